@@ -1,0 +1,68 @@
+//! What can go wrong between a question and its answer.
+
+use crate::board::{Bitboard, Board};
+
+/// Why a question was refused, or left unanswered. Squares are given by their chess names.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A side of the board is zero or past [`Board::MAX_SIDE`].
+    #[error("a board's sides must be from 1 to {}, not {rows}x{cols}", Board::MAX_SIDE)]
+    #[non_exhaustive]
+    BadSize {
+        /// The rows asked for.
+        rows: u16,
+        /// The columns asked for.
+        cols: u16,
+    },
+
+    /// The board is too large to search exhaustively.
+    #[error(
+        "{rows}x{cols} has {} squares, and an exhaustive search takes at most {}, holes included",
+        u32::from(*rows) * u32::from(*cols),
+        Bitboard::CAPACITY
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// The board's rows.
+        rows: u16,
+        /// The board's columns.
+        cols: u16,
+    },
+
+    /// Every square is a hole.
+    #[error("every square of the board is a hole")]
+    NoSquares,
+
+    /// A square lies outside the rectangle.
+    #[error("{0} is off the board")]
+    OffBoard(String),
+
+    /// A square that must be visited is a hole.
+    #[error("{0} is a hole")]
+    Hole(String),
+
+    /// A path visits a square twice.
+    #[error("{0} is visited twice")]
+    Repeated(String),
+
+    /// A step of a path is no knight's move.
+    #[error("{0} to {1} is no knight move")]
+    IllegalMove(String, String),
+
+    /// A path has no squares, or a question no starts.
+    #[error("no square is given")]
+    Empty,
+
+    /// A question has both played moves and chosen starts.
+    #[error("the played moves already fix the start")]
+    StartAndPlayed,
+
+    /// The end asked for is the only start.
+    #[error("a tour visits {0} once, so it cannot both start and end there")]
+    EndIsStart(String),
+
+    /// The [`Watcher`](crate::Watcher) stopped the search. This never means "no tour".
+    #[error("the search was stopped before it had an answer")]
+    Stopped,
+}

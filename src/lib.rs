@@ -1,0 +1,11 @@
+//! Exact answers about knight's tours.
+
+mod board;
+mod error;
+mod question;
+mod watch;
+
+pub use board::{Board, Route, Square};
+pub use error::Error;
+pub use question::{Kind, Obstacle, Question};
+pub use watch::{Progress, Unwatched, Watcher};

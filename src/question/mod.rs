@@ -1,0 +1,155 @@
+//! Which tours are asked for.
+
+mod obstacle;
+
+pub use obstacle::Obstacle;
+
+use crate::board::SquareSet;
+use crate::{Board, Error, Route, Square};
+
+/// Which tours count, by whether they could go on to their start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Open and closed tours alike.
+    #[default]
+    All,
+    /// Tours that are not closed.
+    Open,
+    /// Tours of more than two squares that end a knight's move from their start.
+    Closed,
+}
+
+/// The tours of a board that pass some filters: where they start, how they begin, where they
+/// end, and whether they are closed. Every filter is checked as it is added.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    board: Board,
+    opening: Opening,
+    end: Option<Square>,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Opening {
+    Anywhere,
+    /// In reading order, each once.
+    Starts(Vec<Square>),
+    Played(Route),
+}
+
+impl Question {
+    /// Every tour of `board`.
+    pub fn new(board: Board) -> Self {
+        Self { board, opening: Opening::Anywhere, end: None, kind: Kind::All }
+    }
+
+    /// Only the tours that start on one of `starts`.
+    pub fn with_starts(self, starts: impl IntoIterator<Item = Square>) -> Result<Self, Error> {
+        if matches!(self.opening, Opening::Played(_)) {
+            return Err(Error::StartAndPlayed);
+        }
+        let starts = starts.into_iter().map(|start| self.board.require(start));
+        let mut starts = starts.collect::<Result<Vec<Square>, Error>>()?;
+        starts.sort_unstable();
+        starts.dedup();
+        starts.first().ok_or(Error::Empty)?;
+        Self { opening: Opening::Starts(starts), ..self }.consistent()
+    }
+
+    /// Only the tours that begin with the squares `played`.
+    pub fn with_played(self, played: impl IntoIterator<Item = Square>) -> Result<Self, Error> {
+        if matches!(self.opening, Opening::Starts(_)) {
+            return Err(Error::StartAndPlayed);
+        }
+        let played = Route::new(&self.board, played.into_iter().collect())?;
+        Self { opening: Opening::Played(played), ..self }.consistent()
+    }
+
+    /// Only the tours whose last square is `end`.
+    pub fn with_end(self, end: Square) -> Result<Self, Error> {
+        Self { end: Some(self.board.require(end)?), ..self }.consistent()
+    }
+
+    /// Only the tours of this kind.
+    #[must_use]
+    pub fn with_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    fn consistent(self) -> Result<Self, Error> {
+        match self.end {
+            Some(end) if self.board.square_count() > 1 && self.starts().eq([end]) => {
+                Err(Error::EndIsStart(self.board.name(end).to_string()))
+            }
+            _ => Ok(self),
+        }
+    }
+
+    /// The board.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The squares on which a tour may start, in reading order.
+    pub fn starts(&self) -> impl Iterator<Item = Square> + '_ {
+        let chosen: &[Square] = match &self.opening {
+            Opening::Anywhere => &[],
+            Opening::Starts(starts) => starts,
+            Opening::Played(played) => &played.squares()[..1],
+        };
+        let every = chosen.is_empty().then(|| self.board.squares());
+        every.into_iter().flatten().chain(chosen.iter().copied())
+    }
+
+    /// Whether the starts were narrowed, by choosing them or by playing moves.
+    pub fn has_chosen_starts(&self) -> bool {
+        self.opening != Opening::Anywhere
+    }
+
+    /// The moves that every tour begins with, if any were played.
+    pub fn played(&self) -> Option<&Route> {
+        match &self.opening {
+            Opening::Played(played) => Some(played),
+            _ => None,
+        }
+    }
+
+    /// The last square of every tour, if it is fixed.
+    pub fn end(&self) -> Option<Square> {
+        self.end
+    }
+
+    /// The kind of tour asked for.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The squares that every tour from `start`, one of [`Self::starts`], begins with.
+    pub(crate) fn prefix(&self, start: Square) -> Vec<Square> {
+        self.played().map_or_else(|| vec![start], |played| played.squares().to_vec())
+    }
+
+    /// The squares still to visit after [`Self::prefix`].
+    pub(crate) fn unvisited(&self, start: Square) -> SquareSet {
+        let mut unvisited = self.board.square_set();
+        for square in self.prefix(start) {
+            unvisited.remove(square);
+        }
+        unvisited
+    }
+
+    /// Whether a tour between these squares is closed.
+    pub(crate) fn closes(&self, start: Square, end: Square) -> bool {
+        self.board.square_count() > 2 && start.is_move_from(end)
+    }
+
+    /// Whether a tour from `start` to `end` has the end and the kind asked for.
+    pub(crate) fn admits(&self, start: Square, end: Square) -> bool {
+        self.end.is_none_or(|fixed| fixed == end)
+            && match self.kind {
+                Kind::All => true,
+                Kind::Open => !self.closes(start, end),
+                Kind::Closed => self.closes(start, end),
+            }
+    }
+}

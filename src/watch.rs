@@ -1,0 +1,60 @@
+//! How a search reports its progress and is told to stop.
+
+use crate::Error;
+
+/// Follows a search, and may stop it. Its methods are called often, from any thread.
+pub trait Watcher: Sync {
+    /// Hears how far the search has come.
+    fn progress(&self, _progress: Progress) {}
+
+    /// Whether to give up. Once this is true the search soon ends with [`Error::Stopped`].
+    fn should_stop(&self) -> bool {
+        false
+    }
+}
+
+impl dyn Watcher + '_ {
+    /// Fails if the search should stop, so that `?` unwinds it.
+    pub(crate) fn carry_on(&self) -> Result<(), Stopped> {
+        if self.should_stop() { Err(Stopped) } else { Ok(()) }
+    }
+}
+
+/// The [`Watcher`] that hears nothing and never stops a search.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unwatched;
+
+impl Watcher for Unwatched {}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Progress {
+    share: f64,
+    tours: u64,
+}
+
+impl Progress {
+    pub(crate) fn new(share: f64, tours: u64) -> Self {
+        Self { share: share.clamp(0.0, 1.0), tours }
+    }
+
+    /// The estimated share of the work that is done, from 0 to 1.
+    pub fn share(self) -> f64 {
+        self.share
+    }
+
+    /// The tours found so far.
+    pub fn tours(self) -> u64 {
+        self.tours
+    }
+}
+
+/// [`Error::Stopped`] without the size of an [`Error`], for inner loops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stopped;
+
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}
