@@ -62,6 +62,10 @@ pub enum Error {
     #[error("a tour visits {0} once, so it cannot both start and end there")]
     EndIsStart(String),
 
+    /// The system would not grant even a small cache.
+    #[error("there is no memory for the cache: {0}")]
+    NoMemory(std::io::Error),
+
     /// The [`Watcher`](crate::Watcher) stopped the search. This never means "no tour".
     #[error("the search was stopped before it had an answer")]
     Stopped,

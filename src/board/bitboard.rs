@@ -26,6 +26,12 @@ impl Cell {
     pub(crate) const fn bit(self) -> Bitboard {
         Bitboard(1 << self.index())
     }
+
+    /// The places that come before this one in reading order.
+    #[inline]
+    pub(crate) const fn before(self) -> Bitboard {
+        Bitboard(self.bit().0 - 1)
+    }
 }
 
 /// A set of [`Cell`]s. It iterates in reading order.

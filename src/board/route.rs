@@ -35,6 +35,11 @@ impl Route {
         Self { is_tour: squares.len() == board.square_count(), squares }
     }
 
+    /// Room for a tour of `board`, to be filled through [`Self::squares_mut`].
+    pub(crate) fn blank_tour(board: &Board) -> Self {
+        Self { squares: board.squares().collect(), is_tour: true }
+    }
+
     /// The squares in the order of their visits, to be overwritten with another tour.
     pub(crate) fn squares_mut(&mut self) -> &mut [Square] {
         &mut self.squares

@@ -1,0 +1,98 @@
+//! Counting: the choice of engine, and its run.
+
+use super::plan::Plan;
+use super::tally::Tally;
+use super::{Counts, Lanes, join, naive, tasks, walk};
+use crate::watch::Progress;
+use crate::{Error, Question, Watcher};
+
+/// A way to count. All give the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever of `Walk` and `Join` should be faster.
+    #[default]
+    Auto,
+    /// Move-by-move backtracking with pruning, in vector lanes. It needs little memory.
+    Walk,
+    /// Backtracking over links, with a cache. It is far faster on large and on narrow boards.
+    Join,
+    /// Plain backtracking, with no pruning and no symmetry: the judge of the others.
+    Naive,
+}
+
+/// Counts tours, on the current rayon pool.
+///
+/// ```
+/// use destrier::{Board, Counter, Kind, Question, Unwatched};
+///
+/// let closed = Question::new(Board::new(5, 6)?).with_kind(Kind::Closed);
+/// assert_eq!(Counter::new().count(&closed, &Unwatched)?.cycles(), Some(8));
+/// # Ok::<(), destrier::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Counter {
+    engine: Engine,
+    pub(super) lanes: Lanes,
+    pub(super) cache_size: Option<u64>,
+    pub(crate) by_ends: bool,
+}
+
+impl Counter {
+    /// A counter that picks its engine, lanes and cache to suit the question and the machine.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Counts with this engine.
+    #[must_use]
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Runs on this instruction set.
+    #[must_use]
+    pub fn lanes(self, lanes: Lanes) -> Self {
+        Self { lanes, ..self }
+    }
+
+    /// Caps the cache of [`Engine::Join`] at this many bytes, in place of three quarters of the
+    /// free memory. The cache grows only as it fills, and a small one is only slower.
+    #[must_use]
+    pub fn cache_size(self, bytes: u64) -> Self {
+        Self { cache_size: Some(bytes), ..self }
+    }
+
+    /// Makes sure of [`Counts::by_ends`], which for closed tours alone takes a longer search.
+    #[must_use]
+    pub fn by_ends(self) -> Self {
+        Self { by_ends: true, ..self }
+    }
+
+    /// Counts the tours of a board of up to 64 squares, holes included.
+    pub fn count(&self, question: &Question, watcher: &dyn Watcher) -> Result<Counts, Error> {
+        let (plan, tally) = match self.engine {
+            Engine::Naive => naive::count(question, watcher)?,
+            _ => self.count_pairs(Plan::new(question, self.by_ends)?, watcher)?,
+        };
+        watcher.progress(Progress::new(1.0, tally.tours()));
+        Ok(Counts::new(&plan, &tally))
+    }
+
+    fn count_pairs(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<(Plan, Tally), Error> {
+        if self.engine == Engine::Walk || (self.engine == Engine::Auto && suits_walk(&plan)) {
+            let tally = walk::count(&plan, self.lanes, watcher)?;
+            return Ok((plan, tally));
+        }
+        let wanted = tasks::wanted(plan.cells());
+        let tasks = join::split(&mut plan, wanted);
+        let (tasks, tally) = (tasks.iter().collect(), Tally::new(&plan));
+        join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) }
+            .count(self, watcher)?;
+        Ok((plan, tally))
+    }
+}
+
+fn suits_walk(plan: &Plan) -> bool {
+    plan.cells().len() <= 36
+}

@@ -1,0 +1,146 @@
+//! Is there a path? The join search, stopped at its first.
+
+use std::collections::HashSet;
+
+use super::state::{Key, Link, Outcome, State};
+use crate::board::{Bitboard, Cell, Layout};
+use crate::search::span::{Span, Stand};
+use crate::watch::{Stopped, Watcher};
+
+/// The dead states remembered, at most: some 13 MB.
+const MOST_DEAD: usize = 400_000;
+
+/// Finds one way to finish a path, or proves that there is none.
+///
+/// Most positions yield at once to some order of branching, and some defeat any one order. So
+/// the orders and the possible ends take turns, with budgets that double. All of them share the
+/// states found dead, from question to question too.
+pub(crate) struct Finder<'a> {
+    layout: &'a Layout,
+    watcher: &'a dyn Watcher,
+    orders: Vec<Vec<Cell>>,
+    dead: HashSet<Key>,
+    links: Vec<Link>,
+    budget: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Found,
+    Dead,
+    OutOfBudget,
+}
+
+impl<'a> Finder<'a> {
+    pub(crate) fn new(layout: &'a Layout, watcher: &'a dyn Watcher) -> Self {
+        let by_rows: Vec<Cell> = layout.cells().into_iter().collect();
+        let mut by_columns = by_rows.clone();
+        by_columns.sort_by_key(|&cell| layout.square(cell).col());
+        let (rows, cols) = (layout.board().rows(), layout.board().cols());
+        // A sweep along the short side has too wide a frontier, unless the sides are near equal.
+        let sweeps = [(by_rows, cols <= rows + 2), (by_columns, rows <= cols + 2)];
+        let sweeps = sweeps.into_iter().filter(|&(_, is_narrow)| is_narrow).map(|(order, _)| order);
+        let orders = sweeps.flat_map(|order| [order.clone(), order.into_iter().rev().collect()]);
+        let (dead, links) = (HashSet::new(), Vec::new());
+        Self { layout, watcher, orders: orders.collect(), dead, links, budget: 0 }
+    }
+
+    /// The squares of one way to finish `stand`, from the next to the last.
+    pub(crate) fn finish(&mut self, stand: Stand) -> Result<Option<Vec<Cell>>, Stopped> {
+        self.finish_any(&[stand])
+    }
+
+    /// The same for whichever of `stands` yields first.
+    pub(crate) fn finish_any(&mut self, stands: &[Stand]) -> Result<Option<Vec<Cell>>, Stopped> {
+        if stands.iter().any(|stand| stand.is_finished()) {
+            return Ok(Some(Vec::new()));
+        }
+        let spans_of = |&stand: &Stand| {
+            let (cells, from) = (stand.unvisited | stand.at.bit(), stand.at);
+            stand.live_ends(self.layout).into_iter().map(move |to| Span { cells, from, to })
+        };
+        let mut undecided: Vec<Span> = stands.iter().flat_map(spans_of).collect();
+        let mut round = 0;
+        while !undecided.is_empty() {
+            for span in std::mem::take(&mut undecided) {
+                self.watcher.carry_on()?;
+                self.budget = 64 << (round / self.orders.len()).min(40);
+                self.links.clear();
+                match self.search(State::new(span), round % self.orders.len())? {
+                    Verdict::Found => return Ok(Some(self.path(span))),
+                    Verdict::Dead => {}
+                    Verdict::OutOfBudget => undecided.push(span),
+                }
+            }
+            round += 1;
+        }
+        Ok(None)
+    }
+
+    fn search(&mut self, mut state: State, order: usize) -> Result<Verdict, Stopped> {
+        match state.settle(self.layout, |link| self.links.push(link)) {
+            Outcome::Dead => return Ok(Verdict::Dead),
+            Outcome::Cycle => return Ok(Verdict::Found),
+            Outcome::Choice => {}
+        }
+        let key = state.key();
+        if key.is_some_and(|key| self.dead.contains(&key)) || !self.is_connected(&state) {
+            return Ok(Verdict::Dead);
+        } else if self.budget == 0 {
+            return Ok(Verdict::OutOfBudget);
+        } else if self.budget.is_multiple_of(1 << 12) {
+            self.watcher.carry_on()?;
+        }
+        self.budget -= 1;
+        let verdict = self.branch(&state, order)?;
+        if self.dead.len() == MOST_DEAD {
+            self.dead.clear();
+        }
+        self.dead.extend(key.filter(|_| verdict == Verdict::Dead));
+        Ok(verdict)
+    }
+
+    fn branch(&mut self, state: &State, order: usize) -> Result<Verdict, Stopped> {
+        let Some(&cell) = self.orders[order].iter().find(|&&cell| state.open().contains(cell))
+        else {
+            return Ok(Verdict::Dead);
+        };
+        let (made, mut verdict) = (self.links.len(), Ok(Verdict::Dead));
+        state.branch(self.layout, cell, |child, linked| {
+            if verdict == Ok(Verdict::Dead) {
+                self.links.truncate(made);
+                self.links.extend(linked.into_iter().map(|other| [cell, other]));
+                verdict = self.search(child, order);
+            }
+        });
+        verdict
+    }
+
+    /// *Torn.* One cycle cannot cover squares that no moves or fragments connect.
+    fn is_connected(&self, state: &State) -> bool {
+        let mut reached = state.open() ^ state.open().rest();
+        let mut fresh = reached;
+        while !fresh.is_empty() {
+            let mates: Bitboard =
+                (fresh & !state.bare()).into_iter().map(|c| state.mate(c)).collect();
+            fresh = (self.layout.neighboured(fresh).once | mates) & state.open() & !reached;
+            reached |= fresh;
+        }
+        reached == state.open()
+    }
+
+    /// Follows the links that were made, from the span's first square.
+    fn path(&self, span: Span) -> Vec<Cell> {
+        let mut linked = [Bitboard::EMPTY; Bitboard::CAPACITY];
+        for &[one, other] in &self.links {
+            linked[one.index()] |= other.bit();
+            linked[other.index()] |= one.bit();
+        }
+        let mut unvisited = span.cells;
+        let next = |&at: &Cell| {
+            unvisited = unvisited.without(at);
+            (linked[at.index()] & unvisited).first()
+        };
+        std::iter::successors(Some(span.from), next).skip(1).collect()
+    }
+}

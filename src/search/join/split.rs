@@ -1,0 +1,84 @@
+//! Cutting a plan into tasks, by the engine's own branching.
+
+use super::state::{Link, Outcome, State};
+use super::sweep::Sweep;
+use crate::board::{Cell, Symmetry};
+use crate::search::plan::{Pair, Plan};
+use crate::search::span::Span;
+
+/// The paths of one pair that use all of some links. Its meaning rests on nothing in the engine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Task {
+    /// An index into the plan's pairs.
+    pub(crate) pair: usize,
+    pub(crate) links: Vec<Link>,
+}
+
+/// Tasks that share out the paths of each pair: about `wanted` or a few times more, unless the
+/// search is smaller. The result depends on nothing but the arguments. Related tasks are adjacent.
+pub(crate) fn split(plan: &mut Plan, wanted: usize) -> Vec<Task> {
+    let sweep = Sweep::new(plan.layout(), plan.cells());
+    bring_ends_forward(plan, &sweep);
+    let share = wanted.div_ceil(plan.pairs().len().max(1));
+    let tasks = |(pair, span): (usize, Span)| {
+        split_span(&sweep, span, share).into_iter().map(move |links| Task { pair, links })
+    };
+    plan.spans().enumerate().flat_map(tasks).collect()
+}
+
+/// Once the sweep has passed both ends, a pair's states are those of any other pair. So each
+/// class is searched as the member whose ends are passed first.
+fn bring_ends_forward(plan: &mut Plan, sweep: &Sweep) {
+    let passed = |ends: &[Cell; 2]| {
+        let [one, other] = ends.map(|end| sweep.cell(end));
+        [one.max(other), one.min(other)]
+    };
+    let symmetries = plan.symmetries();
+    for pair in plan.pairs_mut() {
+        let image = |symmetry: &Symmetry| pair.ends.map(|end| symmetry.cell(end));
+        pair.ends = symmetries.iter().map(image).min_by_key(passed).unwrap_or(pair.ends);
+    }
+    plan.pairs_mut().sort_by_key(|pair: &Pair| passed(&pair.ends));
+}
+
+fn split_span(sweep: &Sweep, span: Span, wanted: usize) -> Vec<Vec<Link>> {
+    if span.from == span.to {
+        return vec![Vec::new()];
+    }
+    let layout = sweep.layout();
+    let settled = |mut state: State, links: Vec<Link>| match state.settle(layout, |_| {}) {
+        Outcome::Dead => None,
+        Outcome::Cycle => Some((None, links)),
+        Outcome::Choice => Some((Some(state), links)),
+    };
+    let mut parts = Vec::from_iter(settled(State::new(sweep.span(span)), Vec::new()));
+    while parts.len() < wanted && parts.iter().any(|(state, _)| state.is_some()) {
+        for (state, links) in std::mem::take(&mut parts) {
+            let Some((state, cell)) = state.and_then(|s| Some((s, s.open().first()?))) else {
+                parts.push((None, links));
+                continue;
+            };
+            state.branch(layout, cell, |child, linked| {
+                let chosen = linked.into_iter().map(|to| [cell, to].map(|c| sweep.outer(c)));
+                parts.extend(settled(child, links.iter().copied().chain(chosen).collect()));
+            });
+        }
+    }
+    parts.into_iter().map(|(_, links)| links).collect()
+}
+
+impl Task {
+    /// The state with the task's links made, in the sweep's cells. It has none if they are not
+    /// fragments of one path between the span's ends.
+    pub(super) fn state(&self, sweep: &Sweep, span: Span) -> Option<State> {
+        let mut state = State::new(sweep.span(span));
+        for link in &self.links {
+            let [one, other] = link.map(|cell| sweep.cell(cell));
+            if !state.open().contains(one) || !state.options(sweep.layout(), one).contains(other) {
+                return None;
+            }
+            state.link([one, other]);
+        }
+        Some(state)
+    }
+}

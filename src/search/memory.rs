@@ -1,0 +1,90 @@
+//! How much memory the cache may take.
+
+use std::fs;
+use std::path::Path;
+
+/// The cache where the system does not say what is free.
+const FALLBACK: u64 = 2 << 30;
+
+/// Left free for the rest of the process.
+const SPARE: u64 = 16 << 20;
+
+/// The bytes that the cache may grow to: what was `asked`, or three quarters of what is free. It
+/// is never all that is free, since a small cache is slow but a large one gets the process killed.
+pub(super) fn cache_size(asked: Option<u64>) -> usize {
+    let free = free(&|path: &Path| fs::read_to_string(path).ok());
+    let bytes = match (asked, free.map(|free| free.saturating_sub(SPARE))) {
+        (Some(asked), Some(free)) => asked.min(free / 10 * 9),
+        (None, Some(free)) => free / 4 * 3,
+        (asked, None) => asked.unwrap_or(FALLBACK),
+    };
+    usize::try_from(bytes).unwrap_or(usize::MAX / 4)
+}
+
+type Files<'a> = dyn Fn(&Path) -> Option<String> + 'a;
+
+/// The least room left by the machine, the control groups and the address-space limit, on Linux.
+fn free(read: &Files) -> Option<u64> {
+    let number = |file: &str, label: &str| number_after(&read(Path::new(file))?, label);
+    let machine = number("/proc/meminfo", "MemAvailable:").map(|kib| kib << 10);
+    let mapped = number("/proc/self/status", "VmSize:").unwrap_or(0) << 10;
+    let addresses = number("/proc/self/limits", "Max address space");
+    let groups = read(Path::new("/proc/self/cgroup")).unwrap_or_default();
+    let groups = groups.lines().filter_map(|line| free_in_group(read, line));
+    groups.chain(machine).chain(addresses.map(|limit| limit.saturating_sub(mapped))).min()
+}
+
+/// The room in the group that a line of `/proc/self/cgroup` names, and in those around it.
+fn free_in_group(read: &Files, line: &str) -> Option<u64> {
+    let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+    let (root, limit, in_use) = match controllers {
+        "" => ("/sys/fs/cgroup", "memory.max", "anon "),
+        "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
+        _ => return None,
+    };
+    let room = |group: &Path| {
+        let number = |file: &str, label: &str| {
+            number_after(&read(&Path::new(root).join(group).join(file))?, label)
+        };
+        Some(number(limit, "")?.saturating_sub(number("memory.stat", in_use).unwrap_or(0)))
+    };
+    Path::new(group).ancestors().filter_map(room).min()
+}
+
+fn number_after(text: &str, label: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn free_with(files: &[(&str, &str)]) -> Option<u64> {
+        free(&|path: &Path| files.iter().find(|f| Path::new(f.0) == path).map(|f| f.1.to_owned()))
+    }
+
+    const MACHINE: (&str, &str) = ("/proc/meminfo", "MemTotal: 9000 kB\nMemAvailable: 8000 kB\n");
+
+    #[test]
+    fn the_tightest_enclosing_group_limits_memory() {
+        let files = [
+            MACHINE,
+            ("/proc/self/cgroup", "0::/job/step\n"),
+            ("/sys/fs/cgroup/job/step/memory.max", "max\n"),
+            ("/sys/fs/cgroup/job/memory.max", "5000\n"),
+            ("/sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 3000\n"),
+        ];
+        assert_eq!(free_with(&files), Some(4000));
+    }
+
+    #[test]
+    fn older_groups_and_the_address_limit_count_too() {
+        let group = ("/proc/self/cgroup", "5:cpu:/a\n4:memory:/docker/b\n");
+        let limit = ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n");
+        assert_eq!(free_with(&[MACHINE, group, limit]), Some(7000));
+        let addresses = ("/proc/self/limits", "Max address space   4096   unlimited  bytes\n");
+        let status = ("/proc/self/status", "VmSize:\t1 kB\n");
+        assert_eq!(free_with(&[MACHINE, addresses, status]), Some(3072));
+        assert_eq!([free_with(&[MACHINE]), free_with(&[])], [Some(8_192_000), None]);
+    }
+}

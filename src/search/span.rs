@@ -1,0 +1,73 @@
+//! The one question that every engine takes.
+
+use crate::board::{Bitboard, Cell, Layout};
+
+/// The paths that visit just `cells`, from one of them to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) cells: Bitboard,
+    pub(crate) from: Cell,
+    pub(crate) to: Cell,
+}
+
+impl Span {
+    pub(crate) fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from, ..self }
+    }
+
+    pub(crate) fn stand(self) -> Stand {
+        Stand { at: self.from, unvisited: self.cells.without(self.from), ends: self.to.bit() }
+    }
+}
+
+/// A path under way, which must visit all of `unvisited` and stop on one of `ends`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stand {
+    pub(crate) at: Cell,
+    pub(crate) unvisited: Bitboard,
+    pub(crate) ends: Bitboard,
+}
+
+impl Stand {
+    pub(crate) fn after(self, step: Cell) -> Self {
+        Self { at: step, unvisited: self.unvisited.without(step), ..self }
+    }
+
+    /// Whether the path is whole.
+    pub(crate) fn is_finished(self) -> bool {
+        self.unvisited.is_empty() && self.ends.contains(self.at)
+    }
+
+    /// The ends that are still open and have the right colour, as every move changes it. There
+    /// are none if the colours left cannot alternate.
+    pub(crate) fn live_ends(self, layout: &Layout) -> Bitboard {
+        let (colour, left) = (layout.colour(self.at), self.unvisited.len());
+        if (self.unvisited & layout.coloured(colour)).len() != left / 2 {
+            return Bitboard::EMPTY;
+        }
+        self.ends & self.unvisited & layout.coloured(colour.after(left))
+    }
+
+    /// The moves that the walk's pruning rules allow. They lose no path:
+    ///
+    /// - *Cut off.* A square with no unvisited neighbour can only be the very next and last.
+    /// - *Weak square.* One with a single unvisited neighbour has no way both in and out later,
+    ///   so it is entered now or it is the end.
+    /// - *Last end.* The only square left that may be the end is not entered early.
+    pub(crate) fn moves(self, layout: &Layout) -> Bitboard {
+        let (near, ends) = (layout.moves(self.at) & self.unvisited, self.live_ends(layout));
+        if !self.unvisited.has_several() {
+            return near & ends;
+        }
+        let neighboured = layout.neighboured(self.unvisited);
+        if !(self.unvisited & !neighboured.once).is_empty() {
+            return Bitboard::EMPTY;
+        }
+        let weak = self.unvisited & !neighboured.twice;
+        let leaves_an_end = |&step: &Cell| {
+            let (weak, ends) = (weak.without(step), ends.without(step));
+            !ends.is_empty() && !weak.has_several() && (weak & !ends).is_empty()
+        };
+        near.into_iter().filter(leaves_an_end).collect()
+    }
+}

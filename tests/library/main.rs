@@ -1,0 +1,4 @@
+//! The library, through its public API.
+
+mod agreement;
+mod common;
