@@ -1,5 +1,9 @@
 //! What can go wrong between a question and its answer.
 
+use std::io;
+use std::path::PathBuf;
+
+use crate::Shard;
 use crate::board::{Bitboard, Board};
 
 /// Why a question was refused, or left unanswered. Squares are given by their chess names.
@@ -62,9 +66,41 @@ pub enum Error {
     #[error("a tour visits {0} once, so it cannot both start and end there")]
     EndIsStart(String),
 
+    /// A move order is not a permutation of the eight moves.
+    #[error("a move order has each of the digits 1 to 8 once")]
+    BadOrder,
+
+    /// A shard's number is not among its count's.
+    #[error("a shard is I/N, with I from 1 to N, and N at most {}", Shard::MOST)]
+    BadShard,
+
+    /// A checkpoint is damaged, in use, or not the one needed. It was left as it was.
+    #[error("{} {problem}", path.display())]
+    #[non_exhaustive]
+    Checkpoint {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it, in words.
+        problem: String,
+    },
+
+    /// A checkpoint could not be read or written.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+
+    /// Shards given to [`merge`](crate::merge) are missing or unfinished.
+    #[error("the count is not complete: {0}")]
+    Incomplete(String),
+
     /// The system would not grant even a small cache.
     #[error("there is no memory for the cache: {0}")]
-    NoMemory(std::io::Error),
+    NoMemory(io::Error),
 
     /// The [`Watcher`](crate::Watcher) stopped the search. This never means "no tour".
     #[error("the search was stopped before it had an answer")]

@@ -1,13 +1,51 @@
-//! Exact answers about knight's tours.
+//! Exact answers about knight's tours: count them, list them, find one, or prove there is none.
+//!
+//! A [`Question`] names a [`Board`] and which of its tours are wanted. Then:
+//!
+//! | to | use | squares |
+//! |---|---|---|
+//! | count them | [`Counter`]; for long counts, [`Checkpoint`] and [`merge`] | up to 64 |
+//! | list them | [`Lister`] | up to 64 |
+//! | find one | [`solve`] | any |
+//! | check one | [`Route::new`] | any |
+//! | find the longest path | [`longest_path`] | up to 64 |
+//! | judge Warnsdorff's [`Rule`] | [`Comparer`] | up to 64 |
+//!
+//! ```
+//! use destrier::{Board, Counter, Question, Rule, Unwatched};
+//!
+//! let board = Board::new(6, 6)?;
+//! let corner = board.square("a1").expect("6x6 has an a1");
+//! let question = Question::new(board).with_starts([corner])?;
+//!
+//! let tours = Counter::new().count(&question, &Unwatched)?.tours();
+//! assert_eq!((tours.total(), tours.closed()), (524_486, Some(19_724)));
+//!
+//! let solution = destrier::solve(&question, &Rule::new(), &Unwatched)?;
+//! assert_eq!(solution.tour().map(|tour| tour.squares().len()), Some(36));
+//! # Ok::<(), destrier::Error>(())
+//! ```
+//!
+//! A *tour* is a directed path of knight's moves through every square once. It is *closed* if it
+//! ends a move from its start, and *open* if it does not.
+//!
+//! Searches run on the current rayon pool, and their answers do not depend on its threads. The
+//! library never prints: a [`Watcher`] hears of progress, and can stop a search.
 
 mod board;
 mod error;
+mod journal;
 mod question;
 mod search;
+mod solve;
+mod warnsdorff;
 mod watch;
 
 pub use board::{Board, Route, Square};
 pub use error::Error;
+pub use journal::{Checkpoint, Shard, merge};
 pub use question::{Kind, Obstacle, Question};
-pub use search::{Counter, Counts, Engine, Lanes, Lister, Tours};
+pub use search::{Counter, Counts, Engine, Lanes, Lister, Longest, Tours, longest_path};
+pub use solve::{Reason, Solution, solve};
+pub use warnsdorff::{Comparer, Comparison, Rule, TieBreak, Ties};
 pub use watch::{Progress, Unwatched, Watcher};

@@ -1,6 +1,6 @@
 //! A small board as bits: its cells, their moves, and neighbour counts by shifting.
 
-use super::{Bitboard, Board, Cell, Colour, Square};
+use super::{Bitboard, Board, Cell, Colour, Route, Square};
 use crate::Error;
 
 /// A board of at most 64 squares, holes included, with a [`Cell`] for each.
@@ -81,6 +81,11 @@ impl Layout {
     #[inline]
     pub(crate) fn square(&self, cell: Cell) -> Square {
         self.squares[cell.index()]
+    }
+
+    /// The route of a path that a search made.
+    pub(crate) fn route(&self, path: impl IntoIterator<Item = Cell>) -> Route {
+        Route::found(&self.board, path.into_iter().map(|cell| self.square(cell)).collect())
     }
 
     pub(crate) fn set(&self, squares: impl IntoIterator<Item = Square>) -> Bitboard {

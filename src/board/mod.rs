@@ -8,6 +8,7 @@ mod layout;
 mod rectangle;
 mod route;
 mod square;
+mod square_map;
 mod square_set;
 mod symmetry;
 
@@ -17,5 +18,6 @@ pub use rectangle::Board;
 pub use route::Route;
 pub use square::Square;
 pub(crate) use square::{Colour, KNIGHT_STEPS, Step};
+pub(crate) use square_map::SquareMap;
 pub(crate) use square_set::SquareSet;
 pub(crate) use symmetry::Symmetry;

@@ -82,6 +82,16 @@ impl Board {
         Name { square, rows: self.rows }
     }
 
+    /// The square with this chess name, such as `b3`, if the knight may stand on it.
+    pub fn square(&self, name: &str) -> Option<Square> {
+        let (letters, rank) = name.split_at(name.find(|c: char| !c.is_ascii_lowercase())?);
+        let add =
+            |col: u16, letter: u8| col.checked_mul(26)?.checked_add(u16::from(letter - b'a') + 1);
+        let col = letters.bytes().try_fold(0, add)?.checked_sub(1)?;
+        let square = Square::new(self.rows.checked_sub(rank.parse().ok()?)?, col);
+        (self.contains(square) && !rank.starts_with(['0', '+'])).then_some(square)
+    }
+
     /// The letters that name a column, counted from 0.
     pub fn column_name(col: u16) -> impl Display {
         ColumnName(col)
@@ -90,6 +100,13 @@ impl Board {
     /// Whether `square` is inside the rectangle, hole or not.
     pub(crate) fn encloses(&self, square: Square) -> bool {
         square.row() < self.rows && square.col() < self.cols
+    }
+
+    /// Whether the board is four wide, and `square` is on one of the two outer lines. No move
+    /// joins two such squares.
+    pub(crate) fn is_on_outer_line(&self, square: Square) -> bool {
+        let line = if self.rows == 4 { square.row() } else { square.col() };
+        (self.rows == 4 || self.cols == 4) && matches!(line, 0 | 3)
     }
 
     /// Passes a square on which the knight may stand, and says what is wrong with any other.
@@ -165,6 +182,15 @@ mod tests {
         let name = |row: u16, col: u16| board.name(Square::new(row, col)).to_string();
         assert_eq!([name(0, 0), name(5, 25), name(5, 26)], ["a6", "z1", "aa1"]);
         assert_eq!([name(0, 701), name(0, 702), name(6, 0)], ["zz6", "aaa6", "7,1"]);
+    }
+
+    #[test]
+    fn a_name_leads_back_to_its_square_and_nothing_else_does() {
+        let board = Board::new(3, 800).unwrap().with_holes([Square::new(0, 0)]).unwrap();
+        assert!(board.squares().all(|s| board.square(&board.name(s).to_string()) == Some(s)));
+        for name in ["", "a", "3", "a3", "a0", "a4", "b+1", "b01", "zzzzz1", "B1", "b1 "] {
+            assert_eq!(board.square(name), None, "{name}");
+        }
     }
 
     #[test]

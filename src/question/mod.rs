@@ -76,6 +76,11 @@ impl Question {
         Self { kind, ..self }
     }
 
+    /// The same starts or played moves, with no demand on the end or the kind.
+    pub(crate) fn with_any_ending(&self) -> Self {
+        Self { end: None, kind: Kind::All, ..self.clone() }
+    }
+
     fn consistent(self) -> Result<Self, Error> {
         match self.end {
             Some(end) if self.board.square_count() > 1 && self.starts().eq([end]) => {

@@ -77,6 +77,24 @@ impl<'a> Finder<'a> {
         Ok(None)
     }
 
+    /// Links that join the `open` squares, and the fragments that end on some, into one cycle.
+    /// Finding none within the budget proves nothing.
+    pub(crate) fn close(
+        &mut self,
+        open: Bitboard,
+        fragments: &[[Cell; 2]],
+        budget: u64,
+    ) -> Result<Option<Vec<[Cell; 2]>>, Stopped> {
+        for order in 0..self.orders.len() {
+            self.budget = budget;
+            self.links.clear();
+            if self.search(State::with_fragments(open, fragments), order)? == Verdict::Found {
+                return Ok(Some(self.links.clone()));
+            }
+        }
+        Ok(None)
+    }
+
     fn search(&mut self, mut state: State, order: usize) -> Result<Verdict, Stopped> {
         match state.settle(self.layout, |link| self.links.push(link)) {
             Outcome::Dead => return Ok(Verdict::Dead),

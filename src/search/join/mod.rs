@@ -13,7 +13,7 @@ mod state;
 mod sweep;
 
 pub(crate) use first::Finder;
-pub(crate) use split::{Task, split};
+pub(crate) use split::{Task, deal, split};
 
 use super::plan::Plan;
 use super::span::Span;
@@ -31,6 +31,8 @@ use sweep::Sweep;
 pub(crate) struct Run<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) tasks: Vec<&'a Task>,
+    /// How many tasks earlier runs finished.
+    pub(crate) earlier: usize,
     /// Takes the paths found. It may hold those of earlier runs.
     pub(crate) tally: &'a Tally,
     /// Hears of each task as it ends: its index in `tasks`, and its paths.
@@ -39,15 +41,16 @@ pub(crate) struct Run<'a> {
 
 impl Run<'_> {
     pub(crate) fn count(self, counter: &Counter, watcher: &dyn Watcher) -> Result<(), Error> {
-        let Self { plan, tasks, tally, record } = self;
+        let Self { plan, tasks, earlier, tally, record } = self;
         let sweep = Sweep::new(plan.layout(), plan.cells());
         let cache = Cache::new(memory::cache_size(counter.cache_size)).map_err(Error::NoMemory)?;
         // With free ends the images of a state belong to other pairs, and folding gains nothing.
         let mirror = Mirror::of(sweep.layout(), sweep.set(plan.cells()))
             .filter(|_| plan.question().kind() == Kind::Closed);
         let spans: Vec<Span> = plan.spans().collect();
-        let pace = Pace::new(tasks.len());
+        let pace = Pace::new(tasks.len(), earlier);
         let report = |share: f64| watcher.progress(Progress::new(share, tally.tours()));
+        report(pace.share());
         let tasks: Vec<(usize, &Task)> = tasks.into_iter().enumerate().collect();
         tasks::run(&tasks, Stacks::default, |stacks, &(index, task)| {
             watcher.carry_on()?;

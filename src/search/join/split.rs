@@ -26,6 +26,11 @@ pub(crate) fn split(plan: &mut Plan, wanted: usize) -> Vec<Task> {
     plan.spans().enumerate().flat_map(tasks).collect()
 }
 
+/// The shard, from 1, that does each task.
+pub(crate) fn deal(tasks: &[Task], shards: u32) -> Vec<u32> {
+    (1..=shards).cycle().take(tasks.len()).collect()
+}
+
 /// Once the sweep has passed both ends, a pair's states are those of any other pair. So each
 /// class is searched as the member whose ends are passed first.
 fn bring_ends_forward(plan: &mut Plan, sweep: &Sweep) {

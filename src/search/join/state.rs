@@ -55,8 +55,13 @@ impl State {
 
     /// A path between two different squares is a cycle through a made-up link between them.
     pub(super) fn new(span: Span) -> Self {
-        let mut state = Self { mates: Self::UNMATED, bare: span.cells, ends: Bitboard::EMPTY };
-        state.link([span.from, span.to]);
+        Self::with_fragments(span.cells, &[[span.from, span.to]])
+    }
+
+    /// The `open` squares, some of which are the two ends of a fragment.
+    pub(super) fn with_fragments(open: Bitboard, fragments: &[[Cell; 2]]) -> Self {
+        let mut state = Self { mates: Self::UNMATED, bare: open, ends: Bitboard::EMPTY };
+        fragments.iter().for_each(|&ends| state.link(ends));
         state
     }
 

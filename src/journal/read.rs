@@ -1,0 +1,149 @@
+//! Text as a journal. Whatever is not exactly right is refused.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::{Journal, KINDS, SIGNATURE, Shard, VERSION, io_error, refusal, write};
+use crate::board::{Cell, Layout};
+use crate::search::join::Task;
+use crate::search::plan::{Pair, Plan};
+use crate::{Board, Error, Question, Square};
+
+const LIMIT: u64 = 64 << 20;
+
+/// A file's journal, and what is needed to go on writing it.
+pub(super) struct Loaded {
+    pub(super) journal: Journal,
+    /// The checksum of its header.
+    pub(super) seal: u32,
+    /// Its length in bytes, less a torn last record.
+    pub(super) whole: u64,
+}
+
+pub(super) fn bytes(path: &Path, file: &File) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    if file.metadata().map_err(io_error(path))?.len() <= LIMIT {
+        file.take(LIMIT + 1).read_to_end(&mut bytes).map_err(io_error(path))?;
+        if bytes.len() as u64 <= LIMIT {
+            return Ok(bytes);
+        }
+    }
+    Err(refusal(path, format!("is no checkpoint: it is past the limit of {} MiB", LIMIT >> 20)))
+}
+
+pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
+    let text = String::from_utf8_lossy(bytes);
+    check_version(&text).map_err(|problem| refusal(path, problem))?;
+    let damaged = |problem: &str| refusal(path, format!("is damaged: {problem}"));
+    let (header, rest) = text.split_at(text.find("\nsealed ").map_or(0, |end| end + 1));
+    let seal = crc32fast::hash(header.as_bytes());
+    let records = rest.strip_prefix(&format!("sealed {seal:08x}\n"));
+    let records = records.ok_or_else(|| damaged("its plan is cut short or was changed"))?;
+    let mut journal = parse_header(header).ok_or_else(|| damaged("its plan makes no sense"))?;
+    let (mut whole, mut tours) = (bytes.len(), 0);
+    for (line, number) in records.split_inclusive('\n').zip(header.lines().count() + 2..) {
+        if is_torn(line) {
+            whole -= line.len();
+        } else if journal.admit(seal, line, &mut tours).is_none() {
+            return Err(damaged(&format!("line {number} is not a sound record")));
+        }
+    }
+    Ok(Loaded { journal, seal, whole: whole as u64 })
+}
+
+fn check_version(text: &str) -> Result<(), String> {
+    let first_line = text.lines().next().ok_or("is empty")?;
+    match first_line.strip_prefix(SIGNATURE).and_then(|rest| rest.trim().parse::<u32>().ok()) {
+        Some(VERSION) => Ok(()),
+        Some(later) if later > VERSION => Err(format!("has format {later}: use a later destrier")),
+        _ => Err("is not a destrier checkpoint".to_owned()),
+    }
+}
+
+/// Whether this is the start of a record whose writing was cut off. After a power cut the rest
+/// may read as zeros.
+fn is_torn(line: &str) -> bool {
+    let begun = line.trim_end_matches('\0');
+    let is_figures = |rest: &str| rest.bytes().all(|byte| byte == b' ' || byte.is_ascii_hexdigit());
+    "done ".starts_with(begun) || begun.strip_prefix("done ").is_some_and(is_figures)
+}
+
+impl Journal {
+    /// Takes in a record, if it is sound, of this shard and new.
+    fn admit(&mut self, seal: u32, line: &str, tours: &mut u64) -> Option<()> {
+        let mut words = line.split(' ').skip(1);
+        let index = words.next()?.parse::<usize>().ok()?.checked_sub(1)?;
+        let paths: u64 = words.next()?.parse().ok()?;
+        let (task, shard) = self.tasks.get(index)?;
+        // No board has 2^56 tours, and the sum of any shards that pass this fits in 64 bits.
+        let weight = self.plan.weight(&self.plan.pairs()[task.pair]);
+        *tours = paths.checked_mul(weight)?.checked_add(*tours).filter(|&sum| sum < 1 << 56)?;
+        let is_sound = line == write::record(seal, index, paths) && *shard == self.shard.number();
+        (is_sound && self.done.insert(index, paths).is_none()).then_some(())
+    }
+}
+
+/// The header's lines, which come in a fixed order.
+struct Lines<'a>(std::iter::Peekable<std::str::Lines<'a>>);
+
+impl<'a> Lines<'a> {
+    /// The other words of the next line, if `keyword` is its first.
+    fn take(&mut self, keyword: &str) -> Option<Vec<&'a str>> {
+        let line = self.0.next_if(|line| line.split(' ').next() == Some(keyword))?;
+        Some(line.split(' ').skip(1).collect())
+    }
+}
+
+fn parse_header(header: &str) -> Option<Journal> {
+    let mut lines = Lines(header.lines().peekable());
+    lines.0.next();
+    let question = parse_question(&mut lines)?;
+    let (layout, pivoted) = (Layout::new(question.board()).ok()?, lines.take("pivoted").is_some());
+    let (mut pairs, mut tasks) = (Vec::new(), Vec::new());
+    while let Some(words) = lines.take("pair") {
+        let (ends, stands_for) = words.split_at_checked(1)?;
+        let ends = twos(&layout, ends, '-')?[0];
+        pairs.push(Pair { ends, stands_for: twos(&layout, stands_for, '>')? });
+    }
+    while let Some(words) = lines.take("task") {
+        let [pair, shard, ref links @ ..] = words[..] else { return None };
+        let pair = pair.parse::<usize>().ok()?.checked_sub(1).filter(|&pair| pair < pairs.len())?;
+        tasks.push((Task { pair, links: twos(&layout, links, '-')? }, shard.parse().ok()?));
+    }
+    let (number, of) = lines.take("shard")?.first()?.split_once('/')?;
+    let shard = Shard::new(number.parse().ok()?, of.parse().ok()?).ok()?;
+    let plan = Plan::with_pairs(&question, pairs, pivoted).ok()?;
+    let is_sound = lines.0.next().is_none()
+        && plan.spans().all(|span| span.cells.contains(span.from) && span.cells.contains(span.to))
+        && tasks.iter().all(|&(_, number)| Shard::new(number, shard.of()).is_ok());
+    is_sound.then_some(Journal { plan, tasks, shard, done: BTreeMap::new() })
+}
+
+fn parse_question(lines: &mut Lines) -> Option<Question> {
+    let words = lines.take("board")?;
+    let (rows, cols) = words.first()?.split_once('x')?;
+    let whole = Board::new(rows.parse().ok()?, cols.parse().ok()?).ok()?;
+    let squares = |names: &[&str]| -> Option<Vec<Square>> {
+        names.iter().map(|name| whole.square(name)).collect()
+    };
+    let mut question = Question::new(whole.clone().with_holes(squares(&words[1..])?).ok()?);
+    if let Some(played) = lines.take("played") {
+        question = question.with_played(squares(&played)?).ok()?;
+    } else if let Some(starts) = lines.take("starts") {
+        question = question.with_starts(squares(&starts)?).ok()?;
+    }
+    if let Some(end) = lines.take("end") {
+        question = question.with_end(*squares(&end)?.first()?).ok()?;
+    }
+    let words = lines.take("kind")?;
+    KINDS.iter().find(|(_, word)| words == [*word]).map(|&(kind, _)| question.with_kind(kind))
+}
+
+/// Reads words like `a1-b3`.
+fn twos(layout: &Layout, words: &[&str], joint: char) -> Option<Vec<[Cell; 2]>> {
+    let cell = |name: &str| layout.board().square(name).map(|square| layout.cell(square));
+    let two = |word: &&str| word.split_once(joint).and_then(|(a, b)| Some([cell(a)?, cell(b)?]));
+    words.iter().map(two).collect()
+}

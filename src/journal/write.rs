@@ -1,0 +1,57 @@
+//! A journal as text.
+
+use super::{Journal, KINDS, SIGNATURE, VERSION};
+use crate::board::Cell;
+use crate::{Question, Square};
+
+impl Journal {
+    /// All that comes before the first record, and its checksum.
+    pub(super) fn header(&self) -> (String, u32) {
+        let (layout, question) = (self.plan.layout(), self.plan.question());
+        let name = |cell: Cell| layout.board().name(layout.square(cell));
+        let twos = |twos: &[[Cell; 2]], joint: char| -> String {
+            twos.iter()
+                .map(|&[one, other]| format!(" {}{joint}{}", name(one), name(other)))
+                .collect()
+        };
+        let mut lines = vec![format!("{SIGNATURE} {VERSION}")];
+        lines.extend(question_lines(question));
+        lines.extend(self.plan.is_pivoted().then(|| "pivoted".to_owned()));
+        for pair in self.plan.pairs() {
+            lines.push(format!("pair{}{}", twos(&[pair.ends], '-'), twos(&pair.stands_for, '>')));
+        }
+        for (task, shard) in &self.tasks {
+            lines.push(format!("task {} {shard}{}", task.pair + 1, twos(&task.links, '-')));
+        }
+        lines.push(format!("shard {}\n", self.shard));
+        let text = lines.join("\n");
+        let checksum = crc32fast::hash(text.as_bytes());
+        (format!("{text}sealed {checksum:08x}\n"), checksum)
+    }
+}
+
+pub(super) fn question_lines(question: &Question) -> Vec<String> {
+    let board = question.board();
+    let line = |keyword: &str, squares: &[Square]| {
+        squares.iter().fold(keyword.to_owned(), |line, &s| format!("{line} {}", board.name(s)))
+    };
+    let mut lines = vec![format!("board {board}")];
+    if let Some(played) = question.played() {
+        lines.push(line("played", played.squares()));
+    } else if question.has_chosen_starts() {
+        lines.push(line("starts", &question.starts().collect::<Vec<Square>>()));
+    }
+    lines.extend(question.end().map(|end| line("end", &[end])));
+    let kind = KINDS.iter().filter(|(kind, _)| *kind == question.kind());
+    lines.extend(kind.map(|(_, word)| format!("kind {word}")));
+    lines
+}
+
+/// The line that records a finished task. Its checksum goes on from the header's, so that it is
+/// good in no other file.
+pub(super) fn record(seal: u32, task: usize, paths: u64) -> String {
+    let text = format!("done {} {paths}", task + 1);
+    let mut checksum = crc32fast::Hasher::new_with_initial(seal);
+    checksum.update(text.as_bytes());
+    format!("{text} {:08x}\n", checksum.finalize())
+}

@@ -1,0 +1,186 @@
+//! The longest path, proven: come down from the best bound until a path meets it.
+
+use std::collections::HashMap;
+
+use super::join::Finder;
+use super::plan::opening;
+use super::span::Stand;
+use crate::board::{Bitboard, Cell, Layout};
+use crate::watch::{Stopped, Watcher};
+use crate::{Error, Question, Route, Square};
+
+/// The failures remembered, at most: some 3 MB.
+const MOST_FAILURES: usize = 100_000;
+
+/// The longest path found, and how long one could be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Longest {
+    route: Route,
+    at_most: usize,
+}
+
+impl Longest {
+    pub(crate) fn new(route: Route, at_most: usize) -> Self {
+        Self { route, at_most }
+    }
+
+    /// The longest path found.
+    pub fn route(&self) -> &Route {
+        &self.route
+    }
+
+    /// No path has more squares than this.
+    pub fn at_most(&self) -> usize {
+        self.at_most
+    }
+
+    /// Whether no path is longer than [`Self::route`].
+    pub fn is_proven(&self) -> bool {
+        self.route.squares().len() == self.at_most
+    }
+}
+
+/// The longest path from any of a question's starts, or on from its played moves, on a board of
+/// up to 64 squares. The question's end and kind play no part. If the watcher stops the search,
+/// the answer is unproven.
+pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longest, Error> {
+    let layout = &Layout::new(question.board())?;
+    let question = &question.with_any_ending();
+    let mut search = Search::new(layout, watcher);
+    let stands: Vec<(Square, Stand)> =
+        question.starts().map(|s| (s, opening(layout, question, s))).collect();
+    let route = |start: Square, rest: Vec<Cell>| {
+        layout.route(question.prefix(start).into_iter().map(|s| layout.cell(s)).chain(rest))
+    };
+    let greedy = stands.iter().rev().map(|&(start, stand)| route(start, search.greedy(stand)));
+    let mut best = greedy.max_by_key(|route| route.squares().len()).ok_or(Error::Empty)?;
+    let (all, played) = (layout.cells().len(), question.prefix(best.start()).len());
+    let bound = |&(start, stand): &(Square, Stand)| {
+        (played + search.bound(stand)).min(all - usize::from(question.obstacle(start).is_some()))
+    };
+    let bounds: Vec<usize> = stands.iter().map(bound).collect();
+    let mut at_most = bounds.iter().copied().fold(best.squares().len(), usize::max);
+    while at_most > best.squares().len() {
+        let hopeful = stands.iter().zip(&bounds).filter(|&(_, &bound)| bound >= at_most);
+        let mut found = hopeful.filter_map(|(&(start, stand), _)| {
+            search
+                .path(stand, at_most - played)
+                .transpose()
+                .map(|rest| rest.map(|r| route(start, r)))
+        });
+        match found.next() {
+            Some(Ok(route)) => best = route,
+            Some(Err(Stopped)) => break,
+            None => at_most -= 1,
+        }
+    }
+    Ok(Longest { route: best, at_most })
+}
+
+struct Search<'a> {
+    layout: &'a Layout,
+    watcher: &'a dyn Watcher,
+    finder: Finder<'a>,
+    /// The fewest moves known to be out of reach from each position.
+    failures: HashMap<(Cell, Bitboard), usize>,
+    /// The two outer lines of a board four wide, or nothing.
+    outer: Bitboard,
+}
+
+impl<'a> Search<'a> {
+    fn new(layout: &'a Layout, watcher: &'a dyn Watcher) -> Self {
+        let outer = layout.select(|square| layout.board().is_on_outer_line(square));
+        Self {
+            layout,
+            watcher,
+            finder: Finder::new(layout, watcher),
+            failures: HashMap::new(),
+            outer,
+        }
+    }
+
+    /// The moves from a stand, those with the fewest exits first.
+    fn moves(&self, stand: Stand) -> Vec<Cell> {
+        let exits = |cell: Cell| self.layout.moves(cell) & stand.unvisited;
+        let mut moves = Vec::from_iter(exits(stand.at));
+        moves.sort_by_key(|&step| exits(step).len().wrapping_sub(1));
+        moves
+    }
+
+    fn greedy(&self, stand: Stand) -> Vec<Cell> {
+        let next = |&stand: &Stand| self.moves(stand).first().map(|&step| stand.after(step));
+        std::iter::successors(Some(stand), next).skip(1).map(|stand| stand.at).collect()
+    }
+
+    /// The stand without the squares that it cannot reach.
+    fn reachable(&self, stand: Stand) -> Stand {
+        let (mut reached, mut fresh) = (Bitboard::EMPTY, stand.at.bit());
+        while !fresh.is_empty() {
+            fresh = self.layout.neighboured(fresh).once & stand.unvisited & !reached;
+            reached |= fresh;
+        }
+        Stand { unvisited: reached, ..stand }
+    }
+
+    /// No path makes more moves than this:
+    ///
+    /// - *Colours.* Moves alternate colours, so the scarcer one limits them.
+    /// - *Outer lines.* On a board four wide, no move joins two outer squares.
+    /// - *Blind alleys.* Peel off the squares with one neighbour, round after round. A path that
+    ///   enters them never comes back, and takes at most one from each round.
+    fn bound(&self, stand: Stand) -> usize {
+        let alike = self.layout.coloured(self.layout.colour(stand.at));
+        let moves_through = |squares: Bitboard| {
+            let by_colour = (2 * (squares & alike).len() + 1).min(2 * (squares & !alike).len());
+            let by_lines =
+                2 * (squares & !self.outer).len() + usize::from(!self.outer.contains(stand.at));
+            by_colour.min(by_lines)
+        };
+        let mut core = self.reachable(stand).unvisited;
+        let (mut bound, mut rounds) = (moves_through(core), 0);
+        loop {
+            let kept = core & self.layout.neighboured(core | stand.at.bit()).twice;
+            if kept == core {
+                return bound;
+            }
+            (core, rounds) = (kept, rounds + 1);
+            bound = bound.min(moves_through(core) + rounds);
+        }
+    }
+
+    /// A path of `moves` moves, without its start, if there is one.
+    fn path(&mut self, stand: Stand, moves: usize) -> Result<Option<Vec<Cell>>, Stopped> {
+        let stand = self.reachable(stand);
+        let position = (stand.at, stand.unvisited);
+        if moves == 0 {
+            return Ok(Some(Vec::new()));
+        } else if self.bound(stand) < moves
+            || self.failures.get(&position).is_some_and(|&m| m <= moves)
+        {
+            return Ok(None);
+        }
+        self.watcher.carry_on()?;
+        let without = |spare: Cell| Stand { unvisited: stand.unvisited.without(spare), ..stand };
+        let found = match stand.unvisited.len() - moves {
+            0 => self.finder.finish(stand)?,
+            1 => {
+                self.finder.finish_any(&Vec::from_iter(stand.unvisited.into_iter().map(without)))?
+            }
+            _ => self.branch(stand, moves)?,
+        };
+        if self.failures.len() == MOST_FAILURES {
+            self.failures.clear();
+        }
+        self.failures.extend(found.is_none().then_some((position, moves)));
+        Ok(found)
+    }
+
+    fn branch(&mut self, stand: Stand, moves: usize) -> Result<Option<Vec<Cell>>, Stopped> {
+        for step in self.moves(stand) {
+            if let Some(rest) = self.path(stand.after(step), moves - 1)? {
+                return Ok(Some([step].into_iter().chain(rest).collect()));
+            }
+        }
+        Ok(None)
+    }
+}

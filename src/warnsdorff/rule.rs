@@ -1,0 +1,124 @@
+//! The rule itself, on a board of any size.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::board::{KNIGHT_STEPS, SquareSet, Step};
+use crate::{Board, Error, Route, Square};
+
+/// What settles a tie before the move order does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TieBreak {
+    /// Nothing: the order alone decides.
+    #[default]
+    Order,
+    /// Pohl's: the smallest sum of the exits of the candidate's unvisited neighbours.
+    Pohl,
+    /// Roth's: the candidate farthest from the centre of the board.
+    Centre,
+    /// A draw from ChaCha8, which is given this seed anew for each route.
+    Random(u64),
+}
+
+/// Warnsdorff's rule: go to the unvisited neighbour that has the fewest unvisited neighbours, and
+/// stop when there is none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rule {
+    steps: [Step; 8],
+    tie_break: TieBreak,
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self { steps: KNIGHT_STEPS, tie_break: TieBreak::Order }
+    }
+}
+
+impl Rule {
+    /// The plain rule, with the move order `12345678`.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A tie goes to the move that comes first in `order`, a permutation of these digits:
+    ///
+    /// ```text
+    /// . 2 . 3 .
+    /// 1 . . . 4
+    /// . . N . .
+    /// 5 . . . 8
+    /// . 6 . 7 .
+    /// ```
+    pub fn with_order(self, order: [u8; 8]) -> Result<Self, Error> {
+        if !(1..=8).all(|digit| order.contains(&digit)) {
+            return Err(Error::BadOrder);
+        }
+        Ok(Self { steps: order.map(|digit| KNIGHT_STEPS[usize::from(digit) - 1]), ..self })
+    }
+
+    /// Ties are put to `tie_break` first.
+    #[must_use]
+    pub fn with_tie_break(self, tie_break: TieBreak) -> Self {
+        Self { tie_break, ..self }
+    }
+
+    /// Follows the rule on from `played`, which may be a start alone, until it stops.
+    pub fn route(&self, board: &Board, played: &[Square]) -> Result<Route, Error> {
+        let mut squares = Route::new(board, played.to_vec())?.squares().to_vec();
+        let mut unvisited = board.square_set();
+        played.iter().for_each(|&square| _ = unvisited.remove(square));
+        self.extend(board, &mut squares, &mut unvisited);
+        Ok(Route::found(board, squares))
+    }
+
+    /// Follows the rule on from the end of `path`, and strikes its squares from `unvisited`.
+    pub(crate) fn extend(&self, board: &Board, path: &mut Vec<Square>, unvisited: &mut SquareSet) {
+        let mut random = match self.tie_break {
+            TieBreak::Random(seed) => Some(ChaCha8Rng::seed_from_u64(seed)),
+            _ => None,
+        };
+        let mut tied: Vec<Square> = Vec::with_capacity(self.steps.len());
+        while let Some(&at) = path.last() {
+            self.fewest_exits(at, unvisited, &mut tied);
+            let next = match (&tied[..], &mut random) {
+                ([] | [_], _) => tied.first(),
+                (_, Some(random)) => tied.get(random.next_u32() as usize % tied.len()),
+                _ => tied.iter().min_by_key(|&&square| self.penalty(board, square, unvisited)),
+            };
+            let Some(&next) = next else { break };
+            unvisited.remove(next);
+            path.push(next);
+        }
+    }
+
+    /// Fills `tied` with the moves that the plain rule allows, in order.
+    fn fewest_exits(&self, at: Square, unvisited: &SquareSet, tied: &mut Vec<Square>) {
+        let mut fewest = usize::MAX;
+        tied.clear();
+        for next in self.steps.map(|step| at.after(step)) {
+            if unvisited.contains(next) {
+                let exits = unvisited.neighbours(next).count();
+                if exits < fewest {
+                    fewest = exits;
+                    tied.clear();
+                }
+                tied.extend((exits == fewest).then_some(next));
+            }
+        }
+    }
+
+    fn penalty(&self, board: &Board, square: Square, unvisited: &SquareSet) -> i64 {
+        let off_centre = |line: u16, side: u16| (2 * i64::from(line) + 1 - i64::from(side)).pow(2);
+        match self.tie_break {
+            TieBreak::Pohl => {
+                unvisited.neighbours(square).flat_map(|next| unvisited.neighbours(next)).count()
+                    as i64
+            }
+            TieBreak::Centre => {
+                -off_centre(square.row(), board.rows()) - off_centre(square.col(), board.cols())
+            }
+            TieBreak::Order | TieBreak::Random(_) => 0,
+        }
+    }
+}
