@@ -33,9 +33,7 @@ struct Leap {
 
 impl Layout {
     pub(crate) fn new(board: &Board) -> Result<Self, Error> {
-        if board.area() > Bitboard::CAPACITY {
-            return Err(Error::TooLarge { rows: board.rows(), cols: board.cols() });
-        }
+        board.require_exhaustive()?;
         let mut layout = Self {
             board: board.clone(),
             cells: Bitboard::EMPTY,

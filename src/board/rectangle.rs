@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 use super::square_set::square_at;
-use super::{Square, SquareSet};
+use super::{Bitboard, Square, SquareSet};
 use crate::Error;
 
 /// A rectangle of squares, some of which may be holes that the knight jumps over but never
@@ -95,6 +95,13 @@ impl Board {
     /// The letters that name a column, counted from 0.
     pub fn column_name(col: u16) -> impl Display {
         ColumnName(col)
+    }
+
+    /// Refuses a board that is too large to search exhaustively: one of more than 64 squares,
+    /// holes included.
+    pub fn require_exhaustive(&self) -> Result<(), Error> {
+        let too_large = Error::TooLarge { rows: self.rows, cols: self.cols };
+        if self.area() <= Bitboard::CAPACITY { Ok(()) } else { Err(too_large) }
     }
 
     /// Whether `square` is inside the rectangle, hole or not.

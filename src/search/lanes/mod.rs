@@ -133,7 +133,9 @@ mod tests {
     }
 
     fn sifts_every_pattern<W: Word>() {
-        let key = |row: u32| W::bit(row % W::BITS).only_if((row / 16) >> (row % 16) & 1 == 1);
+        let key = |row: u32| {
+            W::bit(row % (8 * size_of::<W>() as u32)).only_if((row / 16) >> (row % 16) & 1 == 1)
+        };
         let keys: Vec<W> = (0..16 << 16).map(key).collect();
         let kept: Vec<(W, W)> = keys.iter().filter(|&&k| k != W::ZERO).map(|&k| (k, !k)).collect();
         for lanes in Lanes::available() {

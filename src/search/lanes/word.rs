@@ -18,7 +18,6 @@ pub(crate) trait Word:
     + Shr<u32, Output = Self>
 {
     const ZERO: Self;
-    const BITS: u32;
 
     /// All but the lowest bit.
     fn rest(self) -> Self;
@@ -47,7 +46,6 @@ pub(crate) trait Word:
 
 impl Word for u32 {
     const ZERO: Self = 0;
-    const BITS: u32 = Self::BITS;
 
     #[inline(always)]
     fn rest(self) -> Self {
@@ -57,7 +55,6 @@ impl Word for u32 {
 
 impl Word for u64 {
     const ZERO: Self = 0;
-    const BITS: u32 = Self::BITS;
 
     #[inline(always)]
     fn rest(self) -> Self {

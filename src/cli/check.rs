@@ -1,0 +1,150 @@
+//! `destrier check`: is this a tour?
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use rayon::prelude::*;
+
+use super::options::{self, BoardFlags};
+use super::output::{self, Outputs, Target};
+use super::{Exit, signals};
+use crate::notation::input::{self, Blocks};
+use crate::notation::{Form, List, ReadError};
+use crate::report::{self, Format, Summary};
+use crate::verdict::{Judge, Verdict};
+
+pub(super) const EXAMPLES: &str = "\
+Without --board or --map, the board is the grid's, or the smallest that holds the list.
+
+Examples:
+  destrier check my-grid.txt
+  echo 'a1 b3 c5 a4' | destrier check -b 5 -o game.svg
+  destrier list | destrier check --each-line";
+
+const FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Svg];
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// A list of squares or a numbered grid [default: stdin]
+    file: Option<PathBuf>,
+    /// Check one tour on each line, and report only the faults and a total
+    #[arg(long)]
+    each_line: bool,
+    /// How to read text that could be either
+    #[arg(long = "as", value_name = "FORM", value_enum)]
+    form: Option<Form>,
+    /// The number of a grid's first step, where a 0 could also be a square not reached
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u32).range(0..=1))]
+    first_step: Option<u32>,
+    #[command(flatten)]
+    board: BoardFlags,
+    /// The format of stdout, or of a file whose extension names none
+    #[arg(short, long, default_value = "text", ignore_case = true, value_parser = output::one_of(FORMATS), help_heading = "The output")]
+    format: Format,
+    /// Write to this file instead
+    #[arg(short, long, value_name = "FILE", help_heading = "The output")]
+    output: Option<PathBuf>,
+}
+
+/// What one line of a stream holds.
+enum Line {
+    Blank,
+    Open,
+    Closed,
+    Faulty(Box<Verdict>),
+    Unreadable(anyhow::Error),
+}
+
+impl Check {
+    pub(super) fn run(self) -> Result<Exit> {
+        let file = self.file.as_deref().filter(|&file| file != Path::new("-"));
+        let source = file.map_or("stdin".to_owned(), |file| file.display().to_string());
+        let holes =
+            List::read_set(self.board.holes.as_deref().unwrap_or_default()).context("--holes")?;
+        let judge = Judge {
+            board: self.board.given()?,
+            holes,
+            form: self.form,
+            first_step: self.first_step,
+        };
+        let inputs = self.board.inputs().chain([file.unwrap_or(Path::new("/dev/stdin"))]).collect();
+        let target = Outputs { formats: FORMATS, format: self.format, inputs }
+            .one(self.output.as_deref())?;
+        if self.each_line {
+            ensure!(
+                target.format != Format::Svg,
+                "a picture shows one tour: leave out --each-line"
+            );
+            return match file {
+                Some(file) => {
+                    check_lines(&judge, File::open(file).context(source.clone())?, &source, &target)
+                }
+                None => check_lines(&judge, io::stdin(), &source, &target),
+            };
+        }
+        let text = file.map_or_else(|| Ok(input::read_text(io::stdin())?), options::read_file);
+        let verdict = text.and_then(|text| judge.check(&text)).context(source)?;
+        signals::carry_on()?;
+        output::write_all(&[target], |format, out| report::verdict(out, format, &verdict, None))?;
+        Ok(if verdict.fault.is_none() { Exit::Answered } else { Exit::No })
+    }
+}
+
+fn check_lines(judge: &Judge, stream: impl Read, source: &str, target: &Target) -> Result<Exit> {
+    let (mut output, mut summary, mut number) = (target.open()?, Summary::default(), 0);
+    for block in Blocks::new(stream).context(source.to_owned())? {
+        signals::carry_on()?;
+        let block = block.with_context(|| format!("{source}, after line {number}"))?;
+        let lines: Vec<&str> = block.lines().collect();
+        let lines: Vec<Line> =
+            lines.par_iter().with_min_len(1 << 10).map(|line| check_line(judge, line)).collect();
+        for line in lines {
+            number += 1;
+            match line {
+                Line::Blank => {}
+                Line::Open => summary.open += 1,
+                Line::Closed => summary.closed += 1,
+                Line::Faulty(verdict) => {
+                    summary.faulty += 1;
+                    report::verdict(&mut output, target.format, &verdict, Some(number))?;
+                }
+                Line::Unreadable(error) => {
+                    summary.unreadable += 1;
+                    Exit::report(&on_line(error, number).context(source.to_owned()));
+                }
+            }
+        }
+        output.flush()?;
+    }
+    signals::carry_on()?;
+    ensure!(summary != Summary::default(), "{source}: there is no tour here: the input is empty");
+    report::summary(&mut output, target.format, summary)?;
+    output.finish()?;
+    Ok(match (summary.unreadable, summary.faulty) {
+        (0, 0) => Exit::Answered,
+        (0, _) => Exit::No,
+        _ => Exit::Failed,
+    })
+}
+
+fn check_line(judge: &Judge, line: &str) -> Line {
+    if line.trim().is_empty() {
+        return Line::Blank;
+    }
+    match judge.check(line) {
+        Ok(verdict) if verdict.is_closed() => Line::Closed,
+        Ok(verdict) if verdict.fault.is_none() => Line::Open,
+        Ok(verdict) => Line::Faulty(Box::new(verdict)),
+        Err(error) => Line::Unreadable(error),
+    }
+}
+
+fn on_line(error: anyhow::Error, number: u64) -> anyhow::Error {
+    match error.downcast::<ReadError>() {
+        Ok(error) => error.on_line(number).into(),
+        Err(error) => error.context(format!("line {number}")),
+    }
+}

@@ -1,0 +1,109 @@
+//! `destrier list`: the tours themselves.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bytesize::MIB;
+use clap::Args;
+use destrier::{Lister, Question, Route};
+
+use super::Exit;
+use super::count::note_obstacles;
+use super::options::{BoardFlags, TourFlags};
+use super::output::{self, Output, Outputs, Target};
+use super::resources::{Needs, SearchFlags};
+use super::watch::{Job, Watch};
+use crate::report::{Format, Listing};
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  destrier list -o tours.txt                     Every 6x6 tour, one a line (717 MB)
+  destrier list --kind closed --distinct         One of each closed tour, up to symmetry
+  destrier list -b 8 -s e4 --limit 3 -f grid     Three tours of the chessboard";
+
+const FORMATS: &[Format] = &[Format::Text, Format::Grid, Format::Csv, Format::Jsonl];
+
+const ADVICE: &str =
+    "--limit N lists only the first tours, --kind closed has fewer, and `solve` finds one.";
+
+#[derive(Args)]
+pub(super) struct List {
+    #[command(flatten)]
+    board: BoardFlags,
+    #[command(flatten)]
+    tours: TourFlags,
+    /// Stop after this many tours
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+    /// Only the least of the tours that are alike under symmetry, reversal and, if closed,
+    /// choice of start
+    #[arg(long)]
+    distinct: bool,
+    /// The format of stdout, or of a file whose extension names none
+    #[arg(short, long, default_value = "text", ignore_case = true, value_parser = output::one_of(FORMATS), help_heading = "The output")]
+    format: Format,
+    /// Write to this file instead
+    #[arg(short, long, value_name = "FILE", help_heading = "The output")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl List {
+    pub(super) fn run(self) -> Result<Exit> {
+        let question = self.tours.question(self.board.board()?)?;
+        question.board().require_exhaustive()?;
+        let outputs = Outputs {
+            formats: FORMATS,
+            format: self.format,
+            inputs: self.board.inputs().collect(),
+        };
+        let target = outputs.one(self.output.as_deref())?;
+        self.search.start(Needs { once: Needs::FINDER, per_thread: 64 * MIB })?;
+        let mut output = target.open()?;
+        let watch = Watch::new(&self.search, Job::Tours { limit: self.limit, advice: ADVICE });
+        let listed = watch.over(|watch| self.list(&question, &target, &mut output, watch))?;
+        output.finish()?;
+        if listed > 0 {
+            return Ok(Exit::Answered);
+        }
+        note_obstacles(&self.search, &question);
+        self.search.note("there is no such tour");
+        Ok(Exit::No)
+    }
+
+    fn list(
+        &self,
+        question: &Question,
+        target: &Target,
+        output: &mut Output,
+        watch: &Watch,
+    ) -> Result<u64> {
+        let shares_terminal = target.is_stdout() && io::stdout().is_terminal();
+        let mut drain = |listing: &mut Listing| {
+            let mut write = || output.write_all(listing.take()).and_then(|()| output.flush());
+            if shares_terminal { watch.suspend(write) } else { write() }
+        };
+        let mut listing = Listing::new(question.board(), target.format);
+        let (mut count, mut written): (u64, io::Result<()>) = (0, Ok(()));
+        let each = |tour: &Route| {
+            listing.push(tour);
+            count += 1;
+            // The first tours go out at once, for someone waiting at the end of a pipe.
+            if listing.is_full() || count.is_power_of_two() {
+                written = drain(&mut listing);
+            }
+            let is_over = written.is_err() || Some(count) == self.limit;
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let lister = if self.distinct { Lister::new().distinct() } else { Lister::new() };
+        let listed = lister.list(question, watch, each);
+        written?;
+        if listed.is_ok() || count > 0 {
+            drain(&mut listing)?;
+        }
+        Ok(listed?)
+    }
+}

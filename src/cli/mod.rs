@@ -1,0 +1,89 @@
+//! The command line: one file for each command, and what they share.
+
+mod check;
+mod compare;
+mod count;
+mod exit;
+mod generate;
+mod hint;
+mod list;
+mod merge;
+mod options;
+mod output;
+mod resources;
+mod signals;
+mod solve;
+mod watch;
+
+pub(crate) use exit::Exit;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+const AFTER_HELP: &str = "\
+A tour visits every square once, and its reverse is another tour. It is closed if it ends a \
+knight's move from its start, and open if it does not.
+
+Exit codes: 0 answered, 1 the answer is no, 2 bad usage or input, 3 gave up at a limit.
+
+Examples:
+  destrier                          Count the 6x6 tours from each start
+  destrier -b 5x6 -o counts.csv     The same on another board, saved as CSV too
+  destrier solve -b 8 --start e4    Find one tour
+  destrier help list                Read about a command";
+
+/// Exact answers about knight's tours.
+///
+/// With no command, it counts every open and closed tour from each start.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP, max_term_width = 100)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    count: count::Count,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the tours from each start (the default)
+    #[command(after_help = count::EXAMPLES)]
+    Count(count::Count),
+    /// List the tours, in order
+    #[command(after_help = list::EXAMPLES)]
+    List(list::List),
+    /// Compare Warnsdorff's rule with the true longest paths
+    #[command(after_help = compare::EXAMPLES)]
+    Compare(compare::Compare),
+    /// Find one tour, or say why there is none
+    #[command(after_help = solve::EXAMPLES)]
+    Solve(solve::Solve),
+    /// Say whether a position can still be finished, and by which move
+    #[command(after_help = hint::EXAMPLES)]
+    Hint(hint::Hint),
+    /// Say whether a list of squares or a numbered grid is a tour
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::Check),
+    /// Add up the shards of a count
+    #[command(after_help = merge::EXAMPLES)]
+    Merge(merge::Merge),
+    /// Write shell completions or the man page
+    #[command(after_help = generate::EXAMPLES)]
+    Generate(generate::Generate),
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<Exit> {
+        signals::install()?;
+        match self.command.unwrap_or(Command::Count(self.count)) {
+            Command::Count(count) => count.run(),
+            Command::List(list) => list.run(),
+            Command::Compare(compare) => compare.run(),
+            Command::Solve(solve) => solve.run(),
+            Command::Hint(hint) => hint.run(),
+            Command::Check(check) => check.run(),
+            Command::Merge(merge) => merge.run(),
+            Command::Generate(generate) => generate.run(),
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! `destrier solve`: one route.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use destrier::{Error, Question, Reason, Route, Solution, Square};
+
+use super::exit::say;
+use super::options::{BoardFlags, RuleFlags, TourFlags};
+use super::output::{self, Output, Outputs};
+use super::resources::{Needs, SearchFlags};
+use super::watch::{Job, Watch};
+use super::{Exit, signals};
+use crate::notation::{self, input::Blocks};
+use crate::report::{self, Answer, Format, Source};
+
+pub(super) const EXAMPLES: &str = "\
+Each square of --start gets its own answer. `--start -` reads them from stdin, one a line.
+
+Examples:
+  destrier solve -b 8 -s e4                      A tour of the chessboard, as a grid
+  destrier solve -b 50 --kind closed -o 50.svg   A picture of a closed tour
+  destrier solve -b 5 -s c5 --rule-only          Where Warnsdorff's rule gets stuck
+  echo '1 1' | destrier solve -s - -f arrows";
+
+const FORMATS: &[Format] = &[Format::Grid, Format::Text, Format::Arrows, Format::Json, Format::Svg];
+
+/// The route, the cover that repairs it, and their working copies.
+const BYTES_PER_SQUARE: u64 = 40;
+
+#[derive(Args)]
+pub(super) struct Solve {
+    #[command(flatten)]
+    board: BoardFlags,
+    #[command(flatten)]
+    tours: TourFlags,
+    #[command(flatten)]
+    rule: RuleFlags,
+    /// Show the bare rule's route, even where it gets stuck
+    #[arg(long, conflicts_with_all = ["end", "kind"])]
+    rule_only: bool,
+    /// The format of stdout, or of a file whose extension names none
+    #[arg(short, long, default_value = "grid", ignore_case = true, value_parser = output::one_of(FORMATS), help_heading = "The output")]
+    format: Format,
+    /// Write to this file instead
+    #[arg(short, long, value_name = "FILE", help_heading = "The output")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+type Questions<'a> = Box<dyn Iterator<Item = Result<Question>> + 'a>;
+
+impl Solve {
+    pub(super) fn run(self) -> Result<Exit> {
+        let question = self.tours.question_from_anywhere(self.board.board()?)?;
+        let stdin = (self.tours.start.as_deref() == Some("-")).then_some(Path::new("/dev/stdin"));
+        let inputs = self.board.inputs().chain(stdin).collect();
+        let target = Outputs { formats: FORMATS, format: self.format, inputs }
+            .one(self.output.as_deref())?;
+        let area = u64::from(question.board().rows()) * u64::from(question.board().cols());
+        self.search
+            .start(Needs { once: Needs::FINDER + area * BYTES_PER_SQUARE, per_thread: 1 << 16 })?;
+        let mut questions = self.questions(&question)?;
+        if target.format == Format::Svg {
+            let some: Vec<Result<Question>> = questions.take(2).collect();
+            ensure!(some.len() < 2, "a picture shows one route: give one start");
+            questions = Box::new(some.into_iter());
+        }
+        let (mut output, mut exit, mut written) = (target.open()?, None, 0);
+        for question in questions {
+            let code = match question.and_then(|question| self.answer(&question)) {
+                Ok(answer) => write(&mut output, target.format, &answer, &mut written)?,
+                Err(error) if signals::received().is_some() => return Err(error),
+                Err(error) => Exit::report(&error),
+            };
+            exit = exit.max(Some(code));
+        }
+        signals::carry_on()?;
+        if written > 0 {
+            output.finish()?;
+        }
+        exit.context("--start: no square is given")
+    }
+
+    fn questions<'a>(&self, question: &'a Question) -> Result<Questions<'a>> {
+        let from = |start: Square| Ok(question.clone().with_starts([start])?);
+        Ok(match self.tours.start.as_deref() {
+            None => Box::new([Ok(question.clone())].into_iter()),
+            Some("-") => Box::new(starts_on_stdin(question)?.map(move |start| from(start?))),
+            Some(text) => {
+                let starts = notation::read_set(text, question.board()).context("--start")?;
+                Box::new(starts.into_iter().map(move |start| from(start).context("--start")))
+            }
+        })
+    }
+
+    fn answer(&self, question: &Question) -> Result<Answer> {
+        let board = question.board().clone();
+        if self.rule_only && question.has_chosen_starts() {
+            return self.bare_rule(question, question.starts().next());
+        }
+        let hunt = || Watch::new(&self.search, Job::Hunt);
+        let (route, source) =
+            match hunt().over(|watch| destrier::solve(question, &self.rule.rule(), watch))? {
+                solution if self.rule_only => {
+                    let start = solution.tour().map(Route::start).or(question.starts().next());
+                    return self.bare_rule(question, start);
+                }
+                Solution::Greedy(tour) => (Some(tour), Source::Rule),
+                Solution::Repaired(tour) => {
+                    let start = board.name(tour.start());
+                    self.search.note(format_args!(
+                        "Warnsdorff's rule gives no such tour from {start}; its route was repaired"
+                    ));
+                    (Some(tour), Source::Repair)
+                }
+                Solution::Impossible(reason) => {
+                    (self.longest(question, reason)?, Source::Longest(reason))
+                }
+            };
+        Ok(Answer { board, route, source })
+    }
+
+    fn bare_rule(&self, question: &Question, start: Option<Square>) -> Result<Answer> {
+        let board = question.board().clone();
+        let route = self
+            .rule
+            .rule()
+            .route(&board, question.played().map_or(start.as_slice(), Route::squares))?;
+        if !route.is_tour() {
+            let (end, reached, all) =
+                (board.name(route.end()), route.squares().len(), board.square_count());
+            self.search
+                .note(format_args!("the rule stops on {end}, after {reached} of {all} squares"));
+        }
+        Ok(Answer { board, route: Some(route), source: Source::Rule })
+    }
+
+    /// Says why there is no tour, and gives the longest path instead if it can be proven.
+    fn longest(&self, question: &Question, reason: Reason) -> Result<Option<Route>> {
+        let board = question.board();
+        let from = match (question.played(), question.starts().next()) {
+            (Some(_), _) => " after these moves".to_owned(),
+            (None, Some(start)) if question.has_chosen_starts() => {
+                format!(" from {}", board.name(start))
+            }
+            _ => String::new(),
+        };
+        say(format_args!("no such tour{from}: {}", reason.describe(board)));
+        let longest = match Watch::new(&self.search, Job::Hunt)
+            .over(|w| destrier::longest_path(question, w))
+        {
+            Err(Error::TooLarge { .. }) => return Ok(None),
+            longest => longest?,
+        };
+        signals::carry_on()?;
+        let (found, all) = (longest.route().squares().len(), board.square_count());
+        self.search.note(match longest.at_most() {
+            most if most > found => {
+                format!("gave up on the longest path: it has from {found} to {most} squares")
+            }
+            _ if found == all => {
+                "the longest path is a tour, but not of the end or kind asked for:".to_owned()
+            }
+            _ => format!("the longest path has {found} of the {all} squares:"),
+        });
+        Ok(longest.is_proven().then(|| longest.route().clone()))
+    }
+}
+
+/// Writes an answer at once, for someone who is typing starts, and counts it if it is not empty.
+fn write(output: &mut Output, format: Format, answer: &Answer, written: &mut u64) -> Result<Exit> {
+    if answer.route.is_some() || format == Format::Json {
+        if format == Format::Grid && *written > 0 {
+            writeln!(output)?;
+        }
+        report::answer(output, format, answer)?;
+        output.flush()?;
+        *written += 1;
+    }
+    Ok(if matches!(answer.source, Source::Longest(_)) { Exit::No } else { Exit::Answered })
+}
+
+/// A start for each line that is not blank. They end at the first failure to read.
+fn starts_on_stdin(question: &Question) -> Result<impl Iterator<Item = Result<Square>>> {
+    let (mut number, mut has_failed) = (0, false);
+    let mut start = move |line: &str| {
+        number += 1;
+        let start = || notation::read_square(line, question.board()).map_err(|e| e.on_line(number));
+        (!line.trim().is_empty()).then(|| start().context("stdin"))
+    };
+    let blocks = Blocks::new(io::stdin()).context("stdin")?;
+    let blocks =
+        blocks.take_while(move |block| !std::mem::replace(&mut has_failed, block.is_err()));
+    Ok(blocks.flat_map(move |block| match block {
+        Ok(block) => block.lines().filter_map(&mut start).collect(),
+        Err(error) => vec![Err(error).context("stdin")],
+    }))
+}

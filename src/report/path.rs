@@ -1,0 +1,49 @@
+//! A path as text, as a numbered grid, or as arrows. `check` reads all three back.
+
+use std::io::{self, Write};
+
+use destrier::{Board, Square};
+
+/// `a6 b4 a2`
+pub(super) fn text(out: &mut dyn Write, board: &Board, path: &[Square]) -> io::Result<()> {
+    for (index, &square) in path.iter().enumerate() {
+        write!(out, "{}{}", if index == 0 { "" } else { " " }, board.name(square))?;
+    }
+    writeln!(out)
+}
+
+/// The number of moves, then `(1 1)->(3 2)->(5 1)`.
+pub(super) fn arrows(out: &mut dyn Write, path: &[Square]) -> io::Result<()> {
+    writeln!(out, "{}", path.len() - 1)?;
+    for (index, square) in path.iter().enumerate() {
+        let arrow = if index == 0 { "" } else { "->" };
+        write!(out, "{arrow}({} {})", square.row() + 1, square.col() + 1)?;
+    }
+    writeln!(out)
+}
+
+/// Each square's step from 1, with `#` for a hole and `.` for a square not reached.
+pub(super) fn grid(out: &mut dyn Write, board: &Board, path: &[Square]) -> io::Result<()> {
+    let (cols, width) = (usize::from(board.cols()), path.len().ilog10() as usize + 1);
+    let mut steps = vec![0_u32; usize::from(board.rows()) * cols];
+    for (square, step) in path.iter().zip(1..) {
+        steps[usize::from(square.row()) * cols + usize::from(square.col())] = step;
+    }
+    let mut line = vec![b' '; cols * (width + 1)];
+    for (steps, row) in steps.chunks(cols).zip(0..) {
+        line.fill(b' ');
+        for ((field, &step), col) in line.chunks_mut(width + 1).zip(steps).zip(0..) {
+            field[width - 1] = if board.contains(Square::new(row, col)) { b'.' } else { b'#' };
+            let digits = std::iter::successors(Some(step), |rest| Some(rest / 10))
+                .take_while(|&rest| rest > 0);
+            field[..width]
+                .iter_mut()
+                .rev()
+                .zip(digits)
+                .for_each(|(byte, rest)| *byte = b'0' + (rest % 10) as u8);
+        }
+        line[cols * (width + 1) - 1] = b'\n';
+        out.write_all(&line)?;
+    }
+    Ok(())
+}

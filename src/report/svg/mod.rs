@@ -1,0 +1,98 @@
+//! Pictures. Each brings its own paper, so it reads the same on a light page and a dark one.
+
+mod heat_map;
+mod route;
+
+pub(super) use heat_map::{Shade, heat_map};
+pub(super) use route::route;
+
+use std::io::{self, Write};
+
+use destrier::Board;
+
+const PAPER: &str = "#fbfaf6";
+const INK: &str = "#1f2933";
+const PENCIL: &str = "#5f6b76";
+const HOLE: &str = "#39424e";
+
+const MARGIN: f64 = 16.0;
+/// The room for rank labels on the left, and for file labels below.
+const LABELS: [f64; 2] = [30.0, 20.0];
+/// The room for a title and a caption.
+const HEADING: f64 = 52.0;
+
+/// A drawing, with its top left corner at the origin.
+pub(super) struct Panel {
+    width: f64,
+    height: f64,
+    title: String,
+    body: String,
+}
+
+impl Panel {
+    /// A board whose squares have this width and height, with labels. `body` is drawn on it.
+    fn labelled(board: &Board, [width, height]: [f64; 2], body: &str) -> Self {
+        let [right, bottom] = [width * f64::from(board.cols()), height * f64::from(board.rows())];
+        let every = |pitch: f64| (22.0 / pitch).ceil() as usize;
+        let mut labels = String::new();
+        for col in (0..board.cols()).step_by(every(width)) {
+            let (x, name) = (width * (f64::from(col) + 0.5), Board::column_name(col));
+            labels += &format!(
+                r#"<text x="{x}" y="{}" text-anchor="middle">{name}</text>"#,
+                bottom + 16.0
+            );
+        }
+        for rank in (1..=board.rows()).step_by(every(height)) {
+            let y = bottom - height * (f64::from(rank) - 0.5) + 4.0;
+            labels += &format!(r#"<text x="-6" y="{y}" text-anchor="end">{rank}</text>"#);
+        }
+        let labels = format!(r#"<g font-size="12" fill="{PENCIL}">{labels}</g>"#);
+        let body = format!("<g transform=\"translate({} 0)\">\n{body}{labels}\n</g>\n", LABELS[0]);
+        Self { width: right + LABELS[0], height: bottom + LABELS[1], title: String::new(), body }
+    }
+
+    pub(super) fn titled(self, title: &str, caption: &str) -> Self {
+        let x = LABELS[0];
+        let width = self.width.max(x + text_width(title, 17.0)).max(x + text_width(caption, 12.0));
+        let (title, caption) = (escaped(title), escaped(caption));
+        let body = format!(
+            "<text x=\"{x}\" y=\"16\" font-size=\"16\" font-weight=\"bold\" fill=\"{INK}\">{title}</text>\n\
+             <text x=\"{x}\" y=\"37\" font-size=\"13\" fill=\"{PENCIL}\">{caption}</text>\n\
+             <g transform=\"translate(0 {HEADING})\">\n{}</g>\n",
+            self.body
+        );
+        Self { width, height: self.height + HEADING, title: format!("{title}: {caption}"), body }
+    }
+}
+
+/// Room enough for `text` in the widest of the common sans-serif fonts.
+fn text_width(text: &str, size: f64) -> f64 {
+    (text.chars().count() as f64 * size * 0.6).ceil()
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// Writes the panels as one picture: side by side, or if they are wide, one above another.
+pub(super) fn write(out: &mut dyn Write, panels: &[Panel]) -> io::Result<()> {
+    let is_stacked = panels.iter().map(|panel| panel.width).sum::<f64>() > 1500.0;
+    let (mut corners, mut next, mut size) = (Vec::new(), [MARGIN; 2], [0.0_f64; 2]);
+    for panel in panels {
+        corners.push(next);
+        let far = [next[0] + panel.width + MARGIN, next[1] + panel.height + MARGIN];
+        size = [size[0].max(far[0]), size[1].max(far[1])];
+        next[usize::from(is_stacked)] = far[usize::from(is_stacked)];
+    }
+    let [width, height] = size.map(f64::ceil);
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif" role="img">"#
+    )?;
+    writeln!(out, "<title>{}</title>", panels.first().map_or("", |panel| &panel.title))?;
+    writeln!(out, r#"<rect width="{width}" height="{height}" rx="8" fill="{PAPER}"/>"#)?;
+    for (panel, [x, y]) in panels.iter().zip(corners) {
+        writeln!(out, "<g transform=\"translate({x} {y})\">\n{}</g>", panel.body)?;
+    }
+    writeln!(out, "</svg>")
+}

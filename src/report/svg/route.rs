@@ -1,0 +1,97 @@
+//! A path on a chessboard. Inside the board, one unit is one square, centred on whole numbers.
+
+use destrier::{Board, Square};
+
+use super::{HOLE, INK, PAPER, Panel};
+
+const LIGHT: &str = "#f1e7d2";
+const DARK: &str = "#d9c5a0";
+const LINE: &str = "#2b6cb0";
+const START: &str = "#1f7a45";
+const END: &str = "#6b3fa0";
+const FAULT: &str = "#c81e1e";
+
+/// On a board with a longer side than this, only the ends are numbered.
+const MOST_NUMBERED: u16 = 100;
+
+/// Draws `path`, and the `misstep` that follows it if there is one.
+pub(in crate::report) fn route(board: &Board, path: &[Square], misstep: Option<Square>) -> Panel {
+    let side = board.rows().max(board.cols());
+    let pitch = match side {
+        ..=12 => 56.0,
+        ..=MOST_NUMBERED => 34.0,
+        _ => f64::from((2000 / side).max(4)),
+    };
+    let mut body = format!("<g transform=\"scale({pitch}) translate(.5 .5)\">\n{}", squares(board));
+    body += &line(path);
+    if let (Some(from), Some(to)) = (path.last(), misstep) {
+        let (x, y) = (to.col(), to.row());
+        body += &format!(
+            "<g fill=\"none\" stroke=\"{FAULT}\" stroke-width=\".08\">\
+             <path d=\"M{} {}L{x} {y}\" stroke-dasharray=\".16 .1\"/><circle cx=\"{x}\" cy=\"{y}\" r=\".42\"/></g>\n",
+            from.col(),
+            from.row()
+        );
+    }
+    body += "</g>\n";
+    body += &numbers(path, pitch, side <= MOST_NUMBERED);
+    Panel::labelled(board, [pitch; 2], &body)
+}
+
+/// The dark squares are a dashed line along each row. As in chess, a1 is one.
+fn squares(board: &Board) -> String {
+    let (rows, cols) = (board.rows(), board.cols());
+    let dark_row = |row: u16| {
+        let first = (rows - 1 - row) % 2;
+        format!("M{} {row}h{}", f64::from(first) - 0.5, cols - first)
+    };
+    let dark: String = (0..rows).map(dark_row).collect();
+    let hole = |hole: Square| format!("M{} {}h1", f64::from(hole.col()) - 0.5, hole.row());
+    let holes: String = board.holes().map(hole).collect();
+    format!(
+        "<rect x=\"-.5\" y=\"-.5\" width=\"{cols}\" height=\"{rows}\" fill=\"{LIGHT}\"/>\n\
+         <path d=\"{dark}\" stroke=\"{DARK}\" stroke-dasharray=\"1\"/>\n\
+         <path d=\"M0 0{holes}\" stroke=\"{HOLE}\"/>\n"
+    )
+}
+
+/// In pieces, since renderers refuse a very long attribute.
+fn line(path: &[Square]) -> String {
+    const PIECE: usize = 1000;
+    let mut line = format!(
+        "<g fill=\"none\" stroke=\"{LINE}\" stroke-width=\".06\" stroke-linejoin=\"round\">\n"
+    );
+    for first in (0..path.len()).step_by(PIECE) {
+        let piece = path[first..].iter().take(PIECE + 1);
+        let points: Vec<String> =
+            piece.map(|square| format!("{},{}", square.col(), square.row())).collect();
+        line += &format!("<polyline points=\"{}\"/>\n", points.join(" "));
+    }
+    line + "</g>\n"
+}
+
+/// Each step's number, on a badge that hides the lines behind it.
+fn numbers(path: &[Square], pitch: f64, has_all: bool) -> String {
+    let size = if pitch > 40.0 { 14.0 } else { 10.0 };
+    let mut numbers = format!("<g font-size=\"{size}\" text-anchor=\"middle\">\n");
+    for (square, step) in path.iter().zip(1_usize..) {
+        let (paper, ink) = match step {
+            1 => (START, PAPER),
+            _ if step == path.len() => (END, PAPER),
+            _ if has_all => (PAPER, INK),
+            _ => continue,
+        };
+        let [x, y] = [square.col(), square.row()].map(|line| pitch * (f64::from(line) + 0.5));
+        let height = (size * 1.6_f64).round();
+        let width = height.max(super::text_width(&step.to_string(), size) + 6.0);
+        numbers += &format!(
+            "<rect x=\"{}\" y=\"{}\" width=\"{width}\" height=\"{height}\" rx=\"{}\" fill=\"{paper}\"/>\
+             <text x=\"{x}\" y=\"{}\" fill=\"{ink}\">{step}</text>\n",
+            x - width / 2.0,
+            y - height / 2.0,
+            height / 2.0,
+            y + (size * 0.36_f64).round()
+        );
+    }
+    numbers + "</g>\n"
+}
