@@ -1,0 +1,183 @@
+//! Whole families of questions, each asked once on every core: the total time, and the slowest.
+//! Every answer is checked. `cargo bench --bench sweeps -- NAME` runs one family.
+
+use std::fmt::Debug;
+use std::time::{Duration, Instant};
+
+use destrier::{Board, Comparer, Kind, Question, Route, Rule, Solution, Square, TieBreak, Watcher};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use rayon::prelude::*;
+
+/// Stops a question that has taken this long, which fails its check.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+struct Deadline(Instant);
+
+impl Watcher for Deadline {
+    fn should_stop(&self) -> bool {
+        self.0.elapsed() > PATIENCE
+    }
+}
+
+fn board(rows: u16, cols: u16) -> Board {
+    Board::new(rows, cols).expect("a valid size")
+}
+
+fn from(board: &Board, start: Square, kind: Kind) -> Question {
+    Question::new(board.clone())
+        .with_kind(kind)
+        .with_starts([start])
+        .expect("a square of the board")
+}
+
+fn label(question: &Question) -> String {
+    let squares: Vec<Square> =
+        question.played().map_or(question.starts().take(1).collect(), |p| p.squares().to_vec());
+    let names: Vec<String> =
+        squares.iter().map(|&s| question.board().name(s).to_string()).collect();
+    format!("{}, {:?} from {}", question.board(), question.kind(), names.join(" "))
+}
+
+fn sweep(
+    name: &str,
+    questions: impl ParallelIterator<Item = Question>,
+    check: fn(&Question, &Deadline) -> bool,
+) {
+    let began = Instant::now();
+    let time = |question: Question| {
+        let deadline = Deadline(Instant::now());
+        assert!(check(&question, &deadline), "{name}: wrong or undecided: {}", label(&question));
+        (1, (deadline.0.elapsed(), label(&question)))
+    };
+    let (count, (slowest, which)) =
+        questions.map(time).reduce(Default::default, |a, b| (a.0 + b.0, a.1.max(b.1)));
+    println!("{name}: {count} in {:.2?}; the slowest, {slowest:.2?}: {which}", began.elapsed());
+}
+
+fn is_sound(question: &Question, tour: &Route) -> bool {
+    Route::new(question.board(), tour.squares().to_vec()).is_ok_and(|tour| tour.is_tour())
+        && question.starts().eq([tour.start()])
+        && question.kind() != if tour.is_closed() { Kind::Open } else { Kind::Closed }
+}
+
+/// From five wide up, and on long boards three or four wide, the colours and the four-wide
+/// argument are the only reasons to have no tour. Each is checked here afresh.
+fn solves(question: &Question, deadline: &Deadline) -> bool {
+    let (board, start) = (question.board(), question.starts().next().expect("one start"));
+    let is_odd = board.square_count() % 2 == 1;
+    let inner = |side: u16, line: u16| {
+        side == 4 && (matches!(line, 1 | 2) || question.kind() == Kind::Closed)
+    };
+    let is_barred = is_odd
+        && (question.kind() == Kind::Closed || (start.row() + start.col()) % 2 == 1)
+        || inner(board.rows(), start.row())
+        || inner(board.cols(), start.col());
+    match destrier::solve(question, &Rule::new(), deadline).as_ref().map(Solution::tour) {
+        Ok(Some(tour)) => is_sound(question, tour),
+        Ok(None) => is_barred,
+        Err(_) => false,
+    }
+}
+
+fn is_decided(question: &Question, deadline: &Deadline) -> bool {
+    let solution = destrier::solve(question, &Rule::new(), deadline);
+    solution.is_ok_and(|solution| solution.tour().is_none_or(|tour| is_sound(question, tour)))
+}
+
+fn proves_longest(question: &Question, deadline: &Deadline) -> bool {
+    destrier::longest_path(question, deadline).is_ok_and(|longest| {
+        longest.is_proven()
+            && Route::new(question.board(), longest.route().squares().to_vec()).is_ok()
+    })
+}
+
+fn follows_ties(question: &Question, deadline: &Deadline) -> bool {
+    let all = Comparer::new(Rule::new()).compare(question.board(), question.starts(), deadline);
+    all.is_ok_and(|all| all.iter().all(|comparison| comparison.ties().is_some()))
+}
+
+fn small_boards() -> Vec<Board> {
+    (1..=64).flat_map(|rows| (1..=64 / rows).map(move |cols| board(rows, cols))).collect()
+}
+
+fn every_start(boards: Vec<Board>, kinds: &[Kind]) -> impl ParallelIterator<Item = Question> {
+    boards.into_par_iter().flat_map_iter(move |board| {
+        let starts: Vec<Square> = board.squares().collect();
+        starts.into_iter().flat_map(move |start| {
+            kinds.iter().map(|&kind| from(&board, start, kind)).collect::<Vec<_>>()
+        })
+    })
+}
+
+fn pick<T: Copy + Debug>(random: &mut ChaCha8Rng, items: &[T]) -> T {
+    items[random.next_u32() as usize % items.len()]
+}
+
+fn large_board(seed: u64) -> Question {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let sides = [
+        pick(random, &[3, 4, 5, 6, 7, 8, 9, 31, 100, 777, 2000]),
+        30 + (random.next_u32() % 1971) as u16,
+    ];
+    let (rows, cols) =
+        if seed.is_multiple_of(2) { (sides[0], sides[1]) } else { (sides[1], sides[0]) };
+    let start = Square::new(random.next_u32() as u16 % rows, random.next_u32() as u16 % cols);
+    from(&board(rows, cols), start, pick(random, &[Kind::All, Kind::Closed]))
+}
+
+/// An 8×8 game of random moves, or of the rule's with a random one at the end.
+fn game(seed: u64) -> Question {
+    let (random, board) = (&mut ChaCha8Rng::seed_from_u64(seed), board(8, 8));
+    let mut played = vec![pick(random, &board.squares().collect::<Vec<Square>>())];
+    if seed.is_multiple_of(4) {
+        let route = Rule::new().with_tie_break(TieBreak::Random(seed)).route(&board, &played);
+        played = route
+            .expect("a start")
+            .squares()
+            .iter()
+            .copied()
+            .take(1 + seed as usize / 4 % 50)
+            .collect();
+    }
+    for _ in 0..random.next_u32() % if played.len() > 1 { 4 } else { 36 } {
+        let moves: Vec<Square> =
+            board.neighbours(played[played.len() - 1]).filter(|s| !played.contains(s)).collect();
+        played.extend((!moves.is_empty()).then(|| pick(random, &moves)));
+    }
+    let kind = pick(random, &[Kind::All, Kind::Open, Kind::Closed]);
+    Question::new(board).with_kind(kind).with_played(played).expect("legal moves")
+}
+
+/// An 8×8 board with up to a dozen random holes.
+fn holed(seed: u64) -> Question {
+    let (random, whole) = (&mut ChaCha8Rng::seed_from_u64(seed), board(8, 8));
+    let squares: Vec<Square> = whole.squares().collect();
+    let board = whole
+        .with_holes((0..=seed % 12).map(|_| pick(random, &squares)))
+        .expect("squares are left");
+    from(&board, pick(random, &board.squares().collect::<Vec<Square>>()), Kind::All)
+}
+
+fn main() {
+    let asked: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let middling =
+        || (5..=30).flat_map(|rows| (5..=30).map(move |cols| board(rows, cols))).collect();
+    let seeds = |count: u64| (0..count).into_par_iter();
+    let families: [(&str, &dyn Fn(&str)); 6] = [
+        ("longest", &|name| sweep(name, every_start(small_boards(), &[Kind::All]), proves_longest)),
+        ("longest-holed", &|name| sweep(name, seeds(1000).map(holed), proves_longest)),
+        ("ties", &|name| {
+            sweep(name, small_boards().into_par_iter().map(Question::new), follows_ties)
+        }),
+        ("games", &|name| sweep(name, seeds(100_000).map(game), is_decided)),
+        ("solve", &|name| sweep(name, every_start(middling(), &[Kind::All, Kind::Closed]), solves)),
+        ("solve-large", &|name| sweep(name, seeds(400).map(large_board), solves)),
+    ];
+    for (name, run) in families {
+        if asked.is_empty() || asked.iter().any(|word| word == name) {
+            run(name);
+        }
+    }
+}
