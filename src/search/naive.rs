@@ -27,8 +27,9 @@ pub(super) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
     }
     let plan = Plan::with_pairs(question, pairs, false)?;
     let (tasks, tally, done) = (split(&layout, first_pairs), Tally::new(&plan), AtomicU64::new(0));
-    let work = |_: &mut (), &(first_pair, stand): &(usize, Stand)| {
+    let work = |index: usize| {
         watcher.carry_on()?;
+        let (first_pair, stand) = tasks[index];
         let mut search = Search::new(&layout, watcher);
         search.visit(stand.at, stand.unvisited)?;
         for (pair, end) in (first_pair..).zip(stand.ends) {
@@ -39,7 +40,7 @@ pub(super) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
         watcher.progress(Progress::new(share, tally.tours()));
         Ok::<(), Stopped>(())
     };
-    tasks::run(&tasks, || (), work)?;
+    tasks::run(tasks.len(), |_, queue| std::iter::from_fn(|| queue.take()).try_for_each(work))?;
     Ok((plan, tally))
 }
 

@@ -109,9 +109,14 @@ impl Plan {
         &mut self.pairs
     }
 
+    /// The paths of the pair at this index.
+    pub(crate) fn span(&self, pair: usize) -> Span {
+        let [from, to] = self.pairs[pair].ends;
+        Span { cells: self.cells(), from, to }
+    }
+
     pub(crate) fn spans(&self) -> impl Iterator<Item = Span> + '_ {
-        let cells = self.cells();
-        self.pairs.iter().map(move |pair| Span { cells, from: pair.ends[0], to: pair.ends[1] })
+        (0..self.pairs.len()).map(|pair| self.span(pair))
     }
 
     /// Whether the pairs give the tours of one start, which every start shares.

@@ -1,6 +1,6 @@
 //! How tasks are handed to rayon.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -22,23 +22,27 @@ pub(super) fn shuffle<T>(items: &mut [T]) {
     }
 }
 
-/// Runs `work` on every task, on the current pool, and stops at an error. Each thread has one
-/// `room` to work in. Tasks begin in the order given, which progress estimates rely on.
-pub(super) fn run<T: Sync, R, E: Send>(
-    tasks: &[T],
-    room: impl Fn() -> R + Sync,
-    work: impl Fn(&mut R, &T) -> Result<(), E> + Sync,
+/// The indices of some tasks. They are handed out in order, which progress estimates rely on.
+pub(super) struct Queue {
+    next: AtomicUsize,
+    len: usize,
+}
+
+impl Queue {
+    pub(super) fn take(&self) -> Option<usize> {
+        Some(self.next.fetch_add(1, Relaxed)).filter(|&index| index < self.len)
+    }
+}
+
+/// Runs a numbered `worker` on each thread of the current pool, to share a queue of `len` tasks.
+/// If one fails, the others are handed no more.
+pub(super) fn run<E: Send>(
+    len: usize,
+    worker: impl Fn(usize, &Queue) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
-    let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let workers = rayon::current_num_threads().min(tasks.len());
-    (0..workers).into_par_iter().with_max_len(1).try_for_each(|_| {
-        let mut room = room();
-        while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)) {
-            if failed.load(Relaxed) {
-                break;
-            }
-            work(&mut room, task).inspect_err(|_| failed.store(true, Relaxed))?;
-        }
-        Ok(())
+    let queue = Queue { next: AtomicUsize::new(0), len };
+    let workers = (0..rayon::current_num_threads().min(len)).into_par_iter().with_max_len(1);
+    workers.try_for_each(|number| {
+        worker(number, &queue).inspect_err(|_| queue.next.store(len, Relaxed))
     })
 }

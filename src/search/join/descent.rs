@@ -4,130 +4,151 @@ use super::cache::{Address, Cache};
 use super::mirror::Mirror;
 use super::state::{Outcome, State};
 use crate::board::Layout;
-use crate::search::lanes::{Kernel, Sieve};
 use crate::search::tally::Found;
-use crate::watch::Stopped;
 
 /// A state with fewer open squares is quicker to search again than to look up.
 const SMALLEST_CACHED: usize = 7;
 
-/// States branched between two polls.
-const POLL: usize = 1 << 12;
+/// Each square is branched on at most once, and has at most 28 children.
+const MOST_NODES: usize = 2048;
 
-/// Counts the cycles of `root`.
-pub(super) struct Descent<'a> {
+/// What every descent of a run shares.
+#[derive(Clone, Copy)]
+pub(super) struct Terrain<'a> {
     pub(super) layout: &'a Layout,
     pub(super) cache: &'a Cache,
     pub(super) mirror: Option<&'a Mirror>,
-    pub(super) root: State,
-    pub(super) stacks: &'a mut Stacks,
-    /// Hears the share of `root` that is done, and may stop the search.
-    pub(super) poll: &'a dyn Fn(f64) -> Result<(), Stopped>,
 }
 
-/// One thread's room to work in.
-#[derive(Default)]
-pub(super) struct Stacks {
-    /// Settled children that wait for their turn, while their cache lines arrive.
-    waiting: Vec<(State, Option<Address>)>,
-    frames: Vec<Frame>,
-    /// States branched since the last poll.
-    branched: usize,
+/// A search that pauses after each branching, when it would wait for memory.
+pub(super) struct Descent {
+    /// The children of every frame, settled. They are built in place, since a copy of a state
+    /// that was just written must wait for those writes.
+    nodes: Box<[Node; MOST_NODES]>,
+    frame: Frame,
+    above: Vec<Frame>,
+    branched: u64,
+    /// Varies the order of children. Two descents in one order would fall into step, and both
+    /// search what neither has cached yet.
+    whim: u64,
 }
 
-/// A state whose children are being counted.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Node {
+    state: State,
+    address: Option<Address>,
+}
+
+/// A node whose children are being counted. Each field but the count is a place in `nodes`.
 #[derive(Clone, Copy, Default)]
 struct Frame {
-    address: Option<Address>,
     cycles: u64,
-    /// Where its children start in `waiting`, and where they ended at first.
-    children: [usize; 2],
+    node: u16,
+    first: u16,
+    end: u16,
+    next: u16,
+    /// How many children are still to be taken.
+    left: u16,
 }
 
-impl Kernel for Descent<'_> {
-    type Output = Result<Found, Stopped>;
+impl Descent {
+    pub(super) fn new(number: usize) -> Self {
+        let nodes = vec![Node { state: State::EMPTY, address: None }; MOST_NODES];
+        let nodes = nodes.try_into().ok().expect("the lengths are the same");
+        let whim = (2 * number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Self { nodes, frame: Frame::default(), above: Vec::new(), branched: 0, whim }
+    }
 
     #[inline(always)]
-    fn run(mut self, _: impl Sieve) -> Result<Found, Stopped> {
-        self.stacks.waiting.clear();
-        self.stacks.frames.clear();
-        let (mut frame, mut nodes) = (Frame::default(), 0);
-        frame.cycles = self.admit(self.root);
+    pub(super) fn begin(&mut self, terrain: Terrain, root: State) {
+        (self.frame, self.branched) = (Frame::default(), 0);
+        self.nodes[0].state = root;
+        self.frame.admit(terrain, &mut self.nodes[0]);
+    }
+
+    /// Goes on to the next state that is not cached, and branches. At the end, gives the count.
+    #[inline(always)]
+    pub(super) fn advance(&mut self, terrain: Terrain) -> Option<Found> {
         loop {
-            if self.stacks.waiting.len() == frame.children[0] {
-                let Some(parent) = self.stacks.frames.pop() else {
-                    return Ok(Found { paths: frame.cycles, nodes });
+            let frame = &mut self.frame;
+            if frame.left == 0 {
+                let Some(parent) = self.above.pop() else {
+                    return Some(Found { paths: frame.cycles, nodes: self.branched });
                 };
-                if let Some(address) = &frame.address {
-                    self.cache.put(address, frame.cycles);
+                if let Some(address) = &self.nodes[usize::from(frame.node) % MOST_NODES].address {
+                    terrain.cache.put(address, frame.cycles);
                 }
-                frame = Frame { cycles: parent.cycles + frame.cycles, ..parent };
-            } else if let Some((state, address)) = self.stacks.waiting.pop() {
-                if let Some(cycles) = address.as_ref().and_then(|address| self.cache.get(address)) {
-                    frame.cycles += cycles;
-                    continue;
-                }
-                self.stacks.frames.push(frame);
-                frame = self.branch(&state, address);
-                nodes += 1;
-                self.stacks.branched += 1;
-                if self.stacks.branched == POLL {
-                    self.stacks.branched = 0;
-                    self.cache.grow_after(POLL);
-                    (self.poll)(self.stacks.share())?;
+                *frame = Frame { cycles: parent.cycles + frame.cycles, ..parent };
+                continue;
+            }
+            let child = frame.take();
+            let address = &self.nodes[usize::from(child) % MOST_NODES].address;
+            match address.as_ref().and_then(|address| terrain.cache.get(address)) {
+                Some(cycles) => frame.cycles += cycles,
+                None => {
+                    self.branch(terrain, child);
+                    return None;
                 }
             }
         }
     }
-}
 
-impl Descent<'_> {
     /// Always finishing the first open square makes different histories meet in the cache.
     #[inline(always)]
-    fn branch(&mut self, state: &State, address: Option<Address>) -> Frame {
-        let (first_child, mut cycles) = (self.stacks.waiting.len(), 0);
-        if let Some(cell) = state.open().first() {
-            state.branch(
-                self.layout,
-                cell,
-                #[inline(always)]
-                |child, _| cycles += self.admit(child),
-            );
+    fn branch(&mut self, terrain: Terrain, node: u16) {
+        let first = self.frame.end;
+        let mut frame = Frame { node, first, end: first, ..Frame::default() };
+        let (older, free) = self.nodes.split_at_mut(first.into());
+        let parent = &older[usize::from(node)].state;
+        if let Some(cell) = parent.open().first() {
+            for partners in parent.choices(terrain.layout, cell) {
+                let child = &mut free[usize::from(frame.left)];
+                child.state = *parent;
+                child.state.link_all(cell, partners);
+                frame.admit(terrain, child);
+            }
         }
-        Frame { address, cycles, children: [first_child, self.stacks.waiting.len()] }
+        self.branched += 1;
+        self.whim = self.whim.wrapping_mul(0xd134_2543_de82_ef95);
+        frame.next = first + (((self.whim >> 48) * u64::from(frame.left)) >> 16) as u16;
+        self.above.push(std::mem::replace(&mut self.frame, frame));
     }
 
-    /// Settles a state. Returns its cycles if that decides them, and else leaves it waiting.
-    #[inline(always)]
-    fn admit(&mut self, mut state: State) -> u64 {
-        let outcome = state.settle(self.layout, |_| {});
-        if outcome != Outcome::Choice {
-            return u64::from(outcome == Outcome::Cycle);
-        }
-        let mut address = None;
-        if state.open().len() >= SMALLEST_CACHED {
-            if let Some(mirror) = self.mirror {
-                mirror.fold(&mut state);
-            }
-            address = state.key().map(Address::new);
-        }
-        if let Some(address) = &address {
-            self.cache.prefetch(address);
-        }
-        self.stacks.waiting.push((state, address));
-        0
+    /// The share of the tree that is done, if siblings are alike.
+    pub(super) fn share(&self) -> f64 {
+        self.above.iter().rev().fold(0.0, |within, frame| {
+            let children = frame.end - frame.first;
+            (f64::from(children - frame.left - 1) + within) / f64::from(children)
+        })
     }
 }
 
-impl Stacks {
-    /// The share of the tree that is done, if siblings are alike.
-    fn share(&self) -> f64 {
-        let (mut share, mut width) = (0.0, 1.0);
-        for (frame, child) in self.frames.iter().zip(self.frames.iter().skip(1)).skip(1) {
-            let [first, end] = frame.children;
-            width /= (end - first) as f64;
-            share += width * (end - 1 - child.children[0]) as f64;
+impl Frame {
+    /// Settles a new child, which lies just past the others. It is kept unless that decides it.
+    #[inline(always)]
+    fn admit(&mut self, terrain: Terrain, Node { state, address }: &mut Node) {
+        let outcome = state.settle(terrain.layout, |_| {});
+        if outcome != Outcome::Choice {
+            self.cycles += u64::from(outcome == Outcome::Cycle);
+            return;
         }
-        share
+        (self.end, self.left, *address) = (self.end + 1, self.left + 1, None);
+        if state.open().len() >= SMALLEST_CACHED {
+            if let Some(mirror) = terrain.mirror {
+                mirror.fold(state);
+            }
+            if let Some(key) = state.key() {
+                terrain.cache.prefetch(address.insert(Address::new(key)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> u16 {
+        let child = self.next;
+        self.next = if child + 1 == self.end { self.first } else { child + 1 };
+        self.left -= 1;
+        child
     }
 }

@@ -123,15 +123,18 @@ impl<'a> Finder<'a> {
         else {
             return Ok(Verdict::Dead);
         };
-        let (made, mut verdict) = (self.links.len(), Ok(Verdict::Dead));
-        state.branch(self.layout, cell, |child, linked| {
-            if verdict == Ok(Verdict::Dead) {
-                self.links.truncate(made);
-                self.links.extend(linked.into_iter().map(|other| [cell, other]));
-                verdict = self.search(child, order);
+        let made = self.links.len();
+        for partners in state.choices(self.layout, cell) {
+            let mut child = *state;
+            child.link_all(cell, partners);
+            self.links.truncate(made);
+            self.links.extend(partners.into_iter().map(|partner| [cell, partner]));
+            match self.search(child, order)? {
+                Verdict::Dead => {}
+                verdict => return Ok(verdict),
             }
-        });
-        verdict
+        }
+        Ok(Verdict::Dead)
     }
 
     /// *Torn.* One cycle cannot cover squares that no moves or fragments connect.

@@ -11,21 +11,22 @@ mod pace;
 mod split;
 mod state;
 mod sweep;
+mod worker;
 
 pub(crate) use first::Finder;
 pub(crate) use split::{Task, deal, split};
 
 use super::plan::Plan;
-use super::span::Span;
-use super::tally::{Found, Tally};
+use super::tally::Tally;
 use super::{Counter, memory, tasks};
 use crate::watch::{Progress, Watcher};
 use crate::{Error, Kind};
 use cache::Cache;
-use descent::{Descent, Stacks};
+use descent::Terrain;
 use mirror::Mirror;
 use pace::Pace;
 use sweep::Sweep;
+use worker::Worker;
 
 /// A run of some of a plan's tasks.
 pub(crate) struct Run<'a> {
@@ -41,43 +42,19 @@ pub(crate) struct Run<'a> {
 
 impl Run<'_> {
     pub(crate) fn count(self, counter: &Counter, watcher: &dyn Watcher) -> Result<(), Error> {
-        let Self { plan, tasks, earlier, tally, record } = self;
-        let sweep = Sweep::new(plan.layout(), plan.cells());
-        let cache = Cache::new(memory::cache_size(counter.cache_size)).map_err(Error::NoMemory)?;
+        let plan = self.plan;
+        let sweep = &Sweep::new(plan.layout(), plan.cells());
+        let cache = &Cache::new(memory::cache_size(counter.cache_size)).map_err(Error::NoMemory)?;
         // With free ends the images of a state belong to other pairs, and folding gains nothing.
         let mirror = Mirror::of(sweep.layout(), sweep.set(plan.cells()))
             .filter(|_| plan.question().kind() == Kind::Closed);
-        let spans: Vec<Span> = plan.spans().collect();
-        let pace = Pace::new(tasks.len(), earlier);
-        let report = |share: f64| watcher.progress(Progress::new(share, tally.tours()));
-        report(pace.share());
-        let tasks: Vec<(usize, &Task)> = tasks.into_iter().enumerate().collect();
-        tasks::run(&tasks, Stacks::default, |stacks, &(index, task)| {
-            watcher.carry_on()?;
-            let poll = |share: f64| {
-                report(pace.advance(index, share));
-                watcher.carry_on()
-            };
-            let (span, layout, mirror) = (spans[task.pair], sweep.layout(), mirror.as_ref());
-            let found = match task.state(&sweep, span) {
-                _ if span.from == span.to => Found { paths: 1, nodes: 0 },
-                Some(root) => {
-                    let cache = &cache;
-                    counter.lanes.run(Descent {
-                        layout,
-                        cache,
-                        mirror,
-                        root,
-                        stacks,
-                        poll: &poll,
-                    })?
-                }
-                None => Found::default(),
-            };
-            record(index, found.paths)?;
-            tally.add(task.pair, found);
-            report(pace.advance(index, 1.0));
-            Ok(())
-        })
+        let terrain = Terrain { layout: sweep.layout(), cache, mirror: mirror.as_ref() };
+        let (run, pace) = (&self, &Pace::new(self.tasks.len(), self.earlier));
+        watcher.progress(Progress::new(pace.share(), self.tally.tours()));
+        tasks::run(self.tasks.len(), |number, queue| {
+            counter.lanes.run(Worker { run, sweep, terrain, pace, queue, watcher, number })
+        })?;
+        watcher.progress(Progress::new(1.0, self.tally.tours()));
+        Ok(())
     }
 }

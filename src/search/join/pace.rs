@@ -20,12 +20,11 @@ impl Pace {
         }
     }
 
-    /// Hears that this share of a task is done, and returns the share of all the work.
-    pub(super) fn advance(&self, task: usize, share: f64) -> f64 {
+    /// Hears that this share of a task is done.
+    pub(super) fn advance(&self, task: usize, share: f64) {
         let parts = (share * PARTS) as u64;
         let more = parts.saturating_sub(self.tasks[task].fetch_max(parts, Relaxed));
         self.done.fetch_add(more, Relaxed);
-        self.share()
     }
 
     pub(super) fn share(&self) -> f64 {

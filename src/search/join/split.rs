@@ -63,10 +63,12 @@ fn split_span(sweep: &Sweep, span: Span, wanted: usize) -> Vec<Vec<Link>> {
                 parts.push((None, links));
                 continue;
             };
-            state.branch(layout, cell, |child, linked| {
-                let chosen = linked.into_iter().map(|to| [cell, to].map(|c| sweep.outer(c)));
+            for partners in state.choices(layout, cell) {
+                let mut child = state;
+                child.link_all(cell, partners);
+                let chosen = partners.into_iter().map(|to| [cell, to].map(|c| sweep.outer(c)));
                 parts.extend(settled(child, links.iter().copied().chain(chosen).collect()));
-            });
+            }
         }
     }
     parts.into_iter().map(|(_, links)| links).collect()

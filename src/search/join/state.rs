@@ -44,6 +44,9 @@ impl Key {
 }
 
 impl State {
+    pub(super) const EMPTY: Self =
+        Self { mates: Self::UNMATED, bare: Bitboard::EMPTY, ends: Bitboard::EMPTY };
+
     const UNMATED: [Cell; Bitboard::CAPACITY] = {
         let (mut mates, mut index) = ([Cell::new(0); Bitboard::CAPACITY], 0);
         while index < mates.len() {
@@ -60,7 +63,7 @@ impl State {
 
     /// The `open` squares, some of which are the two ends of a fragment.
     pub(super) fn with_fragments(open: Bitboard, fragments: &[[Cell; 2]]) -> Self {
-        let mut state = Self { mates: Self::UNMATED, bare: open, ends: Bitboard::EMPTY };
+        let mut state = Self { bare: open, ..Self::EMPTY };
         fragments.iter().for_each(|&ends| state.link(ends));
         state
     }
@@ -143,29 +146,19 @@ impl State {
         None
     }
 
-    /// Calls `child` with each way to give `cell` the links that it lacks: the state that
-    /// results, and the squares linked to. No two ways share a cycle.
+    /// Each way to give `cell` the links that it lacks, as the squares to link it to. No two ways
+    /// share a cycle.
     #[inline(always)]
-    pub(super) fn branch(
-        &self,
-        layout: &Layout,
-        cell: Cell,
-        mut child: impl FnMut(Self, Bitboard),
-    ) {
-        let mut options = self.options(layout, cell);
-        while let Some(one) = options.first() {
-            options = options.rest();
-            // An end needs one link. Pairing its choice with itself keeps a single call below,
-            // so that `child` is inlined once.
-            let is_bare = self.bare.contains(cell);
-            for other in if is_bare { options.without(self.mate(one)) } else { one.bit() } {
-                let mut next = *self;
-                next.link([cell, one]);
-                if is_bare {
-                    next.link([cell, other]);
-                }
-                child(next, one.bit() | other.bit());
-            }
+    pub(super) fn choices(&self, layout: &Layout, cell: Cell) -> Choices<'_> {
+        let (firsts, needs_two) = (self.options(layout, cell), self.bare.contains(cell));
+        Choices { state: self, needs_two, firsts, first: Bitboard::EMPTY, seconds: Bitboard::EMPTY }
+    }
+
+    /// Takes one of the [`Self::choices`].
+    #[inline(always)]
+    pub(super) fn link_all(&mut self, cell: Cell, partners: Bitboard) {
+        for partner in partners {
+            self.link([cell, partner]);
         }
     }
 
@@ -193,5 +186,34 @@ impl State {
             choices -= 2;
         }
         Some(Key { bare: self.bare.0, ends: self.ends.0, pairing })
+    }
+}
+
+pub(super) struct Choices<'a> {
+    state: &'a State,
+    needs_two: bool,
+    firsts: Bitboard,
+    first: Bitboard,
+    /// What may still be paired with `first`.
+    seconds: Bitboard,
+}
+
+impl Iterator for Choices<'_> {
+    type Item = Bitboard;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Bitboard> {
+        loop {
+            if let Some(second) = self.seconds.first() {
+                self.seconds = self.seconds.rest();
+                return Some(self.first | second.bit());
+            }
+            let first = self.firsts.first()?;
+            (self.first, self.firsts) = (first.bit(), self.firsts.rest());
+            if !self.needs_two {
+                return Some(self.first);
+            }
+            self.seconds = self.firsts.without(self.state.mate(first));
+        }
     }
 }

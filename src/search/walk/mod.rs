@@ -33,15 +33,18 @@ fn count_in<W: Word>(
     let layout = plan.layout();
     let tasks = split(plan);
     let tally = Tally::new(plan);
-    tasks::run(&tasks, Vec::new, |levels, &(pair, stand)| {
-        watcher.carry_on()?;
-        let found = if stand.unvisited.len() > SETTLED {
-            lanes.run(Walk::<W> { layout, halves, stand, levels, watcher })?
-        } else {
-            Found { paths: naive::paths(layout, stand), nodes: 0 }
-        };
-        let done = tally.add(pair, found);
-        watcher.progress(Progress::new(done as f64 / tasks.len() as f64, tally.tours()));
+    tasks::run(tasks.len(), |_, queue| {
+        let levels = &mut Vec::new();
+        while let Some((pair, stand)) = queue.take().map(|index| tasks[index]) {
+            watcher.carry_on()?;
+            let found = if stand.unvisited.len() > SETTLED {
+                lanes.run(Walk::<W> { layout, halves, stand, levels, watcher })?
+            } else {
+                Found { paths: naive::paths(layout, stand), nodes: 0 }
+            };
+            let done = tally.add(pair, found);
+            watcher.progress(Progress::new(done as f64 / tasks.len() as f64, tally.tours()));
+        }
         Ok(())
     })?;
     Ok(tally)
