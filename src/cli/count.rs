@@ -110,7 +110,6 @@ impl Count {
             let [done, tasks] = [done, tasks].map(|count| Grouped(count as u64));
             self.search.note(format_args!("resuming {file}: {done} of {tasks} tasks are done"));
         }
-        watch.resume_from(done as f64 / tasks.max(1) as f64);
         let outcome = watch.over(|watch| checkpoint.run(watch));
         match (&outcome, self.shard) {
             (Ok(_), None) => {}

@@ -16,7 +16,7 @@ const REDRAW: Duration = Duration::from_millis(100);
 const PLAIN_LINE: Duration = Duration::from_secs(3);
 /// By then a job's pace says whether it is long.
 const WARN_AFTER: Duration = Duration::from_secs(3);
-const LONG: Duration = Duration::from_secs(2 * 60 * 60);
+const LONG: Duration = Duration::from_secs(60 * 60);
 /// The time limit of a search for one tour, unless a flag gives another.
 const PATIENCE: Duration = Duration::from_secs(60);
 const BAR_STEPS: u64 = 10_000;
@@ -45,8 +45,6 @@ pub(super) struct Watch {
 struct Seen {
     share: f64,
     tours: u64,
-    /// The share that earlier runs did.
-    head_start: f64,
     next_draw: Duration,
     next_line: Duration,
     needs_warning: bool,
@@ -116,7 +114,7 @@ impl Watch {
 
     fn show(&self, seen: &mut Seen, elapsed: Duration) {
         seen.next_draw = elapsed + REDRAW;
-        let left = elapsed.as_secs_f64() * (1.0 - seen.share) / (seen.share - seen.head_start);
+        let left = elapsed.as_secs_f64() * (1.0 - seen.share) / seen.share;
         let left = Duration::try_from_secs_f64(left).ok();
         let message = match (self.job, left) {
             (Job::Hunt, _) => format!("searching for {}", HumanDuration(elapsed)),
@@ -141,11 +139,6 @@ impl Watch {
                 say(format_args!("At this pace the job will take hours, or longer.\n{advice}"))
             });
         }
-    }
-
-    /// Counts the share that the first report gives as done by earlier runs.
-    pub(super) fn resume_from(&self, share: f64) {
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner).head_start = share;
     }
 }
 

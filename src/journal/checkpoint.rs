@@ -94,7 +94,7 @@ impl Checkpoint {
             let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
             log.append(&line).map_err(io_error(&self.path))
         };
-        let run = Run { plan, tasks, earlier: done.len(), tally: &tally, record: &record };
+        let run = Run { plan, tasks, tally: &tally, record: &record };
         let outcome = run.count(&self.counter, watcher);
         outcome.and(self.file.sync_data().map_err(io_error(&self.path)))?;
         Ok((*shard == Shard::WHOLE).then(|| Counts::new(plan, &tally)))

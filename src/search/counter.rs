@@ -87,7 +87,7 @@ impl Counter {
         let wanted = tasks::wanted(plan.cells());
         let tasks = join::split(&mut plan, wanted);
         let (tasks, tally) = (tasks.iter().collect(), Tally::new(&plan));
-        join::Run { plan: &plan, tasks, earlier: 0, tally: &tally, record: &|_, _| Ok(()) }
+        join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) }
             .count(self, watcher)?;
         Ok((plan, tally))
     }

@@ -15,6 +15,7 @@ use memmap2::{MmapOptions, MmapRaw};
 
 use super::state::Key;
 use crate::search::lanes::prefetch;
+use crate::watch::{Stopped, Watcher};
 
 /// A table that starts small and doubles in place as it fills, up to the memory reserved.
 pub(super) struct Cache {
@@ -44,6 +45,8 @@ struct Entry {
 const COUNT_BITS: u32 = 48;
 const VERSION: u64 = 1 << 32;
 const FIRST_BUCKETS: usize = 1 << 15;
+/// Buckets handled between two looks at the watcher.
+const CHUNK: usize = 1 << 16;
 
 /// A [`Key`] and its hash, which says only where to look.
 #[derive(Clone, Copy, Default)]
@@ -128,28 +131,39 @@ impl Cache {
         }
     }
 
-    /// Hears of `puts` more entries, and doubles the table if it is filling up.
-    pub(super) fn grow_after(&self, puts: usize) {
+    /// Hears of `puts` more entries, and doubles the table if it is full. That can take seconds,
+    /// so it asks the watcher as it goes.
+    pub(super) fn grow_after(&self, puts: usize, watcher: &dyn Watcher) -> Result<(), Stopped> {
         let stored = self.stored.fetch_add(puts, Relaxed) + puts;
-        let Ok(mut doublings) = self.doublings.try_lock() else { return };
+        let Ok(mut doublings) = self.doublings.try_lock() else { return Ok(()) };
         let size = self.size.load(Relaxed);
-        if *doublings == 0 || stored < size + size / 4 {
-            return;
+        if *doublings == 0 || stored < 2 * size {
+            return Ok(());
         }
         *doublings -= 1;
         // Other threads miss until their entries are moved, so the page faults come first.
-        for bucket in self.buckets()[size..2 * size].iter().step_by(64) {
-            bucket.0[0].bare.store(0, Relaxed);
+        for chunk in self.buckets()[size..2 * size].chunks(CHUNK) {
+            watcher.carry_on()?;
+            chunk.iter().step_by(64).for_each(|bucket| bucket.0[0].bare.store(0, Relaxed));
         }
         self.size.store(2 * size, Relaxed);
-        for (place, bucket) in self.buckets()[..size].iter().enumerate().rev() {
-            for entry in &bucket.0 {
-                let Some((key, count)) = entry.read() else { continue };
-                let address = Address::new(key);
-                if self.place(&address) != place {
-                    entry.write(Key::default(), 0);
-                    self.put(&address, count);
-                }
+        for place in (0..size).rev() {
+            if place.is_multiple_of(CHUNK) {
+                watcher.carry_on()?;
+            }
+            self.rehouse(place);
+        }
+        Ok(())
+    }
+
+    /// Moves the entries of a bucket to where they now belong, which is never before it.
+    fn rehouse(&self, place: usize) {
+        for entry in &self.buckets()[place].0 {
+            let Some((key, count)) = entry.read() else { continue };
+            let address = Address::new(key);
+            if self.place(&address) != place {
+                entry.write(Key::default(), 0);
+                self.put(&address, count);
             }
         }
     }
@@ -225,10 +239,10 @@ mod tests {
         let cache = Cache::new(48 << 20).unwrap();
         for n in 0..300_000 {
             cache.put(&address(n), count(n));
-            cache.grow_after(1);
+            cache.grow_after(1, &crate::Unwatched).unwrap();
         }
         let kept = (0..300_000).filter(|&n| cache.get(&address(n)) == Some(count(n))).count();
-        assert!(kept > 200_000, "{kept}");
+        assert!(kept > 180_000, "{kept}");
     }
 
     #[test]

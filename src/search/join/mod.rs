@@ -32,8 +32,6 @@ use worker::Worker;
 pub(crate) struct Run<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) tasks: Vec<&'a Task>,
-    /// How many tasks earlier runs finished.
-    pub(crate) earlier: usize,
     /// Takes the paths found. It may hold those of earlier runs.
     pub(crate) tally: &'a Tally,
     /// Hears of each task as it ends: its index in `tasks`, and its paths.
@@ -49,8 +47,7 @@ impl Run<'_> {
         let mirror = Mirror::of(sweep.layout(), sweep.set(plan.cells()))
             .filter(|_| plan.question().kind() == Kind::Closed);
         let terrain = Terrain { layout: sweep.layout(), cache, mirror: mirror.as_ref() };
-        let (run, pace) = (&self, &Pace::new(self.tasks.len(), self.earlier));
-        watcher.progress(Progress::new(pace.share(), self.tally.tours()));
+        let (run, pace) = (&self, &Pace::new(plan, sweep, &self.tasks));
         tasks::run(self.tasks.len(), |number, queue| {
             counter.lanes.run(Worker { run, sweep, terrain, pace, queue, watcher, number })
         })?;

@@ -26,7 +26,8 @@ pub(crate) fn split(plan: &mut Plan, wanted: usize) -> Vec<Task> {
     plan.spans().enumerate().flat_map(tasks).collect()
 }
 
-/// The shard, from 1, that does each task.
+/// The shard, from 1, that does each task. Dealing them singly evens out the shards. Runs of
+/// related tasks would save little, since nearly all tasks share their later states.
 pub(crate) fn deal(tasks: &[Task], shards: u32) -> Vec<u32> {
     (1..=shards).cycle().take(tasks.len()).collect()
 }
@@ -34,10 +35,7 @@ pub(crate) fn deal(tasks: &[Task], shards: u32) -> Vec<u32> {
 /// Once the sweep has passed both ends, a pair's states are those of any other pair. So each
 /// class is searched as the member whose ends are passed first.
 fn bring_ends_forward(plan: &mut Plan, sweep: &Sweep) {
-    let passed = |ends: &[Cell; 2]| {
-        let [one, other] = ends.map(|end| sweep.cell(end));
-        [one.max(other), one.min(other)]
-    };
+    let passed = |&ends: &[Cell; 2]| sweep.passing_order(ends);
     let symmetries = plan.symmetries();
     for pair in plan.pairs_mut() {
         let image = |symmetry: &Symmetry| pair.ends.map(|end| symmetry.cell(end));

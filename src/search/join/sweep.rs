@@ -57,6 +57,12 @@ impl Sweep {
         self.outward[cell.index()]
     }
 
+    /// Where two cells of the board lie in the sweep, the later first.
+    pub(super) fn passing_order(&self, cells: [Cell; 2]) -> [Cell; 2] {
+        let [one, other] = cells.map(|cell| self.cell(cell));
+        [one.max(other), one.min(other)]
+    }
+
     pub(super) fn set(&self, set: Bitboard) -> Bitboard {
         set.into_iter().map(|cell| self.cell(cell)).collect()
     }

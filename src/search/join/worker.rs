@@ -53,7 +53,7 @@ impl Kernel for Worker<'_> {
                     }
                 }
             }
-            self.terrain.cache.grow_after(turns);
+            self.terrain.cache.grow_after(turns, self.watcher)?;
             busy.iter().for_each(|(descent, task)| self.pace.advance(*task, descent.share()));
             self.report()?;
         }
