@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use rayon::prelude::*;
 
 use super::options::{self, BoardFlags};
 use super::output::{self, Outputs, Target};
@@ -14,7 +13,7 @@ use super::{Exit, signals};
 use crate::notation::input::{self, Blocks};
 use crate::notation::{Form, List, ReadError};
 use crate::report::{self, Format, Summary};
-use crate::verdict::{Judge, Verdict};
+use crate::verdict::Judge;
 
 pub(super) const EXAMPLES: &str = "\
 Without --board or --map, the board is the grid's, or the smallest that holds the list.
@@ -47,15 +46,6 @@ pub(super) struct Check {
     /// Write to this file instead
     #[arg(short, long, value_name = "FILE", help_heading = "The output")]
     output: Option<PathBuf>,
-}
-
-/// What one line of a stream holds.
-enum Line {
-    Blank,
-    Open,
-    Closed,
-    Faulty(Box<Verdict>),
-    Unreadable(anyhow::Error),
 }
 
 impl Check {
@@ -98,23 +88,22 @@ fn check_lines(judge: &Judge, stream: impl Read, source: &str, target: &Target) 
     for block in Blocks::new(stream).context(source.to_owned())? {
         signals::carry_on()?;
         let block = block.with_context(|| format!("{source}, after line {number}"))?;
-        let lines: Vec<&str> = block.lines().collect();
-        let lines: Vec<Line> =
-            lines.par_iter().with_min_len(1 << 10).map(|line| check_line(judge, line)).collect();
-        for line in lines {
+        for line in block.lines() {
             number += 1;
-            match line {
-                Line::Blank => {}
-                Line::Open => summary.open += 1,
-                Line::Closed => summary.closed += 1,
-                Line::Faulty(verdict) => {
-                    summary.faulty += 1;
-                    report::verdict(&mut output, target.format, &verdict, Some(number))?;
-                }
-                Line::Unreadable(error) => {
-                    summary.unreadable += 1;
-                    Exit::report(&on_line(error, number).context(source.to_owned()));
-                }
+            match judge.glance(line) {
+                Some(is_closed) => summary.count_tour(is_closed),
+                None if line.trim().is_empty() => {}
+                None => match judge.check(line) {
+                    Ok(verdict) if verdict.fault.is_none() => summary.count_tour(verdict.is_closed()),
+                    Ok(verdict) => {
+                        summary.faulty += 1;
+                        report::verdict(&mut output, target.format, &verdict, Some(number))?;
+                    }
+                    Err(error) => {
+                        summary.unreadable += 1;
+                        Exit::report(&on_line(error, number).context(source.to_owned()));
+                    }
+                },
             }
         }
         output.flush()?;
@@ -128,18 +117,6 @@ fn check_lines(judge: &Judge, stream: impl Read, source: &str, target: &Target) 
         (0, _) => Exit::No,
         _ => Exit::Failed,
     })
-}
-
-fn check_line(judge: &Judge, line: &str) -> Line {
-    if line.trim().is_empty() {
-        return Line::Blank;
-    }
-    match judge.check(line) {
-        Ok(verdict) if verdict.is_closed() => Line::Closed,
-        Ok(verdict) if verdict.fault.is_none() => Line::Open,
-        Ok(verdict) => Line::Faulty(Box::new(verdict)),
-        Err(error) => Line::Unreadable(error),
-    }
 }
 
 fn on_line(error: anyhow::Error, number: u64) -> anyhow::Error {

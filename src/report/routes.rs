@@ -116,10 +116,16 @@ pub(crate) fn verdict(
 /// The lines of a stream, by what they held.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Summary {
-    pub(crate) open: u64,
-    pub(crate) closed: u64,
+    open: u64,
+    closed: u64,
     pub(crate) faulty: u64,
     pub(crate) unreadable: u64,
+}
+
+impl Summary {
+    pub(crate) fn count_tour(&mut self, is_closed: bool) {
+        *if is_closed { &mut self.closed } else { &mut self.open } += 1;
+    }
 }
 
 pub(crate) fn summary(out: &mut dyn Write, format: Format, summary: Summary) -> io::Result<()> {
