@@ -1,1 +1,125 @@
+//! Flags, maps and encodings. Whole tours are tested with their verdicts.
 
+use std::io::Read;
+
+use destrier::{Board, Square};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::input::{Blocks, LIMIT, read_text};
+use super::{read_board, read_map, read_path, read_set, read_square};
+
+fn map(text: &str, hole: Option<char>) -> String {
+    read_map(text, hole).map_or_else(|error| error.to_string(), |board| board.to_string())
+}
+
+#[test]
+fn a_board_is_two_sides_or_one() {
+    for text in ["6x6", "6X6", "6×6", "6*6", "6 x 6", " 6 ", "６ｘ６", "6 x6", "6x 6"] {
+        assert_eq!(read_board(text), Ok(Board::new(6, 6).unwrap()), "{text}");
+    }
+    for text in ["", "x", "6x", "0x3", "6x6x6", "-6", "6,6", "2001", "65542x6", "6.5", "6x-6"] {
+        assert!(read_board(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn flags_mix_names_with_pairs_from_one() {
+    let board = Board::new(6, 6).unwrap();
+    let corners = vec![Square::new(0, 0), Square::new(5, 5)];
+    for text in ["a6,f1", "A6 F1", "1,1 6,6", "1,1,6,6", "(1, 1); f1", "a6 6,6", "Na6 Nf1"] {
+        assert_eq!(read_set(text, &board).as_ref(), Ok(&corners), "{text}");
+    }
+    for (text, error) in [("0,0", "count from 1"), ("a1 g1", "column 4: g1 is off"), ("7,1", "off"), ("3", "no square")] {
+        assert!(read_path(text, &board).unwrap_err().to_string().contains(error), "{text}");
+    }
+    assert!(read_square("a1 b3", &board).is_err());
+}
+
+#[test]
+fn a_dash_joins_a_path_but_is_refused_in_a_set() {
+    let board = Board::new(6, 6).unwrap();
+    for text in ["a1-a3", "a1 – a3", "a1..a3", "a1:a3", "a1 .. a3"] {
+        assert_eq!(read_path(text, &board).unwrap().len(), 2);
+        assert!(read_set(text, &board).unwrap_err().to_string().contains("range"), "{text}");
+    }
+}
+
+#[test]
+fn n_is_the_knight_only_where_no_column_has_the_name() {
+    let col = |cols: u16| read_square("Nf3", &Board::new(3, cols).unwrap()).unwrap().col();
+    assert_eq!([col(8), col(369), col(370)], [5, 5, 369]);
+}
+
+#[test]
+fn maps_are_read_with_spaces_borders_and_labels() {
+    for text in [
+        "#...\n..#.\n....\n",
+        "# . . .\r\n. . # .\r\n\r\n. . . .",
+        "My board, 3x4\n+----+\n|#...|\n|..#.|\n|....|\n+----+\n",
+        "# A comment.\n3 # . . . 3\n2 . . # . 2\n1 . . . . 1\n  a b c d",
+        "＃．．．\n．．＃．\n．．．．",
+        "#,.,.,.\n.,.,#,.\n.,.,.,.",
+    ] {
+        assert_eq!(map(text, None), "3x4 a3 c2", "{text}");
+    }
+    for (text, hole) in [("X...\n..x.\n....", 'X'), ("1000\n0010\n0000", '1'), (".###\n##.#\n####", '.')] {
+        assert_eq!(map(text, Some(hole)), "3x4 a3 c2", "{text}");
+    }
+}
+
+#[test]
+fn a_map_that_could_be_misread_is_refused() {
+    for (text, error) in [
+        ("....\n.X..", "line 2, column 2: `X` could mean a hole or a square"),
+        ("....\n...", "line 2, column 1: this row has 3"),
+        (".. \n ..", "line 2, column 2: this row is not in line"),
+        (". ..\n.. .", "line 2, column 1: this row is not in line"),
+        ("##\n##", "line 1, column 1: every square of the board is a hole"),
+        ("\n", "line 1, column 1: the map has no squares"),
+    ] {
+        assert!(map(text, None).starts_with(error), "{}", map(text, None));
+    }
+}
+
+#[test]
+fn utf_8_and_utf_16_are_read_with_or_without_a_bom() {
+    let text = "a1 → b3\r\n";
+    for marked in [text.to_owned(), format!("\u{feff}{text}")] {
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [little, big, marked.into_bytes()] {
+            assert_eq!(read_text(&bytes[..]).unwrap(), text);
+        }
+    }
+}
+
+#[test]
+fn an_endless_input_is_refused_at_the_limit() {
+    let spaces = || std::io::repeat(b' ');
+    assert_eq!(read_text(spaces().take(LIMIT)).unwrap().len() as u64, LIMIT);
+    assert!(read_text(spaces()).unwrap_err().to_string().contains("64 MiB"));
+    assert!(Blocks::new(spaces()).unwrap().next().unwrap().is_err());
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(36), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_stream_has_the_same_lines_wherever_it_is_cut(text in "[aé\r\n]{0,16}", cut in any::<prop::sample::Index>()) {
+        let (head, tail) = text.as_bytes().split_at(cut.index(text.len() + 1));
+        let read: String = Blocks::new(head.chain(tail)).unwrap().map(Result::unwrap).collect();
+        prop_assert_eq!(read, text.replace("\r\n", "\n").replace('\r', "\n"));
+    }
+
+    #[test]
+    fn any_bytes_give_an_error_or_a_board_no_larger_than_they_are(
+        bytes in prop_oneof![prop::collection::vec(any::<u8>(), 0..30), "[.#x1-3a-c |\n]{0,30}".prop_map(String::into_bytes)],
+        hole in prop::option::of(prop::sample::select(vec!['x', '1', ' ', '\n', 'é'])),
+    ) {
+        let text = read_text(&bytes[..]).unwrap();
+        prop_assert!(read_map(&text, hole).map_or(true, |board| board.square_count() <= bytes.len()));
+        let board = Board::new(3, 3).unwrap();
+        prop_assert!(read_set(&text, &board).unwrap_or_default().iter().all(|&square| board.contains(square)));
+    }
+}

@@ -2,3 +2,6 @@
 
 mod agreement;
 mod common;
+mod known;
+mod routes;
+mod signature;

@@ -1,0 +1,153 @@
+//! Values from elsewhere. `tests/data/README.md` says where each file comes from.
+
+use std::collections::HashMap;
+
+use destrier::{Board, Comparer, Counter, Counts, Engine, Kind, Lister, Question, Rule, Square, Ties, Unwatched};
+
+use crate::common::listed;
+
+type Row = HashMap<String, String>;
+
+fn rows(path: &str) -> Vec<Row> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+/// Each board and value that is published for a quantity.
+fn published(quantity: &str) -> Vec<(Board, String)> {
+    let rows = rows("tests/data/published.csv").into_iter().filter(|row| row["quantity"] == quantity);
+    let value = |row: Row| (board(&format!("{}x{}", row["rows"], row["cols"])), row["value"].clone());
+    let values: Vec<(Board, String)> = rows.map(value).collect();
+    assert!(!values.is_empty(), "{quantity}");
+    values
+}
+
+fn board(size: &str) -> Board {
+    let (rows, cols) = size.split_once('x').unwrap();
+    Board::new(rows.parse().unwrap(), cols.parse().unwrap()).unwrap()
+}
+
+fn squares(board: &Board, names: &str) -> Vec<Square> {
+    names.split_whitespace().map(|name| board.square(name).unwrap()).collect()
+}
+
+fn count(engine: Engine, question: &Question) -> Counts {
+    Counter::new().engine(engine).count(question, &Unwatched).unwrap()
+}
+
+/// The board both ways round, with each engine that counts it in about a second.
+fn quick_ways(board: &Board, kind: Kind) -> Vec<(Engine, Question)> {
+    let slack = if kind == Kind::Closed { 6 } else { 0 };
+    let joins = board.square_count() <= 42 + slack || board.rows() <= 4;
+    let engines = [(Engine::Walk, board.square_count() <= 40 + slack), (Engine::Join, joins)];
+    let boards = [board.clone(), Board::new(board.cols(), board.rows()).unwrap()];
+    let ways = |(engine, _)| boards.clone().map(|board| (engine, Question::new(board).with_kind(kind)));
+    engines.into_iter().filter(|&(_, is_quick)| is_quick).flat_map(ways).collect()
+}
+
+#[test]
+fn totals_are_as_published() {
+    for (board, tours) in published("directed_tours") {
+        for (engine, question) in quick_ways(&board, Kind::All) {
+            assert_eq!(count(engine, &question).tours().total().to_string(), tours, "{board} {engine:?}");
+        }
+    }
+}
+
+#[test]
+fn cycles_are_as_published() {
+    for (board, cycles) in published("closed_undirected") {
+        for (engine, question) in quick_ways(&board, Kind::Closed) {
+            assert_eq!(count(engine, &question).cycles().unwrap().to_string(), cycles, "{board} {engine:?}");
+        }
+    }
+}
+
+#[test]
+fn the_totals_in_results_agree_with_every_published_one_that_they_cover() {
+    let totals = rows("results/totals.csv");
+    for (quantity, column) in [("directed_tours", "total"), ("closed_undirected", "cycles")] {
+        for (board, value) in published(quantity) {
+            let found = &totals.iter().find(|row| row["board"] == board.to_string()).unwrap()[column];
+            assert!(*found == value || found.is_empty() && board.square_count() == 64, "{board} {column}");
+        }
+    }
+}
+
+#[test]
+fn open_tours_and_those_from_each_start_are_as_published() {
+    for (board, undirected) in published("nonclosable_undirected") {
+        let open = count(Engine::Auto, &Question::new(board).with_kind(Kind::Open)).tours().total();
+        assert_eq!((open / 2).to_string(), undirected);
+    }
+    for start in board("6x6").squares() {
+        for (board, tours) in published(&format!("start_{}_{}", start.row() + 1, start.col() + 1)) {
+            let question = Question::new(board).with_starts([start]).unwrap();
+            assert_eq!(count(Engine::Auto, &question).tours().total().to_string(), tours);
+        }
+    }
+}
+
+#[test]
+fn distinct_tours_are_as_published() {
+    let distinct = |board: Board, kind: Kind| listed(&Lister::new().distinct(), &Question::new(board).with_kind(kind)).len();
+    for (board, classes) in published("distinct_closed").into_iter().filter(|(b, _)| b.square_count() <= 54) {
+        assert_eq!(distinct(board, Kind::Closed).to_string(), classes);
+    }
+    // The sources count a closed tour once for each place to cut it, so boards with one differ.
+    let has_none_closed = |board: &Board| distinct(board.clone(), Kind::Closed) == 0;
+    for (board, classes) in published("distinct_open") {
+        if board.square_count() <= 40 && has_none_closed(&board) {
+            assert_eq!(distinct(board, Kind::All).to_string(), classes);
+        }
+    }
+}
+
+#[test]
+fn positions_with_holes_and_played_moves_have_the_known_completions() {
+    for row in rows("tests/data/positions.csv") {
+        let whole = board(&row["board"]);
+        let (holes, played) = (squares(&whole, &row["holes"]), squares(&whole, &row["played"]));
+        let question = Question::new(whole.with_holes(holes).unwrap()).with_played(played).unwrap();
+        for engine in [Engine::Walk, Engine::Join] {
+            let tours = count(engine, &question).tours();
+            let found = [tours.open(), tours.closed()].map(|count| count.unwrap().to_string());
+            assert_eq!(found, [&*row["open"], &*row["closed"]], "{row:?}");
+        }
+        assert_eq!(listed(&Lister::new(), &question).len() as u64, count(Engine::Auto, &question).tours().total());
+    }
+}
+
+#[test]
+fn the_rule_takes_the_known_routes() {
+    let board = board("6x6");
+    for row in rows("tests/data/routes-6x6.csv") {
+        let question = Question::new(board.clone()).with_starts(squares(&board, &row["square"])).unwrap();
+        let solution = destrier::solve(&question, &Rule::new(), &Unwatched).unwrap();
+        assert_eq!(solution.tour().unwrap().squares(), squares(&board, &row["route"]));
+    }
+}
+
+#[test]
+fn the_ties_of_8x8_are_as_published() {
+    let board = board("8x8");
+    let all = Comparer::new(Rule::new()).compare(&board, board.squares(), &Unwatched).unwrap();
+    for comparison in all.iter().filter(|c| c.start().row() <= c.start().col() && c.start().col() < 4) {
+        let (start, ties) = (comparison.start(), comparison.ties().unwrap());
+        let value = |name: &str| published(&format!("warnsdorff_{name}_{}_{}", start.row() + 1, start.col() + 1)).remove(0).1;
+        assert_eq!([ties.paths(), ties.tours()].map(|count| count.to_string()), [value("paths"), value("tours")]);
+        assert!((ties.success_chance() - value("prob").parse::<f64>().unwrap()).abs() < 1e-6);
+    }
+    let ties = || all.iter().filter_map(|comparison| comparison.ties());
+    let shortest = ties().map(|ties| ties.worst().squares().len()).min().unwrap();
+    assert_eq!(shortest.to_string(), published("warnsdorff_shortest_squares")[0].1);
+    let mean = ties().map(Ties::success_chance).sum::<f64>() / 64.0;
+    assert_eq!(format!("{mean:.3}"), published("warnsdorff_prob_mean")[1].1);
+}
+
+#[test]
+fn longest_paths_are_as_published() {
+    for (board, squares) in published("longest_path_squares") {
+        let longest = destrier::longest_path(&Question::new(board), &Unwatched).unwrap();
+        assert_eq!((longest.is_proven(), longest.route().squares().len().to_string()), (true, squares));
+    }
+}

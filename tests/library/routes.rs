@@ -1,0 +1,191 @@
+//! Longest paths, Warnsdorff's rule and `solve`, against unpruned search.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use destrier::*;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::common::*;
+
+/// Stops a search after it has asked this many times.
+struct Fuse(AtomicU32);
+
+impl Watcher for Fuse {
+    fn should_stop(&self) -> bool {
+        self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_err()
+    }
+}
+
+fn from(rows: u16, cols: u16, start: &str) -> Question {
+    let board = Board::new(rows, cols).unwrap();
+    Question::new(board.clone()).with_starts(board.square(start)).unwrap()
+}
+
+fn length(route: &Route) -> usize {
+    route.squares().len()
+}
+
+fn solved(question: &Question) -> Solution {
+    let solution = solve(question, &Rule::new(), &Fuse(1_000_000.into())).unwrap();
+    if let Some(tour) = solution.tour() {
+        assert!(Route::new(question.board(), tour.squares().to_vec()).is_ok());
+        assert!(answers(question, tour.squares()));
+    }
+    solution
+}
+
+/// The same question on a board too large for an exact search: a long tail of forced moves leads
+/// to `first`. There is none if the tail would touch other squares.
+fn behind_a_tail(question: &Question, first: Square) -> Option<Question> {
+    let board = question.board();
+    let step = |n: u16| Square::new(first.row() + n % 2, first.col() + 2 * n);
+    let tail: Vec<Square> = (1..40).rev().map(step).collect();
+    let whole = Board::new(board.rows() + 1, board.cols() + 80).ok()?;
+    let holes: Vec<Square> = whole.squares().filter(|s| !board.contains(*s) && !tail.contains(s)).collect();
+    let large = Question::new(whole.with_holes(holes).ok()?).with_starts([tail[0]]).ok()?;
+    question.end().into_iter().try_fold(large, Question::with_end).ok().filter(|_| {
+        tail.iter().all(|&s| !board.contains(s) && board.neighbours(s).all(|n| s == step(1) && n == first))
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn the_longest_path_is_that_of_unpruned_search(
+        (rows, cols) in select(vec![(2, 9), (3, 3), (3, 7), (4, 4), (4, 6), (6, 4), (5, 5), (5, 6), (4, 7)]),
+        dice in prop::collection::vec(any::<Index>(), 1..10),
+    ) {
+        let whole = Board::new(rows, cols).unwrap();
+        let squares: Vec<Square> = whole.squares().collect();
+        let start = *dice[0].get(&squares);
+        let holes = dice.iter().map(|die| *die.get(&squares)).filter(|&hole| hole != start);
+        let board = whole.with_holes(holes).unwrap();
+        prop_assume!(board.square_count() <= 24);
+        let mut most = 0;
+        extend(&board, &mut vec![start], &mut |path| most = most.max(path.len()));
+        let longest = longest_path(&Question::new(board.clone()).with_starts([start])?, &Unwatched)?;
+        prop_assert_eq!((length(longest.route()), longest.at_most(), longest.route().start()), (most, most, start));
+        prop_assert!(Route::new(&board, longest.route().squares().to_vec()).is_ok());
+    }
+
+    #[test]
+    fn solve_finds_a_tour_just_when_there_is_one(question in questions(34)) {
+        let tours = Counter::new().count(&question, &Unwatched)?.tours().total();
+        prop_assert_eq!(solved(&question).tour().is_some(), tours > 0);
+    }
+
+    /// Repair on a large board may give up, but is never wrong.
+    #[test]
+    fn repair_agrees_with_counting(question in questions(36), die in any::<Index>()) {
+        let board = question.board();
+        let edge: Vec<Square> = board.squares().filter(|s| s.col() + 1 == board.cols()).collect();
+        let Some(&start) = edge.get(die.index(8) % edge.len().max(1)) else { return Ok(()) };
+        prop_assume!(board.square_count() <= 36 && question.end() != Some(start));
+        let small = question.end().into_iter().try_fold(Question::new(board.clone()).with_starts([start])?, Question::with_end)?;
+        let Some(large) = behind_a_tail(&small, start) else { return Ok(()) };
+        let tours = Counter::new().count(&small, &Unwatched)?.tours().total();
+        if let Ok(solution) = solve(&large, &Rule::new(), &Fuse(20_000.into())) {
+            prop_assert_eq!(solution.tour().is_some(), tours > 0, "{:?}", solution);
+            prop_assert!(solution.tour().is_none_or(|tour| answers(&large, tour.squares())));
+        }
+    }
+}
+
+#[test]
+fn the_inner_lines_of_four_wide_boards_fall_one_short() {
+    for cols in [5, 6, 7, 16] {
+        let longest = longest_path(&from(4, cols, "b2"), &Unwatched).unwrap();
+        assert_eq!([length(longest.route()), longest.at_most()], [4 * usize::from(cols) - 1; 2]);
+    }
+}
+
+#[test]
+fn a_stopped_search_gives_bounds_and_never_a_no() {
+    let longest = longest_path(&from(4, 7, "b2"), &Fuse(0.into())).unwrap();
+    assert!(!longest.is_proven() && longest.at_most() == 27);
+    assert!(matches!(solve(&from(5, 5, "c5"), &Rule::new(), &Fuse(1.into())), Err(Error::Stopped)));
+    for engine in [Engine::Walk, Engine::Join, Engine::Naive] {
+        let counted = Counter::new().engine(engine).count(&from(8, 8, "a1"), &Fuse(5.into()));
+        assert!(matches!(counted, Err(Error::Stopped)));
+    }
+}
+
+#[test]
+fn the_rule_fails_where_it_is_known_to() {
+    let failures = |side: u16, rule: Rule| {
+        let board = Board::new(side, side).unwrap();
+        let routes = board.squares().map(|start| rule.route(&board, &[start]).unwrap());
+        let failed = routes.filter(|route| !route.is_tour());
+        failed.map(|route| (board.name(route.start()).to_string(), length(&route))).collect::<Vec<_>>()
+    };
+    assert_eq!([7, 8].map(|side| failures(side, Rule::new()).len()), [49 - 20, 64 - 61]);
+    let other_order = Rule::new().with_order([1, 5, 6, 7, 8, 4, 3, 2]).unwrap();
+    assert_eq!(failures(6, other_order), [("c4".to_owned(), 34)]);
+}
+
+#[test]
+fn each_tie_break_picks_its_own_favourite_among_the_fewest_exits() {
+    let board = Board::new(7, 8).unwrap();
+    for tie_break in [TieBreak::Pohl, TieBreak::Centre, TieBreak::Random(5)] {
+        let route = Rule::new().with_tie_break(tie_break).route(&board, &[Square::new(3, 3)]).unwrap();
+        assert_ne!(route, Rule::new().route(&board, &[route.start()]).unwrap());
+        for played in (1..length(&route)).map(|steps| &route.squares()[..steps]) {
+            let exits = |from: Square| board.neighbours(from).filter(|next| !played.contains(next));
+            let score = |to: Square| {
+                let far = (2 * i32::from(to.row()) - 6).pow(2) + (2 * i32::from(to.col()) - 7).pow(2);
+                let further = exits(to).flat_map(exits).count() as i32;
+                let second = [(TieBreak::Pohl, further), (TieBreak::Centre, -far)];
+                (exits(to).count(), second.into_iter().find(|&(which, _)| which == tie_break).map(|s| s.1))
+            };
+            let best = exits(played[played.len() - 1]).map(score).min();
+            assert_eq!(Some(score(route.squares()[played.len()])), best);
+        }
+    }
+}
+
+#[test]
+fn a_tiny_cache_of_ties_changes_nothing() {
+    let board = Board::new(5, 6).unwrap();
+    let compare = |comparer: Comparer| comparer.compare(&board, board.squares(), &Unwatched).unwrap();
+    assert_eq!(compare(Comparer::new(Rule::new()).cache_size(0)), compare(Comparer::new(Rule::new())));
+}
+
+#[test]
+fn large_boards_get_tours_of_every_kind_and_end() {
+    for (rows, cols) in [(3, 30), (30, 3), (5, 14), (9, 10), (6, 101), (60, 60)] {
+        let (board, corner) = (Board::new(rows, cols).unwrap(), Square::new(rows - 1, 0));
+        let whole = Question::new(board.clone());
+        let far = board.squares().filter(|s| (s.row() + s.col() + rows) % 2 == 0).last().unwrap();
+        for question in [
+            whole.clone().with_kind(Kind::Closed),
+            whole.clone().with_kind(Kind::Open).with_end(corner).unwrap(),
+            whole.clone().with_starts([corner]).unwrap().with_end(far).unwrap(),
+            whole.with_played([corner, Square::new(rows - 2, 2)]).unwrap().with_kind(Kind::Closed),
+        ] {
+            assert!(solved(&question).tour().is_some(), "{rows}x{cols}");
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_impossibility_is_named() {
+    let whole = Board::new(11, 11).unwrap();
+    let named = |names: &str| Vec::from_iter(names.split(' ').filter_map(|name| whole.square(name)));
+    let holed = |holes: &str| Question::new(whole.clone().with_holes(named(holes)).unwrap());
+    // The corner a1 has only b3 and c2 for neighbours. Without their others, so has d4.
+    let diamond = holed("b5 c6 e6 f5 f3 e2 a11 k11 k1 i11 k9 g11 k7").with_kind(Kind::Closed);
+    let round_the_corner = holed("f6 h8").with_starts(named("b3")).unwrap().with_end(named("c2")[0]);
+    for (question, reason) in [
+        (from(101, 101, "b1"), Reason::Obstacle(Obstacle::Colours)),
+        (from(101, 101, "a1").with_kind(Kind::Closed), Reason::Obstacle(Obstacle::OddCycle)),
+        (from(4, 500, "c2"), Reason::Obstacle(Obstacle::FourWide)),
+        (from(3, 8, "a1").with_kind(Kind::Closed), Reason::Schwenk),
+        (from(4, 4, "a1"), Reason::Exhausted),
+        (diamond, Reason::ShortCircuit),
+        (round_the_corner.unwrap(), Reason::ShortCircuit),
+    ] {
+        assert_eq!(solved(&question), Solution::Impossible(reason));
+    }
+}

@@ -1,0 +1,25 @@
+//! The positions that a few searches examine on one thread. A change to these figures is a change
+//! to the search: make it on purpose, and measure it.
+
+use destrier::{Board, Counter, Engine, Kind, Lanes, Question, Unwatched};
+
+use crate::common::on_threads;
+
+#[test]
+fn node_counts_are_pinned_on_every_instruction_set() {
+    let searches = [
+        (Engine::Naive, (4, 5), Kind::All),
+        (Engine::Walk, (6, 6), Kind::All),
+        (Engine::Walk, (3, 14), Kind::Closed),
+        (Engine::Join, (6, 6), Kind::All),
+        (Engine::Join, (6, 8), Kind::Closed),
+    ];
+    for lanes in Lanes::available() {
+        let nodes = searches.map(|(engine, (rows, cols), kind)| {
+            let question = Question::new(Board::new(rows, cols).unwrap()).with_kind(kind);
+            let counter = Counter::new().engine(engine).lanes(lanes).cache_size(16 << 20);
+            on_threads(1, || counter.count(&question, &Unwatched).unwrap().nodes())
+        });
+        assert_eq!(nodes, [0, 0, 0, 0, 0], "{lanes}");
+    }
+}
