@@ -159,13 +159,16 @@ fn holed(seed: u64) -> Question {
     from(&board, pick(random, &board.squares().collect::<Vec<Square>>()), Kind::All)
 }
 
+/// A name, and what runs under it.
+type Family<'a> = (&'a str, &'a dyn Fn(&str));
+
 fn main() {
     let asked: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let middling =
         || (5..=30).flat_map(|rows| (5..=30).map(move |cols| board(rows, cols))).collect();
     let seeds = |count: u64| (0..count).into_par_iter();
-    let families: [(&str, &dyn Fn(&str)); 6] = [
+    let families: [Family; 6] = [
         ("longest", &|name| sweep(name, every_start(small_boards(), &[Kind::All]), proves_longest)),
         ("longest-holed", &|name| sweep(name, seeds(1000).map(holed), proves_longest)),
         ("ties", &|name| {

@@ -6,7 +6,7 @@
 //! |---|---|---|
 //! | count them | [`Counter`]; for long counts, [`Checkpoint`] and [`merge`] | up to 64 |
 //! | list them | [`Lister`] | up to 64 |
-//! | find one | [`solve`] | any |
+//! | find one | [`solve()`] | any |
 //! | check one | [`Route::new`] | any |
 //! | find the longest path | [`longest_path`] | up to 64 |
 //! | judge Warnsdorff's [`Rule`] | [`Comparer`] | up to 64 |

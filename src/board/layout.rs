@@ -112,6 +112,11 @@ impl Layout {
         self.moves[cell.index()]
     }
 
+    /// The moves between cells of `set`, each taken one way.
+    pub(crate) fn links(&self, set: Bitboard) -> usize {
+        (set & self.even).into_iter().map(|cell| (self.moves(cell) & set).len()).sum()
+    }
+
     /// Counts every cell's neighbours in `set` at once. Holes and bits past the board may be
     /// set in the answer.
     #[inline(always)]

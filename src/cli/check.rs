@@ -94,7 +94,9 @@ fn check_lines(judge: &Judge, stream: impl Read, source: &str, target: &Target) 
                 Some(is_closed) => summary.count_tour(is_closed),
                 None if line.trim().is_empty() => {}
                 None => match judge.check(line) {
-                    Ok(verdict) if verdict.fault.is_none() => summary.count_tour(verdict.is_closed()),
+                    Ok(verdict) if verdict.fault.is_none() => {
+                        summary.count_tour(verdict.is_closed())
+                    }
                     Ok(verdict) => {
                         summary.faulty += 1;
                         report::verdict(&mut output, target.format, &verdict, Some(number))?;

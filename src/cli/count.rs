@@ -89,7 +89,7 @@ impl Count {
             "--checkpoint uses the join engine: leave out --engine"
         );
         let mut counter = Counter::new().engine(engine);
-        let plan = if self.checkpoint.is_some() { 48 * MIB } else { 4 * MIB };
+        let plan = if self.checkpoint.is_some() { 40 * MIB } else { 4 * MIB };
         if let Some(bytes) = self.search.start(Needs { once: plan, per_thread: MIB })? {
             counter = counter.cache_size(bytes);
         }
@@ -140,7 +140,9 @@ pub(super) fn note_obstacles(search: &SearchFlags, question: &Question) {
     }
     let board = question.board();
     for (obstacle, starts) in barred {
-        let starts = report::some_squares(board, &starts);
+        let is_all = starts.len() == board.square_count();
+        let starts =
+            if is_all { "any start".to_owned() } else { report::some_squares(board, &starts) };
         search.note(format_args!("no such tour from {starts}: {}", obstacle.describe(board)));
     }
 }

@@ -42,7 +42,7 @@ impl Journal {
     /// A new count. Its plan depends on nothing but the arguments.
     fn new(question: &Question, by_ends: bool, shard: Shard) -> Result<Self, Error> {
         let mut plan = Plan::new(question, by_ends)?;
-        let tasks = join::split(&mut plan, 4096.max(16 * shard.of() as usize));
+        let tasks = join::split(&mut plan, 4096.max(4 * shard.of() as usize));
         let shards = join::deal(&tasks, shard.of());
         Ok(Self {
             plan,

@@ -5,6 +5,8 @@ use destrier::Board;
 use super::ReadError;
 use super::token::{Gap, Item, Token};
 
+const NO_STEP: &str = "no step: a grid has numbers, # for a hole and . for a square not reached";
+
 /// A rectangle of marks, in reading order.
 #[derive(Debug)]
 pub(crate) struct Grid {
@@ -94,10 +96,8 @@ impl Grid {
             Item::Number(number @ 0..) => Ok(Mark::Number(number as u32)),
             Item::Number(-1) | Item::Dots => Ok(Mark::Unreached),
             Item::Hashes => Ok(Mark::Hole),
-            _ => Err(token.is(
-                text,
-                "no step: a grid has numbers, # for a hole and . for a square not reached",
-            )),
+            Item::Size(..) => Err(token.error(text, format!("the x after this is {NO_STEP}"))),
+            _ => Err(token.is(text, NO_STEP)),
         };
         let marks = rows.iter().copied().flatten().map(mark).collect::<Result<Vec<Mark>, _>>()?;
         let width = rows[0].len();

@@ -42,8 +42,7 @@ pub(crate) fn read_map(text: &str, hole: Option<char>) -> Result<Board, ReadErro
             let message =
                 format!("this row has {length} squares and holes, and the first has {width}");
             return Err(error(&symbols[0], message));
-        } else if symbols[0].column.abs_diff(first[0].column) > 1 || !is_spaced_like(symbols, first)
-        {
+        } else if symbols.iter().zip(first).any(|(own, above)| own.column != above.column) {
             let message = "this row is not in line with the first: draw a hole, never a blank";
             return Err(error(&symbols[0], message.to_owned()));
         }
@@ -51,11 +50,6 @@ pub(crate) fn read_map(text: &str, hole: Option<char>) -> Result<Board, ReadErro
     let side = |length: usize| u16::try_from(length).unwrap_or(u16::MAX);
     let board = Board::new(side(rows.len()), side(first.len())).and_then(|b| b.with_holes(holes));
     board.map_err(|refusal| error(&first[0], refusal.to_string()))
-}
-
-/// Whether two rows of one length have their symbols as far apart.
-fn is_spaced_like(row: &[Symbol], other: &[Symbol]) -> bool {
-    row.iter().zip(other).all(|(a, b)| a.column - row[0].column == b.column - other[0].column)
 }
 
 /// The symbols of each line that has any, less spaces and borders.

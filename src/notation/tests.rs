@@ -30,7 +30,12 @@ fn flags_mix_names_with_pairs_from_one() {
     for text in ["a6,f1", "A6 F1", "1,1 6,6", "1,1,6,6", "(1, 1); f1", "a6 6,6", "Na6 Nf1"] {
         assert_eq!(read_set(text, &board).as_ref(), Ok(&corners), "{text}");
     }
-    for (text, error) in [("0,0", "count from 1"), ("a1 g1", "column 4: g1 is off"), ("7,1", "off"), ("3", "no square")] {
+    for (text, error) in [
+        ("0,0", "count from 1"),
+        ("a1 g1", "column 4: g1 is off"),
+        ("7,1", "off"),
+        ("3", "no square"),
+    ] {
         assert!(read_path(text, &board).unwrap_err().to_string().contains(error), "{text}");
     }
     assert!(read_square("a1 b3", &board).is_err());
@@ -63,7 +68,9 @@ fn maps_are_read_with_spaces_borders_and_labels() {
     ] {
         assert_eq!(map(text, None), "3x4 a3 c2", "{text}");
     }
-    for (text, hole) in [("X...\n..x.\n....", 'X'), ("1000\n0010\n0000", '1'), (".###\n##.#\n####", '.')] {
+    for (text, hole) in
+        [("X...\n..x.\n....", 'X'), ("1000\n0010\n0000", '1'), (".###\n##.#\n####", '.')]
+    {
         assert_eq!(map(text, Some(hole)), "3x4 a3 c2", "{text}");
     }
 }

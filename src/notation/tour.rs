@@ -35,7 +35,8 @@ pub(crate) fn read_tour(
     board: Option<&Board>,
     form: Option<Form>,
 ) -> Result<Reading, ReadError> {
-    let tokens = tokens(text)?;
+    let mut tokens = tokens(text)?;
+    drop_line_captions(&mut tokens);
     let mut reader = Reader { text, board, notes: Vec::new() };
     let written = match (reader.without_titles(&tokens), tokens.first()) {
         ([], Some(word)) => return Err(word.is(text, "no square and no step number")),
@@ -45,6 +46,27 @@ pub(crate) fn read_tour(
         (body, _) => reader.read(body, form)?,
     };
     Ok(Reading { written, notes: reader.notes })
+}
+
+/// Drops the word from lines like `Step 3: a1` and `Row 2: 8 11 2 5`, if there are several.
+fn drop_line_captions(tokens: &mut Vec<Token>) {
+    let is_captioned = |line: &[Token]| match line {
+        [word, label, rest @ ..] => {
+            word.item == Item::Word
+                && number(label).is_some()
+                && !rest.is_empty()
+                && !rest.iter().any(is_prose)
+        }
+        _ => false,
+    };
+    if grid::split(tokens, Gap::LINE).filter(|line| is_captioned(line)).count() > 2 {
+        let uncaptioned = |line: &[Token]| {
+            let mut line = line[usize::from(is_captioned(line))..].to_vec();
+            line[0].gap = Gap::LINE;
+            line
+        };
+        *tokens = grid::split(tokens, Gap::LINE).flat_map(uncaptioned).collect();
+    }
 }
 
 struct Reader<'a> {
@@ -153,6 +175,10 @@ impl Reader<'_> {
         let tokens: Vec<Token> = rows.concat();
         if tokens.len() == 1 || !tokens.iter().all(|token| number(token).is_some()) {
             return Ok(None);
+        } else if rows.len() == 1 && tokens.len() > 8 && all_differ(&tokens) {
+            let message = "this could be a grid without its line ends, or a list of ROW,COL pairs: \
+                           give the grid's size with --board, or say --as list";
+            return Err(tokens[0].error(self.text, message));
         } else if rows.len() == 1 || rows.iter().all(|row| row.len() == 2) {
             return self.list(&tokens).map(Some);
         }
@@ -173,7 +199,7 @@ fn is_title(line: &[Token]) -> bool {
     let (words, data) =
         (line.iter().filter(|t| is_prose(t)).count(), line.iter().filter(|t| is_data(t)).count());
     let opening = line.iter().find(|token| token.item != Item::Hashes);
-    opening.is_some_and(is_prose)
+    opening.is_some_and(|token| token.item == Item::Word)
         || words > data
         || line.iter().all(|t| matches!(t.item, Item::Letter(_)))
 }

@@ -131,7 +131,7 @@ fn findings(board: &Board, all: &[Comparison]) -> Vec<String> {
         Some(ties) if !risky.is_empty() => sentences.push(format!(
             "Some way of breaking ties misses a tour from {}. The risk is highest from {}, where {} \
              of draws fail, and {} of the move orders.",
-            some_squares(board, &risky),
+            if risky.len() == board.square_count() { "every start".to_owned() } else { some_squares(board, &risky) },
             board.name(ties.worst().start()),
             table::percent(1.0 - ties.success_chance()),
             Grouped((Ties::ORDERS - ties.orders_succeeding()).into()),

@@ -56,7 +56,6 @@ pub(crate) fn some_squares(board: &Board, squares: &[Square]) -> String {
     let names: Vec<String> = squares[..named].iter().map(|&s| board.name(s).to_string()).collect();
     match squares.len() - named {
         0 => names.join(" "),
-        _ if squares.len() == board.square_count() => "any start".to_owned(),
         more => format!("{} and {more} more", names.join(" ")),
     }
 }

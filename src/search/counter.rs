@@ -97,7 +97,6 @@ impl Counter {
 /// at about 80 of them, and sooner on a narrow board, where states meet more often.
 fn suits_walk(plan: &Plan) -> bool {
     let (layout, cells) = (plan.layout(), plan.cells());
-    let exits: usize = cells.into_iter().map(|cell| (layout.moves(cell) & cells).len()).sum();
     let is_narrow = layout.board().rows().min(layout.board().cols()) < 5;
-    exits / 2 <= 80 && cells.len() <= if is_narrow { 32 } else { 36 }
+    layout.links(cells) <= 80 && cells.len() <= if is_narrow { 32 } else { 36 }
 }

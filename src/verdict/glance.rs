@@ -31,7 +31,9 @@ impl Judge {
             Some(board) => board.square_count(),
             None => usize::from(size[0]) * usize::from(size[1]),
         };
-        let is_plain = rest.is_empty() && self.form.is_none() && (self.board.is_some() || self.holes.len() == 0);
+        let is_plain = rest.is_empty()
+            && self.form.is_none()
+            && (self.board.is_some() || self.holes.len() == 0);
         let [first, last] = ends.filter(|_| is_plain && count == squares)?;
         Some(count > 2 && first.is_move_from(last))
     }

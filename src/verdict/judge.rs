@@ -139,4 +139,3 @@ fn first_step(grid: &Grid, steps: &[(u32, Square)], notes: &mut Vec<String>) -> 
     notes.push(note.to_owned());
     first
 }
-

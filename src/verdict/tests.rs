@@ -35,7 +35,8 @@ fn assert_all_are_the_tour(texts: &[String]) {
 
 #[test]
 fn names_are_read_however_they_are_set_apart() {
-    let joints = ["", ",", "-", " -> ", "→", " – ", "；", "\r\n", "\r", "\t", "...", " to ", "', '"];
+    let joints =
+        ["", ",", "-", " -> ", "→", " – ", "；", "\r\n", "\r", "\t", "...", " to ", "', '"];
     assert_all_are_the_tour(&joints.map(|joint| NAMES.replace(' ', joint)));
     assert_all_are_the_tour(&[
         NAMES.to_uppercase(),
@@ -71,7 +72,7 @@ fn grids_are_read_with_borders_labels_and_titles() {
     assert_all_are_the_tour(&[
         GRID.to_owned(),
         GRID.replace(' ', ";").replace('\n', ";\r\n") + ";;;;\r\n",
-        GRID.replace('\n', " "),
+        "Row 0: 1 4 7 10\nRow 1: 8 11 2 5\nRow 2: 3 6 9 12".to_owned(),
         format!("My tour, 3 x 4\n\n{GRID}\nDone."),
         format!("3 4\n{GRID}"),
         format!("[{}]", GRID.trim().replace('\n', "; ")),
@@ -111,7 +112,8 @@ fn what_cannot_be_read_is_placed_by_line_and_column() {
     for (text, error) in [
         ("a1 b3\r\nc5 oops e4 f2", "line 2, column 4: `oops` is no square"),
         ("1 4 7 10\n8 11 2\n3 6 9 12", "line 2, column 1: this row has 3 squares"),
-        ("1 4 7 10\n8 X 2 5\n3 6 9 12", "line 2, column 3: `X` is no step"),
+        ("1 4 7 10\nX 11 2 5\n3 6 9 12", "line 2, column 1: `X` is no step"),
+        ("1 X 7 10\n8 11 2 5\n3 6 9 12", "line 1, column 1: the x after this is no step"),
         ("（1，1）→（2）→(3,1)", "line 1, column 8: `2` is no square"),
         ("a1 b0", "line 1, column 4: `b0` is no square"),
         ("a1 a99999", "line 1, column 4: no board has sides"),
@@ -130,6 +132,10 @@ fn two_readings_are_both_named_with_the_flag_that_decides() {
     let as_list = Judge { form: Some(Form::List), ..judge("") };
     assert!(said(&as_list, either).starts_with("legal so far, 4 of 32 squares"));
 
+    let flattened = GRID.replace('\n', " ");
+    assert!(said(&judge(""), &flattened).ends_with("with --board, or say --as list"));
+    assert_eq!(said(&judge("3x4"), &flattened), TOUR);
+
     let lone_zero = "0 3 6 9\n7 10 1 4\n2 5 8 11";
     assert!(judge("").check(lone_zero).unwrap().notes[0].contains("--first-step 1"));
     let from_one = Judge { first_step: Some(1), ..judge("") };
@@ -138,19 +144,29 @@ fn two_readings_are_both_named_with_the_flag_that_decides() {
 
 fn routes() -> impl Strategy<Value = (Board, Route)> {
     let sides = prop_oneof![(1..10_u16, 1..10_u16), (1..6_u16, 360..420_u16)];
-    (sides, prop::collection::vec(any::<Index>(), 1..4), any::<u64>()).prop_map(|((rows, cols), dice, seed)| {
-        let whole = Board::new(rows, cols).unwrap();
-        let squares: Vec<Square> = whole.squares().collect();
-        let start = *dice[0].get(&squares);
-        let board = whole.with_holes(dice.iter().map(|die| *die.get(&squares)).filter(|&s| s != start)).unwrap();
-        let route = Rule::new().with_tie_break(TieBreak::Random(seed)).route(&board, &[start]).unwrap();
-        (board, route)
-    })
+    (sides, prop::collection::vec(any::<Index>(), 1..4), any::<u64>()).prop_map(
+        |((rows, cols), dice, seed)| {
+            let whole = Board::new(rows, cols).unwrap();
+            let squares: Vec<Square> = whole.squares().collect();
+            let start = *dice[0].get(&squares);
+            let board = whole
+                .with_holes(dice.iter().map(|die| *die.get(&squares)).filter(|&s| s != start))
+                .unwrap();
+            let route =
+                Rule::new().with_tie_break(TieBreak::Random(seed)).route(&board, &[start]).unwrap();
+            (board, route)
+        },
+    )
 }
 
 fn written(board: &Board, route: &Route, format: Format) -> String {
     let (mut text, route) = (Vec::new(), Some(route.clone()));
-    report::answer(&mut text, format, &Answer { board: board.clone(), route, source: Source::Rule }).unwrap();
+    report::answer(
+        &mut text,
+        format,
+        &Answer { board: board.clone(), route, source: Source::Rule },
+    )
+    .unwrap();
     String::from_utf8(text).unwrap()
 }
 

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use crate::common::*;
 
-const GAME: &str = "c4,a5,c6,e5,f3,e1,c2,a1,b3,c1,a2,b4,a6,c5,e6,d4,e2,f4,d3,b2,a4,b6,d5,f6,e4,f2,d1";
+const GAME: &str =
+    "c4,a5,c6,e5,f3,e1,c2,a1,b3,c1,a2,b4,a6,c5,e6,d4,e2,f4,d3,b2,a4,b6,d5,f6,e4,f2,d1";
 
 fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
@@ -32,7 +33,11 @@ fn the_quick_results_are_what_their_commands_write() {
     for command in commands.filter(is_quick) {
         folder.run(command).success();
         for file in command.split(" -o ").skip(1) {
-            assert_eq!(folder.read(file), fs::read_to_string(format!("results/{file}")).unwrap(), "{file}");
+            assert_eq!(
+                folder.read(file),
+                fs::read_to_string(format!("results/{file}")).unwrap(),
+                "{file}"
+            );
             files += 1;
         }
     }
@@ -47,7 +52,10 @@ fn a_kind_leaves_out_columns_and_a_filter_leaves_cycles_empty() {
         ("--by board --kind closed -s a1", "board,closed,cycles\n5x6,16,\n"),
         ("--by ends --kind closed -s a1", "start,end,tours\na1,b3,8\na1,c2,8\n"),
         ("--kind closed -s a1,1,1", "square,row,col,closed\na5,1,1,16\na1,5,1,16\n"),
-        ("--by board --holes b2,a5,e4", "board,open,closed,total,cycles\n5x6 a5 e4 b2,922,0,922,0\n"),
+        (
+            "--by board --holes b2,a5,e4",
+            "board,open,closed,total,cycles\n5x6 a5 e4 b2,922,0,922,0\n",
+        ),
     ] {
         assert_eq!(output(&format!("count -b 5x6 -f csv {flags}")), csv);
     }
@@ -57,19 +65,27 @@ fn a_kind_leaves_out_columns_and_a_filter_leaves_cycles_empty() {
 #[test]
 fn json_gives_counts_as_strings() {
     let document = json(&output("-b 5 -s c3 -f json"));
-    let row = json!({ "square": "c3", "row": 3, "col": 3, "open": "64", "closed": "0", "total": "64" });
+    let row =
+        json!({ "square": "c3", "row": 3, "col": 3, "open": "64", "closed": "0", "total": "64" });
     assert_eq!((&document["rows"], &document["totals"]["cycles"]), (&json!([row]), &Value::Null));
     let row = &json(&output("compare -b 5 -s c5 -f json"))["rows"][0];
     let length = |path: &str| row[path].as_array().unwrap().len();
-    assert_eq!((length("warnsdorff_path"), length("longest_path"), &row["tie_paths"]), (17, 25, &json!("20")));
+    assert_eq!(
+        (length("warnsdorff_path"), length("longest_path"), &row["tie_paths"]),
+        (17, 25, &json!("20"))
+    );
 }
 
 #[test]
 fn the_bytes_do_not_depend_on_threads_or_engine() {
     for command in ["count -b 4x6 --by ends -f csv", "list -b 5x6", "compare -b 5x6 -f json"] {
-        assert!(output(&format!("{command} -j 1")) == output(&format!("{command} -j 5")), "{command}");
+        assert!(
+            output(&format!("{command} -j 1")) == output(&format!("{command} -j 5")),
+            "{command}"
+        );
     }
-    let tables = ["walk", "join", "naive"].map(|engine| output(&format!("-b 4x6 --engine {engine}")));
+    let tables =
+        ["walk", "join", "naive"].map(|engine| output(&format!("-b 4x6 --engine {engine}")));
     assert!(tables.iter().all(|table| *table == tables[0]));
 }
 
@@ -88,9 +104,17 @@ fn only_a_terminal_gets_colour() {
     let folder = Folder::new();
     let run = |variables: &[&str]| {
         let mut command = folder.command("-b 5 -o table.txt");
-        command.envs(variables.iter().map(|name| (name, "1"))).output().unwrap().stdout.contains(&0x1b)
+        command
+            .envs(variables.iter().map(|name| (name, "1")))
+            .output()
+            .unwrap()
+            .stdout
+            .contains(&0x1b)
     };
-    assert_eq!([run(&[]), run(&["CLICOLOR_FORCE", "NO_COLOR"]), run(&["CLICOLOR_FORCE"])], [false, false, true]);
+    assert_eq!(
+        [run(&[]), run(&["CLICOLOR_FORCE", "NO_COLOR"]), run(&["CLICOLOR_FORCE"])],
+        [false, false, true]
+    );
     assert!(!folder.read("table.txt").contains('\x1b'));
 }
 
@@ -103,31 +127,42 @@ fn the_whole_6x6_list_is_different_legal_tours() {
     let mut to_check = std::io::BufWriter::with_capacity(1 << 16, check.stdin.take().unwrap());
     let mut previous = [0; 36];
     for line in BufReader::new(list.stdout.take().unwrap()).split(b'\n').map(Result::unwrap) {
-        let places: [u8; 36] = std::array::from_fn(|i| (b'6' - line[3 * i + 1]) * 6 + (line[3 * i] - b'a'));
+        let places: [u8; 36] =
+            std::array::from_fn(|i| (b'6' - line[3 * i + 1]) * 6 + (line[3 * i] - b'a'));
         assert!(std::mem::replace(&mut previous, places) < places);
         to_check.write_all(&line).and_then(|()| to_check.write_all(b"\n")).unwrap();
     }
     drop(to_check);
     assert!(list.wait().unwrap().success());
     let summary = String::from_utf8(check.wait_with_output().unwrap().stdout).unwrap();
-    assert_eq!(summary, "tours: 6,637,920 (5,927,856 open, 710,064 closed); not tours: 0; unreadable: 0\n");
+    assert_eq!(
+        summary,
+        "tours: 6,637,920 (5,927,856 open, 710,064 closed); not tours: 0; unreadable: 0\n"
+    );
 }
 
 #[test]
 fn a_list_comes_in_each_format() {
     let first = |format: &str| output(&format!("list -b 3x4 --limit 1 -f {format}"));
     let names = first("text").trim().to_owned();
-    assert_eq!(first("csv"), format!("start,end,kind,squares\na3,d3,open,{names}\n"));
+    assert_eq!(first("csv"), format!("start,end,kind,squares\na3,d1,open,{names}\n"));
     let squares: Vec<&str> = names.split(' ').collect();
-    assert_eq!(json(&first("jsonl")), json!({ "start": "a3", "end": "d3", "kind": "open", "squares": squares }));
-    Folder::new().feed("check", first("grid")).success().stdout("open 3x4 tour from a3 to d3\n");
+    assert_eq!(
+        json(&first("jsonl")),
+        json!({ "start": "a3", "end": "d1", "kind": "open", "squares": squares })
+    );
+    Folder::new().feed("check", first("grid")).success().stdout("open 3x4 tour from a3 to d1\n");
     Folder::new().run("list -b 4").code(1).stdout("");
 }
 
 #[test]
 fn the_first_tours_of_huge_lists_come() {
     let starts = ["a8", "b8", "c8", "d8", "b7", "c7", "d7", "c6", "d6", "d5", "h1", "e4"];
-    for flags in starts.map(|start| format!("-b 8 -s {start}")).into_iter().chain(["-b 16x4".into(), "-b 3x21".into()]) {
+    for flags in starts
+        .map(|start| format!("-b 8 -s {start}"))
+        .into_iter()
+        .chain(["-b 16x4".into(), "-b 3x21".into()])
+    {
         assert_eq!(output(&format!("list {flags} --limit 10")).lines().count(), 10);
     }
 }
@@ -137,15 +172,24 @@ fn solve_answers_each_start_and_goes_on_past_a_bad_one() {
     let run = Folder::new().feed("solve -b 5 -s - -f arrows", "1 1\n\nz9\n1 2\r\n1 3\n").code(2);
     let moves: Vec<String> = stdout(&run).lines().step_by(2).map(str::to_owned).collect();
     assert_eq!(moves, ["24", "23", "24"]);
-    run.stderr(contains("line 3, column 1: z9 is off")).stderr(contains("no such tour from b5")).stderr(contains("repaired"));
+    run.stderr(contains("line 3, column 1: z9 is off"))
+        .stderr(contains("no such tour from b5"))
+        .stderr(contains("repaired"));
     assert_eq!(output("solve -b 5 -s c5 --rule-only -f text").split(' ').count(), 17);
 }
 
 #[test]
 fn solve_gives_a_reason_and_the_longest_path_where_there_is_no_tour() {
     let answer = json(&stdout(&Folder::new().run("solve -b 4 -s b3 -f json").code(1)));
-    assert_eq!((answer["squares"].as_array().unwrap().len(), &answer["source"]), (14, &json!("longest")));
-    Folder::new().run("solve -b 99 --kind closed").code(1).stdout("").stderr(contains("even number"));
+    assert_eq!(
+        (answer["squares"].as_array().unwrap().len(), &answer["source"]),
+        (14, &json!("longest"))
+    );
+    Folder::new()
+        .run("solve -b 99 --kind closed")
+        .code(1)
+        .stdout("")
+        .stderr(contains("even number"));
 }
 
 #[test]
@@ -153,7 +197,10 @@ fn hint_counts_each_move_and_names_the_fatal_one() {
     let hints = "square,row,col,can_finish,tours\nc3,4,3,yes,4\ne3,4,5,no,0\n";
     assert_eq!(output(&format!("hint --played {GAME} -f csv")), hints);
     let lost = Folder::new().run(&format!("hint --played {GAME},e3,f5 -f json")).code(1);
-    assert_eq!(json(&stdout(&lost))["fatal"], json!({ "step": 28, "square": "e3", "instead": "c3" }));
+    assert_eq!(
+        json(&stdout(&lost))["fatal"],
+        json!({ "step": 28, "square": "e3", "instead": "c3" })
+    );
     assert_eq!(output("hint -b 8 --played a1 -f csv").lines().nth(1), Some("b3,6,2,yes,"));
     Folder::new().run("hint -b 5 --played b1").code(1).stdout(contains("Lost from the start"));
     Folder::new().run("hint -b 1 --played a1").success().stdout(contains("complete"));
@@ -164,7 +211,11 @@ fn a_stream_is_checked_past_its_bad_lines() {
     let lines = format!("{}\na1 b2\nwhat\n", output("list -b 3x4 --limit 2"));
     let verdicts = "line 4: not a tour: a1 (square 1) to b2 is no knight move\n\
                     tours: 2 (2 open, 0 closed); not tours: 1; unreadable: 1\n";
-    Folder::new().feed("check --each-line", lines).code(2).stdout(verdicts).stderr(contains("line 5, column 1"));
+    Folder::new()
+        .feed("check --each-line", lines)
+        .code(2)
+        .stdout(verdicts)
+        .stderr(contains("line 5, column 1"));
 }
 
 #[test]
@@ -183,7 +234,10 @@ fn a_map_gives_the_board_to_every_command() {
 #[test]
 fn a_picture_marks_the_bad_step() {
     let picture = |text: &str| stdout(&Folder::new().feed("check -b 5 -f svg", text).code(1));
-    assert_eq!(["a1 b3 c4", "a1 b3 c5"].map(|text| picture(text).contains("<circle")), [true, false]);
+    assert_eq!(
+        ["a1 b3 c4", "a1 b3 c5"].map(|text| picture(text).contains("<circle")),
+        [true, false]
+    );
 }
 
 #[test]
@@ -192,6 +246,8 @@ fn every_command_has_examples_completions_and_a_place_in_the_man_page() {
     for command in ["count", "list", "compare", "solve", "hint", "check", "merge", "generate"] {
         let help = output(&format!("{command} --help"));
         assert!(help.split("\n\n").last().unwrap().starts_with("Examples:"), "{command}");
-        assert!(man.contains(&format!("DESTRIER {}", command.to_uppercase())) && bash.contains(command));
+        assert!(
+            man.contains(&format!("DESTRIER {}", command.to_uppercase())) && bash.contains(command)
+        );
     }
 }

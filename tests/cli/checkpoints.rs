@@ -16,9 +16,14 @@ const SAMPLES: [(&str, &str); 3] = [
 #[test]
 fn every_sample_of_the_format_resumes_to_the_right_counts() {
     for (name, flags) in SAMPLES {
-        let (folder, sample) = (Folder::new(), fs::read_to_string(format!("tests/data/{name}.ckpt")).unwrap());
+        let (folder, sample) =
+            (Folder::new(), fs::read_to_string(format!("tests/data/{name}.ckpt")).unwrap());
         folder.write("file", &sample);
-        folder.run(&format!("{flags} --checkpoint file")).success().stdout(output(flags)).stderr(contains("resuming"));
+        folder
+            .run(&format!("{flags} --checkpoint file"))
+            .success()
+            .stdout(output(flags))
+            .stderr(contains("resuming"));
         assert!(folder.read("file").starts_with(&sample) && folder.read("file") != sample);
         assert_eq!(folder.stdout("merge file"), output(flags));
     }
@@ -30,16 +35,31 @@ fn a_resumed_count_follows_the_plan_in_its_file() {
                   pair j1-h2 a3>c2 a3>b1\ntask 1 1\nshard 1/1\n";
     let folder = Folder::new();
     folder.write("file", format!("{header}sealed {:08x}\n", crc32fast::hash(header.as_bytes())));
-    assert_eq!(folder.stdout("-b 3x10 --kind closed --checkpoint file"), output("-b 3x10 --kind closed"));
+    assert_eq!(
+        folder.stdout("-b 3x10 --kind closed --checkpoint file"),
+        output("-b 3x10 --kind closed")
+    );
     assert!(folder.read("file").lines().last().unwrap().starts_with("done 1 16 "));
 }
 
 #[test]
 fn shards_merge_to_what_count_prints() {
-    for flags in ["-b 5x6", "-b 5x6 --kind closed", "-b 5x6 --kind closed --by ends", "-b 1", "-b 4", "--played a1,b3"] {
+    for flags in [
+        "-b 5x6",
+        "-b 5x6 --kind closed",
+        "-b 5x6 --kind closed --by ends",
+        "-b 1",
+        "-b 4",
+        "--played a1,b3",
+    ] {
         let folder = Folder::new();
         for (shard, threads) in [(1, 1), (2, 4), (3, 2)] {
-            assert_eq!(folder.stdout(&format!("{flags} --shard {shard}/3 --checkpoint {shard} -j {threads}")), "");
+            assert_eq!(
+                folder.stdout(&format!(
+                    "{flags} --shard {shard}/3 --checkpoint {shard} -j {threads}"
+                )),
+                ""
+            );
         }
         let by = if flags.contains("ends") { "--by ends" } else { "" };
         assert_eq!(folder.stdout(&format!("merge 3 1 2 {by}")), output(flags), "{flags}");

@@ -49,7 +49,12 @@ fn bad_usage_names_its_cause_and_leaves_files_alone() {
         ("-b 8 -o nowhere/counts.csv", "cannot write nowhere/counts.csv"),
         ("-b 8 -o .", "folder"),
     ] {
-        folder.run(arguments).append_context("arguments", arguments).code(2).stdout("").stderr(contains(cause));
+        folder
+            .run(arguments)
+            .append_context("arguments", arguments)
+            .code(2)
+            .stdout("")
+            .stderr(contains(cause));
         assert_eq!((folder.read("old.csv").as_str(), folder.files()), ("kept", 2), "{arguments}");
     }
 }
@@ -59,7 +64,10 @@ fn a_time_limit_gives_up_and_leaves_the_old_file() {
     let folder = Folder::new();
     folder.write("old.csv", "kept");
     for command in ["count", "count --engine walk", "count --engine naive", "list"] {
-        folder.run(&format!("{command} -b 8 --time-limit 100ms -o old.csv")).code(3).stderr(contains("gave up"));
+        folder
+            .run(&format!("{command} -b 8 --time-limit 100ms -o old.csv"))
+            .code(3)
+            .stderr(contains("gave up"));
         assert_eq!((folder.read("old.csv").as_str(), folder.files()), ("kept", 1));
     }
 }
@@ -67,14 +75,19 @@ fn a_time_limit_gives_up_and_leaves_the_old_file() {
 #[test]
 fn what_a_time_limit_leaves_unknown_is_never_a_no() {
     let run = |arguments: &str| Folder::new().run(&format!("{arguments} --time-limit 1ns")).code(3);
-    run("compare -b 4x7 -s b2 -f csv").stdout(contains(",,,,,,,,\n")).stderr(contains("to 27 squares"));
+    run("compare -b 5 -s c5 -f csv")
+        .stdout(contains(",,,,,,,,\n"))
+        .stderr(contains("to 25 squares"));
     run("hint -b 8 --played a1 -f csv").stdout(contains("b3,6,2,unknown,\n"));
     run("solve -b 5 -s c5").stdout("");
 }
 
 #[test]
 fn a_simple_reason_settles_a_huge_question() {
-    Folder::new().run("-b 7x9 --kind closed --engine walk").success().stderr(contains("even number"));
+    Folder::new()
+        .run("-b 7x9 --kind closed --engine walk")
+        .success()
+        .stderr(contains("even number"));
     Folder::new().run("-b 8 --holes a1,h8 -q").success().stdout(contains("0  total")).stderr("");
 }
 

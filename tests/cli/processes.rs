@@ -30,7 +30,8 @@ fn a_count_killed_at_random_moments_resumes_to_the_same_table() {
     let (command, mut recorded) = ("-b 6x7 --checkpoint file -j 2", String::new());
     folder.write("file", "");
     for name in ["KILL", "TERM", "KILL", "INT"].iter().cycle().take(12) {
-        let mut child = folder.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child =
+            folder.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         sleep(Duration::from_millis(u64::from(random.next_u32() % 300)));
         signal(&child, name);
         child.wait().unwrap();
@@ -47,12 +48,20 @@ fn a_full_disk_loses_no_record_and_no_old_file() {
     folder.stdout("-b 5x6 --checkpoint whole");
     let blocks = folder.read("whole").len() as u32 / 512;
     for blocks in [3, blocks - 20] {
-        with_small_disk(&folder, blocks, "-b 5x6 --checkpoint file").code(2).stderr(contains("error: file"));
+        with_small_disk(&folder, blocks, "-b 5x6 --checkpoint file")
+            .code(2)
+            .stderr(contains("error: file"));
     }
-    folder.run("-b 5x6 --checkpoint file").success().stdout(output("-b 5x6")).stderr(contains("resuming"));
+    folder
+        .run("-b 5x6 --checkpoint file")
+        .success()
+        .stdout(output("-b 5x6"))
+        .stderr(contains("resuming"));
     folder.write("old.txt", "kept");
     for command in ["list", "count --by ends", "solve -b 30"] {
-        with_small_disk(&folder, 1, &format!("{command} -o old.txt")).code(2).stderr(contains("cannot write old.txt"));
+        with_small_disk(&folder, 1, &format!("{command} -o old.txt"))
+            .code(2)
+            .stderr(contains("cannot write old.txt"));
         assert_eq!((folder.read("old.txt").as_str(), folder.files()), ("kept", 3));
     }
 }
@@ -61,9 +70,11 @@ fn a_full_disk_loses_no_record_and_no_old_file() {
 fn a_job_of_hours_says_so_and_a_signal_stops_it_with_its_code() {
     let folder = Folder::new();
     folder.write("old.txt", "kept");
-    let jobs = [("count --engine walk", "INT", 130), ("list --kind closed --distinct", "TERM", 143)];
+    let jobs =
+        [("count --engine walk", "INT", 130), ("list --kind closed --distinct", "TERM", 143)];
     for (command, name, code) in jobs {
-        let mut command = folder.command(&format!("{command} -b 8 -j 1 --progress always -o old.txt"));
+        let mut command =
+            folder.command(&format!("{command} -b 8 -j 1 --progress always -o old.txt"));
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
         assert!(lines.next().unwrap().contains("tours"));
@@ -76,9 +87,12 @@ fn a_job_of_hours_says_so_and_a_signal_stops_it_with_its_code() {
 
 #[test]
 fn a_closed_pipe_ends_a_run_silently() {
-    for command in ["list -b 8", "solve -b 300 -q", "solve -b 300 -f json -q", "solve -b 100 -f svg -q"] {
+    for command in
+        ["list -b 8", "solve -b 300 -q", "solve -b 300 -f json -q", "solve -b 100 -f svg -q"]
+    {
         let mut command = Folder::new().command(command);
-        let mut child = command.current_dir(".").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            command.current_dir(".").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
         child.wait_with_output().unwrap().assert().success().stderr("");
     }
@@ -90,7 +104,10 @@ fn pipes_links_and_permissions_survive_being_written_to() {
     Command::new("mkfifo").arg(folder.path("pipe")).assert().success();
     let mut child = folder.command("list -b 3x4 -o pipe").spawn().unwrap();
     assert_eq!(folder.read("pipe"), output("list -b 3x4"));
-    assert!(child.wait().unwrap().success() && folder.path("pipe").metadata().unwrap().file_type().is_fifo());
+    assert!(
+        child.wait().unwrap().success()
+            && folder.path("pipe").metadata().unwrap().file_type().is_fifo()
+    );
 
     folder.write("real", "old");
     fs::set_permissions(folder.path("real"), fs::Permissions::from_mode(0o640)).unwrap();

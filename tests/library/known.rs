@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use destrier::{Board, Comparer, Counter, Counts, Engine, Kind, Lister, Question, Rule, Square, Ties, Unwatched};
+use destrier::{
+    Board, Comparer, Counter, Counts, Engine, Kind, Lister, Question, Rule, Square, Ties, Unwatched,
+};
 
 use crate::common::listed;
 
@@ -14,8 +16,10 @@ fn rows(path: &str) -> Vec<Row> {
 
 /// Each board and value that is published for a quantity.
 fn published(quantity: &str) -> Vec<(Board, String)> {
-    let rows = rows("tests/data/published.csv").into_iter().filter(|row| row["quantity"] == quantity);
-    let value = |row: Row| (board(&format!("{}x{}", row["rows"], row["cols"])), row["value"].clone());
+    let rows =
+        rows("tests/data/published.csv").into_iter().filter(|row| row["quantity"] == quantity);
+    let value =
+        |row: Row| (board(&format!("{}x{}", row["rows"], row["cols"])), row["value"].clone());
     let values: Vec<(Board, String)> = rows.map(value).collect();
     assert!(!values.is_empty(), "{quantity}");
     values
@@ -40,7 +44,8 @@ fn quick_ways(board: &Board, kind: Kind) -> Vec<(Engine, Question)> {
     let joins = board.square_count() <= 42 + slack || board.rows() <= 4;
     let engines = [(Engine::Walk, board.square_count() <= 40 + slack), (Engine::Join, joins)];
     let boards = [board.clone(), Board::new(board.cols(), board.rows()).unwrap()];
-    let ways = |(engine, _)| boards.clone().map(|board| (engine, Question::new(board).with_kind(kind)));
+    let ways =
+        |(engine, _)| boards.clone().map(|board| (engine, Question::new(board).with_kind(kind)));
     engines.into_iter().filter(|&(_, is_quick)| is_quick).flat_map(ways).collect()
 }
 
@@ -48,7 +53,11 @@ fn quick_ways(board: &Board, kind: Kind) -> Vec<(Engine, Question)> {
 fn totals_are_as_published() {
     for (board, tours) in published("directed_tours") {
         for (engine, question) in quick_ways(&board, Kind::All) {
-            assert_eq!(count(engine, &question).tours().total().to_string(), tours, "{board} {engine:?}");
+            assert_eq!(
+                count(engine, &question).tours().total().to_string(),
+                tours,
+                "{board} {engine:?}"
+            );
         }
     }
 }
@@ -57,7 +66,11 @@ fn totals_are_as_published() {
 fn cycles_are_as_published() {
     for (board, cycles) in published("closed_undirected") {
         for (engine, question) in quick_ways(&board, Kind::Closed) {
-            assert_eq!(count(engine, &question).cycles().unwrap().to_string(), cycles, "{board} {engine:?}");
+            assert_eq!(
+                count(engine, &question).cycles().unwrap().to_string(),
+                cycles,
+                "{board} {engine:?}"
+            );
         }
     }
 }
@@ -67,8 +80,12 @@ fn the_totals_in_results_agree_with_every_published_one_that_they_cover() {
     let totals = rows("results/totals.csv");
     for (quantity, column) in [("directed_tours", "total"), ("closed_undirected", "cycles")] {
         for (board, value) in published(quantity) {
-            let found = &totals.iter().find(|row| row["board"] == board.to_string()).unwrap()[column];
-            assert!(*found == value || found.is_empty() && board.square_count() == 64, "{board} {column}");
+            let found =
+                &totals.iter().find(|row| row["board"] == board.to_string()).unwrap()[column];
+            assert!(
+                *found == value || found.is_empty() && board.square_count() == 64,
+                "{board} {column}"
+            );
         }
     }
 }
@@ -89,8 +106,12 @@ fn open_tours_and_those_from_each_start_are_as_published() {
 
 #[test]
 fn distinct_tours_are_as_published() {
-    let distinct = |board: Board, kind: Kind| listed(&Lister::new().distinct(), &Question::new(board).with_kind(kind)).len();
-    for (board, classes) in published("distinct_closed").into_iter().filter(|(b, _)| b.square_count() <= 54) {
+    let distinct = |board: Board, kind: Kind| {
+        listed(&Lister::new().distinct(), &Question::new(board).with_kind(kind)).len()
+    };
+    for (board, classes) in
+        published("distinct_closed").into_iter().filter(|(b, _)| b.square_count() <= 54)
+    {
         assert_eq!(distinct(board, Kind::Closed).to_string(), classes);
     }
     // The sources count a closed tour once for each place to cut it, so boards with one differ.
@@ -113,7 +134,10 @@ fn positions_with_holes_and_played_moves_have_the_known_completions() {
             let found = [tours.open(), tours.closed()].map(|count| count.unwrap().to_string());
             assert_eq!(found, [&*row["open"], &*row["closed"]], "{row:?}");
         }
-        assert_eq!(listed(&Lister::new(), &question).len() as u64, count(Engine::Auto, &question).tours().total());
+        assert_eq!(
+            listed(&Lister::new(), &question).len() as u64,
+            count(Engine::Auto, &question).tours().total()
+        );
     }
 }
 
@@ -121,7 +145,8 @@ fn positions_with_holes_and_played_moves_have_the_known_completions() {
 fn the_rule_takes_the_known_routes() {
     let board = board("6x6");
     for row in rows("tests/data/routes-6x6.csv") {
-        let question = Question::new(board.clone()).with_starts(squares(&board, &row["square"])).unwrap();
+        let question =
+            Question::new(board.clone()).with_starts(squares(&board, &row["square"])).unwrap();
         let solution = destrier::solve(&question, &Rule::new(), &Unwatched).unwrap();
         assert_eq!(solution.tour().unwrap().squares(), squares(&board, &row["route"]));
     }
@@ -131,10 +156,19 @@ fn the_rule_takes_the_known_routes() {
 fn the_ties_of_8x8_are_as_published() {
     let board = board("8x8");
     let all = Comparer::new(Rule::new()).compare(&board, board.squares(), &Unwatched).unwrap();
-    for comparison in all.iter().filter(|c| c.start().row() <= c.start().col() && c.start().col() < 4) {
+    for comparison in
+        all.iter().filter(|c| c.start().row() <= c.start().col() && c.start().col() < 4)
+    {
         let (start, ties) = (comparison.start(), comparison.ties().unwrap());
-        let value = |name: &str| published(&format!("warnsdorff_{name}_{}_{}", start.row() + 1, start.col() + 1)).remove(0).1;
-        assert_eq!([ties.paths(), ties.tours()].map(|count| count.to_string()), [value("paths"), value("tours")]);
+        let value = |name: &str| {
+            published(&format!("warnsdorff_{name}_{}_{}", start.row() + 1, start.col() + 1))
+                .remove(0)
+                .1
+        };
+        assert_eq!(
+            [ties.paths(), ties.tours()].map(|count| count.to_string()),
+            [value("paths"), value("tours")]
+        );
         assert!((ties.success_chance() - value("prob").parse::<f64>().unwrap()).abs() < 1e-6);
     }
     let ties = || all.iter().filter_map(|comparison| comparison.ties());
@@ -148,6 +182,9 @@ fn the_ties_of_8x8_are_as_published() {
 fn longest_paths_are_as_published() {
     for (board, squares) in published("longest_path_squares") {
         let longest = destrier::longest_path(&Question::new(board), &Unwatched).unwrap();
-        assert_eq!((longest.is_proven(), longest.route().squares().len().to_string()), (true, squares));
+        assert_eq!(
+            (longest.is_proven(), longest.route().squares().len().to_string()),
+            (true, squares)
+        );
     }
 }

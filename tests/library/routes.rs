@@ -42,10 +42,12 @@ fn behind_a_tail(question: &Question, first: Square) -> Option<Question> {
     let step = |n: u16| Square::new(first.row() + n % 2, first.col() + 2 * n);
     let tail: Vec<Square> = (1..40).rev().map(step).collect();
     let whole = Board::new(board.rows() + 1, board.cols() + 80).ok()?;
-    let holes: Vec<Square> = whole.squares().filter(|s| !board.contains(*s) && !tail.contains(s)).collect();
+    let holes: Vec<Square> =
+        whole.squares().filter(|s| !board.contains(*s) && !tail.contains(s)).collect();
     let large = Question::new(whole.with_holes(holes).ok()?).with_starts([tail[0]]).ok()?;
     question.end().into_iter().try_fold(large, Question::with_end).ok().filter(|_| {
-        tail.iter().all(|&s| !board.contains(s) && board.neighbours(s).all(|n| s == step(1) && n == first))
+        tail.iter()
+            .all(|&s| !board.contains(s) && board.neighbours(s).all(|n| s == step(1) && n == first))
     })
 }
 
@@ -118,7 +120,9 @@ fn the_rule_fails_where_it_is_known_to() {
         let board = Board::new(side, side).unwrap();
         let routes = board.squares().map(|start| rule.route(&board, &[start]).unwrap());
         let failed = routes.filter(|route| !route.is_tour());
-        failed.map(|route| (board.name(route.start()).to_string(), length(&route))).collect::<Vec<_>>()
+        failed
+            .map(|route| (board.name(route.start()).to_string(), length(&route)))
+            .collect::<Vec<_>>()
     };
     assert_eq!([7, 8].map(|side| failures(side, Rule::new()).len()), [49 - 20, 64 - 61]);
     let other_order = Rule::new().with_order([1, 5, 6, 7, 8, 4, 3, 2]).unwrap();
@@ -129,15 +133,20 @@ fn the_rule_fails_where_it_is_known_to() {
 fn each_tie_break_picks_its_own_favourite_among_the_fewest_exits() {
     let board = Board::new(7, 8).unwrap();
     for tie_break in [TieBreak::Pohl, TieBreak::Centre, TieBreak::Random(5)] {
-        let route = Rule::new().with_tie_break(tie_break).route(&board, &[Square::new(3, 3)]).unwrap();
+        let route =
+            Rule::new().with_tie_break(tie_break).route(&board, &[Square::new(3, 3)]).unwrap();
         assert_ne!(route, Rule::new().route(&board, &[route.start()]).unwrap());
         for played in (1..length(&route)).map(|steps| &route.squares()[..steps]) {
             let exits = |from: Square| board.neighbours(from).filter(|next| !played.contains(next));
             let score = |to: Square| {
-                let far = (2 * i32::from(to.row()) - 6).pow(2) + (2 * i32::from(to.col()) - 7).pow(2);
+                let far =
+                    (2 * i32::from(to.row()) - 6).pow(2) + (2 * i32::from(to.col()) - 7).pow(2);
                 let further = exits(to).flat_map(exits).count() as i32;
                 let second = [(TieBreak::Pohl, further), (TieBreak::Centre, -far)];
-                (exits(to).count(), second.into_iter().find(|&(which, _)| which == tie_break).map(|s| s.1))
+                (
+                    exits(to).count(),
+                    second.into_iter().find(|&(which, _)| which == tie_break).map(|s| s.1),
+                )
             };
             let best = exits(played[played.len() - 1]).map(score).min();
             assert_eq!(Some(score(route.squares()[played.len()])), best);
@@ -148,8 +157,12 @@ fn each_tie_break_picks_its_own_favourite_among_the_fewest_exits() {
 #[test]
 fn a_tiny_cache_of_ties_changes_nothing() {
     let board = Board::new(5, 6).unwrap();
-    let compare = |comparer: Comparer| comparer.compare(&board, board.squares(), &Unwatched).unwrap();
-    assert_eq!(compare(Comparer::new(Rule::new()).cache_size(0)), compare(Comparer::new(Rule::new())));
+    let compare =
+        |comparer: Comparer| comparer.compare(&board, board.squares(), &Unwatched).unwrap();
+    assert_eq!(
+        compare(Comparer::new(Rule::new()).cache_size(0)),
+        compare(Comparer::new(Rule::new()))
+    );
 }
 
 #[test]
@@ -172,11 +185,13 @@ fn large_boards_get_tours_of_every_kind_and_end() {
 #[test]
 fn each_kind_of_impossibility_is_named() {
     let whole = Board::new(11, 11).unwrap();
-    let named = |names: &str| Vec::from_iter(names.split(' ').filter_map(|name| whole.square(name)));
+    let named =
+        |names: &str| Vec::from_iter(names.split(' ').filter_map(|name| whole.square(name)));
     let holed = |holes: &str| Question::new(whole.clone().with_holes(named(holes)).unwrap());
     // The corner a1 has only b3 and c2 for neighbours. Without their others, so has d4.
     let diamond = holed("b5 c6 e6 f5 f3 e2 a11 k11 k1 i11 k9 g11 k7").with_kind(Kind::Closed);
-    let round_the_corner = holed("f6 h8").with_starts(named("b3")).unwrap().with_end(named("c2")[0]);
+    let round_the_corner =
+        holed("f6 h8").with_starts(named("b3")).unwrap().with_end(named("c2")[0]);
     for (question, reason) in [
         (from(101, 101, "b1"), Reason::Obstacle(Obstacle::Colours)),
         (from(101, 101, "a1").with_kind(Kind::Closed), Reason::Obstacle(Obstacle::OddCycle)),

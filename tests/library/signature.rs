@@ -20,6 +20,6 @@ fn node_counts_are_pinned_on_every_instruction_set() {
             let counter = Counter::new().engine(engine).lanes(lanes).cache_size(16 << 20);
             on_threads(1, || counter.count(&question, &Unwatched).unwrap().nodes())
         });
-        assert_eq!(nodes, [0, 0, 0, 0, 0], "{lanes}");
+        assert_eq!(nodes, [601_236, 15_781_519, 101_435, 162_371, 578_520], "{lanes}");
     }
 }

@@ -19,7 +19,7 @@ pub(in crate::report) fn route(board: &Board, path: &[Square], misstep: Option<S
     let side = board.rows().max(board.cols());
     let pitch = match side {
         ..=12 => 56.0,
-        ..=MOST_NUMBERED => 34.0,
+        13..=MOST_NUMBERED => 34.0,
         _ => f64::from((2000 / side).max(4)),
     };
     let mut body = format!("<g transform=\"scale({pitch}) translate(.5 .5)\">\n{}", squares(board));

@@ -14,7 +14,7 @@ pub(crate) struct Task {
     pub(crate) links: Vec<Link>,
 }
 
-/// Tasks that share out the paths of each pair: about `wanted` or a few times more, unless the
+/// Tasks that share out the paths of each pair: about one to three times `wanted`, unless the
 /// search is smaller. The result depends on nothing but the arguments. Related tasks are adjacent.
 pub(crate) fn split(plan: &mut Plan, wanted: usize) -> Vec<Task> {
     let sweep = Sweep::new(plan.layout(), plan.cells());
@@ -56,7 +56,10 @@ fn split_span(sweep: &Sweep, span: Span, wanted: usize) -> Vec<Vec<Link>> {
     };
     let mut parts = Vec::from_iter(settled(State::new(sweep.span(span)), Vec::new()));
     while parts.len() < wanted && parts.iter().any(|(state, _)| state.is_some()) {
-        for (state, links) in std::mem::take(&mut parts) {
+        let parents = std::mem::take(&mut parts);
+        for (later, (state, links)) in (0..parents.len()).rev().zip(parents) {
+            // A ply can multiply the parts by 28. Past three times enough, the rest stay whole.
+            let state = state.filter(|_| parts.len() + later < 3 * wanted);
             let Some((state, cell)) = state.and_then(|s| Some((s, s.open().first()?))) else {
                 parts.push((None, links));
                 continue;

@@ -13,6 +13,10 @@ use super::tails::LONGEST_TAIL;
 /// is put to the [`Finder`].
 const SAFE_TO_WANDER: usize = 32;
 
+/// A task keeps every position that it meets, and their number grows with the links that are left.
+/// This many keep it to some tens of megabytes on the densest boards.
+const MOST_LINKS: usize = 50;
+
 /// How some tours begin.
 pub(super) struct Prefix {
     /// Its place among the prefixes.
@@ -69,7 +73,7 @@ impl<'a> Prefixes<'a> {
             let left = stand.unvisited.len();
             if left > SAFE_TO_WANDER && was_choice && self.finder.finish(stand)?.is_none() {
                 continue;
-            } else if stand.is_finished() || (2..=LONGEST_TAIL).contains(&left) {
+            } else if stand.is_finished() || self.is_one_task(stand) {
                 self.given += 1;
                 let (number, share, path) = (self.given, self.share(), self.path(stand));
                 return Ok(Some(Prefix { number, share, path, stand }));
@@ -77,6 +81,11 @@ impl<'a> Prefixes<'a> {
             self.forks.push((stand, Fork::new(stand.moves(self.layout))));
         }
         Ok(None)
+    }
+
+    fn is_one_task(&self, stand: Stand) -> bool {
+        (2..=LONGEST_TAIL).contains(&stand.unvisited.len())
+            && self.layout.links(stand.unvisited) <= MOST_LINKS
     }
 
     /// The next position in order, and whether the move to it was one of several.

@@ -8,7 +8,7 @@ use crate::search::lanes::{GROUP, Kernel, Sieve, Word};
 use crate::search::span::Stand;
 use crate::search::walk::{Halves, Leaps};
 
-/// The most squares left to one task. It bounds the memory of a listing.
+/// The most squares left to one task.
 pub(super) const LONGEST_TAIL: usize = 30;
 
 const BATCH: usize = 256;
