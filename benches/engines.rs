@@ -21,7 +21,7 @@ fn count(criterion: &mut Criterion) {
     ];
     for (name, engine, question, tours) in jobs {
         for lanes in Lanes::available().take(if engine == Engine::Naive { 1 } else { usize::MAX }) {
-            let counter = Counter::new().engine(engine).lanes(lanes);
+            let counter = Counter::new().with_engine(engine).with_lanes(lanes);
             let run = || counter.count(&question, &Unwatched).map(|counts| counts.tours().total());
             criterion.bench_function(&format!("{name}/{lanes}"), |bench| {
                 bench.iter(|| assert_eq!(run().ok(), Some(tours)));
@@ -33,7 +33,7 @@ fn count(criterion: &mut Criterion) {
 fn list(criterion: &mut Criterion) {
     let (question, go_on) = (question(5, 6), |_: &Route| ControlFlow::Continue(()));
     for lanes in Lanes::available() {
-        let run = || Lister::new().lanes(lanes).list(&question, &Unwatched, go_on);
+        let run = || Lister::new().with_lanes(lanes).list(&question, &Unwatched, go_on);
         criterion.bench_function(&format!("list/5x6/{lanes}"), |bench| {
             bench.iter(|| assert_eq!(run().ok(), Some(37_568)));
         });

@@ -39,20 +39,38 @@ pub enum Error {
     NoSquares,
 
     /// A square lies outside the rectangle.
-    #[error("{0} is off the board")]
-    OffBoard(String),
+    #[error("{name} is off the board")]
+    #[non_exhaustive]
+    OffBoard {
+        /// The square's name.
+        name: String,
+    },
 
     /// A square that must be visited is a hole.
-    #[error("{0} is a hole")]
-    Hole(String),
+    #[error("{name} is a hole")]
+    #[non_exhaustive]
+    Hole {
+        /// The square's name.
+        name: String,
+    },
 
     /// A path visits a square twice.
-    #[error("{0} is visited twice")]
-    Repeated(String),
+    #[error("{name} is visited twice")]
+    #[non_exhaustive]
+    Repeated {
+        /// The square's name.
+        name: String,
+    },
 
     /// A step of a path is no knight's move.
-    #[error("{0} to {1} is no knight move")]
-    IllegalMove(String, String),
+    #[error("{from} to {to} is no knight move")]
+    #[non_exhaustive]
+    IllegalMove {
+        /// The name of the square left.
+        from: String,
+        /// The name of the square reached.
+        to: String,
+    },
 
     /// A path has no squares, or a question no starts.
     #[error("no square is given")]
@@ -63,15 +81,19 @@ pub enum Error {
     StartAndPlayed,
 
     /// The end asked for is the only start.
-    #[error("a tour visits {0} once, so it cannot both start and end there")]
-    EndIsStart(String),
+    #[error("a tour visits {name} once, so it cannot both start and end there")]
+    #[non_exhaustive]
+    EndIsStart {
+        /// The square's name.
+        name: String,
+    },
 
     /// A move order is not a permutation of the eight moves.
     #[error("a move order has each of the digits 1 to 8 once")]
     BadOrder,
 
     /// A shard's number is not among its count's.
-    #[error("a shard is I/N, with I from 1 to N, and N at most {}", Shard::MOST)]
+    #[error("a shard is I/N, with I from 1 to N, and N at most {}", Shard::MAX_COUNT)]
     BadShard,
 
     /// A checkpoint is damaged, in use, or not the one needed. It was left as it was.
@@ -95,12 +117,20 @@ pub enum Error {
     },
 
     /// Shards given to [`merge`](crate::merge) are missing or unfinished.
-    #[error("the count is not complete: {0}")]
-    Incomplete(String),
+    #[error("the count is not complete: {gaps}")]
+    #[non_exhaustive]
+    Incomplete {
+        /// What is lacking, in words.
+        gaps: String,
+    },
 
     /// The system would not grant even a small cache.
-    #[error("there is no memory for the cache: {0}")]
-    NoMemory(io::Error),
+    #[error("there is no memory for the cache: {cause}")]
+    #[non_exhaustive]
+    NoMemory {
+        /// What the system said.
+        cause: io::Error,
+    },
 
     /// The [`Watcher`](crate::Watcher) stopped the search. This never means "no tour".
     #[error("the search was stopped before it had an answer")]

@@ -6,8 +6,8 @@
 //! |---|---|---|
 //! | count them | [`Counter`]; for long counts, [`Checkpoint`] and [`merge`] | up to 64 |
 //! | list them | [`Lister`] | up to 64 |
-//! | find one | [`solve()`] | any |
-//! | check one | [`Route::new`] | any |
+//! | find one | [`solve()`] | up to 2000×2000 |
+//! | check one | [`Route::new`] | up to 2000×2000 |
 //! | find the longest path | [`longest_path`] | up to 64 |
 //! | judge Warnsdorff's [`Rule`] | [`Comparer`] | up to 64 |
 //!

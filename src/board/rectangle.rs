@@ -33,7 +33,7 @@ impl Board {
     pub fn with_holes(mut self, holes: impl IntoIterator<Item = Square>) -> Result<Self, Error> {
         for hole in holes {
             if !self.encloses(hole) {
-                return Err(Error::OffBoard(self.name(hole).to_string()));
+                return Err(Error::OffBoard { name: self.name(hole).to_string() });
             }
             self.square_count -= usize::from(self.squares.remove(hole));
         }
@@ -120,8 +120,8 @@ impl Board {
     pub(crate) fn require(&self, square: Square) -> Result<Square, Error> {
         match (self.contains(square), self.encloses(square)) {
             (true, _) => Ok(square),
-            (false, true) => Err(Error::Hole(self.name(square).to_string())),
-            (false, false) => Err(Error::OffBoard(self.name(square).to_string())),
+            (false, true) => Err(Error::Hole { name: self.name(square).to_string() }),
+            (false, false) => Err(Error::OffBoard { name: self.name(square).to_string() }),
         }
     }
 

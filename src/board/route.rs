@@ -19,10 +19,10 @@ impl Route {
         let mut previous: Option<Square> = None;
         for &square in &squares {
             if !unvisited.remove(board.require(square)?) {
-                return Err(Error::Repeated(name(square)));
+                return Err(Error::Repeated { name: name(square) });
             }
             if let Some(from) = previous.replace(square).filter(|from| !from.is_move_from(square)) {
-                return Err(Error::IllegalMove(name(from), name(square)));
+                return Err(Error::IllegalMove { from: name(from), to: name(square) });
             }
         }
         previous.ok_or(Error::Empty)?;

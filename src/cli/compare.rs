@@ -58,7 +58,7 @@ impl Compare {
         if let Some(bytes) =
             self.search.start(Needs { once: 2 * MIB, per_thread: Needs::FINDER })?
         {
-            comparer = comparer.cache_size(bytes);
+            comparer = comparer.with_cache_size(bytes);
         }
         let (board, watch) = (question.board(), Watch::new(&self.search, Job::Work));
         let comparisons = watch.over(|watch| comparer.compare(board, question.starts(), watch))?;

@@ -88,12 +88,12 @@ impl Count {
             self.checkpoint.is_none() || matches!(engine, Engine::Auto | Engine::Join),
             "--checkpoint uses the join engine: leave out --engine"
         );
-        let mut counter = Counter::new().engine(engine);
+        let mut counter = Counter::new().with_engine(engine);
         let plan = if self.checkpoint.is_some() { 40 * MIB } else { 4 * MIB };
         if let Some(bytes) = self.search.start(Needs { once: plan, per_thread: MIB })? {
-            counter = counter.cache_size(bytes);
+            counter = counter.with_cache_size(bytes);
         }
-        Ok(if self.table.by == By::Ends { counter.by_ends() } else { counter })
+        Ok(if self.table.by == By::Ends { counter.with_ends() } else { counter })
     }
 
     fn resume(

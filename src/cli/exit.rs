@@ -28,7 +28,9 @@ impl Exit {
         }
         let fix = match error.downcast_ref() {
             Some(destrier::Error::Stopped) => return Self::report_stop(),
-            Some(destrier::Error::EndIsStart(_)) => "; for tours that come back, use --kind closed",
+            Some(destrier::Error::EndIsStart { .. }) => {
+                "; for tours that come back, use --kind closed"
+            }
             Some(destrier::Error::TooLarge { .. }) => "; solve and check take larger boards",
             _ => "",
         };

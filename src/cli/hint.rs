@@ -124,8 +124,9 @@ impl Game<'_> {
         let is_counted = self.question.board().square_count() - self.played.len() <= MOST_COUNTED;
         let tours = match can_finish {
             Some(true) if is_counted => {
-                let counts =
-                    Counter::new().engine(Engine::Walk).count(&self.after(&played)?, self.watch);
+                let counts = Counter::new()
+                    .with_engine(Engine::Walk)
+                    .count(&self.after(&played)?, self.watch);
                 unless_stopped(counts)?.map(|counts| counts.tours().total())
             }
             Some(false) => Some(0),

@@ -70,8 +70,11 @@ impl Solve {
             questions = Box::new(some.into_iter());
         }
         let (mut output, mut exit, mut written) = (target.open()?, None, 0);
+        let answer = |question: Question| {
+            Watch::new(&self.search, Job::Hunt).over(|watch| self.answer(&question, watch))
+        };
         for question in questions {
-            let code = match question.and_then(|question| self.answer(&question)) {
+            let code = match question.and_then(answer) {
                 Ok(answer) => write(&mut output, target.format, &answer, &mut written)?,
                 Err(error) if signals::received().is_some() => return Err(error),
                 Err(error) => Exit::report(&error),
@@ -97,34 +100,37 @@ impl Solve {
         })
     }
 
-    fn answer(&self, question: &Question) -> Result<Answer> {
+    fn answer(&self, question: &Question, watch: &Watch) -> Result<Answer> {
         let board = question.board().clone();
         if self.rule_only && question.has_chosen_starts() {
-            return self.bare_rule(question, question.starts().next());
+            return self.bare_rule(question, question.starts().next(), watch);
         }
-        let hunt = || Watch::new(&self.search, Job::Hunt);
-        let (route, source) =
-            match hunt().over(|watch| destrier::solve(question, &self.rule.rule(), watch))? {
-                solution if self.rule_only => {
-                    let start = solution.tour().map(Route::start).or(question.starts().next());
-                    return self.bare_rule(question, start);
-                }
-                Solution::Greedy(tour) => (Some(tour), Source::Rule),
-                Solution::Repaired(tour) => {
-                    let start = board.name(tour.start());
-                    self.search.note(format_args!(
-                        "Warnsdorff's rule gives no such tour from {start}; its route was repaired"
-                    ));
-                    (Some(tour), Source::Repair)
-                }
-                Solution::Impossible(reason) => {
-                    (self.longest(question, reason)?, Source::Longest(reason))
-                }
-            };
+        let (route, source) = match destrier::solve(question, &self.rule.rule(), watch)? {
+            solution if self.rule_only => {
+                let start = solution.tour().map(Route::start).or(question.starts().next());
+                return self.bare_rule(question, start, watch);
+            }
+            Solution::Greedy(tour) => (Some(tour), Source::Rule),
+            Solution::Repaired(tour) => {
+                let start = board.name(tour.start());
+                watch.note(format_args!(
+                    "Warnsdorff's rule gives no such tour from {start}, so its route was repaired"
+                ));
+                (Some(tour), Source::Repair)
+            }
+            Solution::Impossible(reason) => {
+                (longest(question, reason, watch)?, Source::Longest(reason))
+            }
+        };
         Ok(Answer { board, route, source })
     }
 
-    fn bare_rule(&self, question: &Question, start: Option<Square>) -> Result<Answer> {
+    fn bare_rule(
+        &self,
+        question: &Question,
+        start: Option<Square>,
+        watch: &Watch,
+    ) -> Result<Answer> {
         let board = question.board().clone();
         let route = self
             .rule
@@ -133,42 +139,39 @@ impl Solve {
         if !route.is_tour() {
             let (end, reached, all) =
                 (board.name(route.end()), route.squares().len(), board.square_count());
-            self.search
-                .note(format_args!("the rule stops on {end}, after {reached} of {all} squares"));
+            watch.note(format_args!("the rule stops on {end}, after {reached} of {all} squares"));
         }
         Ok(Answer { board, route: Some(route), source: Source::Rule })
     }
+}
 
-    /// Says why there is no tour, and gives the longest path instead if it can be proven.
-    fn longest(&self, question: &Question, reason: Reason) -> Result<Option<Route>> {
-        let board = question.board();
-        let from = match (question.played(), question.starts().next()) {
-            (Some(_), _) => " after these moves".to_owned(),
-            (None, Some(start)) if question.has_chosen_starts() => {
-                format!(" from {}", board.name(start))
-            }
-            _ => String::new(),
-        };
-        say(format_args!("no such tour{from}: {}", reason.describe(board)));
-        let longest = match Watch::new(&self.search, Job::Hunt)
-            .over(|w| destrier::longest_path(question, w))
-        {
-            Err(Error::TooLarge { .. }) => return Ok(None),
-            longest => longest?,
-        };
-        signals::carry_on()?;
-        let (found, all) = (longest.route().squares().len(), board.square_count());
-        self.search.note(match longest.at_most() {
-            most if most > found => {
-                format!("gave up on the longest path: it has from {found} to {most} squares")
-            }
-            _ if found == all => {
-                "the longest path is a tour, but not of the end or kind asked for:".to_owned()
-            }
-            _ => format!("the longest path has {found} of the {all} squares:"),
-        });
-        Ok(longest.is_proven().then(|| longest.route().clone()))
-    }
+/// Says why there is no tour, and gives the longest path instead if it can be proven.
+fn longest(question: &Question, reason: Reason, watch: &Watch) -> Result<Option<Route>> {
+    let board = question.board();
+    let from = match (question.played(), question.starts().next()) {
+        (Some(_), _) => " after these moves".to_owned(),
+        (None, Some(start)) if question.has_chosen_starts() => {
+            format!(" from {}", board.name(start))
+        }
+        _ => String::new(),
+    };
+    watch.suspend(|| say(format_args!("no such tour{from}: {}", reason.describe(board))));
+    let longest = match destrier::longest_path(question, watch) {
+        Err(Error::TooLarge { .. }) => return Ok(None),
+        longest => longest?,
+    };
+    signals::carry_on()?;
+    let (found, all) = (longest.route().squares().len(), board.square_count());
+    watch.note(match longest.at_most() {
+        most if most > found => {
+            format!("gave up on the longest path: it has from {found} to {most} squares")
+        }
+        _ if found == all => {
+            "the longest path is a tour, but not of the end or kind asked for:".to_owned()
+        }
+        _ => format!("the longest path has {found} of the {all} squares:"),
+    });
+    Ok(longest.is_proven().then(|| longest.route().clone()))
 }
 
 /// Writes an answer at once, for someone who is typing starts, and counts it if it is not empty.

@@ -1,5 +1,6 @@
 //! Watching a search: the progress bar, the time limit, and the early warning of a long job.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -38,6 +39,7 @@ pub(super) struct Watch {
     time_limit: Duration,
     bar: ProgressBar,
     prints_lines: bool,
+    is_quiet: bool,
     seen: Mutex<Seen>,
 }
 
@@ -47,7 +49,7 @@ struct Seen {
     tours: u64,
     next_draw: Duration,
     next_line: Duration,
-    needs_warning: bool,
+    has_warned: bool,
 }
 
 impl Watch {
@@ -62,14 +64,10 @@ impl Watch {
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
         let bar = ProgressBar::with_draw_target(Some(BAR_STEPS), target);
         let next_draw = if is_hunt { 10 * REDRAW } else { Duration::ZERO };
-        let seen = Seen {
-            next_draw,
-            next_line: PLAIN_LINE,
-            needs_warning: !flags.quiet,
-            ..Seen::default()
-        };
+        let seen = Seen { next_draw, next_line: PLAIN_LINE, ..Seen::default() };
         Self {
             job,
+            is_quiet: flags.quiet,
             began: Instant::now(),
             time_limit: flags.time_limit.unwrap_or(if is_hunt { PATIENCE } else { Duration::MAX }),
             prints_lines: when == When::Always && bar.is_hidden() && !is_hunt,
@@ -103,6 +101,13 @@ impl Watch {
         self.bar.suspend(write)
     }
 
+    /// Says something that is neither an answer nor an error.
+    pub(super) fn note(&self, line: impl Display) {
+        if !self.is_quiet {
+            self.suspend(|| say(line));
+        }
+    }
+
     fn done(&self, seen: &Seen) -> String {
         let percent = (seen.share * 1000.0).floor() / 10.0;
         match self.job {
@@ -118,6 +123,7 @@ impl Watch {
         let left = Duration::try_from_secs_f64(left).ok();
         let message = match (self.job, left) {
             (Job::Hunt, _) => format!("searching for {}", HumanDuration(elapsed)),
+            _ if elapsed < 10 * REDRAW => self.done(seen),
             (_, Some(left)) if left.as_secs() < 1 << 32 => {
                 format!("{}, {} left", self.done(seen), HumanDuration(left))
             }
@@ -130,14 +136,12 @@ impl Watch {
         self.bar.set_message(message);
         self.bar.set_position((seen.share * BAR_STEPS as f64) as u64);
         if let Job::Tours { advice, .. } = self.job
-            && seen.needs_warning
+            && !seen.has_warned
             && elapsed >= WARN_AFTER
             && left.is_none_or(|left| left >= LONG)
         {
-            seen.needs_warning = false;
-            self.suspend(|| {
-                say(format_args!("At this pace the job will take hours, or longer.\n{advice}"))
-            });
+            seen.has_warned = true;
+            self.note(format_args!("At this pace the job will take hours, or longer.\n{advice}"));
         }
     }
 }

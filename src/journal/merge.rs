@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::{Journal, io_error, locked, read, refusal};
+use super::{Journal, TOO_MANY_TOURS, io_error, locked, read, refusal};
 use crate::search::tally::Tally;
 use crate::{Counts, Error};
 
@@ -13,7 +13,7 @@ use crate::{Counts, Error};
 pub fn merge(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Counts, Error> {
     let mut paths = paths.into_iter().map(|path| path.as_ref().to_owned());
     let first_path =
-        paths.next().ok_or_else(|| Error::Incomplete("no file is given".to_owned()))?;
+        paths.next().ok_or_else(|| Error::Incomplete { gaps: "no file is given".to_owned() })?;
     let first = load(&first_path)?;
     let tally = Tally::new(&first.plan);
     let (mut given, mut gaps): (BTreeMap<u32, PathBuf>, Vec<String>) = Default::default();
@@ -28,7 +28,8 @@ pub fn merge(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Counts
             gaps.push(format!("shard {shard} in {path} is unfinished ({done} of {tasks} tasks)"));
         }
         journal.tally_into(&tally);
-        Ok(())
+        let is_possible = tally.tours() < TOO_MANY_TOURS;
+        if is_possible { Ok(()) } else { Err(refusal(path, "is damaged: it has too many tours")) }
     };
     add(&first_path, &first)?;
     paths.try_for_each(|path| add(&path, &load(&path)?))?;
@@ -43,7 +44,7 @@ pub fn merge(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Counts
     if gaps.is_empty() {
         Ok(Counts::new(&first.plan, &tally))
     } else {
-        Err(Error::Incomplete(gaps.join("; ")))
+        Err(Error::Incomplete { gaps: gaps.join("; ") })
     }
 }
 

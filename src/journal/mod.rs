@@ -14,7 +14,7 @@ pub use shard::Shard;
 
 use std::collections::BTreeMap;
 use std::fs::TryLockError;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::Path;
 
 use crate::search::join::{self, Task};
@@ -24,6 +24,8 @@ use crate::{Error, Kind, Question};
 
 const SIGNATURE: &str = "destrier checkpoint";
 const VERSION: u32 = 1;
+/// No board has this many tours. Refusing files that claim them keeps every sum in 64 bits.
+const TOO_MANY_TOURS: u64 = 1 << 56;
 const KINDS: [(Kind, &str); 3] =
     [(Kind::All, "all"), (Kind::Open, "open"), (Kind::Closed, "closed")];
 
@@ -43,7 +45,9 @@ impl Journal {
     fn new(question: &Question, by_ends: bool, shard: Shard) -> Result<Self, Error> {
         let mut plan = Plan::new(question, by_ends)?;
         let tasks = join::split(&mut plan, 4096.max(4 * shard.of() as usize));
-        let shards = join::deal(&tasks, shard.of());
+        // Dealing tasks singly evens out the shards. Runs of related ones would save little, since
+        // nearly all tasks share their later states.
+        let shards = (1..=shard.of()).cycle();
         Ok(Self {
             plan,
             tasks: tasks.into_iter().zip(shards).collect(),
@@ -77,7 +81,6 @@ fn io_error(path: &Path) -> impl Fn(io::Error) -> Error {
 fn locked(path: &Path, attempt: Result<(), TryLockError>) -> Result<(), Error> {
     match attempt {
         Err(TryLockError::WouldBlock) => Err(refusal(path, "is in use by another process")),
-        Err(TryLockError::Error(e)) if e.kind() != ErrorKind::Unsupported => Err(io_error(path)(e)),
-        _ => Ok(()),
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
     }
 }

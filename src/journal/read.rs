@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Journal, KINDS, SIGNATURE, Shard, VERSION, io_error, refusal, write};
+use super::{Journal, KINDS, SIGNATURE, Shard, TOO_MANY_TOURS, VERSION, io_error, refusal, write};
 use crate::board::{Cell, Layout};
 use crate::search::join::Task;
 use crate::search::plan::{Pair, Plan};
@@ -37,6 +37,9 @@ pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
     let text = String::from_utf8_lossy(bytes);
     check_version(&text).map_err(|problem| refusal(path, problem))?;
     let damaged = |problem: &str| refusal(path, format!("is damaged: {problem}"));
+    if text.contains("\r\n") {
+        return Err(damaged("its line ends were changed to CRLF; change them back to LF"));
+    }
     let (header, rest) = text.split_at(text.find("\nsealed ").map_or(0, |end| end + 1));
     let seal = crc32fast::hash(header.as_bytes());
     let records = rest.strip_prefix(&format!("sealed {seal:08x}\n"));
@@ -77,9 +80,9 @@ impl Journal {
         let index = words.next()?.parse::<usize>().ok()?.checked_sub(1)?;
         let paths: u64 = words.next()?.parse().ok()?;
         let (task, shard) = self.tasks.get(index)?;
-        // No board has 2^56 tours, and the sum of any shards that pass this fits in 64 bits.
         let weight = self.plan.weight(&self.plan.pairs()[task.pair]);
-        *tours = paths.checked_mul(weight)?.checked_add(*tours).filter(|&sum| sum < 1 << 56)?;
+        *tours =
+            paths.checked_mul(weight)?.checked_add(*tours).filter(|&sum| sum < TOO_MANY_TOURS)?;
         let is_sound = line == write::record(seal, index, paths) && *shard == self.shard.number();
         (is_sound && self.done.insert(index, paths).is_none()).then_some(())
     }

@@ -17,11 +17,11 @@ impl Shard {
     pub const WHOLE: Self = Self { number: 1, of: 1 };
 
     /// The most shards that a count can have.
-    pub const MOST: u32 = 4096;
+    pub const MAX_COUNT: u32 = 4096;
 
     /// Shard `number` of `of`, counted from 1.
     pub fn new(number: u32, of: u32) -> Result<Self, Error> {
-        let is_valid = (1..=of).contains(&number) && of <= Self::MOST;
+        let is_valid = (1..=of).contains(&number) && of <= Self::MAX_COUNT;
         if is_valid { Ok(Self { number, of }) } else { Err(Error::BadShard) }
     }
 

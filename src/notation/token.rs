@@ -4,6 +4,9 @@ use destrier::Board;
 
 use super::ReadError;
 
+/// A label and a pair for each square of the largest board, and room for titles.
+const MOST_TOKENS: usize = 3 * (Board::MAX_SIDE as usize + 10).pow(2);
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
     pub(super) item: Item,
@@ -88,6 +91,14 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, ReadError> {
     let (mut gap, mut is_attached) = (Gap::default(), false);
     while let Some(symbol) = cursor.peek() {
         let at = cursor.at;
+        if tokens.len() > MOST_TOKENS {
+            let limit = Board::MAX_SIDE;
+            return Err(ReadError::new(
+                text,
+                at,
+                format!("more than a {limit}x{limit} board holds"),
+            ));
+        }
         let item = match symbol {
             'a'..='z' | 'A'..='Z' => cursor.name_or_word(),
             '0'..='9' => Some(cursor.number_or_size()),
@@ -225,7 +236,10 @@ impl Cursor<'_> {
             (_, true) if col < Board::MAX_SIDE || after_piece.is_some() => {
                 Some(Item::Name { col, after_piece, rank: narrow(self.digits()) })
             }
-            _ => Some((self.digits(), Item::Word).1),
+            _ => {
+                self.digits();
+                Some(Item::Word)
+            }
         }
     }
 }

@@ -172,10 +172,12 @@ impl Reader<'_> {
     /// make knight's moves.
     fn bare_pairs(&mut self, rows: &[&[Token]]) -> Result<Option<List>, ReadError> {
         let is_even = |row: &&[Token]| row.len().is_multiple_of(2);
-        let tokens: Vec<Token> = rows.concat();
-        if tokens.len() == 1 || !tokens.iter().all(|token| number(token).is_some()) {
+        let are_numbers = rows.iter().copied().flatten().all(|token| number(token).is_some());
+        if !are_numbers || rows.iter().all(|row| row.len() == 1) {
             return Ok(None);
-        } else if rows.len() == 1 && tokens.len() > 8 && all_differ(&tokens) {
+        }
+        let tokens: Vec<Token> = rows.concat();
+        if rows.len() == 1 && tokens.len() > 8 && all_differ(&tokens) {
             let message = "this could be a grid without its line ends, or a list of ROW,COL pairs: \
                            give the grid's size with --board, or say --as list";
             return Err(tokens[0].error(self.text, message));
@@ -199,7 +201,10 @@ fn is_title(line: &[Token]) -> bool {
     let (words, data) =
         (line.iter().filter(|t| is_prose(t)).count(), line.iter().filter(|t| is_data(t)).count());
     let opening = line.iter().find(|token| token.item != Item::Hashes);
-    opening.is_some_and(|token| token.item == Item::Word)
+    // A spreadsheet's row can open with `NaN` or `#REF!`.
+    let is_cell = |token: &&Token| is_data(token) && token.gap.has(Gap::COMMA.or(Gap::BREAK));
+    let is_row = data > 2 && line.iter().filter(is_cell).count() == data;
+    opening.is_some_and(|token| token.item == Item::Word) && !is_row
         || words > data
         || line.iter().all(|t| matches!(t.item, Item::Letter(_)))
 }

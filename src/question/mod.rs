@@ -84,7 +84,7 @@ impl Question {
     fn consistent(self) -> Result<Self, Error> {
         match self.end {
             Some(end) if self.board.square_count() > 1 && self.starts().eq([end]) => {
-                Err(Error::EndIsStart(self.board.name(end).to_string()))
+                Err(Error::EndIsStart { name: self.board.name(end).to_string() })
             }
             _ => Ok(self),
         }

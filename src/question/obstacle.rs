@@ -46,10 +46,10 @@ impl Obstacle {
             Self::NoEnd => "no square is left on which such a tour could end".to_owned(),
             Self::Unreachable(square) => format!("{} cannot be reached", board.name(square)),
             Self::DeadEnd(square) => {
-                format!("{} is a dead end, and cannot be the last square", board.name(square))
+                format!("{} is a dead end, and cannot be an end of such a tour", board.name(square))
             }
             Self::DeadEnds(one, other) => format!(
-                "{} and {} are both dead ends, and only one can be the last square",
+                "{} and {} are both dead ends, and the tour has at most one end to spare",
                 board.name(one),
                 board.name(other)
             ),
@@ -64,8 +64,8 @@ impl Question {
     /// A simple reason why none of these tours starts on `start`, one of [`Self::starts`].
     /// Without one there may still be no tour. It takes time in line with the board's area.
     pub fn obstacle(&self, start: Square) -> Option<Obstacle> {
-        if !self.board.contains(start) {
-            return Some(Obstacle::Unreachable(start));
+        if !self.board.contains(start) || self.played().is_some_and(|path| path.start() != start) {
+            return None;
         }
         let at = self.played().map_or(start, |played| played.end());
         let unvisited = self.unvisited(start);

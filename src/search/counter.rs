@@ -46,26 +46,27 @@ impl Counter {
 
     /// Counts with this engine.
     #[must_use]
-    pub fn engine(self, engine: Engine) -> Self {
+    pub fn with_engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
 
-    /// Runs on this instruction set.
+    /// Runs on this instruction set. For tests and benchmarks: no release promises it.
+    #[doc(hidden)]
     #[must_use]
-    pub fn lanes(self, lanes: Lanes) -> Self {
+    pub fn with_lanes(self, lanes: Lanes) -> Self {
         Self { lanes, ..self }
     }
 
     /// Caps the cache of [`Engine::Join`] at this many bytes, in place of three quarters of the
     /// free memory. The cache grows only as it fills, and a small one is only slower.
     #[must_use]
-    pub fn cache_size(self, bytes: u64) -> Self {
+    pub fn with_cache_size(self, bytes: u64) -> Self {
         Self { cache_size: Some(bytes), ..self }
     }
 
     /// Makes sure of [`Counts::by_ends`], which for closed tours alone takes a longer search.
     #[must_use]
-    pub fn by_ends(self) -> Self {
+    pub fn with_ends(self) -> Self {
         Self { by_ends: true, ..self }
     }
 

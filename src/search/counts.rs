@@ -78,7 +78,7 @@ impl Counts {
     }
 
     /// Each start and end that have a tour, in reading order, and how many they have. A count
-    /// of closed tours alone has this only if asked, by [`Counter::by_ends`](crate::Counter).
+    /// of closed tours alone has this only if asked, by [`with_ends`](crate::Counter::with_ends).
     pub fn by_ends(&self) -> Option<impl Iterator<Item = (Square, Square, u64)> + '_> {
         Some(self.by_ends.as_ref()?.iter().map(|(&(start, end), &tours)| (start, end, tours)))
     }
@@ -97,8 +97,8 @@ impl Counts {
         self.tours().closed().filter(|_| whole).map(|closed| closed / per_cycle)
     }
 
-    /// The positions that this run examined: a measure of work, which varies with the engine, its
-    /// release and, for `join`, the threads and memory.
+    /// The positions that this run examined. For tests and benchmarks: no release promises it.
+    #[doc(hidden)]
     pub fn nodes(&self) -> u64 {
         self.nodes
     }

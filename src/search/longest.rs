@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The moves from a stand, those with the fewest exits first.
+    /// The moves from a stand, those with the fewest exits first, but those with none last.
     fn moves(&self, stand: Stand) -> Vec<Cell> {
         let exits = |cell: Cell| self.layout.moves(cell) & stand.unvisited;
         let mut moves = Vec::from_iter(exits(stand.at));

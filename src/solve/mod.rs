@@ -1,8 +1,8 @@
 //! One tour, on a board of any size, or the reason why there is none.
 //!
-//! Warnsdorff's rule goes first. If it fails, what fits in 64 squares is searched exactly. On a
-//! larger board the stuck path is completed to a [`cover`] of the board by loops, which are then
-//! [`weld`]ed into one.
+//! Warnsdorff's rule goes first. If it fails, and what is left lies within a rectangle of 64
+//! squares, that is searched exactly. Otherwise the stuck path is completed to a [`cover`] of the
+//! board by loops, which are then [`weld`]ed into one.
 
 mod cover;
 mod reason;
@@ -87,7 +87,10 @@ fn solve_backwards(
     let board = question.board();
     let backwards = Question::new(board.clone()).with_kind(question.kind()).with_starts([end])?;
     let solution = solve(&backwards, rule, watcher)?;
-    let Some(tour) = solution.tour() else { return Ok(solution) };
+    let tour = match solution {
+        Solution::Greedy(tour) | Solution::Repaired(tour) => tour,
+        Solution::Impossible(reason) => return Ok(Solution::Impossible(reason.reversed(board))),
+    };
     let tour = Route::found(board, tour.squares().iter().rev().copied().collect());
     let greedy = rule.route(board, &[tour.start()])?;
     Ok(if answers(question, &greedy) { Solution::Greedy(greedy) } else { Solution::Repaired(tour) })
@@ -138,17 +141,29 @@ fn try_from(
     }
     let at = prefix[prefix.len() - 1];
     let rest = match Window::around(question.unvisited(start).iter().chain([at])) {
-        Some(window) => search(question, start, at, &window, watcher)?.ok_or(Reason::Exhausted),
+        Some(window) => search(question, start, at, &window, watcher)?,
         None => match Cover::new(question, stuck, &rule, attempt, watcher)? {
-            Some(cover) => match weld::into_path(cover, watcher)? {
-                Some(rest) => rest,
-                None => return Ok(None),
-            },
-            None => Err(Reason::NoCover),
+            Some(cover) => weld::into_path(cover, watcher)?,
+            None => Rest::Impossible(Reason::NoCover),
         },
     };
-    let tour = |rest: Vec<Square>| Solution::Repaired(Route::found(board, [prefix, rest].concat()));
-    Ok(Some(rest.map_or_else(Solution::Impossible, tour)))
+    Ok(match rest {
+        Rest::Found(rest) => {
+            // No naive search can judge a large board, so each repaired tour is checked.
+            let tour =
+                Route::new(board, [prefix, rest].concat()).ok().filter(|t| answers(question, t));
+            Some(Solution::Repaired(tour.expect("a repaired route is a tour as asked")))
+        }
+        Rest::Impossible(reason) => Some(Solution::Impossible(reason)),
+        Rest::Undecided => None,
+    })
+}
+
+/// What one attempt learns about the squares after the knight's own.
+enum Rest {
+    Found(Vec<Square>),
+    Impossible(Reason),
+    Undecided,
 }
 
 /// The squares after `at`, by exact search in a window that holds them all.
@@ -158,7 +173,7 @@ fn search(
     at: Square,
     window: &Window,
     watcher: &dyn Watcher,
-) -> Result<Option<Vec<Square>>, Stopped> {
+) -> Result<Rest, Stopped> {
     let layout: &Layout = window.layout();
     let unvisited: Bitboard =
         question.unvisited(start).iter().filter_map(|s| window.cell(s)).collect();
@@ -166,5 +181,6 @@ fn search(
     let ends = unvisited.into_iter().filter(may_end).collect();
     let stand = window.cell(at).map(|at| Stand { at, unvisited, ends });
     let rest = Finder::new(layout, watcher).finish_any(stand.as_slice())?;
-    Ok(rest.map(|cells| cells.into_iter().map(|cell| window.square(cell)).collect()))
+    let squares = |cells: Vec<Cell>| cells.into_iter().map(|cell| window.square(cell)).collect();
+    Ok(rest.map(squares).map_or(Rest::Impossible(Reason::Exhausted), Rest::Found))
 }

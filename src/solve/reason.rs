@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::board::Colour;
 use crate::{Board, Kind, Obstacle, Question, Square};
 
 /// A proof that there is no such tour.
@@ -52,6 +53,18 @@ impl Reason {
     pub(super) fn holds_for_every_start(self, question: &Question) -> bool {
         matches!(self, Self::Obstacle(Obstacle::Unreachable(_)))
             || self == Self::Obstacle(Obstacle::Colours) && !question.has_chosen_starts()
+    }
+
+    /// The reason as seen from the other end of the tour.
+    pub(super) fn reversed(self, board: &Board) -> Self {
+        let even = board.squares().filter(|square| square.colour() == Colour::Even).count();
+        let could_alternate = (2 * even).abs_diff(board.square_count()) <= 1;
+        match self {
+            Self::Obstacle(Obstacle::Colours) if could_alternate => {
+                Self::Obstacle(Obstacle::EndColour)
+            }
+            _ => self,
+        }
     }
 
     /// One reason for this start and for those before it.

@@ -1,8 +1,8 @@
 //! Welding the loops of a cover into one.
 
-use super::Reason;
 use super::cover::Cover;
 use super::window::Window;
+use super::{Reason, Rest};
 use crate::Square;
 use crate::board::{Bitboard, Cell, SquareMap};
 use crate::search::join::Finder;
@@ -11,12 +11,8 @@ use crate::watch::{Stopped, Watcher};
 /// The branchings spent on one window.
 const WINDOW_BUDGET: u64 = 1 << 10;
 
-/// The squares after the knight's own, or why there are none. It gives nothing if these loops
-/// would not weld, though others might.
-pub(super) fn into_path(
-    cover: Cover,
-    watcher: &dyn Watcher,
-) -> Result<Option<Result<Vec<Square>, Reason>>, Stopped> {
+/// The path that the loops make once welded. If these will not weld, those of another cover may.
+pub(super) fn into_path(cover: Cover, watcher: &dyn Watcher) -> Result<Rest, Stopped> {
     let mut welder = Welder::new(cover);
     for weld in [Welder::swap_near, Welder::search_near] {
         let mut before = usize::MAX;
@@ -30,12 +26,13 @@ pub(super) fn into_path(
     }
     let cover = &welder.cover;
     if welder.count > 1 {
-        return Ok(welder.has_short_circuit().then_some(Err(Reason::ShortCircuit)));
+        let is_proof = welder.has_short_circuit();
+        return Ok(if is_proof { Rest::Impossible(Reason::ShortCircuit) } else { Rest::Undecided });
     }
     let mut backwards: Vec<Square> = cover.follow(cover.at, cover.end).collect();
     backwards.pop();
     backwards.reverse();
-    Ok(Some(Ok(backwards)))
+    Ok(Rest::Found(backwards))
 }
 
 /// One of the cover's first loops.
@@ -77,9 +74,8 @@ impl<'a> Welder<'a> {
     fn unite(&mut self, one: Square, other: Square) {
         let mut loops = [one, other].map(|square| self.loop_of(square).map_or(0, |l| l.0 as usize));
         loops.sort_by_key(|&index| self.sizes[index]);
-        if let [smaller, larger] = loops
-            && smaller != larger
-        {
+        let [smaller, larger] = loops;
+        if smaller != larger {
             self.welded_to[smaller] = Loop(larger as u32);
             self.sizes[larger] += self.sizes[smaller];
             self.count -= 1;
@@ -92,7 +88,7 @@ impl<'a> Welder<'a> {
         self.cover.squares.iter().filter(|&s| self.loop_of(s) != largest.map(Loop)).collect()
     }
 
-    /// A neighbour of `square` that is on another loop.
+    /// The neighbours of `square` that are on other loops.
     fn foreigners(&self, square: Square) -> impl Iterator<Item = Square> + '_ {
         let own = self.loop_of(square);
         self.cover.squares.neighbours(square).filter(move |&next| self.loop_of(next) != own)

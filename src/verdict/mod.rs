@@ -74,21 +74,18 @@ impl Verdict {
         }
     }
 
-    /// The squares that the legal part does not reach, in reading order.
-    pub(crate) fn unreached(&self) -> Vec<Square> {
-        let rest = self.board.clone().with_holes(self.path.iter().copied());
-        rest.map(|rest| rest.squares().collect()).unwrap_or_default()
-    }
-
     fn write_unfinished(&self, f: &mut fmt::Formatter<'_>, ends: &str) -> fmt::Result {
         const MOST_NAMED: usize = 10;
-        let (missing, all) = (self.unreached(), self.board.square_count());
-        write!(f, "legal so far, {} of {all} squares {ends};", self.path.len())?;
-        missing.iter().take(MOST_NAMED).try_for_each(|&s| write!(f, " {}", self.board.name(s)))?;
-        match missing.len() {
+        let (reached, all) = (self.path.len(), self.board.square_count());
+        write!(f, "legal so far, {reached} of {all} squares {ends};")?;
+        let rest = self.board.clone().with_holes(self.path.iter().copied());
+        for square in rest.iter().flat_map(Board::squares).take(MOST_NAMED) {
+            write!(f, " {}", self.board.name(square))?;
+        }
+        match all - reached {
             1 => write!(f, " is missing"),
             ..=MOST_NAMED => write!(f, " are missing"),
-            count => write!(f, " and {} more are missing", count - MOST_NAMED),
+            missing => write!(f, " and {} more are missing", missing - MOST_NAMED),
         }
     }
 }
@@ -102,8 +99,9 @@ impl Display for Verdict {
         let fault = match &self.fault {
             None => {
                 let kind = if self.is_closed() { "closed" } else { "open" };
-                write!(f, "{kind} {}x{} tour {ends}", self.board.rows(), self.board.cols())?;
-                return match self.board.holes().count() {
+                let (rows, cols) = (self.board.rows(), self.board.cols());
+                write!(f, "{kind} {rows}x{cols} tour {ends}")?;
+                return match usize::from(rows) * usize::from(cols) - self.board.square_count() {
                     0 => Ok(()),
                     1 => write!(f, ", with 1 hole"),
                     holes => write!(f, ", with {holes} holes"),

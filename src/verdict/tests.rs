@@ -115,6 +115,7 @@ fn what_cannot_be_read_is_placed_by_line_and_column() {
         ("1 4 7 10\nX 11 2 5\n3 6 9 12", "line 2, column 1: `X` is no step"),
         ("1 X 7 10\n8 11 2 5\n3 6 9 12", "line 1, column 1: the x after this is no step"),
         ("（1，1）→（2）→(3,1)", "line 1, column 8: `2` is no square"),
+        ("NaN,4,7,10\n8,11,2,5\n3,6,9,12", "line 1, column 1: `NaN` is no step"),
         ("a1 b0", "line 1, column 4: `b0` is no square"),
         ("a1 a99999", "line 1, column 4: no board has sides"),
         ("a1 \0", "line 1, column 4: a control character"),

@@ -68,7 +68,7 @@ impl Comparer {
 
     /// Caps the cache of ties at this many bytes. A small one is only slower.
     #[must_use]
-    pub fn cache_size(self, bytes: u64) -> Self {
+    pub fn with_cache_size(self, bytes: u64) -> Self {
         Self { cache_size: Some(bytes), ..self }
     }
 

@@ -12,7 +12,7 @@ fn count(counter: Counter, question: &Question) -> Counts {
 }
 
 fn naive(question: &Question) -> Counts {
-    count(Counter::new().engine(Engine::Naive), question)
+    count(Counter::new().with_engine(Engine::Naive), question)
 }
 
 /// The tours that are one with `tour` under symmetry, reversal and, if closed, choice of start.
@@ -45,10 +45,10 @@ proptest! {
         let truth = naive(&question);
         for lanes in Lanes::available() {
             for engine in [Engine::Walk, Engine::Join] {
-                let counter = Counter::new().engine(engine).lanes(lanes);
+                let counter = Counter::new().with_engine(engine).with_lanes(lanes);
                 let counts = on_threads(threads, || count(counter.clone(), &question));
                 prop_assert_eq!(by_start(&counts), by_start(&truth), "{:?}", counter);
-                prop_assert_eq!(by_ends(&count(counter.by_ends(), &question)), by_ends(&truth));
+                prop_assert_eq!(by_ends(&count(counter.with_ends(), &question)), by_ends(&truth));
             }
         }
     }
@@ -63,7 +63,7 @@ proptest! {
     #[test]
     fn a_list_is_the_tours_counted_in_order(question in questions(24), threads in 1..=4_usize) {
         for lanes in Lanes::available() {
-            let tours = on_threads(threads, || listed(&Lister::new().lanes(lanes), &question));
+            let tours = on_threads(threads, || listed(&Lister::new().with_lanes(lanes), &question));
             prop_assert_eq!(tours.len() as u64, naive(&question).tours().total());
             prop_assert!(tours.is_sorted_by(|earlier, later| earlier < later));
             for tour in tours {
@@ -94,8 +94,8 @@ proptest! {
         question in questions(35),
         cache in prop::sample::select(vec![0, 200, 5000, 1 << 20]),
     ) {
-        let walk = count(Counter::new().engine(Engine::Walk), &question);
-        let join = Counter::new().engine(Engine::Join).cache_size(cache);
+        let walk = count(Counter::new().with_engine(Engine::Walk), &question);
+        let join = Counter::new().with_engine(Engine::Join).with_cache_size(cache);
         prop_assert_eq!(by_start(&on_threads(8, || count(join, &question))), by_start(&walk));
         let go_on = |_: &Route| std::ops::ControlFlow::Continue(());
         prop_assert_eq!(Lister::new().list(&question, &Unwatched, go_on)?, walk.tours().total());

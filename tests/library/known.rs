@@ -35,7 +35,7 @@ fn squares(board: &Board, names: &str) -> Vec<Square> {
 }
 
 fn count(engine: Engine, question: &Question) -> Counts {
-    Counter::new().engine(engine).count(question, &Unwatched).unwrap()
+    Counter::new().with_engine(engine).count(question, &Unwatched).unwrap()
 }
 
 /// The board both ways round, with each engine that counts it in about a second.

@@ -109,7 +109,7 @@ fn a_stopped_search_gives_bounds_and_never_a_no() {
     assert!(!longest.is_proven() && longest.at_most() == 27);
     assert!(matches!(solve(&from(5, 5, "c5"), &Rule::new(), &Fuse(1.into())), Err(Error::Stopped)));
     for engine in [Engine::Walk, Engine::Join, Engine::Naive] {
-        let counted = Counter::new().engine(engine).count(&from(8, 8, "a1"), &Fuse(5.into()));
+        let counted = Counter::new().with_engine(engine).count(&from(8, 8, "a1"), &Fuse(5.into()));
         assert!(matches!(counted, Err(Error::Stopped)));
     }
 }
@@ -160,7 +160,7 @@ fn a_tiny_cache_of_ties_changes_nothing() {
     let compare =
         |comparer: Comparer| comparer.compare(&board, board.squares(), &Unwatched).unwrap();
     assert_eq!(
-        compare(Comparer::new(Rule::new()).cache_size(0)),
+        compare(Comparer::new(Rule::new()).with_cache_size(0)),
         compare(Comparer::new(Rule::new()))
     );
 }
@@ -197,6 +197,10 @@ fn each_kind_of_impossibility_is_named() {
         (from(101, 101, "a1").with_kind(Kind::Closed), Reason::Obstacle(Obstacle::OddCycle)),
         (from(4, 500, "c2"), Reason::Obstacle(Obstacle::FourWide)),
         (from(3, 8, "a1").with_kind(Kind::Closed), Reason::Schwenk),
+        (
+            Question::new(whole.clone()).with_end(named("b1")[0]).unwrap(),
+            Reason::Obstacle(Obstacle::EndColour),
+        ),
         (from(4, 4, "a1"), Reason::Exhausted),
         (diamond, Reason::ShortCircuit),
         (round_the_corner.unwrap(), Reason::ShortCircuit),

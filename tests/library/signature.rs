@@ -17,7 +17,8 @@ fn node_counts_are_pinned_on_every_instruction_set() {
     for lanes in Lanes::available() {
         let nodes = searches.map(|(engine, (rows, cols), kind)| {
             let question = Question::new(Board::new(rows, cols).unwrap()).with_kind(kind);
-            let counter = Counter::new().engine(engine).lanes(lanes).cache_size(16 << 20);
+            let counter =
+                Counter::new().with_engine(engine).with_lanes(lanes).with_cache_size(16 << 20);
             on_threads(1, || counter.count(&question, &Unwatched).unwrap().nodes())
         });
         assert_eq!(nodes, [601_236, 15_781_519, 101_435, 162_371, 578_520], "{lanes}");

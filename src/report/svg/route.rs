@@ -19,7 +19,7 @@ pub(in crate::report) fn route(board: &Board, path: &[Square], misstep: Option<S
     let side = board.rows().max(board.cols());
     let pitch = match side {
         ..=12 => 56.0,
-        13..=MOST_NUMBERED => 34.0,
+        13..=MOST_NUMBERED => 44.0,
         _ => f64::from((2000 / side).max(4)),
     };
     let mut body = format!("<g transform=\"scale({pitch}) translate(.5 .5)\">\n{}", squares(board));
@@ -72,7 +72,7 @@ fn line(path: &[Square]) -> String {
 
 /// Each step's number, on a badge that hides the lines behind it.
 fn numbers(path: &[Square], pitch: f64, has_all: bool) -> String {
-    let size = if pitch > 40.0 { 14.0 } else { 10.0 };
+    let size = if pitch > 50.0 { 14.0 } else { 11.0 };
     let mut numbers = format!("<g font-size=\"{size}\" text-anchor=\"middle\">\n");
     for (square, step) in path.iter().zip(1_usize..) {
         let (paper, ink) = match step {

@@ -96,7 +96,7 @@ impl Cache {
     /// The place in a table twice the size is twice this one, or one more.
     #[inline(always)]
     fn place(&self, address: &Address) -> usize {
-        ((u128::from(address.hash) * self.size.load(Relaxed) as u128) >> 64) as usize
+        ((u128::from(address.hash) * self.size.load(Acquire) as u128) >> 64) as usize
     }
 
     #[inline(always)]
@@ -141,12 +141,13 @@ impl Cache {
             return Ok(());
         }
         *doublings -= 1;
-        // Other threads miss until their entries are moved, so the page faults come first.
+        // Other threads miss until their entries are moved, so the page faults come first. No
+        // thread touches these buckets until it has seen the new size, and so these writes.
         for chunk in self.buckets()[size..2 * size].chunks(CHUNK) {
             watcher.carry_on()?;
             chunk.iter().step_by(64).for_each(|bucket| bucket.0[0].bare.store(0, Relaxed));
         }
-        self.size.store(2 * size, Relaxed);
+        self.size.store(2 * size, Release);
         for place in (0..size).rev() {
             if place.is_multiple_of(CHUNK) {
                 watcher.carry_on()?;

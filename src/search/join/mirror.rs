@@ -7,8 +7,8 @@ use crate::board::{Bitboard, Cell, Layout};
 /// The reflection of a sweep's rectangle in its long axis.
 pub(super) struct Mirror {
     cells: [Cell; Bitboard::CAPACITY],
-    /// Each column of the left half, and how far it is from its image. A sweep is at most eight
-    /// wide.
+    /// Each column of the left half, and how far it is from its image. A sweep wider than nine
+    /// has no mirror.
     swaps: [(u64, u32); 4],
 }
 

@@ -14,7 +14,7 @@ mod sweep;
 mod worker;
 
 pub(crate) use first::Finder;
-pub(crate) use split::{Task, deal, split};
+pub(crate) use split::{Task, split};
 
 use super::plan::Plan;
 use super::tally::Tally;
@@ -42,7 +42,8 @@ impl Run<'_> {
     pub(crate) fn count(self, counter: &Counter, watcher: &dyn Watcher) -> Result<(), Error> {
         let plan = self.plan;
         let sweep = &Sweep::new(plan.layout(), plan.cells());
-        let cache = &Cache::new(memory::cache_size(counter.cache_size)).map_err(Error::NoMemory)?;
+        let cache = &Cache::new(memory::cache_size(counter.cache_size))
+            .map_err(|cause| Error::NoMemory { cause })?;
         // With free ends the images of a state belong to other pairs, and folding gains nothing.
         let mirror = Mirror::of(sweep.layout(), sweep.set(plan.cells()))
             .filter(|_| plan.question().kind() == Kind::Closed);

@@ -26,12 +26,6 @@ pub(crate) fn split(plan: &mut Plan, wanted: usize) -> Vec<Task> {
     plan.spans().enumerate().flat_map(tasks).collect()
 }
 
-/// The shard, from 1, that does each task. Dealing them singly evens out the shards. Runs of
-/// related tasks would save little, since nearly all tasks share their later states.
-pub(crate) fn deal(tasks: &[Task], shards: u32) -> Vec<u32> {
-    (1..=shards).cycle().take(tasks.len()).collect()
-}
-
 /// Once the sweep has passed both ends, a pair's states are those of any other pair. So each
 /// class is searched as the member whose ends are passed first.
 fn bring_ends_forward(plan: &mut Plan, sweep: &Sweep) {

@@ -15,7 +15,9 @@ pub(crate) use word::Word;
 
 /// An instruction set that this processor has. It affects speed, and never an answer.
 ///
-/// The default is the widest. It displays as `avx512`, `avx2` or `portable`.
+/// The default is the widest. It displays as `avx512`, `avx2` or `portable`. It is for tests and
+/// benchmarks: no release promises it.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lanes(Set);
 

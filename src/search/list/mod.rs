@@ -54,9 +54,10 @@ impl Lister {
         Self::default()
     }
 
-    /// Runs on this instruction set.
+    /// Runs on this instruction set. For tests and benchmarks: no release promises it.
+    #[doc(hidden)]
     #[must_use]
-    pub fn lanes(self, lanes: Lanes) -> Self {
+    pub fn with_lanes(self, lanes: Lanes) -> Self {
         Self { lanes, ..self }
     }
 
