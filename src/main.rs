@@ -7,9 +7,7 @@ mod verdict;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 fn main() -> ExitCode {
-    let outcome = cli::Cli::parse().run();
+    let outcome = cli::Cli::from_arguments().run();
     outcome.unwrap_or_else(|error| cli::Exit::report(&error)).into()
 }

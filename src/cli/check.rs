@@ -52,8 +52,8 @@ impl Check {
     pub(super) fn run(self) -> Result<Exit> {
         let file = self.file.as_deref().filter(|&file| file != Path::new("-"));
         let source = file.map_or("stdin".to_owned(), |file| file.display().to_string());
-        let holes =
-            List::read_set(self.board.holes.as_deref().unwrap_or_default()).context("--holes")?;
+        let holes = List::read_set(self.board.holes.as_deref().unwrap_or_default(), None)
+            .context("--holes")?;
         let judge = Judge {
             board: self.board.given()?,
             holes,
@@ -92,7 +92,8 @@ fn check_lines(judge: &Judge, stream: impl Read, source: &str, target: &Target) 
             number += 1;
             match judge.glance(line) {
                 Some(is_closed) => summary.count_tour(is_closed),
-                None if line.trim().is_empty() => {}
+                // A blank line, or the count of moves that comes before arrows.
+                None if line.trim().bytes().all(|byte| byte.is_ascii_digit()) => {}
                 None => match judge.check(line) {
                     Ok(verdict) if verdict.fault.is_none() => {
                         summary.count_tour(verdict.is_closed())

@@ -29,7 +29,7 @@ impl Exit {
         let fix = match error.downcast_ref() {
             Some(destrier::Error::Stopped) => return Self::report_stop(),
             Some(destrier::Error::EndIsStart { .. }) => {
-                "; for tours that come back, use --kind closed"
+                "; for tours that come back, use --kind closed and no --end"
             }
             Some(destrier::Error::TooLarge { .. }) => "; solve and check take larger boards",
             _ => "",

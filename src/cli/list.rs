@@ -1,6 +1,7 @@
 //! `destrier list`: the tours themselves.
 
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -35,8 +36,8 @@ pub(super) struct List {
     #[command(flatten)]
     tours: TourFlags,
     /// Stop after this many tours
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    limit: Option<u64>,
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroU64>,
     /// Only the least of the tours that are alike under symmetry, reversal and, if closed,
     /// choice of start
     #[arg(long)]
@@ -63,14 +64,20 @@ impl List {
         let target = outputs.one(self.output.as_deref())?;
         self.search.start(Needs { once: Needs::FINDER, per_thread: 64 * MIB })?;
         let mut output = target.open()?;
-        let watch = Watch::new(&self.search, Job::Tours { limit: self.limit, advice: ADVICE });
+        let watch = Watch::new(
+            &self.search,
+            Job::Tours { limit: self.limit.map(NonZeroU64::get), advice: ADVICE },
+        );
         let listed = watch.over(|watch| self.list(&question, &target, &mut output, watch))?;
         output.finish()?;
         if listed > 0 {
             return Ok(Exit::Answered);
         }
-        note_obstacles(&self.search, &question);
-        self.search.note("there is no such tour");
+        if question.starts().all(|start| question.obstacle(start).is_some()) {
+            note_obstacles(&self.search, &question);
+        } else {
+            self.search.note("no such tour: an exhaustive search found none");
+        }
         Ok(Exit::No)
     }
 
@@ -95,7 +102,7 @@ impl List {
             if listing.is_full() || count.is_power_of_two() {
                 written = drain(&mut listing);
             }
-            let is_over = written.is_err() || Some(count) == self.limit;
+            let is_over = written.is_err() || NonZeroU64::new(count) == self.limit;
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let lister = if self.distinct { Lister::new().distinct() } else { Lister::new() };

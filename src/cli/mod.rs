@@ -18,6 +18,7 @@ mod watch;
 pub(crate) use exit::Exit;
 
 use anyhow::Result;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
 
 const AFTER_HELP: &str = "\
@@ -73,6 +74,20 @@ enum Command {
 }
 
 impl Cli {
+    /// Parses the process's arguments, or exits with help or an error.
+    pub(crate) fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            // To clap, any bare word after a flag of `count` is a command out of place.
+            if error.kind() == ErrorKind::ArgumentConflict
+                && error.get(ContextKind::InvalidSubcommand).is_some()
+            {
+                let tip = "put a command before its flags, and join squares with commas: a1,b2";
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            error.exit()
+        })
+    }
+
     pub(crate) fn run(self) -> Result<Exit> {
         signals::install()?;
         match self.command.unwrap_or(Command::Count(self.count)) {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use destrier::{Error, Question, Reason, Route, Solution, Square};
 
@@ -13,7 +13,7 @@ use super::output::{self, Output, Outputs};
 use super::resources::{Needs, SearchFlags};
 use super::watch::{Job, Watch};
 use super::{Exit, signals};
-use crate::notation::{self, input::Blocks};
+use crate::notation::{self, List, input::Blocks};
 use crate::report::{self, Answer, Format, Source};
 
 pub(super) const EXAMPLES: &str = "\
@@ -82,7 +82,7 @@ impl Solve {
             exit = exit.max(Some(code));
         }
         signals::carry_on()?;
-        if written > 0 {
+        if written > 0 || exit == Some(Exit::No) {
             output.finish()?;
         }
         exit.context("--start: no square is given")
@@ -94,8 +94,18 @@ impl Solve {
             None => Box::new([Ok(question.clone())].into_iter()),
             Some("-") => Box::new(starts_on_stdin(question)?.map(move |start| from(start?))),
             Some(text) => {
-                let starts = notation::read_set(text, question.board()).context("--start")?;
-                Box::new(starts.into_iter().map(move |start| from(start).context("--start")))
+                let (board, size) =
+                    (question.board(), [question.board().rows(), question.board().cols()]);
+                let starts = List::read_set(text, Some(board.cols())).context("--start")?;
+                let off =
+                    move |name: String| anyhow!("{name} is off the {}x{} board", size[0], size[1]);
+                let questions = starts.squares(size).map(|start| from(start.map_err(off)?));
+                Box::new(
+                    questions
+                        .map(|q| q.context("--start"))
+                        .collect::<Vec<Result<Question>>>()
+                        .into_iter(),
+                )
             }
         })
     }
@@ -167,9 +177,9 @@ fn longest(question: &Question, reason: Reason, watch: &Watch) -> Result<Option<
             format!("gave up on the longest path: it has from {found} to {most} squares")
         }
         _ if found == all => {
-            "the longest path is a tour, but not of the end or kind asked for:".to_owned()
+            "the longest path is a tour, but not of the end or kind asked for".to_owned()
         }
-        _ => format!("the longest path has {found} of the {all} squares:"),
+        _ => format!("the longest path has {found} of the {all} squares"),
     });
     Ok(longest.is_proven().then(|| longest.route().clone()))
 }

@@ -109,6 +109,11 @@ impl Grid {
             );
             return Err(row[0].error(text, message));
         }
+        let is_past =
+            |mark: &Mark| matches!(*mark, Mark::Number(step) if step as usize > marks.len());
+        if let Some(row) = marks.iter().position(is_past).filter(|_| width == 1) {
+            return Err(rows[row][0].is(text, "no step of this grid: set its numbers apart"));
+        }
         let limit = Board::MAX_SIDE;
         if rows.len().max(width) > usize::from(limit) {
             return Err(rows[0][0].error(text, format!("no board has sides of more than {limit}")));

@@ -20,8 +20,13 @@ pub(crate) fn read_map(text: &str, hole: Option<char>) -> Result<Board, ReadErro
     let error = |symbol: &Symbol, message: String| ReadError::new(text, symbol.at, message);
     let mut square = hole.is_none().then_some('.');
     let hole = hole.map_or('#', |hole| plain(hole).to_ascii_lowercase());
-    let rows = without_labels(lines(text, hole)?, hole);
+    let rows = without_labels(text, lines(text, hole)?, hole)?;
     let first = rows.first().ok_or_else(|| ReadError::new(text, 0, "the map has no squares"))?;
+    let pitch = |pair: &[Symbol]| pair[1].column - pair[0].column;
+    if let Some(uneven) = first.windows(2).find(|pair| pitch(pair) != pitch(first)) {
+        let message = "the squares are unevenly spaced: give each row a line, and draw each hole";
+        return Err(error(&uneven[1], message.to_owned()));
+    }
     let mut holes: Vec<Square> = Vec::new();
     for (row, symbols) in rows.iter().enumerate() {
         for (col, symbol) in symbols.iter().enumerate() {
@@ -82,7 +87,11 @@ fn lines(text: &str, hole: char) -> Result<Vec<Vec<Symbol>>, ReadError> {
 }
 
 /// Drops titles and column labels above and below, and row numbers on either side.
-fn without_labels(mut rows: Vec<Vec<Symbol>>, hole: char) -> Vec<Vec<Symbol>> {
+fn without_labels(
+    text: &str,
+    mut rows: Vec<Vec<Symbol>>,
+    hole: char,
+) -> Result<Vec<Vec<Symbol>>, ReadError> {
     let is_title = |row: &Vec<Symbol>| {
         let written = || row.iter().map(|s| s.plain).filter(|&c| c.is_alphanumeric() && c != hole);
         2 * written().count() > row.len() && written().collect::<BTreeSet<char>>().len() > 2
@@ -92,19 +101,31 @@ fn without_labels(mut rows: Vec<Vec<Symbol>>, hole: char) -> Vec<Vec<Symbol>> {
         digits > 0 && row.get(digits).is_some_and(|next| next.plain == hole || next.plain == '.')
     };
     let is_margin = |row: &Vec<Symbol>| is_title(row) && !has_rank(row);
+    let has_files = rows.iter().any(|row| {
+        row.iter().map(|s| s.plain).take(3).eq(['a', 'b', 'c'])
+            || row.iter().rev().map(|s| s.plain).take(3).eq(['a', 'b', 'c'])
+    });
     rows.drain(..rows.iter().take_while(|row| is_margin(row)).count());
     rows.truncate(rows.len() - rows.iter().rev().take_while(|row| is_margin(row)).count());
     for on_right in [false, true] {
         let labels: Vec<String> = rows.iter().map(|row| digits(row, on_right)).collect();
         if !hole.is_ascii_digit() && count_by_one(&labels) {
+            if has_files && labels.len() > 1 && matches!(labels[0].as_str(), "0" | "1") {
+                let message = "these labels put a1 at the top, but it is the bottom left: \
+                               turn the map over, or remove them";
+                return Err(ReadError::new(text, rows[0][0].at, message));
+            }
             for (row, label) in rows.iter_mut().zip(labels) {
                 let first = if on_right { row.len() - label.len() } else { 0 };
-                row.drain(first..first + label.len());
+                // The dot of `1. . . #` belongs to the label.
+                let is_dotted = matches!(row[label.len() - 1..], [digit, dot, next, ..]
+                    if !on_right && dot.column == digit.column + 1 && next.column > dot.column + 1 && dot.plain == '.');
+                row.drain(first..first + label.len() + usize::from(is_dotted));
             }
         }
     }
     rows.retain(|row| !row.is_empty());
-    rows
+    Ok(rows)
 }
 
 /// The digits at one end of a row.

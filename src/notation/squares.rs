@@ -15,7 +15,7 @@ pub(crate) struct List {
     from_zero: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Place {
     Name { col: u16, rank: u16 },
     Pair { row: u16, col: u16 },
@@ -27,11 +27,11 @@ impl List {
         Self::read_each(text, tokens, cols, |_, _| Ok(()))
     }
 
-    /// Reads a flag that holds a set of squares, for a board that is not yet known.
-    pub(crate) fn read_set(text: &str) -> Result<Self, ReadError> {
+    /// Reads a flag that holds a set of squares, which need not be on the board.
+    pub(crate) fn read_set(text: &str, cols: Option<u16>) -> Result<Self, ReadError> {
         let tokens = tokens(text)?;
         refuse_ranges(text, &tokens)?;
-        Self::read_each(text, &tokens, None, |token, place| refuse_zero(text, token, place))
+        Self::read_each(text, &tokens, cols, |token, place| refuse_zero(text, token, place))
     }
 
     fn read_each(
@@ -48,6 +48,7 @@ impl List {
         let mut list = Self { places: Vec::with_capacity(tokens.len()), from_zero: false };
         let mut rest = tokens.iter().copied().filter(|token| token.item != Item::Dots).peekable();
         while let Some(token) = rest.next() {
+            let count = list.places.len();
             let place = match (token.item, rest.peek()) {
                 (Item::Name { rank: 0, .. }, _) => {
                     return Err(token.is(text, "no square: ranks count from 1"));
@@ -58,7 +59,9 @@ impl List {
                 (Item::Name { col, rank, .. }, _) => Place::Name { col, rank },
                 // A move number, as in `1. Nf3`.
                 (Item::Number(number), Some(Token { item: Item::Name { .. }, .. }))
-                    if matches!(i64::from(number) - list.places.len() as i64, 0 | 1) =>
+                    if [count, count + 1, count / 2 + 1]
+                        .map(Ok)
+                        .contains(&usize::try_from(number)) =>
                 {
                     continue;
                 }
@@ -78,6 +81,19 @@ impl List {
             }
             vet(token, place)?;
             list.places.push(place);
+        }
+        // Whole moves, as in `a1-b3 b3-c5`, name each square twice.
+        if let [_, inner @ .., _] = &list.places[..]
+            && !inner.is_empty()
+            && inner.chunks(2).all(|two| matches!(two, [to, from] if to == from))
+        {
+            list.places = list
+                .places
+                .iter()
+                .take(1)
+                .chain(list.places.iter().skip(1).step_by(2))
+                .copied()
+                .collect();
         }
         Ok(list)
     }

@@ -63,6 +63,7 @@ fn maps_are_read_with_spaces_borders_and_labels() {
         "# . . .\r\n. . # .\r\n\r\n. . . .",
         "My board, 3x4\n+----+\n|#...|\n|..#.|\n|....|\n+----+\n",
         "# A comment.\n3 # . . . 3\n2 . . # . 2\n1 . . . . 1\n  a b c d",
+        "1. # . . .\n2. . . # .\n3. . . . .",
         "＃．．．\n．．＃．\n．．．．",
         "#,.,.,.\n.,.,#,.\n.,.,.,.",
     ] {
@@ -81,7 +82,10 @@ fn a_map_that_could_be_misread_is_refused() {
         ("....\n.X..", "line 2, column 2: `X` could mean a hole or a square"),
         ("....\n...", "line 2, column 1: this row has 3"),
         (".. \n ..", "line 2, column 2: this row is not in line"),
-        (". ..\n.. .", "line 2, column 1: this row is not in line"),
+        (". . .\n..  .", "line 2, column 1: this row is not in line"),
+        ("....;.#..;....", "line 1, column 6: the squares are unevenly spaced"),
+        (". .   .\n. .   .", "line 1, column 7: the squares are unevenly spaced"),
+        ("  abc\n1 #..\n2 ...", "line 2, column 1: these labels put a1 at the top"),
         ("##\n##", "line 1, column 1: every square of the board is a hole"),
         ("\n", "line 1, column 1: the map has no squares"),
     ] {

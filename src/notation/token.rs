@@ -105,6 +105,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, ReadError> {
             '-' if !is_attached && cursor.take_sign() => Some(Item::Number(-cursor.digits())),
             '.' if !is_attached => cursor.take_all(|next| next == '.').then_some(Item::Dots),
             '#' => cursor.take_all(|next| next == '#').then_some(Item::Hashes),
+            '\x1b' if cursor.take_colour() => continue,
             _ if is_foreign(symbol) => cursor.take_all(is_foreign).then_some(Item::Word),
             _ if symbol.is_control() && !symbol.is_whitespace() && symbol != '\x1a' => {
                 return Err(ReadError::new(text, at, "a control character: this is not text"));
@@ -184,6 +185,16 @@ impl Cursor<'_> {
         pattern(&mut ahead).then(|| *self = ahead).is_some()
     }
 
+    /// Takes a terminal's colour code.
+    fn take_colour(&mut self) -> bool {
+        self.attempt(|ahead| {
+            ahead.take(|_| true).and(ahead.take(|next| next == '[')).is_some() && {
+                ahead.take_all(|next| next.is_ascii_digit() || next == ';');
+                ahead.take(|next| next == 'm').is_some()
+            }
+        })
+    }
+
     fn take_sign(&mut self) -> bool {
         self.attempt(|ahead| ahead.take(|next| next == '-').is_some() && ahead.is_at_digit())
     }
@@ -220,11 +231,16 @@ impl Cursor<'_> {
     fn name_or_word(&mut self) -> Option<Item> {
         let (mut letters, mut count, mut column) = ([0_u8; 4], 0, 0_i32);
         while let Some(letter) = self.take(|next| next.is_ascii_alphabetic()) {
+            letters[count.min(3)] = letter as u8;
             let letter = (letter as u8).to_ascii_lowercase();
-            letters[count.min(3)] = letter;
             count += 1;
             column = column.saturating_mul(26).saturating_add(i32::from(letter - b'a') + 1);
         }
+        // Other languages have other capitals for the knight, as in `Sf3`.
+        if let ([b'A'..=b'Z', b'a'..=b'z', ..], 2, true) = (letters, count, self.is_at_digit()) {
+            letters[0] = b'n';
+        }
+        letters.make_ascii_lowercase();
         let (letters, col) = (letters.get(..count).unwrap_or_default(), narrow(column - 1));
         let after_piece = match letters {
             [b'n', letter] | [b'n', b'x', letter] => Some(letter - b'a'),

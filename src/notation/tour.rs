@@ -148,6 +148,14 @@ impl Reader<'_> {
         {
             return Ok(Written::List(list));
         }
+        // In the first of several rows, a token that is no part of the grid is its label.
+        let before_grid = body.iter().take_while(|token| token.at < rows[0][0].at).last();
+        if rows.len() > 1
+            && !rows[0][0].gap.has(Gap::LINE)
+            && before_grid.and_then(number) == Some(1)
+        {
+            self.notes.push("squares are named as in chess, with a1 at the bottom left".to_owned());
+        }
         Grid::read(self.text, &rows).map(Written::Grid)
     }
 
@@ -158,14 +166,18 @@ impl Reader<'_> {
 
     /// One line of different numbers, as many as the board has squares, is a grid without its
     /// line ends: pairs would repeat their rows.
-    fn unflattened<'t>(&self, rows: Rows<'t>) -> Rows<'t> {
+    fn unflattened<'t>(&mut self, rows: Rows<'t>) -> Rows<'t> {
         let [line] = rows[..] else { return rows };
         let [height, width] = match self.board {
             Some(board) => [board.rows(), board.cols()].map(usize::from),
             None => [line.len().isqrt(); 2],
         };
         let is_grid = height.min(width) > 2 && height * width == line.len() && all_differ(line);
-        if is_grid { line.chunks(width).collect() } else { rows }
+        if !is_grid {
+            return rows;
+        }
+        self.notes.push(format!("the line was read as a {height}x{width} grid of steps"));
+        line.chunks(width).collect()
     }
 
     /// Reads rows of plain numbers as pairs, if they are in two columns or on one line, or they

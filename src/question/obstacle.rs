@@ -18,6 +18,8 @@ pub enum Obstacle {
     OddCycle,
     /// No square is left that would give the tour the end and the kind asked for.
     NoEnd,
+    /// The end asked for is the start, or among the squares played.
+    EndPlayed(Square),
     /// No path over unvisited squares leads to this one.
     Unreachable(Square),
     /// The knight could not leave this square, and cannot finish on it.
@@ -44,9 +46,13 @@ impl Obstacle {
                     .to_owned()
             }
             Self::NoEnd => "no square is left on which such a tour could end".to_owned(),
+            Self::EndPlayed(end) => format!("the end, {}, is already visited", board.name(end)),
             Self::Unreachable(square) => format!("{} cannot be reached", board.name(square)),
             Self::DeadEnd(square) => {
-                format!("{} is a dead end, and cannot be an end of such a tour", board.name(square))
+                format!(
+                    "{} is a dead end, and the kind, the end or its colour bars a tour from ending there",
+                    board.name(square)
+                )
             }
             Self::DeadEnds(one, other) => format!(
                 "{} and {} are both dead ends, and the tour has at most one end to spare",
@@ -71,6 +77,9 @@ impl Question {
         let unvisited = self.unvisited(start);
         if unvisited.len() == 0 {
             return (!self.admits(start, at)).then_some(Obstacle::NoEnd);
+        }
+        if let Some(end) = self.end.filter(|&end| !unvisited.contains(end)) {
+            return Some(Obstacle::EndPlayed(end));
         }
         let last_colour = at.colour().after(unvisited.len());
         let rest = Rest { question: self, start, at, unvisited, last_colour };
@@ -124,8 +133,13 @@ impl Rest<'_> {
         unreached.iter().next().map(Obstacle::Unreachable)
     }
 
-    /// A square with one way in has no way out, so it is the last.
+    /// A square with one way in has no way out, so it is the last. On a closed tour even
+    /// the start needs both.
     fn dead_ends(&self) -> Option<Obstacle> {
+        let is_cul_de_sac = self.question.board.neighbours(self.start).nth(1).is_none();
+        if is_cul_de_sac && self.question.kind == Kind::Closed {
+            return Some(Obstacle::DeadEnd(self.start));
+        }
         let mut dead_ends = self.unvisited.iter().filter(|&square| {
             let from_here = usize::from(square.is_move_from(self.at));
             self.unvisited.neighbours(square).take(2).count() + from_here < 2

@@ -112,7 +112,7 @@ fn findings(board: &Board, all: &[Comparison]) -> Vec<String> {
     let has_tour = |c: &Comparison| c.longest().route().is_tour();
     let (possible, finished) = (starts(&has_tour).len(), starts(&|c| c.greedy().is_tour()).len());
     let mut sentences = vec![match possible {
-        0 => "None of these starts has a tour.".to_owned(),
+        0 => "No start asked for has a tour.".to_owned(),
         _ => format!(
             "Starts with a tour: {possible} of {}. The rule finishes from {finished}.",
             all.len()
@@ -142,7 +142,7 @@ fn findings(board: &Board, all: &[Comparison]) -> Vec<String> {
     if let Some((worst, longest)) = worst_case(all).filter(|(w, l)| length(w) < length(l)) {
         let (start, worst, longest) = (board.name(worst.start()), length(worst), length(longest));
         sentences.push(format!(
-            "At worst it stops after {worst} squares, from {start}, where {longest} are possible."
+            "At worst the rule stops after {worst} squares, from {start}, where {longest} are possible."
         ));
     }
     sentences

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::json::Names;
 use super::records::{Records, Value};
 use super::table::{self, BAD, FAINT, Field, GOOD, PLAIN, STRONG};
-use super::{Format, csv, json, some_squares};
+use super::{Format, csv, json};
 
 /// A position, and what each legal move leaves possible.
 pub(crate) struct Hints {
@@ -94,11 +94,9 @@ impl Hints {
         match self.prospect {
             Prospect::Alive => {
                 let good = self.moves.iter().filter(|next| next.can_finish == Some(true));
-                let good: Vec<Square> = good.map(|next| next.square).collect();
-                format!(
-                    "A tour is still possible, by {}.",
-                    some_squares(&self.board, &good).replace(' ', " or ")
-                )
+                let good: Vec<String> =
+                    good.map(|next| self.board.name(next.square).to_string()).collect();
+                format!("A tour is still possible. Moves that keep it so: {}.", good.join(", "))
             }
             Prospect::Finished => "The tour is complete.".to_owned(),
             Prospect::Unknown => "The time ran out before any move was found to work.".to_owned(),

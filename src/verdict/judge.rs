@@ -45,6 +45,9 @@ impl Judge {
         if list.is_from_zero() {
             notes.push("a 0 shows that rows and columns count from 0".to_owned());
         }
+        if list.len() >= 2 * board.square_count() {
+            notes.push("this may be several tours: --each-line checks one a line".to_owned());
+        }
         let (mut squares, mut fault) = (Vec::with_capacity(list.len()), None);
         for square in list.squares([board.rows(), board.cols()]) {
             match square {
@@ -80,6 +83,9 @@ impl Judge {
         let first = self.first_step.unwrap_or_else(|| first_step(grid, &steps, notes));
         steps.retain(|&(number, _)| number >= first);
         ensure!(!steps.is_empty(), "the grid has no steps");
+        if steps.len() >= 2 * (steps[steps.len() - 1].0 - first + 1) as usize {
+            notes.push("this may be several grids: check them one by one".to_owned());
+        }
         let mut squares = Vec::with_capacity(steps.len());
         for (same, number) in steps.chunk_by(|one, next| one.0 == next.0).zip(first..) {
             let fault = match *same {

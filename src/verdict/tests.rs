@@ -40,6 +40,10 @@ fn names_are_read_however_they_are_set_apart() {
     assert_all_are_the_tour(&joints.map(|joint| NAMES.replace(' ', joint)));
     assert_all_are_the_tour(&[
         NAMES.to_uppercase(),
+        each(NAMES, |_, name| format!("\x1b[1;32mS{name}\x1b[0m ")),
+        each(&NAMES[3..], |number, to| {
+            format!("{number}. {}-{to} ", &NAMES[3 * number - 3..][..2])
+        }),
         each(NAMES, |number, name| format!("{number}. N{name} ")),
         each(NAMES, |number, name| format!("{}: Nx{name}+\n", number - 1)),
         each(NAMES, |_, name| format!("♘{name} ")),
@@ -116,6 +120,7 @@ fn what_cannot_be_read_is_placed_by_line_and_column() {
         ("1 X 7 10\n8 11 2 5\n3 6 9 12", "line 1, column 1: the x after this is no step"),
         ("（1，1）→（2）→(3,1)", "line 1, column 8: `2` is no square"),
         ("NaN,4,7,10\n8,11,2,5\n3,6,9,12", "line 1, column 1: `NaN` is no step"),
+        ("01040710\n08110205", "line 1, column 1: `01040710` is no step"),
         ("a1 b0", "line 1, column 4: `b0` is no square"),
         ("a1 a99999", "line 1, column 4: no board has sides"),
         ("a1 \0", "line 1, column 4: a control character"),
@@ -141,6 +146,19 @@ fn two_readings_are_both_named_with_the_flag_that_decides() {
     assert!(judge("").check(lone_zero).unwrap().notes[0].contains("--first-step 1"));
     let from_one = Judge { first_step: Some(1), ..judge("") };
     assert!(said(&from_one, lone_zero).starts_with("legal so far, 11 of 12 squares from c2"));
+}
+
+#[test]
+fn what_was_assumed_is_noted() {
+    for (text, note) in [
+        (format!("{NAMES}\n{NAMES}"), "--each-line"),
+        (format!("{GRID}\n{GRID}"), "several grids"),
+        (format!("Tour 7\n{GRID}"), "line 1 was taken for a title"),
+        ("1: 1 4 7 10\n2: 8 11 2 5\n3: 3 6 9 12".to_owned(), "a1 at the bottom left"),
+        ("1 4 7 6 9 2 3 8 5".to_owned(), "read as a 3x3 grid"),
+    ] {
+        assert!(judge("").check(&text).unwrap().notes.concat().contains(note), "{text}");
+    }
 }
 
 fn routes() -> impl Strategy<Value = (Board, Route)> {

@@ -14,6 +14,7 @@ fn bad_usage_names_its_cause_and_leaves_files_alone() {
         ("list -b 9 -o old.csv", "at most 64"),
         ("hint -b 9 --played a1", "at most 64"),
         ("solve -b 2001", "from 1 to 2000"),
+        ("-b 5 solve", "put a command before its flags"),
         ("-b six", "ROWSxCOLS"),
         ("-s g1 -o old.csv", "g1 is off the 6x6 board"),
         ("-s a1 --holes a1", "a1 is a hole"),

@@ -202,6 +202,11 @@ fn each_kind_of_impossibility_is_named() {
             Reason::Obstacle(Obstacle::EndColour),
         ),
         (from(4, 4, "a1"), Reason::Exhausted),
+        (holed("b3").with_kind(Kind::Closed), Reason::Obstacle(Obstacle::Colours)),
+        (
+            holed("b3 e5 g5").with_kind(Kind::Closed),
+            Reason::Obstacle(Obstacle::DeadEnd(named("a1")[0])),
+        ),
         (diamond, Reason::ShortCircuit),
         (round_the_corner.unwrap(), Reason::ShortCircuit),
     ] {
