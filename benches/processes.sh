@@ -49,10 +49,11 @@ while (($#)); do
 done
 
 # Prints the mean wall and CPU seconds of one command, once its last run has the right answer.
+# Prints nothing if it is still running after three minutes.
 measure() {
-    hyperfine --shell none --style none --min-runs 1 --max-runs 40 --command-name timed \
+    timeout 180 hyperfine --shell none --style none --min-runs 1 --max-runs 40 --command-name timed \
         --output "$scratch/output" --export-csv "$scratch/times" "${commands[$1]}" 2>"$scratch/log" ||
-        { cat "$scratch/log" >&2; exit 1; }
+        { (($? == 124)) && return; cat "$scratch/log" >&2; exit 1; }
     for number in ${answers[${jobs[$1]}]}; do
         grep -qwE "$number|$((number / 2))" "$scratch/output" ||
             { echo "${programs[$1]} did not print $number for ${jobs[$1]}" >&2; exit 1; }
@@ -67,17 +68,19 @@ for name in $(printf '%s\n' "${jobs[@]}" | awk '!seen[$0]++'); do
     for round in 1 2 3; do
         for i in "${!jobs[@]}"; do
             [[ ${jobs[i]} == "$name" ]] || continue
-            ((round == 1)) || awk '{ exit $1 > 30 }' "$scratch/$i" || continue
+            ((round == 1)) || awk '$1 < 30 { quick = 1 } END { exit !quick }' "$scratch/$i" || continue
             measure "$i" >>"$scratch/$i"
         done
     done
     base=
     for i in "${!jobs[@]}"; do
         [[ ${jobs[i]} == "$name" ]] || continue
-        read -r wall cpu < <(sort -g "$scratch/$i")
-        ratio=$(awk -v cpu="$cpu" -v base="${base:=$cpu}" 'BEGIN { print cpu / base }')
-        printf '%s,"%s",%.4f,%.4f,%.2f\n' "$name" "${programs[i]//\"/\"\"}" "$wall" "$cpu" "$ratio" |
-            tee -a "$scratch/table"
+        figures=,,
+        if read -r wall cpu < <(sort -g "$scratch/$i"); then
+            ratio=$(awk -v cpu="$cpu" -v base="${base:=$cpu}" 'BEGIN { print cpu / base }')
+            figures=$(printf '%.4f,%.4f,%.2f' "$wall" "$cpu" "$ratio")
+        fi
+        echo "$name,\"${programs[i]//\"/\"\"}\",$figures" | tee -a "$scratch/table"
     done
 done
 cp "$scratch/table" "$root/results/benchmarks.csv"
