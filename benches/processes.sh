@@ -77,7 +77,8 @@ for name in $(printf '%s\n' "${jobs[@]}" | awk '!seen[$0]++'); do
         [[ ${jobs[i]} == "$name" ]] || continue
         figures=,,
         if read -r wall cpu < <(sort -g "$scratch/$i"); then
-            ratio=$(awk -v cpu="$cpu" -v base="${base:=$cpu}" 'BEGIN { print cpu / base }')
+            base=${base:-$cpu}
+            ratio=$(awk -v cpu="$cpu" -v base="$base" 'BEGIN { print cpu / base }')
             figures=$(printf '%.4f,%.4f,%.2f' "$wall" "$cpu" "$ratio")
         fi
         echo "$name,\"${programs[i]//\"/\"\"}\",$figures" | tee -a "$scratch/table"
