@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use destrier::*;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 use crate::common::*;
 
@@ -77,22 +79,33 @@ proptest! {
         let tours = Counter::new().count(&question, &Unwatched)?.tours().total();
         prop_assert_eq!(solved(&question).tour().is_some(), tours > 0);
     }
+}
 
-    /// Repair on a large board may give up, but is never wrong.
-    #[test]
-    fn repair_agrees_with_counting(question in questions(36), die in any::<Index>()) {
-        let board = question.board();
-        let edge: Vec<Square> = board.squares().filter(|s| s.col() + 1 == board.cols()).collect();
-        let Some(&start) = edge.get(die.index(8) % edge.len().max(1)) else { return Ok(()) };
-        prop_assume!(board.square_count() <= 36 && question.end() != Some(start));
-        let small = question.end().into_iter().try_fold(Question::new(board.clone()).with_starts([start])?, Question::with_end)?;
-        let Some(large) = behind_a_tail(&small, start) else { return Ok(()) };
-        let tours = Counter::new().count(&small, &Unwatched)?.tours().total();
-        if let Ok(solution) = solve(&large, &Rule::new(), &Fuse(20_000.into())) {
-            prop_assert_eq!(solution.tour().is_some(), tours > 0, "{:?}", solution);
-            prop_assert!(solution.tour().is_none_or(|tour| answers(&large, tour.squares())));
+/// Repair on a large board may give up, but is never wrong.
+#[test]
+fn repair_agrees_with_counting() {
+    let mut runner = TestRunner::new(seeded(600));
+    let (mut found, mut refuted) = (0, 0);
+    for _ in 0..runner.config().cases {
+        let drawn = questions(36).new_tree(&mut runner).unwrap().current();
+        let board = drawn.board();
+        let is_edge = |s: &Square| s.col() + 1 == board.cols() && drawn.end() != Some(*s);
+        for start in board.squares().filter(|s| is_edge(s) && board.square_count() <= 36) {
+            let small = Question::new(board.clone()).with_starts([start]).unwrap();
+            let small = drawn.end().into_iter().try_fold(small, Question::with_end).unwrap();
+            let Some(large) = behind_a_tail(&small, start) else { continue };
+            let tours = Counter::new().count(&small, &Unwatched).unwrap().tours().total();
+            let Ok(solution) = solve(&large, &Rule::new(), &Fuse(20_000.into())) else { continue };
+            assert_eq!(solution.tour().is_some(), tours > 0, "{small:?}: {solution:?}");
+            assert!(solution.tour().is_none_or(|tour| answers(&large, tour.squares())));
+            found += u32::from(matches!(solution, Solution::Repaired(_)));
+            refuted += u32::from(matches!(
+                solution,
+                Solution::Impossible(Reason::NoCover | Reason::ShortCircuit)
+            ));
         }
     }
+    assert!(found >= 1000 && refuted >= 10, "only {found} repaired and {refuted} refuted");
 }
 
 #[test]
