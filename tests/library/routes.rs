@@ -85,8 +85,8 @@ proptest! {
 #[test]
 fn repair_agrees_with_counting() {
     let mut runner = TestRunner::new(seeded(600));
-    let (mut found, mut refuted) = (0, 0);
-    for _ in 0..runner.config().cases {
+    let (cases, mut found, mut refuted) = (runner.config().cases, 0, 0);
+    for _ in 0..cases {
         let drawn = questions(36).new_tree(&mut runner).unwrap().current();
         let board = drawn.board();
         let is_edge = |s: &Square| s.col() + 1 == board.cols() && drawn.end() != Some(*s);
@@ -105,7 +105,10 @@ fn repair_agrees_with_counting() {
             ));
         }
     }
-    assert!(found >= 1000 && refuted >= 10, "only {found} repaired and {refuted} refuted");
+    assert!(
+        found >= cases / 6 && refuted >= cases / 60,
+        "only {found} repaired and {refuted} refuted"
+    );
 }
 
 #[test]
