@@ -24,8 +24,8 @@ Examples:
 const FORMATS: &[Format] = &[Format::Table, Format::Csv, Format::Json, Format::Svg];
 
 const ADVICE: &str = "\
---kind closed is far quicker, `list --limit 10` shows some tours and `solve` finds one.
---checkpoint FILE makes it safe to stop, and --shard I/N spreads it over machines.";
+--kind closed is far quicker. `list --limit 10` shows some tours, `solve` one.
+--checkpoint FILE makes it safe to stop. --shard I/N spreads it over machines.";
 
 #[derive(Args)]
 pub(super) struct Count {

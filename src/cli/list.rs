@@ -27,7 +27,7 @@ Examples:
 const FORMATS: &[Format] = &[Format::Text, Format::Grid, Format::Csv, Format::Jsonl];
 
 const ADVICE: &str =
-    "--limit N lists only the first tours, --kind closed has fewer, and `solve` finds one.";
+    "--limit N lists the first few, --kind closed has fewer, and `solve` finds one.";
 
 #[derive(Args)]
 pub(super) struct List {
