@@ -11,7 +11,13 @@ use proptest::test_runner::{Config, RngSeed};
 pub(crate) fn seeded(cases: u32) -> Config {
     let cases =
         if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
-    Config { cases, rng_seed: RngSeed::Fixed(36), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        max_global_rejects: cases,
+        rng_seed: RngSeed::Fixed(36),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub(crate) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
