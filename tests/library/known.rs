@@ -49,30 +49,22 @@ fn quick_ways(board: &Board, kind: Kind) -> Vec<(Engine, Question)> {
     engines.into_iter().filter(|&(_, is_quick)| is_quick).flat_map(ways).collect()
 }
 
-#[test]
-fn totals_are_as_published() {
-    for (board, tours) in published("directed_tours") {
-        for (engine, question) in quick_ways(&board, Kind::All) {
-            assert_eq!(
-                count(engine, &question).tours().total().to_string(),
-                tours,
-                "{board} {engine:?}"
-            );
+fn assert_as_published(quantity: &str, kind: Kind, figure: fn(&Counts) -> u64) {
+    for (board, value) in published(quantity) {
+        for (engine, question) in quick_ways(&board, kind) {
+            assert_eq!(figure(&count(engine, &question)).to_string(), value, "{board} {engine:?}");
         }
     }
 }
 
 #[test]
+fn totals_are_as_published() {
+    assert_as_published("directed_tours", Kind::All, |counts| counts.tours().total());
+}
+
+#[test]
 fn cycles_are_as_published() {
-    for (board, cycles) in published("closed_undirected") {
-        for (engine, question) in quick_ways(&board, Kind::Closed) {
-            assert_eq!(
-                count(engine, &question).cycles().unwrap().to_string(),
-                cycles,
-                "{board} {engine:?}"
-            );
-        }
-    }
+    assert_as_published("closed_undirected", Kind::Closed, |counts| counts.cycles().unwrap());
 }
 
 #[test]
