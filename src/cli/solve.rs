@@ -94,18 +94,12 @@ impl Solve {
             None => Box::new([Ok(question.clone())].into_iter()),
             Some("-") => Box::new(starts_on_stdin(question)?.map(move |start| from(start?))),
             Some(text) => {
-                let (board, size) =
-                    (question.board(), [question.board().rows(), question.board().cols()]);
-                let starts = List::read_set(text, Some(board.cols())).context("--start")?;
-                let off =
-                    move |name: String| anyhow!("{name} is off the {}x{} board", size[0], size[1]);
-                let questions = starts.squares(size).map(|start| from(start.map_err(off)?));
-                Box::new(
-                    questions
-                        .map(|q| q.context("--start"))
-                        .collect::<Vec<Result<Question>>>()
-                        .into_iter(),
-                )
+                let size @ [rows, cols] = [question.board().rows(), question.board().cols()];
+                let list = List::read_set(text, Some(cols)).context("--start")?;
+                let starts: Vec<Result<Square, String>> = list.squares(size).collect();
+                let off = move |name: String| anyhow!("{name} is off the {rows}x{cols} board");
+                let ask = move |start: Result<Square, String>| start.map_err(off).and_then(from);
+                Box::new(starts.into_iter().map(move |start| ask(start).context("--start")))
             }
         })
     }
