@@ -24,7 +24,7 @@ enum Place {
 impl List {
     /// Reads names and pairs. `cols` is the board's width, if known.
     pub(super) fn read(text: &str, tokens: &[Token], cols: Option<u16>) -> Result<Self, ReadError> {
-        Self::read_each(text, tokens, cols, |_, _| Ok(()))
+        Self::read_each(text, tokens, cols, |_, _| Ok(())).map(Self::into_path)
     }
 
     /// Reads a flag that holds a set of squares, which need not be on the board.
@@ -82,20 +82,18 @@ impl List {
             vet(token, place)?;
             list.places.push(place);
         }
-        // Whole moves, as in `a1-b3 b3-c5`, name each square twice.
-        if let [_, inner @ .., _] = &list.places[..]
-            && !inner.is_empty()
+        Ok(list)
+    }
+
+    /// A path written in whole moves, as in `a1-b3 b3-c5`, names each inner square twice.
+    fn into_path(mut self) -> Self {
+        if let [first, inner @ .., last] = &self.places[..]
             && inner.chunks(2).all(|two| matches!(two, [to, from] if to == from))
         {
-            list.places = list
-                .places
-                .iter()
-                .take(1)
-                .chain(list.places.iter().skip(1).step_by(2))
-                .copied()
-                .collect();
+            let once = inner.iter().step_by(2);
+            self.places = [first].into_iter().chain(once).chain([last]).copied().collect();
         }
-        Ok(list)
+        self
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -174,26 +172,27 @@ fn refuse_ranges(text: &str, tokens: &[Token]) -> Result<(), ReadError> {
     }
 }
 
-fn read_flag(text: &str, tokens: &[Token], board: &Board) -> Result<Vec<Square>, ReadError> {
+fn read_flag(text: &str, tokens: &[Token], board: &Board) -> Result<List, ReadError> {
     let size @ [rows, cols] = [board.rows(), board.cols()];
-    let list = List::read_each(text, tokens, Some(cols), |token, place| {
+    List::read_each(text, tokens, Some(cols), |token, place| {
         refuse_zero(text, token, place)?;
         let off = || token.error(text, format!("{} is off the {rows}x{cols} board", place.name()));
         place.square(size).map(drop).ok_or_else(off)
-    })?;
-    Ok(list.squares(size).flatten().collect())
+    })
 }
 
 /// The squares of a flag, in order. Pairs count from 1.
 pub(crate) fn read_path(text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
-    read_flag(text, &tokens(text)?, board)
+    let path = read_flag(text, &tokens(text)?, board)?.into_path();
+    Ok(path.squares([board.rows(), board.cols()]).flatten().collect())
 }
 
 /// The same, where the order means nothing, so that `a1-a3` might be taken for a range.
 pub(crate) fn read_set(text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
     let tokens = tokens(text)?;
     refuse_ranges(text, &tokens)?;
-    read_flag(text, &tokens, board)
+    let set = read_flag(text, &tokens, board)?;
+    Ok(set.squares([board.rows(), board.cols()]).flatten().collect())
 }
 
 pub(crate) fn read_square(text: &str, board: &Board) -> Result<Square, ReadError> {

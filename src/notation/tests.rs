@@ -51,6 +51,13 @@ fn a_dash_joins_a_path_but_is_refused_in_a_set() {
 }
 
 #[test]
+fn only_a_path_is_read_as_whole_moves() {
+    let (board, text) = (Board::new(6, 6).unwrap(), "a1 b3, b3 c5");
+    assert_eq!(read_path(text, &board), read_path("a1 b3 c5", &board));
+    assert_eq!(read_set(text, &board).unwrap().len(), 4);
+}
+
+#[test]
 fn n_is_the_knight_only_where_no_column_has_the_name() {
     let col = |cols: u16| read_square("Nf3", &Board::new(3, cols).unwrap()).unwrap().col();
     assert_eq!([col(8), col(369), col(370)], [5, 5, 369]);

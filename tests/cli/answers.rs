@@ -177,6 +177,7 @@ fn solve_answers_each_start_and_goes_on_past_a_bad_one() {
         .stderr(contains("repaired"));
     let arrows = stdout(&Folder::new().run("solve -b 5 -s a1,z9,c3 -f arrows").code(2));
     Folder::new().feed("check --each-line", arrows).success().stdout(contains("tours: 2 "));
+    assert_eq!(output("solve -s a1,b3,b3,c5 -f text").lines().count(), 4);
     assert_eq!(output("solve -b 5 -s c5 --rule-only -f text").split(' ').count(), 17);
 }
 
