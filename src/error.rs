@@ -3,35 +3,53 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::Shard;
-use crate::board::{Bitboard, Board};
+/// The most shards that a count can have.
+pub(crate) const MAX_SHARDS: u32 = 4096;
 
 /// Why a question was refused, or left unanswered. Squares are given by their chess names.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A side of the board is zero or past [`Board::MAX_SIDE`].
-    #[error("a board's sides must be from 1 to {}, not {rows}x{cols}", Board::MAX_SIDE)]
+    /// A side of the board is zero or past [`Board::MAX_SIDE`](crate::Board::MAX_SIDE).
+    #[error("a board's sides must be from 1 to {most}, not {rows}x{cols}")]
     #[non_exhaustive]
     BadSize {
         /// The rows asked for.
         rows: u16,
         /// The columns asked for.
         cols: u16,
+        /// The longest side allowed.
+        most: u16,
     },
 
-    /// The board is too large to search exhaustively.
-    #[error(
-        "{rows}x{cols} has {} squares, and an exhaustive search takes at most {}, holes included",
-        u32::from(*rows) * u32::from(*cols),
-        Bitboard::CAPACITY
-    )]
+    /// Text that should give a board does not.
+    #[error("write a board as ROWSxCOLS, like 6x6, and then any holes, like a1")]
+    BadBoard,
+
+    /// A piece has no leaps, too many or an impossible one, or its name is unknown.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    BadPiece {
+        /// What is wrong, in words.
+        problem: String,
+    },
+
+    /// A word names no way to join a board's edges.
+    #[error("a wrap is cols (or cylinder), rows, both (or torus) or none")]
+    BadWrap,
+
+    /// The board has too many squares for a backtracking search.
+    #[error("{rows}x{cols} has {squares} squares to visit, and this search takes at most {most}")]
     #[non_exhaustive]
     TooLarge {
         /// The board's rows.
         rows: u16,
         /// The board's columns.
         cols: u16,
+        /// Its squares, less its holes.
+        squares: usize,
+        /// The most that the search takes.
+        most: usize,
     },
 
     /// Every square is a hole.
@@ -62,14 +80,16 @@ pub enum Error {
         name: String,
     },
 
-    /// A step of a path is no knight's move.
-    #[error("{from} to {to} is no knight move")]
+    /// A step of a path is no move of the piece.
+    #[error("{from} to {to} is no {piece} move")]
     #[non_exhaustive]
     IllegalMove {
         /// The name of the square left.
         from: String,
         /// The name of the square reached.
         to: String,
+        /// What the piece is called.
+        piece: &'static str,
     },
 
     /// A path has no squares, or a question no starts.
@@ -92,8 +112,20 @@ pub enum Error {
     #[error("a move order has each of the digits 1 to 8 once")]
     BadOrder,
 
+    /// A move order does not suit the piece.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    OrderForPiece {
+        /// What is wrong, in words.
+        problem: String,
+    },
+
+    /// A count does not fit in 64 bits. The calls whose names end in `_exact` give it in full.
+    #[error("the count does not fit in 64 bits")]
+    Overflow,
+
     /// A shard's number is not among its count's.
-    #[error("a shard is I/N, with I from 1 to N, and N at most {}", Shard::MAX_COUNT)]
+    #[error("a shard is I/N, with I from 1 to N, and N at most {MAX_SHARDS}")]
     BadShard,
 
     /// A checkpoint is damaged, in use, or not the one needed. It was left as it was.

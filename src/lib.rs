@@ -33,19 +33,37 @@
 //! library never prints: a [`Watcher`] hears of progress, and can stop a search.
 
 mod board;
+mod count;
 mod error;
+mod graph;
+mod hint;
 mod journal;
+mod lanes;
+mod memory;
+#[cfg(feature = "notation")]
+#[allow(missing_docs)]
+pub mod notation;
 mod question;
+#[cfg(feature = "report")]
+#[allow(missing_docs)]
+pub mod report;
 mod search;
 mod solve;
+#[cfg(feature = "notation")]
+#[allow(missing_docs)]
+pub mod verdict;
 mod warnsdorff;
 mod watch;
 
-pub use board::{Board, Route, Square};
+pub use board::{Board, Flaw, Misstep, Piece, Route, Square, Wrap};
+pub use count::{By, Counter, Counts, Engine, Tours};
 pub use error::Error;
-pub use journal::{Checkpoint, Shard, merge};
+pub use hint::*;
+pub use journal::{Checkpoint, Shard, merge, merge_exact};
+pub use lanes::Lanes;
+pub use num_bigint::BigUint;
 pub use question::{Kind, Obstacle, Question};
-pub use search::{Counter, Counts, Engine, Lanes, Lister, Longest, Tours, longest_path};
-pub use solve::{Reason, Solution, solve};
-pub use warnsdorff::{Comparer, Comparison, Rule, TieBreak, Ties};
+pub use search::{Lister, Longest, TourIter, longest_path};
+pub use solve::*;
+pub use warnsdorff::*;
 pub use watch::{Progress, Unwatched, Watcher};

@@ -1,9 +1,6 @@
 //! The `destrier` command.
 
 mod cli;
-mod notation;
-mod report;
-mod verdict;
 
 use std::process::ExitCode;
 

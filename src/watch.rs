@@ -1,6 +1,6 @@
 //! How a search reports its progress and is told to stop.
 
-use crate::Error;
+use crate::error::Error;
 
 /// Follows a search, and may stop it. Its methods are called often, from any thread.
 pub trait Watcher: Sync {
@@ -43,7 +43,7 @@ impl Progress {
         self.share
     }
 
-    /// The tours found so far.
+    /// The tours found so far, or `u64::MAX` if they are more. A sweep finds them all at its end.
     pub fn tours(self) -> u64 {
         self.tours
     }

@@ -1,23 +1,26 @@
-//! Boards, squares and paths.
+//! Boards, pieces, squares and paths.
 //!
-//! A [`Board`] of any size is made of [`Square`]s. One of up to 64 squares also has a [`Layout`],
-//! in which each square is a [`Cell`] and a set of them a [`Bitboard`].
+//! A [`Board`] is a rectangle of [`Square`]s less its holes, with a [`Piece`] and a [`Wrap`]. It
+//! alone says what a move is.
 
-mod bitboard;
-mod layout;
+mod colouring;
+mod motion;
+mod names;
+mod piece;
 mod rectangle;
 mod route;
 mod square;
 mod square_map;
 mod square_set;
-mod symmetry;
+mod wrap;
 
-pub(crate) use bitboard::{Bitboard, Cell};
-pub(crate) use layout::Layout;
+pub(crate) use colouring::{Colour, Colouring};
+pub(crate) use motion::Motion;
+pub use piece::Piece;
+pub(crate) use piece::Step;
 pub use rectangle::Board;
-pub use route::Route;
+pub use route::{Flaw, Misstep, Route};
 pub use square::Square;
-pub(crate) use square::{Colour, KNIGHT_STEPS, Step};
 pub(crate) use square_map::SquareMap;
 pub(crate) use square_set::SquareSet;
-pub(crate) use symmetry::Symmetry;
+pub use wrap::Wrap;

@@ -1,32 +1,52 @@
-//! The board: a rectangle, less its holes.
+//! The board: a rectangle less its holes, and the moves on it.
 
-use std::fmt::{self, Display, Write};
+use std::sync::Arc;
 
-use super::square_set::square_at;
-use super::{Bitboard, Square, SquareSet};
-use crate::Error;
+use super::{Piece, Square, SquareSet, Step, Wrap};
+use crate::error::Error;
 
-/// A rectangle of squares, some of which may be holes that the knight jumps over but never
-/// lands on. It displays as its size and then its holes: `5x6 a5 e4`.
+/// A rectangle of squares, with the piece that tours it and the edges that are joined. Some
+/// squares may be holes, which the piece jumps over but never lands on.
+///
+/// It displays as its size, its holes, and any piece but the knight and any wrap. It parses from
+/// the same words, or from one number for a square board.
+///
+/// ```
+/// use destrier::{Board, Wrap};
+///
+/// let board: Board = "5x6 a5 e4".parse()?;
+/// let board = board.with_piece("king".parse()?).with_wrap(Wrap::Cols);
+/// assert_eq!(board.to_string(), "5x6 a5 e4 piece=0:1,1:1 wrap=cols");
+/// # Ok::<(), destrier::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     rows: u16,
     cols: u16,
-    squares: SquareSet,
+    piece: Piece,
+    wrap: Wrap,
+    squares: Arc<SquareSet>,
     square_count: usize,
+    /// The piece's steps that lead to different squares, and to another than their own. Across a
+    /// seam they are reduced to the shorter way round.
+    links: Arc<[Step]>,
 }
 
 impl Board {
     /// The most rows or columns that a board can have.
     pub const MAX_SIDE: u16 = 2000;
 
-    /// A board without holes.
+    /// The most squares of a board that is searched by backtracking.
+    pub(crate) const MAX_EXHAUSTIVE: usize = 64;
+
+    /// A flat board for the knight, without holes.
     pub fn new(rows: u16, cols: u16) -> Result<Self, Error> {
         if [rows, cols].iter().any(|side| !(1..=Self::MAX_SIDE).contains(side)) {
-            return Err(Error::BadSize { rows, cols });
+            return Err(Error::BadSize { rows, cols, most: Self::MAX_SIDE });
         }
-        let squares = SquareSet::full(rows, cols);
-        Ok(Self { rows, cols, square_count: squares.len(), squares })
+        let squares = Arc::new(SquareSet::full(rows, cols));
+        let (piece, wrap, links) = (Piece::KNIGHT, Wrap::None, Arc::default());
+        Ok(Self { rows, cols, piece, wrap, square_count: squares.len(), squares, links }.linked())
     }
 
     /// This board with more holes. At least one square must be left.
@@ -35,9 +55,49 @@ impl Board {
             if !self.encloses(hole) {
                 return Err(Error::OffBoard { name: self.name(hole).to_string() });
             }
-            self.square_count -= usize::from(self.squares.remove(hole));
+            self.square_count -= usize::from(Arc::make_mut(&mut self.squares).remove(hole));
         }
         if self.square_count == 0 { Err(Error::NoSquares) } else { Ok(self) }
+    }
+
+    /// This board for another piece.
+    #[must_use]
+    pub fn with_piece(self, piece: Piece) -> Self {
+        Self { piece, ..self }.linked()
+    }
+
+    /// This board with these edges joined.
+    #[must_use]
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { wrap, ..self }.linked()
+    }
+
+    /// A board of another size and without holes, for the same piece and with the same wrap.
+    pub fn resized(&self, rows: u16, cols: u16) -> Result<Self, Error> {
+        Ok(Self { piece: self.piece, wrap: self.wrap, ..Self::new(rows, cols)? }.linked())
+    }
+
+    fn linked(self) -> Self {
+        let mut links: Vec<Step> = Vec::new();
+        for step in self.piece.steps().into_iter().map(|step| self.shortened(step)) {
+            if step != (Step { down: 0, right: 0 }) && !links.contains(&step) {
+                links.push(step);
+            }
+        }
+        Self { links: links.into(), ..self }
+    }
+
+    /// The step that does the same by the shorter way round: down or right, if both are as short.
+    #[inline]
+    fn shortened(&self, step: Step) -> Step {
+        let shortest = |length: i16, side: u16, is_joined: bool| {
+            let (side, back) = (side as i16, (side as i16 - 1) / 2);
+            if is_joined { (length + back).rem_euclid(side) - back } else { length }
+        };
+        Step {
+            down: shortest(step.down, self.rows, self.wrap.joins_rows()),
+            right: shortest(step.right, self.cols, self.wrap.joins_cols()),
+        }
     }
 
     /// The number of rows.
@@ -50,12 +110,22 @@ impl Board {
         self.cols
     }
 
+    /// The piece that makes the tours.
+    pub fn piece(&self) -> Piece {
+        self.piece
+    }
+
+    /// The edges that are joined.
+    pub fn wrap(&self) -> Wrap {
+        self.wrap
+    }
+
     /// The number of squares that a tour visits: holes are not among them.
     pub fn square_count(&self) -> usize {
         self.square_count
     }
 
-    /// Whether the knight may stand on `square`: it is inside the rectangle and no hole.
+    /// Whether the piece may stand on `square`: it is inside the rectangle and no hole.
     #[inline]
     pub fn contains(&self, square: Square) -> bool {
         self.squares.contains(square)
@@ -68,55 +138,96 @@ impl Board {
 
     /// The holes, in reading order.
     pub fn holes(&self) -> impl Iterator<Item = Square> + '_ {
-        self.squares.complement().iter().collect::<Vec<Square>>().into_iter()
+        self.squares.absent()
     }
 
-    /// The squares that are a knight's move from `square`.
+    /// The squares that are a move from `square`, each once.
+    #[inline]
     pub fn neighbours(&self, square: Square) -> impl Iterator<Item = Square> + '_ {
-        self.squares.neighbours(square)
+        self.neighbours_in(&self.squares, square)
     }
 
-    /// The chess name of `square`: `a1` is the bottom left, and the column after `z` is `aa`.
-    /// A square below the board has no such name, and displays as `ROW,COL` from 1.
-    pub fn name(&self, square: Square) -> impl Display + use<> {
-        Name { square, rows: self.rows }
+    /// Whether one move leads from one square of the rectangle to another, be they holes or not.
+    #[inline]
+    pub fn is_move(&self, from: Square, to: Square) -> bool {
+        self.offset(from, to).is_some()
     }
 
-    /// The square with this chess name, such as `b3`, if the knight may stand on it.
-    pub fn square(&self, name: &str) -> Option<Square> {
-        let (letters, rank) = name.split_at(name.find(|c: char| !c.is_ascii_lowercase())?);
-        let add =
-            |col: u16, letter: u8| col.checked_mul(26)?.checked_add(u16::from(letter - b'a') + 1);
-        let col = letters.bytes().try_fold(0, add)?.checked_sub(1)?;
-        let square = Square::new(self.rows.checked_sub(rank.parse().ok()?)?, col);
-        (self.contains(square) && !rank.starts_with(['0', '+'])).then_some(square)
+    /// The rows down and the columns right that a move goes, if there is one between these
+    /// squares. Round joined edges it takes the shorter way, which may lead off the rectangle.
+    #[inline]
+    pub fn offset(&self, from: Square, to: Square) -> Option<(i16, i16)> {
+        if !self.encloses(from) || !self.encloses(to) {
+            return None;
+        }
+        let (down, right) = (to.row().wrapping_sub(from.row()), to.col().wrapping_sub(from.col()));
+        let step = self.shortened(Step { down: down as i16, right: right as i16 });
+        self.links.contains(&step).then_some((step.down, step.right))
     }
 
-    /// The letters that name a column, counted from 0.
-    pub fn column_name(col: u16) -> impl Display {
-        ColumnName(col)
-    }
-
-    /// Refuses a board that is too large to search exhaustively: one of more than 64 squares,
-    /// holes included.
+    /// Refuses a board that is too large to search by backtracking: one of more than 64 squares.
     pub fn require_exhaustive(&self) -> Result<(), Error> {
-        let too_large = Error::TooLarge { rows: self.rows, cols: self.cols };
-        if self.area() <= Bitboard::CAPACITY { Ok(()) } else { Err(too_large) }
+        let (rows, cols, squares, most) =
+            (self.rows, self.cols, self.square_count, Self::MAX_EXHAUSTIVE);
+        if squares <= most { Ok(()) } else { Err(Error::TooLarge { rows, cols, squares, most }) }
+    }
+
+    /// The members of `set` that are a move from `square`, in the order of [`Self::steps`].
+    #[inline]
+    pub(crate) fn neighbours_in<'a>(
+        &'a self,
+        set: &'a SquareSet,
+        square: Square,
+    ) -> impl Iterator<Item = Square> + 'a {
+        // From farther out no leap reaches a board, and a line's number could overflow.
+        let is_near = square.row().max(square.col()) < 2 * Self::MAX_SIDE;
+        let links = if is_near { &self.links[..] } else { &[] };
+        links.iter().map(move |&step| self.after(square, step)).filter(|&next| set.contains(next))
+    }
+
+    /// The piece's moves, in the order of their digits. Round joined edges, two of them may lead
+    /// to one square, and one back to its own.
+    pub(crate) fn steps(&self) -> Vec<Step> {
+        self.piece.steps()
+    }
+
+    /// Where `step` leads from a square of the rectangle. Over an edge that is not joined, it is
+    /// to a square that no board has.
+    #[inline]
+    pub(crate) fn after(&self, square: Square, step: Step) -> Square {
+        let moved = |line: u16, length: i16, side: u16, is_joined: bool| {
+            let line = line.wrapping_add_signed(length);
+            if is_joined && line >= side {
+                (line as i16).rem_euclid(side as i16) as u16
+            } else {
+                line
+            }
+        };
+        Square::new(
+            moved(square.row(), step.down, self.rows, self.wrap.joins_rows()),
+            moved(square.col(), step.right, self.cols, self.wrap.joins_cols()),
+        )
+    }
+
+    /// Whether the knight's own theorems, and the engine made for it, apply here.
+    pub(crate) fn is_flat_knight(&self) -> bool {
+        self.piece == Piece::KNIGHT && self.wrap == Wrap::None
     }
 
     /// Whether `square` is inside the rectangle, hole or not.
+    #[inline]
     pub(crate) fn encloses(&self, square: Square) -> bool {
         square.row() < self.rows && square.col() < self.cols
     }
 
-    /// Whether the board is four wide, and `square` is on one of the two outer lines. No move
-    /// joins two such squares.
+    /// Whether this is a flat knight's board four wide, and `square` is on one of the two outer
+    /// lines. No move joins two such squares.
     pub(crate) fn is_on_outer_line(&self, square: Square) -> bool {
         let line = if self.rows == 4 { square.row() } else { square.col() };
-        (self.rows == 4 || self.cols == 4) && matches!(line, 0 | 3)
+        self.is_flat_knight() && (self.rows == 4 || self.cols == 4) && matches!(line, 0 | 3)
     }
 
-    /// Passes a square on which the knight may stand, and says what is wrong with any other.
+    /// Passes a square on which the piece may stand, and says what is wrong with any other.
     pub(crate) fn require(&self, square: Square) -> Result<Square, Error> {
         match (self.contains(square), self.encloses(square)) {
             (true, _) => Ok(square),
@@ -136,46 +247,7 @@ impl Board {
 
     /// The squares that a tour visits, as a set to strike them from.
     pub(crate) fn square_set(&self) -> SquareSet {
-        self.squares.clone()
-    }
-
-    /// The square at this place in the rectangle's reading order.
-    pub(crate) fn square_at(&self, index: usize) -> Square {
-        square_at(index, self.cols)
-    }
-}
-
-impl Display for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.rows, self.cols)?;
-        self.holes().try_for_each(|hole| write!(f, " {}", self.name(hole)))
-    }
-}
-
-struct Name {
-    square: Square,
-    rows: u16,
-}
-
-impl Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (row, col) = (self.square.row(), self.square.col());
-        if row < self.rows {
-            write!(f, "{}{}", ColumnName(col), self.rows - row)
-        } else {
-            write!(f, "{},{}", u32::from(row) + 1, u32::from(col) + 1)
-        }
-    }
-}
-
-struct ColumnName(u16);
-
-impl Display for ColumnName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0 >= 26 {
-            Self(self.0 / 26 - 1).fmt(f)?;
-        }
-        f.write_char(char::from(b'a' + (self.0 % 26) as u8))
+        SquareSet::clone(&self.squares)
     }
 }
 
@@ -184,34 +256,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_count_ranks_from_the_bottom_and_columns_past_z() {
-        let board = Board::new(6, 800).unwrap();
-        let name = |row: u16, col: u16| board.name(Square::new(row, col)).to_string();
-        assert_eq!([name(0, 0), name(5, 25), name(5, 26)], ["a6", "z1", "aa1"]);
-        assert_eq!([name(0, 701), name(0, 702), name(6, 0)], ["zz6", "aaa6", "7,1"]);
-    }
-
-    #[test]
-    fn a_name_leads_back_to_its_square_and_nothing_else_does() {
-        let board = Board::new(3, 800).unwrap().with_holes([Square::new(0, 0)]).unwrap();
-        assert!(board.squares().all(|s| board.square(&board.name(s).to_string()) == Some(s)));
-        for name in ["", "a", "3", "a3", "a0", "a4", "b+1", "b01", "zzzzz1", "B1", "b1 "] {
-            assert_eq!(board.square(name), None, "{name}");
-        }
-    }
-
-    #[test]
-    fn a_board_displays_its_holes_once_in_reading_order() {
-        let holes = [Square::new(3, 1), Square::new(0, 0), Square::new(3, 1)];
-        let board = Board::new(5, 6).unwrap().with_holes(holes).unwrap();
-        assert_eq!((board.to_string().as_str(), board.square_count()), ("5x6 a5 b2", 28));
-    }
-
-    #[test]
     fn a_board_needs_a_square_and_sides_within_the_limit() {
         assert!(matches!(Board::new(0, 3), Err(Error::BadSize { .. })));
         assert!(matches!(Board::new(3, 2001), Err(Error::BadSize { .. })));
         let nothing = Board::new(1, 1).unwrap().with_holes([Square::new(0, 0)]);
         assert!(matches!(nothing, Err(Error::NoSquares)));
+    }
+
+    #[test]
+    fn a_square_far_outside_the_rectangle_has_no_neighbours() {
+        let board = Board::new(6, 6).unwrap();
+        for square in [Square::new(65535, 0), Square::new(0, 65534)] {
+            assert_eq!(board.neighbours(square).count(), 0);
+            assert!(board.squares().all(|other| !board.is_move(square, other)));
+        }
+    }
+
+    #[test]
+    fn a_move_across_a_seam_takes_the_shorter_way() {
+        let board: Board = "5x5 wrap=cols".parse().unwrap();
+        assert_eq!(board.offset(Square::new(0, 4), Square::new(1, 1)), Some((1, 2)));
+        assert_eq!(board.offset(Square::new(4, 0), Square::new(0, 2)), None);
     }
 }

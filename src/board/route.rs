@@ -1,48 +1,113 @@
-//! A legal path of the knight.
+//! A legal path, and the one validator of paths.
 
+use std::fmt::{self, Display};
+use std::hash::{Hash, Hasher};
+
+use super::names::Name;
 use super::{Board, Square};
-use crate::Error;
+use crate::error::Error;
 
-/// A path of knight's moves that visits no square twice, and at least one. It is a *tour* when
-/// it visits every square of its board.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// A path of moves that visits no square twice, and at least one. It is a *tour* when it visits
+/// every square of its board. It displays as the names of its squares: `a1 b3 c5`.
+#[derive(Clone, Debug)]
 pub struct Route {
     squares: Vec<Square>,
     is_tour: bool,
+    is_closed: bool,
+    /// The height of its board, on which names depend.
+    rows: u16,
+}
+
+/// The first square of a list that cannot go on a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Misstep {
+    /// Its place in the list, from 0.
+    pub index: usize,
+    /// What is wrong with it.
+    pub flaw: Flaw,
+}
+
+/// Why a square cannot be the next of a path. Where several hold, the first is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// It is outside the rectangle.
+    OffBoard,
+    /// It is a hole.
+    Hole,
+    /// It was visited before.
+    Repeated,
+    /// No move leads to it from the square before.
+    NoMove,
 }
 
 impl Route {
     /// Checks that `squares` is a path on `board`. The error names its first fault.
     pub fn new(board: &Board, squares: Vec<Square>) -> Result<Self, Error> {
-        let name = |square: Square| board.name(square).to_string();
+        let Err(Misstep { index, flaw }) = Self::check(board, &squares) else {
+            return if squares.is_empty() {
+                Err(Error::Empty)
+            } else {
+                Ok(Self::of(board, squares))
+            };
+        };
+        let name = board.name(squares[index]).to_string();
+        Err(match flaw {
+            Flaw::OffBoard => Error::OffBoard { name },
+            Flaw::Hole => Error::Hole { name },
+            Flaw::Repeated => Error::Repeated { name },
+            Flaw::NoMove => {
+                let from = board.name(squares[index - 1]).to_string();
+                Error::IllegalMove { from, to: name, piece: board.piece().noun() }
+            }
+        })
+    }
+
+    /// Finds the first fault of a list of squares, if it has one.
+    pub fn check(board: &Board, squares: &[Square]) -> Result<(), Misstep> {
         let mut unvisited = board.square_set();
-        let mut previous: Option<Square> = None;
-        for &square in &squares {
-            if !unvisited.remove(board.require(square)?) {
-                return Err(Error::Repeated { name: name(square) });
-            }
-            if let Some(from) = previous.replace(square).filter(|from| !from.is_move_from(square)) {
-                return Err(Error::IllegalMove { from: name(from), to: name(square) });
-            }
+        for (index, &square) in squares.iter().enumerate() {
+            let flaw = if !board.contains(square) {
+                if board.encloses(square) { Flaw::Hole } else { Flaw::OffBoard }
+            } else if !unvisited.remove(square) {
+                Flaw::Repeated
+            } else if index > 0 && !board.is_move(squares[index - 1], square) {
+                Flaw::NoMove
+            } else {
+                continue;
+            };
+            return Err(Misstep { index, flaw });
         }
-        previous.ok_or(Error::Empty)?;
-        Ok(Self { is_tour: squares.len() == board.square_count(), squares })
+        Ok(())
     }
 
     /// A path that a search made, and so needs no check.
     pub(crate) fn found(board: &Board, squares: Vec<Square>) -> Self {
-        debug_assert!(Self::new(board, squares.clone()).is_ok());
-        Self { is_tour: squares.len() == board.square_count(), squares }
+        debug_assert!(Self::check(board, &squares).is_ok());
+        Self::of(board, squares)
     }
 
-    /// Room for a tour of `board`, to be filled through [`Self::squares_mut`].
+    fn of(board: &Board, squares: Vec<Square>) -> Self {
+        let is_tour = squares.len() == board.square_count();
+        let is_closed = is_tour && board.closes(squares[0], squares[squares.len() - 1]);
+        Self { squares, is_tour, is_closed, rows: board.rows() }
+    }
+
+    /// Room for a tour of `board`, to be filled through [`Self::rewrite`].
     pub(crate) fn blank_tour(board: &Board) -> Self {
-        Self { squares: board.squares().collect(), is_tour: true }
+        Self::of(board, board.squares().collect())
     }
 
-    /// The squares in the order of their visits, to be overwritten with another tour.
-    pub(crate) fn squares_mut(&mut self) -> &mut [Square] {
-        &mut self.squares
+    /// Makes this another tour, by overwriting its squares from the one at `first`.
+    #[inline]
+    pub(crate) fn rewrite(
+        &mut self,
+        first: usize,
+        squares: impl Iterator<Item = Square>,
+        is_closed: bool,
+    ) {
+        self.squares[first..].iter_mut().zip(squares).for_each(|(old, new)| *old = new);
+        self.is_closed = is_closed;
     }
 
     /// The squares in the order of their visits.
@@ -67,6 +132,41 @@ impl Route {
 
     /// Whether this is a tour, of more than two squares, that ends a move from its start.
     pub fn is_closed(&self) -> bool {
-        self.is_tour && self.squares.len() > 2 && self.end().is_move_from(self.start())
+        self.is_closed
+    }
+
+    /// What makes two routes the same, which the heights of their boards have no part in.
+    fn identity(&self) -> (&[Square], bool, bool) {
+        (&self.squares, self.is_tour, self.is_closed)
+    }
+}
+
+impl Board {
+    /// Whether a tour between these squares is closed.
+    #[inline]
+    pub(crate) fn closes(&self, start: Square, end: Square) -> bool {
+        self.square_count() > 2 && self.is_move(end, start)
+    }
+}
+
+impl PartialEq for Route {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Route {}
+
+impl Hash for Route {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+impl Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.squares.iter().enumerate().try_for_each(|(index, &square)| {
+            write!(f, "{}{}", if index == 0 { "" } else { " " }, Name { square, rows: self.rows })
+        })
     }
 }

@@ -1,9 +1,9 @@
-//! A square, its colour, and the knight's steps from it.
+//! A square of a board.
 
 /// A square, by its row and column counted from 0 at the top left.
 ///
 /// Squares sort in reading order. A square's chess name depends on the height of the board, so
-/// it comes from [`Board::name`](crate::Board::name).
+/// it comes from [`Board::name`](super::Board::name).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {
     row: u16,
@@ -26,66 +26,25 @@ impl Square {
         self.col
     }
 
-    /// Whether one knight's move leads from here to `other`.
+    /// Whether one knight's move on a flat board leads from here to `other`. For any piece and
+    /// wrap, ask [`Board::is_move`](super::Board::is_move).
     pub const fn is_move_from(self, other: Self) -> bool {
         self.row.abs_diff(other.row) as u32 * self.col.abs_diff(other.col) as u32 == 2
     }
 
-    pub(crate) const fn colour(self) -> Colour {
-        if (self.row ^ self.col) & 1 == 0 { Colour::Even } else { Colour::Odd }
+    /// The place in the reading order of a rectangle this wide.
+    #[inline]
+    pub(crate) const fn place(self, cols: u16) -> usize {
+        self.row as usize * cols as usize + self.col as usize
     }
 
-    /// Where `step` leads. Past the top or left edge it wraps to a square that no board has.
-    pub(crate) const fn after(self, step: Step) -> Self {
-        Self::new(self.row.wrapping_add_signed(step.down), self.col.wrapping_add_signed(step.right))
-    }
-}
-
-/// A square's colour, by the parity of row plus column. Every knight's move changes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Colour {
-    /// The colour of the top left square.
-    Even,
-    Odd,
-}
-
-impl Colour {
-    pub(crate) const fn other(self) -> Self {
-        match self {
-            Self::Even => Self::Odd,
-            Self::Odd => Self::Even,
-        }
+    /// The square at a [`Self::place`].
+    pub(crate) const fn at_place(place: usize, cols: u16) -> Self {
+        Self::new((place / cols as usize) as u16, (place % cols as usize) as u16)
     }
 
-    /// The colour on which a knight stands `moves` moves later.
-    pub(crate) const fn after(self, moves: usize) -> Self {
-        if moves.is_multiple_of(2) { self } else { self.other() }
+    /// The square with row and column exchanged.
+    pub(crate) const fn transposed(self) -> Self {
+        Self::new(self.col, self.row)
     }
 }
-
-/// One of the knight's eight moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Step {
-    pub(crate) down: i16,
-    pub(crate) right: i16,
-}
-
-/// The knight's moves, in the order of the digits that name them in a move order:
-///
-/// ```text
-/// . 2 . 3 .
-/// 1 . . . 4
-/// . . N . .
-/// 5 . . . 8
-/// . 6 . 7 .
-/// ```
-pub(crate) const KNIGHT_STEPS: [Step; 8] = [
-    Step { down: -1, right: -2 },
-    Step { down: -2, right: -1 },
-    Step { down: -2, right: 1 },
-    Step { down: -1, right: 2 },
-    Step { down: 1, right: -2 },
-    Step { down: 2, right: -1 },
-    Step { down: 2, right: 1 },
-    Step { down: 1, right: 2 },
-];

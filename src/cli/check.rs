@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
+use super::formats::{self, OutputFlags};
 use super::options::{self, BoardFlags};
-use super::output::{self, Outputs, Target};
+use super::output::{self, Target};
 use super::{Exit, signals};
-use crate::notation::input::{self, Blocks};
-use crate::notation::{Form, List, ReadError};
-use crate::report::{self, Format, Summary};
-use crate::verdict::Judge;
+use destrier::notation::input::{self, Blocks};
+use destrier::notation::{Form, List, ReadError};
+use destrier::report::{self, Format, Summary};
+use destrier::verdict::Judge;
 
 pub(super) const EXAMPLES: &str = "\
 Without --board or --map, the board is the grid's, or the smallest that holds the list.
@@ -22,8 +23,6 @@ Examples:
   destrier check my-grid.txt
   echo 'a1 b3 c5 a4' | destrier check -b 5 -o game.svg
   destrier list | destrier check --each-line";
-
-const FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Svg];
 
 #[derive(Args)]
 pub(super) struct Check {
@@ -34,18 +33,22 @@ pub(super) struct Check {
     each_line: bool,
     /// How to read text that could be either
     #[arg(long = "as", value_name = "FORM", value_enum)]
-    form: Option<Form>,
+    form: Option<FormFlag>,
     /// The number of a grid's first step, where a 0 could also be a square not reached
     #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u32).range(0..=1))]
     first_step: Option<u32>,
     #[command(flatten)]
     board: BoardFlags,
-    /// The format of stdout, or of a file whose extension names none
-    #[arg(short, long, default_value = "text", ignore_case = true, value_parser = output::one_of(FORMATS), help_heading = "The output")]
-    format: Format,
-    /// Write to this file instead
-    #[arg(short, long, value_name = "FILE", help_heading = "The output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags<formats::Verdicts>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormFlag {
+    /// Squares in the order of their visits
+    List,
+    /// The board, with the number of its step on each square
+    Grid,
 }
 
 impl Check {
@@ -57,12 +60,14 @@ impl Check {
         let judge = Judge {
             board: self.board.given()?,
             holes,
-            form: self.form,
+            form: self.form.map(|form| match form {
+                FormFlag::List => Form::List,
+                FormFlag::Grid => Form::Grid,
+            }),
             first_step: self.first_step,
         };
-        let inputs = self.board.inputs().chain([file.unwrap_or(Path::new("/dev/stdin"))]).collect();
-        let target = Outputs { formats: FORMATS, format: self.format, inputs }
-            .one(self.output.as_deref())?;
+        let inputs = self.board.inputs().chain([file.unwrap_or(Path::new("/dev/stdin"))]);
+        let target = self.output.target(inputs)?;
         if self.each_line {
             ensure!(
                 target.format != Format::Svg,
@@ -76,7 +81,9 @@ impl Check {
             };
         }
         let text = file.map_or_else(|| Ok(input::read_text(io::stdin())?), options::read_file);
-        let verdict = text.and_then(|text| judge.check(&text)).context(source)?;
+        let verdict = text
+            .and_then(|text| judge.check(&text).map_err(anyhow::Error::from_boxed))
+            .context(source)?;
         signals::carry_on()?;
         output::write_all(&[target], |format, out| report::verdict(out, format, &verdict, None))?;
         Ok(if verdict.fault.is_none() { Exit::Answered } else { Exit::No })
@@ -122,9 +129,9 @@ fn check_lines(judge: &Judge, stream: impl Read, source: &str, target: &Target) 
     })
 }
 
-fn on_line(error: anyhow::Error, number: u64) -> anyhow::Error {
+fn on_line(error: Box<dyn std::error::Error + Send + Sync>, number: u64) -> anyhow::Error {
     match error.downcast::<ReadError>() {
         Ok(error) => error.on_line(number).into(),
-        Err(error) => error.context(format!("line {number}")),
+        Err(error) => anyhow::Error::from_boxed(error).context(format!("line {number}")),
     }
 }

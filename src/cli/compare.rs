@@ -1,27 +1,25 @@
 //! `destrier compare`: Warnsdorff's rule beside the truth.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 use bytesize::MIB;
 use clap::Args;
 use destrier::{Board, Comparer, Comparison, Question};
 
 use super::exit::say;
-use super::options::{self, BoardFlags, RuleFlags};
-use super::output::{self, Outputs};
+use super::formats::{self, OutputFlags};
+use super::options::{self, BoardFlags};
+use super::output;
 use super::resources::{Needs, SearchFlags};
+use super::rule::RuleFlags;
 use super::watch::{Job, Watch};
 use super::{Exit, signals};
-use crate::report::{self, Format};
+use destrier::report::{self};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   destrier compare                           Where can the rule fail on 6x6?
   destrier compare --order 15678432          The same with another move order
   destrier compare -b 8 -o 8x8.csv -o 8x8.svg";
-
-const FORMATS: &[Format] = &[Format::Table, Format::Csv, Format::Json, Format::Svg];
 
 #[derive(Args)]
 pub(super) struct Compare {
@@ -32,12 +30,8 @@ pub(super) struct Compare {
     start: Option<String>,
     #[command(flatten)]
     rule: RuleFlags,
-    /// The format of stdout, and of a file whose extension names none
-    #[arg(short, long, default_value = "table", ignore_case = true, value_parser = output::one_of(FORMATS), help_heading = "The output")]
-    format: Format,
-    /// Write this file too; may be given several times
-    #[arg(short, long, value_name = "FILE", help_heading = "The output")]
-    output: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags<formats::Comparisons>,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -48,12 +42,7 @@ impl Compare {
         if let Some(text) = &self.start {
             question = options::with_starts(question, text).context("--start")?;
         }
-        let outputs = Outputs {
-            formats: FORMATS,
-            format: self.format,
-            inputs: self.board.inputs().collect(),
-        };
-        let targets = outputs.all(&self.output)?;
+        let targets = self.output.targets(self.board.inputs())?;
         let mut comparer = Comparer::new(self.rule.rule());
         if let Some(bytes) =
             self.search.start(Needs { once: 2 * MIB, per_thread: Needs::FINDER })?

@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use bytesize::MIB;
 use clap::{Args, ValueEnum};
-use destrier::{Checkpoint, Counter, Counts, Engine, Error, Obstacle, Question, Shard, Square};
+use destrier::{
+    BigUint, By, Checkpoint, Counter, Counts, Engine, Error, Obstacle, Question, Shard, Square,
+};
 
 use super::Exit;
+use super::formats::{self, OutputFlags};
 use super::options::{BoardFlags, TourFlags};
-use super::output::{self, Outputs, Target};
+use super::output::{self, Target};
 use super::resources::{Needs, SearchFlags};
 use super::watch::{Job, Watch};
-use crate::report::{self, By, Format, Grouped};
+use destrier::report::{self, Grouped};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -20,8 +23,6 @@ Examples:
   destrier count -b 5x6 --holes a5,e4 -f csv     A board with holes, as CSV
   destrier count -b 8 --kind closed --checkpoint 8x8.ckpt
                                                  A long count that can be resumed";
-
-const FORMATS: &[Format] = &[Format::Table, Format::Csv, Format::Json, Format::Svg];
 
 const ADVICE: &str = "\
 --kind closed is far quicker. `list --limit 10` shows some tours, `solve` one.
@@ -67,7 +68,7 @@ impl Count {
         let counter = self.counter()?;
         let watch = Watch::new(&self.search, Job::Tours { limit: None, advice: ADVICE });
         let counts = match &self.checkpoint {
-            None => Some(watch.over(|watch| counter.count(&question, watch))?),
+            None => Some(watch.over(|watch| counter.count_exact(&question, watch))?),
             Some(path) => self.resume(path, &question, &counter, watch)?,
         };
         if let Some(counts) = counts.filter(|_| self.shard.is_none()) {
@@ -93,7 +94,7 @@ impl Count {
         if let Some(bytes) = self.search.start(Needs { once: plan, per_thread: MIB })? {
             counter = counter.with_cache_size(bytes);
         }
-        Ok(if self.table.by == By::Ends { counter.with_ends() } else { counter })
+        Ok(if self.table.by() == By::Ends { counter.with_ends() } else { counter })
     }
 
     fn resume(
@@ -102,7 +103,7 @@ impl Count {
         question: &Question,
         counter: &Counter,
         watch: Watch,
-    ) -> Result<Option<Counts>> {
+    ) -> Result<Option<Counts<BigUint>>> {
         let checkpoint =
             Checkpoint::open(path, question, self.shard.unwrap_or(Shard::WHOLE), counter)?;
         let (done, tasks, file) = (checkpoint.finished_tasks(), checkpoint.tasks(), path.display());
@@ -110,7 +111,7 @@ impl Count {
             let [done, tasks] = [done, tasks].map(|count| Grouped(count as u64));
             self.search.note(format_args!("resuming {file}: {done} of {tasks} tasks are done"));
         }
-        let outcome = watch.over(|watch| checkpoint.run(watch));
+        let outcome = watch.over(|watch| checkpoint.run_exact(watch));
         match (&outcome, self.shard) {
             (Ok(_), None) => {}
             (Ok(_), Some(shard)) => {
@@ -153,25 +154,38 @@ pub(super) fn note_obstacles(search: &SearchFlags, question: &Question) {
 pub(super) struct TableFlags {
     /// What each row counts
     #[arg(long, value_name = "ROWS", value_enum, default_value = "start")]
-    pub(super) by: By,
-    /// The format of stdout, and of a file whose extension names none
-    #[arg(short, long, default_value = "table", ignore_case = true, value_parser = output::one_of(FORMATS))]
-    format: Format,
-    /// Write this file too; may be given several times
-    #[arg(short, long, value_name = "FILE")]
-    output: Vec<PathBuf>,
+    by: ByFlag,
+    #[command(flatten)]
+    output: OutputFlags<formats::Counts>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ByFlag {
+    /// The tours from each start
+    Start,
+    /// The tours between each start and end that have any
+    Ends,
+    /// All the tours, in one row
+    Board,
 }
 
 impl TableFlags {
+    pub(super) fn by(&self) -> By {
+        match self.by {
+            ByFlag::Start => By::Start,
+            ByFlag::Ends => By::Ends,
+            ByFlag::Board => By::Board,
+        }
+    }
+
     pub(super) fn targets<'a>(
         &self,
         inputs: impl Iterator<Item = &'a Path>,
     ) -> Result<Vec<Target>> {
-        let outputs = Outputs { formats: FORMATS, format: self.format, inputs: inputs.collect() };
-        outputs.all(&self.output)
+        self.output.targets(inputs)
     }
 
-    pub(super) fn write(&self, targets: &[Target], counts: &Counts) -> Result<()> {
-        output::write_all(targets, |format, out| report::counts(out, format, counts, self.by))
+    pub(super) fn write(&self, targets: &[Target], counts: &Counts<BigUint>) -> Result<()> {
+        output::write_all(targets, |format, out| report::counts(out, format, counts, self.by()))
     }
 }

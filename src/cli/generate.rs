@@ -10,7 +10,7 @@ use clap_mangen::Man;
 
 use super::output::{self, Outputs};
 use super::{Cli, Exit};
-use crate::report::Format;
+use destrier::report::Format;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:

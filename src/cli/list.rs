@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use bytesize::MIB;
@@ -12,19 +11,18 @@ use destrier::{Lister, Question, Route};
 
 use super::Exit;
 use super::count::note_obstacles;
+use super::formats::{self, OutputFlags};
 use super::options::{BoardFlags, TourFlags};
-use super::output::{self, Output, Outputs, Target};
+use super::output::{Output, Target};
 use super::resources::{Needs, SearchFlags};
 use super::watch::{Job, Watch};
-use crate::report::{Format, Listing};
+use destrier::report::Listing;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   destrier list -o tours.txt                     Every 6x6 tour, one a line (717 MB)
   destrier list --kind closed --distinct         One of each closed tour, up to symmetry
   destrier list -b 8 -s e4 --limit 3 -f grid     Three tours of the chessboard";
-
-const FORMATS: &[Format] = &[Format::Text, Format::Grid, Format::Csv, Format::Jsonl];
 
 const ADVICE: &str =
     "--limit N lists the first few, --kind closed has fewer, and `solve` finds one.";
@@ -42,12 +40,8 @@ pub(super) struct List {
     /// choice of start
     #[arg(long)]
     distinct: bool,
-    /// The format of stdout, or of a file whose extension names none
-    #[arg(short, long, default_value = "text", ignore_case = true, value_parser = output::one_of(FORMATS), help_heading = "The output")]
-    format: Format,
-    /// Write to this file instead
-    #[arg(short, long, value_name = "FILE", help_heading = "The output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags<formats::Tours>,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -56,12 +50,7 @@ impl List {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.tours.question(self.board.board()?)?;
         question.board().require_exhaustive()?;
-        let outputs = Outputs {
-            formats: FORMATS,
-            format: self.format,
-            inputs: self.board.inputs().collect(),
-        };
-        let target = outputs.one(self.output.as_deref())?;
+        let target = self.output.target(self.board.inputs())?;
         self.search.start(Needs { once: Needs::FINDER, per_thread: 64 * MIB })?;
         let mut output = target.open()?;
         let watch = Watch::new(

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::Exit;
 use super::count::TableFlags;
-use crate::report::By;
+use destrier::By;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -27,9 +27,9 @@ pub(super) struct Merge {
 impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
         let targets = self.table.targets(self.files.iter().map(PathBuf::as_path))?;
-        let counts = destrier::merge(&self.files)?;
+        let counts = destrier::merge_exact(&self.files)?;
         ensure!(
-            self.table.by != By::Ends || counts.by_ends().is_some(),
+            self.table.by() != By::Ends || counts.by_ends().is_some(),
             "these shards count closed tours by start alone; for --by ends, give that flag to each shard"
         );
         self.table.write(&targets, &counts)?;

@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use destrier::{Board, Kind, Question, Rule, Square, TieBreak};
+use destrier::{Board, Kind, Piece, Question, Square, Wrap};
 
-use crate::notation::{self, input};
+use destrier::notation::{self, Sizes, input};
 
 #[derive(Args)]
 #[command(next_help_heading = "The board")]
 pub(super) struct BoardFlags {
     /// ROWSxCOLS, or one number for a square board [default: 6x6]
-    #[arg(short, long, value_parser = notation::read_board)]
-    board: Option<Board>,
+    #[arg(short, long, value_parser = notation::read_sizes)]
+    board: Option<Sizes>,
     /// Squares to leave out, as in chess (a1,b3) or as ROW,COL from 1,1 at the top left
     #[arg(long, value_name = "SQUARES")]
     pub(super) holes: Option<String>,
@@ -24,11 +24,26 @@ pub(super) struct BoardFlags {
     /// The character that the map uses for a hole
     #[arg(long, value_name = "C", requires = "map", conflicts_with = "board")]
     hole_char: Option<char>,
+    /// knight, wazir, king, camel, zebra, giraffe, antelope, fiveleaper, or leaps like 0:3,2:2
+    #[arg(long, value_name = "NAME|LEAPS", default_value = "knight")]
+    pub(super) piece: Piece,
+    /// Join edges: cols (a cylinder), rows, or both (a torus)
+    #[arg(long, value_name = "HOW", default_value = "none", hide_default_value = true)]
+    pub(super) wrap: Wrap,
 }
 
 impl BoardFlags {
     pub(super) fn board(&self) -> Result<Board> {
-        self.given()?.map_or_else(|| self.with_holes(Board::new(6, 6)?), Ok)
+        self.given()?.map_or_else(|| self.completed(Board::new(6, 6)?), Ok)
+    }
+
+    /// Every board of a range, in order, if `--board` gives one.
+    #[allow(dead_code)]
+    pub(super) fn boards(&self) -> Result<Option<Vec<Board>>> {
+        let Some(sizes) = self.board.as_ref().filter(|sizes| sizes.is_range()) else {
+            return Ok(None);
+        };
+        sizes.boards().map(|board| self.completed(board)).collect::<Result<_>>().map(Some)
     }
 
     /// The board, if a flag gives its size.
@@ -36,11 +51,18 @@ impl BoardFlags {
         let read = |path: &Path| Ok(notation::read_map(&read_file(path)?, self.hole_char)?);
         let map =
             |path: &Path| Result::<Board>::with_context(read(path), || path.display().to_string());
-        let board = self.map.as_deref().map(map).transpose()?.or_else(|| self.board.clone());
-        board.map(|board| self.with_holes(board)).transpose()
+        ensure!(
+            self.board.as_ref().is_none_or(|sizes| !sizes.is_range()),
+            "--board: only count and compare take a range of boards"
+        );
+        let sized = || self.board.as_ref().and_then(|sizes| sizes.boards().next());
+        let board = self.map.as_deref().map(map).transpose()?.or_else(sized);
+        board.map(|board| self.completed(board)).transpose()
     }
 
-    fn with_holes(&self, board: Board) -> Result<Board> {
+    /// The board with the holes, the piece and the wrap that the flags give.
+    fn completed(&self, board: Board) -> Result<Board> {
+        let board = board.with_piece(self.piece).with_wrap(self.wrap);
         let holes = notation::read_set(self.holes.as_deref().unwrap_or_default(), &board);
         board.with_holes(holes.context("--holes")?).context("--holes")
     }
@@ -126,50 +148,4 @@ impl EndingFlags {
         }
         Ok(question)
     }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Warnsdorff's rule")]
-pub(super) struct RuleFlags {
-    /// A tie goes to the first of these moves. As (down, right), the digits 1 to 8 are (-1,-2)
-    /// (-2,-1) (-2,1) (-1,2) (1,-2) (2,-1) (2,1) (1,2)
-    #[arg(long, value_name = "DIGITS", default_value = "12345678", value_parser = read_order)]
-    order: Rule,
-    /// What settles a tie before the order does
-    #[arg(long, value_name = "HOW", value_enum, default_value = "order", ignore_case = true)]
-    tie_break: TieBreakFlag,
-    /// The seed of --tie-break random
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum TieBreakFlag {
-    /// Nothing else
-    Order,
-    /// The fewest exits one move further on
-    Pohl,
-    /// The farthest from the centre
-    #[value(alias = "center")]
-    Centre,
-    /// A seeded draw
-    Random,
-}
-
-impl RuleFlags {
-    pub(super) fn rule(&self) -> Rule {
-        self.order.with_tie_break(match self.tie_break {
-            TieBreakFlag::Order => TieBreak::Order,
-            TieBreakFlag::Pohl => TieBreak::Pohl,
-            TieBreakFlag::Centre => TieBreak::Centre,
-            TieBreakFlag::Random => TieBreak::Random(self.seed),
-        })
-    }
-}
-
-fn read_order(text: &str) -> Result<Rule, destrier::Error> {
-    let digits =
-        text.bytes().filter(|byte| !b", ".contains(byte)).map(|byte| byte.wrapping_sub(b'0'));
-    Rule::new()
-        .with_order(digits.collect::<Vec<u8>>().try_into().or(Err(destrier::Error::BadOrder))?)
 }

@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::report::Format;
+use destrier::report::Format;
 
 /// The drafts of this run, in case it must exit without unwinding.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -19,12 +17,6 @@ pub(super) fn discard_unfinished() {
     for draft in DRAFTS.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
         fs::remove_file(draft).ok();
     }
-}
-
-/// Parses `--format` for a command that has these formats.
-pub(super) fn one_of(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
-    let names = PossibleValuesParser::new(formats.iter().filter_map(Format::to_possible_value));
-    names.try_map(|name: String| Format::from_str(&name, true))
 }
 
 /// A place to write to, which was checked before the search began.
@@ -79,7 +71,7 @@ impl Outputs<'_> {
     fn file(&self, path: &Path) -> Result<Target> {
         let extension =
             path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
-        let format = Format::from_str(extension, true).unwrap_or(self.format);
+        let format = Format::named(extension).unwrap_or(self.format);
         ensure!(self.formats.contains(&format), "this command has no {extension} format");
         let is_descriptor =
             ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|d| path.starts_with(d));

@@ -1,20 +1,22 @@
 //! `destrier solve`: one route.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use destrier::{Error, Question, Reason, Route, Solution, Square};
 
 use super::exit::say;
-use super::options::{BoardFlags, RuleFlags, TourFlags};
-use super::output::{self, Output, Outputs};
+use super::formats::{self, OutputFlags};
+use super::options::{BoardFlags, TourFlags};
+use super::output::Output;
 use super::resources::{Needs, SearchFlags};
+use super::rule::RuleFlags;
 use super::watch::{Job, Watch};
 use super::{Exit, signals};
-use crate::notation::{self, List, input::Blocks};
-use crate::report::{self, Answer, Format, Source};
+use destrier::notation::{self, List, input::Blocks};
+use destrier::report::{self, Answer, Format, Source};
 
 pub(super) const EXAMPLES: &str = "\
 Each square of --start gets its own answer. `--start -` reads them from stdin, one a line.
@@ -24,8 +26,6 @@ Examples:
   destrier solve -b 50 --kind closed -o 50.svg   A picture of a closed tour
   destrier solve -b 5 -s c5 --rule-only          Where Warnsdorff's rule gets stuck
   echo '1 1' | destrier solve -s - -f arrows";
-
-const FORMATS: &[Format] = &[Format::Grid, Format::Text, Format::Arrows, Format::Json, Format::Svg];
 
 /// The route, the cover that repairs it, and their working copies.
 const BYTES_PER_SQUARE: u64 = 40;
@@ -41,12 +41,8 @@ pub(super) struct Solve {
     /// Show the bare rule's route, even where it gets stuck
     #[arg(long, conflicts_with_all = ["end", "kind"])]
     rule_only: bool,
-    /// The format of stdout, or of a file whose extension names none
-    #[arg(short, long, default_value = "grid", ignore_case = true, value_parser = output::one_of(FORMATS), help_heading = "The output")]
-    format: Format,
-    /// Write to this file instead
-    #[arg(short, long, value_name = "FILE", help_heading = "The output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags<formats::Routes>,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -57,9 +53,8 @@ impl Solve {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.tours.question_from_anywhere(self.board.board()?)?;
         let stdin = (self.tours.start.as_deref() == Some("-")).then_some(Path::new("/dev/stdin"));
-        let inputs = self.board.inputs().chain(stdin).collect();
-        let target = Outputs { formats: FORMATS, format: self.format, inputs }
-            .one(self.output.as_deref())?;
+        let inputs = self.board.inputs().chain(stdin);
+        let target = self.output.target(inputs)?;
         let area = u64::from(question.board().rows()) * u64::from(question.board().cols());
         self.search
             .start(Needs { once: Needs::FINDER + area * BYTES_PER_SQUARE, per_thread: 1 << 16 })?;

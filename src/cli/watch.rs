@@ -11,7 +11,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::exit::say;
 use super::resources::{SearchFlags, When};
 use super::signals;
-use crate::report::Grouped;
+use destrier::report::Grouped;
 
 const REDRAW: Duration = Duration::from_millis(100);
 const PLAIN_LINE: Duration = Duration::from_secs(3);

@@ -6,11 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use num_bigint::BigUint;
+
 use super::read::{self, Loaded};
 use super::{Journal, Shard, io_error, locked, refusal, write};
+use crate::count::{By, Counter, Counts};
+use crate::error::Error;
+use crate::question::Question;
 use crate::search::join::{Run, Task};
 use crate::search::tally::Tally;
-use crate::{Counter, Counts, Error, Question, Watcher};
+use crate::watch::Watcher;
 
 /// A killed process loses no record. A power cut can lose those written since the last sync.
 const SYNC_EVERY: Duration = Duration::from_secs(1);
@@ -48,7 +53,7 @@ impl Checkpoint {
         shard: Shard,
         counter: &Counter,
     ) -> Result<Self, Error> {
-        let (path, fresh) = (path.as_ref(), Journal::new(question, counter.by_ends, shard)?);
+        let (path, fresh) = (path.as_ref(), Journal::new(question, counter.by == By::Ends, shard)?);
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(refusal(path, "is not a plain file, so it cannot hold a checkpoint"));
         }
@@ -83,21 +88,26 @@ impl Checkpoint {
 
     /// Does the tasks that are left, on the current rayon pool. Only [`Shard::WHOLE`] has counts.
     pub fn run(self, watcher: &dyn Watcher) -> Result<Option<Counts>, Error> {
+        self.run_exact(watcher)?.map(Counts::narrow).transpose()
+    }
+
+    /// The same as [`Self::run`], for counts of any size.
+    pub fn run_exact(self, watcher: &dyn Watcher) -> Result<Option<Counts<BigUint>>, Error> {
         let Journal { plan, done, shard, .. } = &self.journal;
         let left = self.journal.own_tasks().filter(|(index, _)| !done.contains_key(index));
         let (indices, tasks): (Vec<usize>, Vec<&Task>) = left.unzip();
         let tally = Tally::new(plan);
         self.journal.tally_into(&tally);
         let log = Mutex::new(Log { file: &self.file, synced: Instant::now(), failure: None });
-        let record = |task: usize, paths: u64| {
+        let record = |task: usize, paths: u128| {
             let line = write::record(self.seal, indices[task], paths);
             let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
             log.append(&line).map_err(io_error(&self.path))
         };
         let run = Run { plan, tasks, tally: &tally, record: &record };
-        let outcome = run.count(&self.counter, watcher);
+        let outcome = run.count(self.counter.lanes, self.counter.cache_size, watcher);
         outcome.and(self.file.sync_data().map_err(io_error(&self.path)))?;
-        Ok((*shard == Shard::WHOLE).then(|| Counts::new(plan, &tally)))
+        Ok((*shard == Shard::WHOLE).then(|| Counts::from_pairs(plan, &tally)))
     }
 }
 

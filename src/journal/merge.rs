@@ -4,13 +4,23 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::{Journal, TOO_MANY_TOURS, io_error, locked, read, refusal};
+use num_bigint::BigUint;
+
+use super::{Journal, io_error, locked, read, refusal};
+use crate::count::Counts;
+use crate::error::Error;
 use crate::search::tally::Tally;
-use crate::{Counts, Error};
 
 /// The counts held by the files of every shard of one count. It checks that they share one plan,
 /// and that each of its tasks is there exactly once.
 pub fn merge(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Counts, Error> {
+    merge_exact(paths)?.narrow()
+}
+
+/// The same as [`merge`], for counts of any size.
+pub fn merge_exact(
+    paths: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<Counts<BigUint>, Error> {
     let mut paths = paths.into_iter().map(|path| path.as_ref().to_owned());
     let first_path =
         paths.next().ok_or_else(|| Error::Incomplete { gaps: "no file is given".to_owned() })?;
@@ -28,8 +38,7 @@ pub fn merge(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Counts
             gaps.push(format!("shard {shard} in {path} is unfinished ({done} of {tasks} tasks)"));
         }
         journal.tally_into(&tally);
-        let is_possible = tally.tours() < TOO_MANY_TOURS;
-        if is_possible { Ok(()) } else { Err(refusal(path, "is damaged: it has too many tours")) }
+        Ok(())
     };
     add(&first_path, &first)?;
     paths.try_for_each(|path| add(&path, &load(&path)?))?;
@@ -42,7 +51,7 @@ pub fn merge(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Counts
         several => gaps.push(format!("shards {} of {of} are missing", several.join(", "))),
     }
     if gaps.is_empty() {
-        Ok(Counts::new(&first.plan, &tally))
+        Ok(Counts::from_pairs(&first.plan, &tally))
     } else {
         Err(Error::Incomplete { gaps: gaps.join("; ") })
     }

@@ -9,7 +9,7 @@ mod shard;
 mod write;
 
 pub use checkpoint::Checkpoint;
-pub use merge::merge;
+pub use merge::{merge, merge_exact};
 pub use shard::Shard;
 
 use std::collections::BTreeMap;
@@ -17,15 +17,15 @@ use std::fs::TryLockError;
 use std::io;
 use std::path::Path;
 
+use crate::error::Error;
+use crate::question::{Kind, Question};
 use crate::search::join::{self, Task};
 use crate::search::plan::Plan;
 use crate::search::tally::{Found, Tally};
-use crate::{Error, Kind, Question};
 
 const SIGNATURE: &str = "destrier checkpoint";
-const VERSION: u32 = 1;
-/// No board has this many tours. Refusing files that claim them keeps every sum in 64 bits.
-const TOO_MANY_TOURS: u64 = 1 << 56;
+/// The latest format. The first has only the flat knight, in a rectangle of up to 64 places.
+const VERSION: u32 = 2;
 const KINDS: [(Kind, &str); 3] =
     [(Kind::All, "all"), (Kind::Open, "open"), (Kind::Closed, "closed")];
 
@@ -37,7 +37,7 @@ struct Journal {
     tasks: Vec<(Task, u32)>,
     shard: Shard,
     /// The paths of each finished task, by its index.
-    done: BTreeMap<usize, u64>,
+    done: BTreeMap<usize, u128>,
 }
 
 impl Journal {

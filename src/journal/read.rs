@@ -5,11 +5,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Journal, KINDS, SIGNATURE, Shard, TOO_MANY_TOURS, VERSION, io_error, refusal, write};
-use crate::board::{Cell, Layout};
+use super::{Journal, KINDS, SIGNATURE, Shard, VERSION, io_error, refusal, write};
+use crate::board::{Board, Square};
+use crate::error::Error;
+use crate::graph::{Cell, Layout};
+use crate::question::Question;
 use crate::search::join::Task;
 use crate::search::plan::{Pair, Plan};
-use crate::{Board, Error, Question, Square};
 
 const LIMIT: u64 = 64 << 20;
 
@@ -45,11 +47,11 @@ pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
     let records = rest.strip_prefix(&format!("sealed {seal:08x}\n"));
     let records = records.ok_or_else(|| damaged("its plan is cut short or was changed"))?;
     let mut journal = parse_header(header).ok_or_else(|| damaged("its plan makes no sense"))?;
-    let (mut whole, mut tours) = (bytes.len(), 0);
+    let mut whole = bytes.len();
     for (line, number) in records.split_inclusive('\n').zip(header.lines().count() + 2..) {
         if is_torn(line) {
             whole -= line.len();
-        } else if journal.admit(seal, line, &mut tours).is_none() {
+        } else if journal.admit(seal, line).is_none() {
             return Err(damaged(&format!("line {number} is not a sound record")));
         }
     }
@@ -59,7 +61,7 @@ pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
 fn check_version(text: &str) -> Result<(), String> {
     let first_line = text.lines().next().ok_or("is empty")?;
     match first_line.strip_prefix(SIGNATURE).and_then(|rest| rest.trim().parse::<u32>().ok()) {
-        Some(VERSION) => Ok(()),
+        Some(1..=VERSION) => Ok(()),
         Some(later) if later > VERSION => Err(format!("has format {later}: use a later destrier")),
         _ => Err("is not a destrier checkpoint".to_owned()),
     }
@@ -75,14 +77,11 @@ fn is_torn(line: &str) -> bool {
 
 impl Journal {
     /// Takes in a record, if it is sound, of this shard and new.
-    fn admit(&mut self, seal: u32, line: &str, tours: &mut u64) -> Option<()> {
+    fn admit(&mut self, seal: u32, line: &str) -> Option<()> {
         let mut words = line.split(' ').skip(1);
         let index = words.next()?.parse::<usize>().ok()?.checked_sub(1)?;
-        let paths: u64 = words.next()?.parse().ok()?;
-        let (task, shard) = self.tasks.get(index)?;
-        let weight = self.plan.weight(&self.plan.pairs()[task.pair]);
-        *tours =
-            paths.checked_mul(weight)?.checked_add(*tours).filter(|&sum| sum < TOO_MANY_TOURS)?;
+        let paths: u128 = words.next()?.parse().ok()?;
+        let (_, shard) = self.tasks.get(index)?;
         let is_sound = line == write::record(seal, index, paths) && *shard == self.shard.number();
         (is_sound && self.done.insert(index, paths).is_none()).then_some(())
     }
@@ -125,13 +124,11 @@ fn parse_header(header: &str) -> Option<Journal> {
 }
 
 fn parse_question(lines: &mut Lines) -> Option<Question> {
-    let words = lines.take("board")?;
-    let (rows, cols) = words.first()?.split_once('x')?;
-    let whole = Board::new(rows.parse().ok()?, cols.parse().ok()?).ok()?;
+    let board: Board = lines.take("board")?.join(" ").parse().ok()?;
     let squares = |names: &[&str]| -> Option<Vec<Square>> {
-        names.iter().map(|name| whole.square(name)).collect()
+        names.iter().map(|name| board.square(name)).collect()
     };
-    let mut question = Question::new(whole.clone().with_holes(squares(&words[1..])?).ok()?);
+    let mut question = Question::new(board.clone());
     if let Some(played) = lines.take("played") {
         question = question.with_played(squares(&played)?).ok()?;
     } else if let Some(starts) = lines.take("starts") {

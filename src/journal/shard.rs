@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::Error;
+use crate::error::{Error, MAX_SHARDS};
 
 /// One of the shares into which a count is cut, to run anywhere and be [merged](crate::merge).
 /// It displays as `2/4`.
@@ -17,7 +17,7 @@ impl Shard {
     pub const WHOLE: Self = Self { number: 1, of: 1 };
 
     /// The most shards that a count can have.
-    pub const MAX_COUNT: u32 = 4096;
+    pub const MAX_COUNT: u32 = MAX_SHARDS;
 
     /// Shard `number` of `of`, counted from 1.
     pub fn new(number: u32, of: u32) -> Result<Self, Error> {

@@ -1,8 +1,9 @@
 //! A journal as text.
 
 use super::{Journal, KINDS, SIGNATURE, VERSION};
-use crate::board::Cell;
-use crate::{Question, Square};
+use crate::board::Square;
+use crate::graph::{Bitboard, Cell};
+use crate::question::Question;
 
 impl Journal {
     /// All that comes before the first record, and its checksum.
@@ -14,7 +15,9 @@ impl Journal {
                 .map(|&[one, other]| format!(" {}{joint}{}", name(one), name(other)))
                 .collect()
         };
-        let mut lines = vec![format!("{SIGNATURE} {VERSION}")];
+        let board = question.board();
+        let fits_first = board.is_flat_knight() && board.area() <= Bitboard::CAPACITY;
+        let mut lines = vec![format!("{SIGNATURE} {}", if fits_first { 1 } else { VERSION })];
         lines.extend(question_lines(question));
         lines.extend(self.plan.is_pivoted().then(|| "pivoted".to_owned()));
         for pair in self.plan.pairs() {
@@ -49,7 +52,7 @@ pub(super) fn question_lines(question: &Question) -> Vec<String> {
 
 /// The line that records a finished task. Its checksum goes on from the header's, so that it is
 /// good in no other file.
-pub(super) fn record(seal: u32, task: usize, paths: u64) -> String {
+pub(super) fn record(seal: u32, task: usize, paths: u128) -> String {
     let text = format!("done {} {paths}", task + 1);
     let mut checksum = crc32fast::Hasher::new_with_initial(seal);
     checksum.update(text.as_bytes());

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 /// What is wrong with a text, at a line and column counted from 1.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct ReadError {
+pub struct ReadError {
     line: u64,
     column: usize,
     message: String,
@@ -19,7 +19,7 @@ impl ReadError {
     }
 
     /// The same error, in a text that was line `line` of a longer one.
-    pub(crate) fn on_line(self, line: u64) -> Self {
+    pub fn on_line(self, line: u64) -> Self {
         Self { line: self.line + line - 1, ..self }
     }
 }

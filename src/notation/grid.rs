@@ -1,6 +1,6 @@
 //! A grid of step numbers, with or without labels.
 
-use destrier::Board;
+use crate::board::Board;
 
 use super::ReadError;
 use super::token::{Gap, Item, Token};
@@ -9,13 +9,13 @@ const NO_STEP: &str = "no step: a grid has numbers, # for a hole and . for a squ
 
 /// A rectangle of marks, in reading order.
 #[derive(Debug)]
-pub(crate) struct Grid {
-    pub(crate) size: [u16; 2],
-    pub(crate) marks: Vec<Mark>,
+pub struct Grid {
+    pub size: [u16; 2],
+    pub marks: Vec<Mark>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
+pub enum Mark {
     /// A step, or if 0 perhaps a square not reached.
     Number(u32),
     Unreached,

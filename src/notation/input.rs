@@ -6,15 +6,15 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The most bytes in one input, or in one line of a stream.
-pub(crate) const LIMIT: u64 = 64 << 20;
+pub const LIMIT: u64 = 64 << 20;
 
 /// The error for an input past [`LIMIT`].
-pub(crate) fn too_long(what: &str) -> io::Error {
+pub fn too_long(what: &str) -> io::Error {
     io::Error::other(format!("{what} is longer than the limit of {} MiB", LIMIT >> 20))
 }
 
 /// All of `source`. Bytes that are no text become U+FFFD, which the readers point out.
-pub(crate) fn read_text(source: impl Read) -> io::Result<String> {
+pub fn read_text(source: impl Read) -> io::Result<String> {
     let (mut limited, mut bytes) = (source.take(LIMIT + 1), Vec::new());
     decoded(&mut limited)?.read_to_end(&mut bytes)?;
     if limited.limit() == 0 { Err(too_long("the input")) } else { Ok(into_text(bytes)) }
@@ -37,14 +37,14 @@ fn decoded<'a>(source: impl Read + 'a) -> io::Result<impl Read + 'a> {
 
 /// A stream of any length, as blocks of whole lines. A block is given as soon as it has come, so
 /// someone typing gets an answer to each line.
-pub(crate) struct Blocks<'a> {
+pub struct Blocks<'a> {
     source: BufReader<Box<dyn Read + 'a>>,
     /// Whether the last block ended with a CR, whose LF may be still to come.
     after_return: bool,
 }
 
 impl<'a> Blocks<'a> {
-    pub(crate) fn new(source: impl Read + 'a) -> io::Result<Self> {
+    pub fn new(source: impl Read + 'a) -> io::Result<Self> {
         let source: Box<dyn Read + 'a> = Box::new(decoded(source)?);
         Ok(Self { source: BufReader::with_capacity(1 << 20, source), after_return: false })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use destrier::{Board, Square};
+use crate::board::{Board, Square};
 
 use super::ReadError;
 use super::token::plain;
@@ -16,7 +16,7 @@ struct Symbol {
 }
 
 /// Reads a map. With a `hole` of the user's choice, any one other character is a square.
-pub(crate) fn read_map(text: &str, hole: Option<char>) -> Result<Board, ReadError> {
+pub fn read_map(text: &str, hole: Option<char>) -> Result<Board, ReadError> {
     let error = |symbol: &Symbol, message: String| ReadError::new(text, symbol.at, message);
     let mut square = hole.is_none().then_some('.');
     let hole = hole.map_or('#', |hole| plain(hole).to_ascii_lowercase());

@@ -1,6 +1,6 @@
 //! The one grammar for lists of squares, in flags and in files.
 
-use destrier::{Board, Square};
+use crate::board::{Board, Square};
 
 use super::ReadError;
 use super::token::{Gap, Item, Token, narrow, tokens};
@@ -9,7 +9,7 @@ const NO_SQUARE: &str = "no square: write one as in chess, like b3, or as ROW,CO
 
 /// Squares as they were written, before a board gives them their places.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct List {
+pub struct List {
     places: Vec<Place>,
     /// Whether its pairs count from 0.
     from_zero: bool,
@@ -28,7 +28,7 @@ impl List {
     }
 
     /// Reads a flag that holds a set of squares, which need not be on the board.
-    pub(crate) fn read_set(text: &str, cols: Option<u16>) -> Result<Self, ReadError> {
+    pub fn read_set(text: &str, cols: Option<u16>) -> Result<Self, ReadError> {
         let tokens = tokens(text)?;
         refuse_ranges(text, &tokens)?;
         Self::read_each(text, &tokens, cols, |token, place| refuse_zero(text, token, place))
@@ -96,16 +96,16 @@ impl List {
         self
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.places.len()
     }
 
-    pub(crate) fn is_from_zero(&self) -> bool {
+    pub fn is_from_zero(&self) -> bool {
         self.from_zero
     }
 
     /// The rows and columns of the smallest board that holds the list.
-    pub(crate) fn extent(&self) -> [u16; 2] {
+    pub fn extent(&self) -> [u16; 2] {
         self.places.iter().fold([1, 1], |[rows, cols], &place| {
             let [height, width] = self.one_based(place).reach();
             [rows.max(height), cols.max(width)]
@@ -113,7 +113,7 @@ impl List {
     }
 
     /// Each square on a board of this size. One that is outside gives its name instead.
-    pub(crate) fn squares(&self, size: [u16; 2]) -> impl Iterator<Item = Result<Square, String>> {
+    pub fn squares(&self, size: [u16; 2]) -> impl Iterator<Item = Result<Square, String>> {
         self.places
             .iter()
             .map(move |&place| self.one_based(place).square(size).ok_or_else(|| place.name()))
@@ -182,20 +182,20 @@ fn read_flag(text: &str, tokens: &[Token], board: &Board) -> Result<List, ReadEr
 }
 
 /// The squares of a flag, in order. Pairs count from 1.
-pub(crate) fn read_path(text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
+pub fn read_path(text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
     let path = read_flag(text, &tokens(text)?, board)?.into_path();
     Ok(path.squares([board.rows(), board.cols()]).flatten().collect())
 }
 
 /// The same, where the order means nothing, so that `a1-a3` might be taken for a range.
-pub(crate) fn read_set(text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
+pub fn read_set(text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
     let tokens = tokens(text)?;
     refuse_ranges(text, &tokens)?;
     let set = read_flag(text, &tokens, board)?;
     Ok(set.squares([board.rows(), board.cols()]).flatten().collect())
 }
 
-pub(crate) fn read_square(text: &str, board: &Board) -> Result<Square, ReadError> {
+pub fn read_square(text: &str, board: &Board) -> Result<Square, ReadError> {
     match read_path(text, board)?[..] {
         [square] => Ok(square),
         _ => Err(ReadError::new(text, 0, "give exactly one square")),
@@ -203,7 +203,7 @@ pub(crate) fn read_square(text: &str, board: &Board) -> Result<Square, ReadError
 }
 
 /// Reads `ROWSxCOLS`, or one number for a square board.
-pub(crate) fn read_board(text: &str) -> Result<Board, String> {
+pub fn read_board(text: &str) -> Result<Board, String> {
     let tokens = tokens(text).unwrap_or_default();
     let (rows, cols) = match tokens.iter().map(|token| token.item).collect::<Vec<Item>>()[..] {
         [Item::Size(rows, cols)] => (rows, cols),

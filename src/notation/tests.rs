@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use destrier::{Board, Square};
+use crate::board::{Board, Square};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

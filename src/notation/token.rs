@@ -1,6 +1,6 @@
 //! Text as names, numbers and words, each with the punctuation that comes before it.
 
-use destrier::Board;
+use crate::board::Board;
 
 use super::ReadError;
 

@@ -1,6 +1,6 @@
 //! A file that should hold one tour: is it a list of squares, or a grid of steps?
 
-use destrier::{Board, Square};
+use crate::board::{Board, Square};
 
 use super::error::line_number;
 use super::grid::{self, Grid, Rows};
@@ -8,8 +8,8 @@ use super::token::{Gap, Item, Token, tokens};
 use super::{List, ReadError};
 
 /// How a tour is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Form {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
     /// Squares in the order of their visits
     List,
     /// The board, with the number of its step on each square
@@ -17,20 +17,20 @@ pub(crate) enum Form {
 }
 
 #[derive(Debug)]
-pub(crate) enum Written {
+pub enum Written {
     List(List),
     Grid(Grid),
 }
 
 /// A tour as it was written, and anything that was assumed in reading it.
 #[derive(Debug)]
-pub(crate) struct Reading {
-    pub(crate) written: Written,
-    pub(crate) notes: Vec<String>,
+pub struct Reading {
+    pub written: Written,
+    pub notes: Vec<String>,
 }
 
 /// Reads a tour, on `board` and in `form` if they are known.
-pub(crate) fn read_tour(
+pub fn read_tour(
     text: &str,
     board: Option<&Board>,
     form: Option<Form>,

@@ -4,8 +4,8 @@ mod obstacle;
 
 pub use obstacle::Obstacle;
 
-use crate::board::SquareSet;
-use crate::{Board, Error, Route, Square};
+use crate::board::{Board, Route, Square, SquareSet};
+use crate::error::Error;
 
 /// Which tours count, by whether they could go on to their start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,7 +15,7 @@ pub enum Kind {
     All,
     /// Tours that are not closed.
     Open,
-    /// Tours of more than two squares that end a knight's move from their start.
+    /// Tours of more than two squares that end a move from their start.
     Closed,
 }
 
@@ -79,6 +79,11 @@ impl Question {
     /// The same starts or played moves, with no demand on the end or the kind.
     pub(crate) fn with_any_ending(&self) -> Self {
         Self { end: None, kind: Kind::All, ..self.clone() }
+    }
+
+    /// The same board, end and kind, with no starts chosen and no moves played.
+    pub(crate) fn with_any_opening(&self) -> Self {
+        Self { opening: Opening::Anywhere, ..self.clone() }
     }
 
     fn consistent(self) -> Result<Self, Error> {
@@ -145,7 +150,7 @@ impl Question {
 
     /// Whether a tour between these squares is closed.
     pub(crate) fn closes(&self, start: Square, end: Square) -> bool {
-        self.board.square_count() > 2 && start.is_move_from(end)
+        self.board.closes(start, end)
     }
 
     /// Whether a tour from `start` to `end` has the end and the kind asked for.

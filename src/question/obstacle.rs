@@ -3,8 +3,7 @@
 use std::fmt::Display;
 
 use super::{Kind, Question};
-use crate::board::{Colour, SquareSet};
-use crate::{Board, Square};
+use crate::board::{Board, Colour, Colouring, Square, SquareSet};
 
 /// A proof, short enough for one line, that no tour starts on some square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,9 +21,9 @@ pub enum Obstacle {
     EndPlayed(Square),
     /// No path over unvisited squares leads to this one.
     Unreachable(Square),
-    /// The knight could not leave this square, and cannot finish on it.
+    /// The piece could not leave this square, and cannot finish on it.
     DeadEnd(Square),
-    /// The knight could leave neither of these squares, and only one can be the last.
+    /// The piece could leave neither of these squares, and only one can be the last.
     DeadEnds(Square, Square),
     /// On a board four squares wide, a tour must start and end on the two outer lines.
     FourWide,
@@ -81,8 +80,8 @@ impl Question {
         if let Some(end) = self.end.filter(|&end| !unvisited.contains(end)) {
             return Some(Obstacle::EndPlayed(end));
         }
-        let last_colour = at.colour().after(unvisited.len());
-        let rest = Rest { question: self, start, at, unvisited, last_colour };
+        let colouring = Colouring::of(&self.board);
+        let rest = Rest { question: self, start, at, left: unvisited.len(), unvisited, colouring };
         rest.colours()
             .or_else(|| rest.no_end())
             .or_else(|| rest.unreachable())
@@ -97,22 +96,30 @@ struct Rest<'a> {
     start: Square,
     at: Square,
     unvisited: SquareSet,
-    last_colour: Colour,
+    left: usize,
+    colouring: Option<Colouring>,
 }
 
 impl Rest<'_> {
+    fn has_last_colour(&self, square: Square) -> bool {
+        self.colouring
+            .as_ref()
+            .is_none_or(|c| c.colour(square) == c.colour(self.at).after(self.left))
+    }
+
     fn may_end_on(&self, square: Square) -> bool {
-        square.colour() == self.last_colour && self.question.admits(self.start, square)
+        self.has_last_colour(square) && self.question.admits(self.start, square)
     }
 
     fn colours(&self) -> Option<Obstacle> {
-        let question = self.question;
-        let alike = self.unvisited.iter().filter(|square| square.colour() == self.at.colour());
+        let (question, colouring) = (self.question, self.colouring.as_ref()?);
+        let alike =
+            self.unvisited.iter().filter(|&s| colouring.colour(s) == colouring.colour(self.at));
         if question.kind == Kind::Closed && !question.board.square_count().is_multiple_of(2) {
             Some(Obstacle::OddCycle)
         } else if alike.count() != self.unvisited.len() / 2 {
             Some(Obstacle::Colours)
-        } else if question.end.is_some_and(|end| end.colour() != self.last_colour) {
+        } else if question.end.is_some_and(|end| !self.has_last_colour(end)) {
             Some(Obstacle::EndColour)
         } else {
             None
@@ -141,8 +148,9 @@ impl Rest<'_> {
             return Some(Obstacle::DeadEnd(self.start));
         }
         let mut dead_ends = self.unvisited.iter().filter(|&square| {
-            let from_here = usize::from(square.is_move_from(self.at));
-            self.unvisited.neighbours(square).take(2).count() + from_here < 2
+            let from_here = usize::from(self.question.board.is_move(self.at, square));
+            self.question.board.neighbours_in(&self.unvisited, square).take(2).count() + from_here
+                < 2
         });
         match (dead_ends.next()?, dead_ends.next()) {
             (one, Some(other)) => Some(Obstacle::DeadEnds(one, other)),
@@ -154,7 +162,7 @@ impl Rest<'_> {
         let board = &self.question.board;
         let barred = (board.rows() == 4 && self.outer_lines_bar(Square::row))
             || (board.cols() == 4 && self.outer_lines_bar(Square::col));
-        barred.then_some(Obstacle::FourWide)
+        (board.is_flat_knight() && barred).then_some(Obstacle::FourWide)
     }
 
     /// Of four lines, the outer two lead only to the inner two. A path that strictly alternates
@@ -164,9 +172,10 @@ impl Rest<'_> {
     fn outer_lines_bar(&self, line: fn(Square) -> u16) -> bool {
         let is_outer = |square: &Square| matches!(line(*square), 0 | 3);
         let outer = || self.unvisited.iter().chain([self.at]).filter(is_outer);
-        let both_colours = [Colour::Even, Colour::Odd]
-            .iter()
-            .all(|&colour| outer().any(|square| square.colour() == colour));
+        let both_colours = [Colour::Even, Colour::Odd].iter().all(|&colour| {
+            outer()
+                .any(|square| self.colouring.as_ref().is_some_and(|c| c.colour(square) == colour))
+        });
         let outer_ends = is_outer(&self.at)
             && self.unvisited.iter().filter(is_outer).any(|square| self.may_end_on(square));
         let (twice_outer, squares) = (2 * outer().count(), self.unvisited.len() + 1);

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use destrier::{Board, Comparison, Route, Square, Ties};
+use crate::board::{Board, Route, Square};
+use crate::warnsdorff::{Comparison, Ties};
 use serde_json::json;
 
 use super::json::Names;
@@ -30,7 +31,7 @@ const LEGEND: &str = "Lengths are in squares. From `paths` on, the columns take 
 the plain rule's ties: `chance` takes each as a fair draw, and `orders` is how many of the 40,320 \
 move orders give a tour.";
 
-pub(crate) fn comparisons(
+pub fn comparisons(
     out: &mut dyn Write,
     format: Format,
     board: &Board,
@@ -67,8 +68,8 @@ fn row(board: &Board, comparison: &Comparison) -> Vec<Value> {
     let lengths = [Some(greedy), longest, longest.map(|longest| longest - greedy)];
     let ties = comparison.ties().map_or([const { Value::Empty }; 6], |ties| {
         [
-            Value::Count(ties.paths()),
-            Value::Count(ties.tours()),
+            Value::count(ties.paths()),
+            Value::count(ties.tours()),
             Value::Number(length(ties.worst())),
             Value::Number(ties.best_squares()),
             Value::Chance(ties.success_chance()),
@@ -134,7 +135,7 @@ fn findings(board: &Board, all: &[Comparison]) -> Vec<String> {
             if risky.len() == board.square_count() { "every start".to_owned() } else { some_squares(board, &risky) },
             board.name(ties.worst().start()),
             table::percent(1.0 - ties.success_chance()),
-            Grouped((Ties::ORDERS - ties.orders_succeeding()).into()),
+            Grouped(Ties::ORDERS - ties.orders_succeeding()),
         )),
         Some(_) => sentences.push("No way of breaking ties misses a tour.".to_owned()),
         None => {}

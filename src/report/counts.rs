@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use destrier::{Counts, Kind, Question, Square, Tours};
+use crate::board::Square;
+use crate::count::By;
+use crate::question::{Kind, Question};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use serde_json::json;
 
 use super::json::Names;
@@ -12,22 +16,10 @@ use super::svg::{self, Shade};
 use super::table::{self, FAINT, STRONG};
 use super::{Format, Grouped, board_title, csv, json};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum By {
-    /// The tours from each start
-    Start,
-    /// The tours between each start and end that have any
-    Ends,
-    /// All the tours, in one row
-    Board,
-}
+type Counts = crate::count::Counts<BigUint>;
+type Tours = crate::count::Tours<BigUint>;
 
-pub(crate) fn counts(
-    out: &mut dyn Write,
-    format: Format,
-    counts: &Counts,
-    by: By,
-) -> io::Result<()> {
+pub fn counts(out: &mut dyn Write, format: Format, counts: &Counts, by: By) -> io::Result<()> {
     match format {
         Format::Csv => csv::write(out, &records(counts, by)),
         Format::Json => write_json(out, counts, by),
@@ -37,9 +29,10 @@ pub(crate) fn counts(
 }
 
 /// Open, closed and total: those that a question of this kind has.
-fn figures(tours: Tours) -> Vec<(&'static str, u64)> {
-    let total = tours.open().and(tours.closed()).map(|_| tours.total());
-    let all = [("open", tours.open()), ("closed", tours.closed()), ("total", total)];
+fn figures(tours: Tours) -> Vec<(&'static str, BigUint)> {
+    let (open, closed) = (tours.clone().open(), tours.clone().closed());
+    let total = (open.is_some() && closed.is_some()).then(|| tours.total());
+    let all = [("open", open), ("closed", closed), ("total", total)];
     all.into_iter().filter_map(|(name, count)| Some((name, count?))).collect()
 }
 
@@ -109,7 +102,7 @@ fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
                 &format!("{} tours from each start on {subject}", title_word(name)),
             )?;
             table::board(out, question.board(), |s| {
-                table::field(&Value::Count(figures(tours[&s])[index].1))
+                table::field(&Value::Count(figures(tours[&s].clone()).swap_remove(index).1))
             })?;
             writeln!(out)?;
         }
@@ -148,13 +141,21 @@ fn write_totals(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
 }
 
 fn write_svg(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
-    let most = counts.by_start().map(|(_, tours)| tours.total()).fold(1, u64::max);
+    let most = counts.by_start().map(|(_, tours)| tours.total()).fold(1_u8.into(), BigUint::max);
     let shade = |(start, tours): (Square, Tours)| {
-        let mut lines = vec![Grouped(tours.total()).to_string()];
-        if let [_, (_, closed @ 1..), _] = figures(tours)[..] {
+        let mut lines = vec![Grouped(tours.clone().total()).to_string()];
+        if let [_, (_, closed), _] = &figures(tours.clone())[..]
+            && closed.bits() > 0
+        {
             lines.push(format!("{} closed", Grouped(closed)));
         }
-        (start, Shade { depth: tours.total() as f64 / most as f64, lines })
+        (
+            start,
+            Shade {
+                depth: (tours.total() * 1_000_000_u32 / &most).to_f64().unwrap_or(0.0) / 1e6,
+                lines,
+            },
+        )
     };
     let (name, total) = figures(counts.tours()).pop().unwrap_or_default();
     let title =

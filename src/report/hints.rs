@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use destrier::{Board, Square};
+use crate::board::Square;
+use crate::hint::{Hints, Move, Prospect};
 use serde_json::json;
 
 use super::json::Names;
@@ -10,44 +11,17 @@ use super::records::{Records, Value};
 use super::table::{self, BAD, FAINT, Field, GOOD, PLAIN, STRONG};
 use super::{Format, csv, json};
 
-/// A position, and what each legal move leaves possible.
-pub(crate) struct Hints {
-    pub(crate) board: Board,
-    pub(crate) played: Vec<Square>,
-    /// In reading order.
-    pub(crate) moves: Vec<Move>,
-    pub(crate) prospect: Prospect,
-}
-
-/// A legal move. What was not computed is `None`.
-pub(crate) struct Move {
-    pub(crate) square: Square,
-    pub(crate) can_finish: Option<bool>,
-    pub(crate) tours: Option<u64>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Prospect {
-    Alive,
-    Finished,
-    Unknown,
-    /// Lost from the start.
-    Hopeless,
-    /// Lost by the played square at this index, where another would have worked.
-    Fatal {
-        index: usize,
-        instead: Square,
-    },
-    /// Lost, and the time limit ended the search for where.
-    Lost,
-}
-
-pub(crate) fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<()> {
+pub fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<()> {
     match format {
         Format::Csv => csv::write(out, &hints.records()),
         Format::Json => json::write_document(out, &hints.json()),
         _ => hints.write_table(out),
     }
+}
+
+/// The position's fate, in a sentence or two.
+pub fn hints_summary(hints: &Hints) -> String {
+    hints.summary()
 }
 
 fn word(can_finish: Option<bool>) -> &'static str {
@@ -59,17 +33,17 @@ impl Hints {
         let row = |next: &Move| {
             let values = [
                 Value::Text(word(next.can_finish).to_owned()),
-                next.tours.map(Value::Count).into(),
+                next.tours.map(Value::count).into(),
             ];
-            Value::place(&self.board, next.square).into_iter().chain(values).collect()
+            Value::place(self.board(), next.square).into_iter().chain(values).collect()
         };
         let columns = vec!["square", "row", "col", "can_finish", "tours"];
-        Records { columns, rows: self.moves.iter().map(row).collect() }
+        Records { columns, rows: self.moves().iter().map(row).collect() }
     }
 
     fn json(&self) -> serde_json::Value {
-        let name = |square: Square| self.board.name(square).to_string();
-        let (can_finish, fatal) = match self.prospect {
+        let name = |square: Square| self.board().name(square).to_string();
+        let (can_finish, fatal) = match self.prospect() {
             Prospect::Alive | Prospect::Finished => (Some(true), None),
             Prospect::Unknown => (None, None),
             Prospect::Hopeless => (Some(false), Some((0, None))),
@@ -77,11 +51,11 @@ impl Hints {
             Prospect::Lost => (Some(false), None),
         };
         let fatal = fatal.map(|(index, instead): (usize, Option<Square>)| {
-            json!({ "step": index + 1, "square": name(self.played[index]), "instead": instead.map(name) })
+            json!({ "step": index + 1, "square": name(self.played()[index]), "instead": instead.map(name) })
         });
         json!({
-            "board": self.board.to_string(),
-            "played": Names(&self.board, &self.played),
+            "board": self.board().to_string(),
+            "played": Names(self.board(), self.played()),
             "can_finish": word(can_finish),
             "fatal": fatal,
             "rows": json::rows(&self.records()),
@@ -89,13 +63,13 @@ impl Hints {
     }
 
     /// The position's fate, in a sentence or two.
-    pub(crate) fn summary(&self) -> String {
-        let name = |index: usize| self.board.name(self.played[index]);
-        match self.prospect {
+    fn summary(&self) -> String {
+        let name = |index: usize| self.board().name(self.played()[index]);
+        match self.prospect() {
             Prospect::Alive => {
-                let good = self.moves.iter().filter(|next| next.can_finish == Some(true));
+                let good = self.moves().iter().filter(|next| next.can_finish == Some(true));
                 let good: Vec<String> =
-                    good.map(|next| self.board.name(next.square).to_string()).collect();
+                    good.map(|next| self.board().name(next.square).to_string()).collect();
                 format!("A tour is still possible. Moves that keep it so: {}.", good.join(", "))
             }
             Prospect::Finished => "The tour is complete.".to_owned(),
@@ -108,21 +82,21 @@ impl Hints {
                 name(index - 1),
                 name(index),
                 index + 1,
-                self.board.name(instead)
+                self.board().name(instead)
             ),
             Prospect::Lost => "Lost. The time ran out before the fatal move was found.".to_owned(),
         }
     }
 
     fn field(&self, square: Square) -> Field {
-        let next = self.moves.iter().find(|next| next.square == square);
-        match (self.played.iter().position(|&played| played == square), next) {
-            (Some(index), _) if index + 1 == self.played.len() => {
+        let next = self.moves().iter().find(|next| next.square == square);
+        match (self.played().iter().position(|&played| played == square), next) {
+            (Some(index), _) if index + 1 == self.played().len() => {
                 (format!("N{}", index + 1), STRONG)
             }
             (Some(index), _) => {
                 let is_fatal =
-                    matches!(self.prospect, Prospect::Fatal { index: i, .. } if i == index);
+                    matches!(self.prospect(), Prospect::Fatal { index: i, .. } if i == index);
                 ((index + 1).to_string(), if is_fatal { BAD } else { PLAIN })
             }
             (None, Some(Move { can_finish: Some(true), .. })) => ("yes".to_owned(), GOOD),
@@ -133,16 +107,16 @@ impl Hints {
     }
 
     fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
-        let at = self.board.name(self.played[self.played.len() - 1]);
-        let (played, all) = (self.played.len(), self.board.square_count());
+        let at = self.board().name(self.played()[self.played().len() - 1]);
+        let (played, all) = (self.played().len(), self.board().square_count());
         table::heading(
             out,
             &format!("The knight (N) is on {at}, after {played} of {all} squares"),
         )?;
-        table::board(out, &self.board, |square| self.field(square))?;
+        table::board(out, self.board(), |square| self.field(square))?;
         writeln!(out)?;
-        if !self.moves.is_empty() {
-            let is_counted = self.moves.iter().all(|next| next.tours.is_some());
+        if !self.moves().is_empty() {
+            let is_counted = self.moves().iter().all(|next| next.tours.is_some());
             let unwanted: &[&str] =
                 if is_counted { &["row", "col"] } else { &["row", "col", "tours"] };
             table::records(out, &self.records().without(unwanted))?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use destrier::{Board, Square};
+use crate::board::{Board, Square};
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 

@@ -1,7 +1,7 @@
 //! Tours by the million. A board of 64 squares has so few names that they are copied from a table,
 //! and none of them needs quoting.
 
-use destrier::{Board, Route, Square};
+use crate::board::{Board, Route, Square};
 
 use super::{Format, kind_name, path};
 
@@ -18,7 +18,7 @@ struct Piece {
 }
 
 /// Tours, written as text and waiting to be sent.
-pub(crate) struct Listing<'a> {
+pub struct Listing<'a> {
     board: &'a Board,
     format: Format,
     pieces: [Piece; 64],
@@ -28,7 +28,7 @@ pub(crate) struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub(crate) fn new(board: &'a Board, format: Format) -> Self {
+    pub fn new(board: &'a Board, format: Format) -> Self {
         let (pieces, text) = ([Piece::default(); 64], Box::new([0; FULL + LONGEST]));
         let mut listing = Self { board, format, pieces, text, len: 0, is_first: true };
         for square in board.squares() {
@@ -45,7 +45,7 @@ impl<'a> Listing<'a> {
         listing
     }
 
-    pub(crate) fn push(&mut self, tour: &Route) {
+    pub fn push(&mut self, tour: &Route) {
         let kind = || kind_name(tour.is_closed()).as_bytes();
         match self.format {
             Format::Grid => {
@@ -75,11 +75,11 @@ impl<'a> Listing<'a> {
     }
 
     /// Whether the text must be taken before another tour is pushed.
-    pub(crate) fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         self.len >= FULL
     }
 
-    pub(crate) fn take(&mut self) -> &[u8] {
+    pub fn take(&mut self) -> &[u8] {
         &self.text[..std::mem::take(&mut self.len)]
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use destrier::{Board, Square};
+use crate::board::{Board, Square};
 
 /// `a6 b4 a2`
 pub(super) fn text(out: &mut dyn Write, board: &Board, path: &[Square]) -> io::Result<()> {

@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use destrier::{Board, Square};
+use num_bigint::BigUint;
+
+use crate::board::{Board, Square};
 
 pub(super) struct Records {
     pub(super) columns: Vec<&'static str>,
@@ -14,7 +16,7 @@ pub(super) struct Records {
 pub(super) enum Value {
     Text(String),
     /// A number of tours or paths, which may be too large for a JSON number.
-    Count(u64),
+    Count(BigUint),
     Number(usize),
     Chance(f64),
     /// Not computed, which is never the same as zero.
@@ -22,6 +24,10 @@ pub(super) enum Value {
 }
 
 impl Value {
+    pub(super) fn count(count: impl Into<BigUint>) -> Self {
+        Self::Count(count.into())
+    }
+
     pub(super) fn name(board: &Board, square: Square) -> Self {
         Self::Text(board.name(square).to_string())
     }

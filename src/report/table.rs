@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::board::{Board, Square};
 use anstyle::{AnsiColor, Style};
-use destrier::{Board, Square};
 
 use super::Grouped;
 use super::records::{Records, Value};
@@ -22,9 +22,9 @@ pub(super) type Field = (String, Style);
 
 pub(super) fn field(value: &Value) -> Field {
     match value {
-        Value::Count(0) => ("0".to_owned(), FAINT),
-        Value::Count(count) => (Grouped(*count).to_string(), PLAIN),
-        Value::Number(number) => (Grouped(*number as u64).to_string(), PLAIN),
+        Value::Count(count) if count.bits() == 0 => ("0".to_owned(), FAINT),
+        Value::Count(count) => (Grouped(count).to_string(), PLAIN),
+        Value::Number(number) => (Grouped(number).to_string(), PLAIN),
         Value::Chance(chance) => (percent(*chance), if *chance < 1.0 { BAD } else { PLAIN }),
         Value::Text(text) if text == "yes" => (text.clone(), GOOD),
         Value::Text(text) if text == "no" => (text.clone(), BAD),

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use super::join::Finder;
 use super::plan::opening;
-use super::span::Stand;
-use crate::board::{Bitboard, Cell, Layout};
+use super::position::Position;
+use crate::board::{Route, Square};
+use crate::error::Error;
+use crate::graph::{Bitboard, Cell, Layout};
+use crate::question::Question;
 use crate::watch::{Stopped, Watcher};
-use crate::{Error, Question, Route, Square};
 
 /// The failures remembered, at most: some 3 MB.
 const MOST_FAILURES: usize = 100_000;
@@ -47,24 +49,25 @@ pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longes
     let layout = &Layout::new(question.board())?;
     let question = &question.with_any_ending();
     let mut search = Search::new(layout, watcher);
-    let stands: Vec<(Square, Stand)> =
+    let positions: Vec<(Square, Position)> =
         question.starts().map(|s| (s, opening(layout, question, s))).collect();
     let route = |start: Square, rest: Vec<Cell>| {
         layout.route(question.prefix(start).into_iter().map(|s| layout.cell(s)).chain(rest))
     };
-    let greedy = stands.iter().rev().map(|&(start, stand)| route(start, search.greedy(stand)));
+    let greedy =
+        positions.iter().rev().map(|&(start, position)| route(start, search.greedy(position)));
     let mut best = greedy.max_by_key(|route| route.squares().len()).ok_or(Error::Empty)?;
     let (all, played) = (layout.cells().len(), question.prefix(best.start()).len());
-    let bound = |&(start, stand): &(Square, Stand)| {
-        (played + search.bound(stand)).min(all - usize::from(question.obstacle(start).is_some()))
+    let bound = |&(start, position): &(Square, Position)| {
+        (played + search.bound(position)).min(all - usize::from(question.obstacle(start).is_some()))
     };
-    let bounds: Vec<usize> = stands.iter().map(bound).collect();
+    let bounds: Vec<usize> = positions.iter().map(bound).collect();
     let mut at_most = bounds.iter().copied().fold(best.squares().len(), usize::max);
     while at_most > best.squares().len() {
-        let hopeful = stands.iter().zip(&bounds).filter(|&(_, &bound)| bound >= at_most);
-        let mut found = hopeful.filter_map(|(&(start, stand), _)| {
+        let hopeful = positions.iter().zip(&bounds).filter(|&(_, &bound)| bound >= at_most);
+        let mut found = hopeful.filter_map(|(&(start, position), _)| {
             search
-                .path(stand, at_most - played)
+                .path(position, at_most - played)
                 .transpose()
                 .map(|rest| rest.map(|r| route(start, r)))
         });
@@ -80,7 +83,7 @@ pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longes
 struct Search<'a> {
     layout: &'a Layout,
     watcher: &'a dyn Watcher,
-    finder: Finder<'a>,
+    finder: Finder,
     /// The fewest moves known to be out of reach from each position.
     failures: HashMap<(Cell, Bitboard), usize>,
     /// The two outer lines of a board four wide, or nothing.
@@ -90,36 +93,31 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(layout: &'a Layout, watcher: &'a dyn Watcher) -> Self {
         let outer = layout.select(|square| layout.board().is_on_outer_line(square));
-        Self {
-            layout,
-            watcher,
-            finder: Finder::new(layout, watcher),
-            failures: HashMap::new(),
-            outer,
-        }
+        Self { layout, watcher, finder: Finder::new(layout), failures: HashMap::new(), outer }
     }
 
-    /// The moves from a stand, those with the fewest exits first, but those with none last.
-    fn moves(&self, stand: Stand) -> Vec<Cell> {
-        let exits = |cell: Cell| self.layout.moves(cell) & stand.unvisited;
-        let mut moves = Vec::from_iter(exits(stand.at));
+    /// The moves from a position, those with the fewest exits first, but those with none last.
+    fn moves(&self, position: Position) -> Vec<Cell> {
+        let exits = |cell: Cell| self.layout.moves(cell) & position.unvisited;
+        let mut moves = Vec::from_iter(exits(position.at));
         moves.sort_by_key(|&step| exits(step).len().wrapping_sub(1));
         moves
     }
 
-    fn greedy(&self, stand: Stand) -> Vec<Cell> {
-        let next = |&stand: &Stand| self.moves(stand).first().map(|&step| stand.after(step));
-        std::iter::successors(Some(stand), next).skip(1).map(|stand| stand.at).collect()
+    fn greedy(&self, position: Position) -> Vec<Cell> {
+        let next =
+            |&position: &Position| self.moves(position).first().map(|&step| position.after(step));
+        std::iter::successors(Some(position), next).skip(1).map(|position| position.at).collect()
     }
 
-    /// The stand without the squares that it cannot reach.
-    fn reachable(&self, stand: Stand) -> Stand {
-        let (mut reached, mut fresh) = (Bitboard::EMPTY, stand.at.bit());
+    /// The position without the squares that it cannot reach.
+    fn reachable(&self, position: Position) -> Position {
+        let (mut reached, mut fresh) = (Bitboard::EMPTY, position.at.bit());
         while !fresh.is_empty() {
-            fresh = self.layout.neighboured(fresh).once & stand.unvisited & !reached;
+            fresh = self.layout.neighboured(fresh).once & position.unvisited & !reached;
             reached |= fresh;
         }
-        Stand { unvisited: reached, ..stand }
+        Position { unvisited: reached, ..position }
     }
 
     /// No path makes more moves than this:
@@ -128,18 +126,20 @@ impl<'a> Search<'a> {
     /// - *Outer lines.* On a board four wide, no move joins two outer squares.
     /// - *Blind alleys.* Peel off the squares with one neighbour, round after round. A path that
     ///   enters them never comes back, and takes at most one from each round.
-    fn bound(&self, stand: Stand) -> usize {
-        let alike = self.layout.coloured(self.layout.colour(stand.at));
+    fn bound(&self, position: Position) -> usize {
+        let alike = self.layout.alike(position.at);
         let moves_through = |squares: Bitboard| {
-            let by_colour = (2 * (squares & alike).len() + 1).min(2 * (squares & !alike).len());
+            let by_colour = alike.map_or(squares.len(), |alike| {
+                (2 * (squares & alike).len() + 1).min(2 * (squares & !alike).len())
+            });
             let by_lines =
-                2 * (squares & !self.outer).len() + usize::from(!self.outer.contains(stand.at));
+                2 * (squares & !self.outer).len() + usize::from(!self.outer.contains(position.at));
             by_colour.min(by_lines)
         };
-        let mut core = self.reachable(stand).unvisited;
+        let mut core = self.reachable(position).unvisited;
         let (mut bound, mut rounds) = (moves_through(core), 0);
         loop {
-            let kept = core & self.layout.neighboured(core | stand.at.bit()).twice;
+            let kept = core & self.layout.neighboured(core | position.at.bit()).twice;
             if kept == core {
                 return bound;
             }
@@ -149,35 +149,37 @@ impl<'a> Search<'a> {
     }
 
     /// A path of `moves` moves, without its start, if there is one.
-    fn path(&mut self, stand: Stand, moves: usize) -> Result<Option<Vec<Cell>>, Stopped> {
-        let stand = self.reachable(stand);
-        let position = (stand.at, stand.unvisited);
+    fn path(&mut self, position: Position, moves: usize) -> Result<Option<Vec<Cell>>, Stopped> {
+        let position = self.reachable(position);
+        let key = (position.at, position.unvisited);
         if moves == 0 {
             return Ok(Some(Vec::new()));
-        } else if self.bound(stand) < moves
-            || self.failures.get(&position).is_some_and(|&m| m <= moves)
+        } else if self.bound(position) < moves
+            || self.failures.get(&key).is_some_and(|&m| m <= moves)
         {
             return Ok(None);
         }
         self.watcher.carry_on()?;
-        let without = |spare: Cell| Stand { unvisited: stand.unvisited.without(spare), ..stand };
-        let found = match stand.unvisited.len() - moves {
-            0 => self.finder.finish(stand)?,
-            1 => {
-                self.finder.finish_any(&Vec::from_iter(stand.unvisited.into_iter().map(without)))?
-            }
-            _ => self.branch(stand, moves)?,
+        let without =
+            |spare: Cell| Position { unvisited: position.unvisited.without(spare), ..position };
+        let found = match position.unvisited.len() - moves {
+            0 => self.finder.finish(position, self.watcher)?,
+            1 => self.finder.finish_any(
+                &Vec::from_iter(position.unvisited.into_iter().map(without)),
+                self.watcher,
+            )?,
+            _ => self.branch(position, moves)?,
         };
         if self.failures.len() == MOST_FAILURES {
             self.failures.clear();
         }
-        self.failures.extend(found.is_none().then_some((position, moves)));
+        self.failures.extend(found.is_none().then_some((key, moves)));
         Ok(found)
     }
 
-    fn branch(&mut self, stand: Stand, moves: usize) -> Result<Option<Vec<Cell>>, Stopped> {
-        for step in self.moves(stand) {
-            if let Some(rest) = self.path(stand.after(step), moves - 1)? {
+    fn branch(&mut self, position: Position, moves: usize) -> Result<Option<Vec<Cell>>, Stopped> {
+        for step in self.moves(position) {
+            if let Some(rest) = self.path(position.after(step), moves - 1)? {
                 return Ok(Some([step].into_iter().chain(rest).collect()));
             }
         }

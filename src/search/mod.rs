@@ -1,25 +1,17 @@
-//! The exhaustive searches, on boards of up to 64 squares.
+//! The backtracking searches, on up to 64 squares.
 //!
-//! To count, a [`Counter`] turns a question into a [`plan`] of end pairs. An engine ([`walk`],
-//! [`join`] or [`naive`]) splits the pairs into [`tasks`] for rayon, and their [`tally`] becomes
-//! the [`Counts`].
+//! To count, a question becomes a [`plan`] of end pairs. An engine ([`walk`], [`join`] or
+//! [`naive`]) splits the pairs into [`tasks`] for rayon, and adds up their [`tally`].
 
-mod counter;
-mod counts;
 pub(crate) mod join;
-mod lanes;
 mod list;
 pub(crate) mod longest;
-pub(crate) mod memory;
-mod naive;
+pub(crate) mod naive;
 pub(crate) mod plan;
-pub(crate) mod span;
+pub(crate) mod position;
 pub(crate) mod tally;
 pub(crate) mod tasks;
-mod walk;
+pub(crate) mod walk;
 
-pub use counter::{Counter, Engine};
-pub use counts::{Counts, Tours};
-pub use lanes::Lanes;
-pub use list::Lister;
+pub use list::{Lister, TourIter};
 pub use longest::{Longest, longest_path};

@@ -3,38 +3,40 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::plan::{Pair, Plan, opening};
-use super::span::Stand;
+use super::position::Position;
 use super::tally::{Found, Tally};
 use super::tasks;
-use crate::board::{Bitboard, Cell, Layout};
-use crate::watch::{Progress, Stopped, Unwatched, Watcher};
-use crate::{Error, Question};
+use crate::error::Error;
+use crate::graph::{Bitboard, Cell, Layout};
+use crate::question::Question;
+use crate::watch::{Progress, Stopped, Watcher};
 
 /// Positions between two looks at the watcher.
 const POLL: u64 = 1 << 18;
 
 /// Counts the tours from each start to each end. The plan returned has a pair for every such two.
-pub(super) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan, Tally), Error> {
+pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan, Tally), Error> {
     let layout = Layout::new(question.board())?;
-    let stands: Vec<Stand> = question.starts().map(|s| opening(&layout, question, s)).collect();
+    let positions: Vec<Position> =
+        question.starts().map(|s| opening(&layout, question, s)).collect();
     let mut pairs: Vec<Pair> = Vec::new();
-    let mut first_pairs: Vec<(usize, Stand)> = Vec::new();
-    for (start, stand) in question.starts().zip(stands) {
-        first_pairs.push((pairs.len(), stand));
+    let mut first_pairs: Vec<(usize, Position)> = Vec::new();
+    for (start, position) in question.starts().zip(positions) {
+        first_pairs.push((pairs.len(), position));
         let pair =
-            |end| Pair { ends: [stand.at, end], stands_for: vec![[layout.cell(start), end]] };
-        pairs.extend(stand.ends.into_iter().map(pair));
+            |end| Pair { ends: [position.at, end], stands_for: vec![[layout.cell(start), end]] };
+        pairs.extend(position.ends.into_iter().map(pair));
     }
     let plan = Plan::with_pairs(question, pairs, false)?;
     let (tasks, tally, done) = (split(&layout, first_pairs), Tally::new(&plan), AtomicU64::new(0));
     let work = |index: usize| {
         watcher.carry_on()?;
-        let (first_pair, stand) = tasks[index];
+        let (first_pair, position) = tasks[index];
         let mut search = Search::new(&layout, watcher);
-        search.visit(stand.at, stand.unvisited)?;
-        for (pair, end) in (first_pair..).zip(stand.ends) {
+        search.visit(position.at, position.unvisited)?;
+        for (pair, end) in (first_pair..).zip(position.ends) {
             let nodes = std::mem::take(&mut search.nodes);
-            tally.add(pair, Found { paths: search.ending_on[end.index()], nodes });
+            tally.add(pair, Found { paths: search.ending_on[end.index()].into(), nodes });
         }
         let share = (done.fetch_add(1, Relaxed) + 1) as f64 / tasks.len() as f64;
         watcher.progress(Progress::new(share, tally.tours()));
@@ -44,23 +46,16 @@ pub(super) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
     Ok((plan, tally))
 }
 
-fn split(layout: &Layout, mut tasks: Vec<(usize, Stand)>) -> Vec<(usize, Stand)> {
+fn split(layout: &Layout, mut tasks: Vec<(usize, Position)>) -> Vec<(usize, Position)> {
     while tasks.len() < 4096 && tasks.first().is_some_and(|(_, s)| !s.unvisited.is_empty()) {
-        let children = |&(first_pair, stand): &(usize, Stand)| {
-            let moves = layout.moves(stand.at) & stand.unvisited;
-            moves.into_iter().map(move |step| (first_pair, stand.after(step)))
+        let children = |&(first_pair, position): &(usize, Position)| {
+            let moves = layout.moves(position.at) & position.unvisited;
+            moves.into_iter().map(move |step| (first_pair, position.after(step)))
         };
         tasks = tasks.iter().flat_map(children).collect();
     }
     tasks::shuffle(&mut tasks);
     tasks
-}
-
-/// The paths of a stand with few squares left.
-pub(super) fn paths(layout: &Layout, stand: Stand) -> u64 {
-    let mut search = Search::new(layout, &Unwatched);
-    search.visit(stand.at, stand.unvisited).expect("nothing stops an unwatched search");
-    stand.ends.into_iter().map(|end| search.ending_on[end.index()]).sum()
 }
 
 struct Search<'a> {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::span::{Span, Stand};
-use crate::board::{Bitboard, Cell, Layout, Symmetry};
-use crate::{Error, Kind, Question, Square};
+use super::position::{FixedEnds, Position};
+use crate::board::Square;
+use crate::error::Error;
+use crate::graph::{Bitboard, Cell, Layout, Symmetry};
+use crate::question::{Kind, Question};
 
 /// The pairs of ends whose paths must be counted to answer a question.
 #[derive(Clone, Debug)]
@@ -50,9 +52,8 @@ impl Plan {
     fn pivot_pairs(&self) -> Vec<Pair> {
         let exits = |square: &Square| self.question.board().neighbours(*square).count();
         let pivot = self.question.board().squares().min_by_key(exits);
-        let from_pivot = Question::new(self.question.board().clone()).with_starts(pivot);
-        let classes = |question: Question| self.classes(&question.with_kind(Kind::Closed));
-        let mut pairs = from_pivot.map(classes).unwrap_or_default();
+        let from_pivot = self.question.with_any_opening().with_starts(pivot);
+        let mut pairs = from_pivot.map(|question| self.classes(&question)).unwrap_or_default();
         // Every cycle uses both links of a square that has only two.
         if pivot.as_ref().map(exits) == Some(2) && pairs.len() == 2 {
             let other = pairs.remove(1);
@@ -65,15 +66,18 @@ impl Plan {
         let symmetries = self.symmetries();
         let mut classes: BTreeMap<[Cell; 2], Vec<[Cell; 2]>> = BTreeMap::new();
         for start in question.starts().filter(|&start| question.obstacle(start).is_none()) {
-            let stand = opening(&self.layout, question, start);
-            let ends =
-                if stand.is_finished() { stand.at.bit() } else { stand.live_ends(&self.layout) };
+            let position = opening(&self.layout, question, start);
+            let ends = if position.is_finished() {
+                position.at.bit()
+            } else {
+                position.live_ends(&self.layout)
+            };
             for end in ends {
                 let image = |symmetry: &Symmetry| {
-                    let (one, other) = (symmetry.cell(stand.at), symmetry.cell(end));
+                    let (one, other) = (symmetry.cell(position.at), symmetry.cell(end));
                     [one.min(other), one.max(other)]
                 };
-                let least = symmetries.iter().map(image).min().unwrap_or([stand.at, end]);
+                let least = symmetries.iter().map(image).min().unwrap_or([position.at, end]);
                 classes.entry(least).or_default().push([self.layout.cell(start), end]);
             }
         }
@@ -95,7 +99,7 @@ impl Plan {
         &self.layout
     }
 
-    /// What is left to search: the knight's own square, and those unvisited.
+    /// What is left to search: the piece's own square, and those unvisited.
     pub(crate) fn cells(&self) -> Bitboard {
         let played = self.question.played().map_or(&[][..], |played| played.squares());
         self.layout.cells() & !self.layout.set(played.iter().rev().skip(1).copied())
@@ -110,12 +114,12 @@ impl Plan {
     }
 
     /// The paths of the pair at this index.
-    pub(crate) fn span(&self, pair: usize) -> Span {
+    pub(crate) fn span(&self, pair: usize) -> FixedEnds {
         let [from, to] = self.pairs[pair].ends;
-        Span { cells: self.cells(), from, to }
+        FixedEnds { cells: self.cells(), from, to }
     }
 
-    pub(crate) fn spans(&self) -> impl Iterator<Item = Span> + '_ {
+    pub(crate) fn spans(&self) -> impl Iterator<Item = FixedEnds> + '_ {
         (0..self.pairs.len()).map(|pair| self.span(pair))
     }
 
@@ -132,8 +136,8 @@ impl Plan {
 }
 
 /// Where a tour from `start` stands once the played moves are made, and where it may end.
-pub(crate) fn opening(layout: &Layout, question: &Question, start: Square) -> Stand {
-    Stand {
+pub(crate) fn opening(layout: &Layout, question: &Question, start: Square) -> Position {
+    Position {
         at: layout.cell(question.played().map_or(start, |played| played.end())),
         unvisited: layout.cells() & !layout.set(question.prefix(start)),
         ends: layout.select(|end| question.admits(start, end)),

@@ -1,54 +1,66 @@
 //! The running sums of a count, shared by its threads.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use num_bigint::BigUint;
 
 use super::plan::Plan;
 
 /// What one task found, and the positions that it examined.
+///
+/// No step of an engine adds more than 2^48 paths, so they cannot wrap in fewer than 2^80 steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Found {
-    pub(crate) paths: u64,
+    pub(crate) paths: u128,
     pub(crate) nodes: u64,
 }
 
 /// The paths found so far for each pair of a [`Plan`].
 pub(crate) struct Tally {
-    paths: Vec<AtomicU64>,
     /// The tours that one path of each pair stands for.
     weights: Vec<u64>,
-    tours: AtomicU64,
-    nodes: AtomicU64,
-    tasks: AtomicUsize,
+    sums: Mutex<Sums>,
+}
+
+#[derive(Default)]
+struct Sums {
+    paths: Vec<BigUint>,
+    /// For a watcher, and so held at the most that it can hear of.
+    tours: u64,
+    nodes: u64,
+    tasks: usize,
 }
 
 impl Tally {
     pub(crate) fn new(plan: &Plan) -> Self {
-        Self {
-            paths: plan.pairs().iter().map(|_| AtomicU64::new(0)).collect(),
-            weights: plan.pairs().iter().map(|pair| plan.weight(pair)).collect(),
-            tours: AtomicU64::new(0),
-            nodes: AtomicU64::new(0),
-            tasks: AtomicUsize::new(0),
-        }
+        let sums = Sums { paths: vec![BigUint::ZERO; plan.pairs().len()], ..Sums::default() };
+        let weights = plan.pairs().iter().map(|pair| plan.weight(pair)).collect();
+        Self { weights, sums: Mutex::new(sums) }
+    }
+
+    fn sums(&self) -> MutexGuard<'_, Sums> {
+        self.sums.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Adds a finished task of the pair at this index, and says how many are in.
     pub(crate) fn add(&self, pair: usize, found: Found) -> usize {
-        self.paths[pair].fetch_add(found.paths, Relaxed);
-        self.tours.fetch_add(found.paths * self.weights[pair], Relaxed);
-        self.nodes.fetch_add(found.nodes, Relaxed);
-        self.tasks.fetch_add(1, Relaxed) + 1
+        let (mut sums, paths) = (self.sums(), u64::try_from(found.paths).unwrap_or(u64::MAX));
+        sums.paths[pair] += found.paths;
+        sums.tours = sums.tours.saturating_add(paths.saturating_mul(self.weights[pair]));
+        sums.nodes += found.nodes;
+        sums.tasks += 1;
+        sums.tasks
     }
 
     pub(crate) fn tours(&self) -> u64 {
-        self.tours.load(Relaxed)
+        self.sums().tours
     }
 
     pub(crate) fn nodes(&self) -> u64 {
-        self.nodes.load(Relaxed)
+        self.sums().nodes
     }
 
-    pub(crate) fn paths(&self) -> impl Iterator<Item = u64> + '_ {
-        self.paths.iter().map(|paths| paths.load(Relaxed))
+    pub(crate) fn paths(&self) -> Vec<BigUint> {
+        self.sums().paths.clone()
     }
 }

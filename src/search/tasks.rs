@@ -2,41 +2,39 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
 
-use crate::board::Bitboard;
+use crate::graph::Bitboard;
 
 /// How many tasks a search of `cells` should have, at least. A small one needs only enough for
 /// 64 cores; on a large one each must also be a small step of the progress bar.
-pub(super) fn wanted(cells: Bitboard) -> usize {
+pub(crate) fn wanted(cells: Bitboard) -> usize {
     if cells.len() <= 38 { 256 } else { 4096 }
 }
 
 /// Shuffles, the same way every time.
-pub(super) fn shuffle<T>(items: &mut [T]) {
-    let mut random = ChaCha8Rng::seed_from_u64(0);
-    for last in (1..items.len()).rev() {
-        items.swap(last, random.next_u32() as usize % (last + 1));
-    }
+pub(crate) fn shuffle<T>(items: &mut [T]) {
+    items.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
 }
 
 /// The indices of some tasks. They are handed out in order, which progress estimates rely on.
-pub(super) struct Queue {
+pub(crate) struct Queue {
     next: AtomicUsize,
     len: usize,
 }
 
 impl Queue {
-    pub(super) fn take(&self) -> Option<usize> {
+    pub(crate) fn take(&self) -> Option<usize> {
         Some(self.next.fetch_add(1, Relaxed)).filter(|&index| index < self.len)
     }
 }
 
 /// Runs a numbered `worker` on each thread of the current pool, to share a queue of `len` tasks.
 /// If one fails, the others are handed no more.
-pub(super) fn run<E: Send>(
+pub(crate) fn run<E: Send>(
     len: usize,
     worker: impl Fn(usize, &Queue) -> Result<(), E> + Sync,
 ) -> Result<(), E> {

@@ -5,9 +5,10 @@
 
 use std::collections::VecDeque;
 
-use crate::board::{Colour, SquareMap, SquareSet};
+use crate::board::{Colour, Colouring, Route, Square, SquareMap, SquareSet};
+use crate::question::Question;
+use crate::warnsdorff::Rule;
 use crate::watch::{Stopped, Watcher};
-use crate::{Question, Route, Rule, Square};
 
 /// Marks a link that is not made. No board has this square.
 const NOWHERE: Square = Square::new(u16::MAX, u16::MAX);
@@ -21,6 +22,7 @@ pub(super) struct Cover<'a> {
     pub(super) squares: SquareSet,
     pub(super) at: Square,
     pub(super) end: Square,
+    colouring: Colouring,
     last_colour: Colour,
     links: SquareMap<[Square; 2]>,
 }
@@ -30,6 +32,7 @@ impl<'a> Cover<'a> {
     /// another end. The question must have no obstacle.
     pub(super) fn new(
         question: &'a Question,
+        colouring: Colouring,
         stuck: Route,
         rule: &Rule,
         attempt: u64,
@@ -37,10 +40,11 @@ impl<'a> Cover<'a> {
     ) -> Result<Option<Self>, Stopped> {
         let (start, played) = (stuck.start(), question.prefix(stuck.start()).len());
         let (at, mut squares) = (stuck.squares()[played - 1], question.unvisited(start));
-        let last_colour = at.colour().after(squares.len());
+        let last_colour = colouring.colour(at).after(squares.len());
         squares.insert(at);
         let links = SquareMap::new(question.board(), [NOWHERE; 2]);
-        let mut cover = Self { question, start, squares, at, end: NOWHERE, last_colour, links };
+        let mut cover =
+            Self { question, start, squares, at, end: NOWHERE, colouring, last_colour, links };
         // The made-up link holds its place until the end is known.
         cover.links[at][0] = at;
         cover.lay_paths(stuck.squares()[played - 1..].to_vec(), rule, watcher)?;
@@ -76,11 +80,13 @@ impl<'a> Cover<'a> {
         let mut came_from = SquareMap::new(board, NOWHERE);
         let lacks = |cover: &Self, square: Square| cover.links[square].contains(&NOWHERE);
         let (squares, last_colour) = (self.squares.clone(), self.last_colour);
-        for square in squares.iter().filter(|square| square.colour() != last_colour) {
+        let colouring = self.colouring.clone();
+        for square in squares.iter().filter(|&square| colouring.colour(square) != last_colour) {
             while lacks(self, square) {
                 watcher.carry_on()?;
-                let is_goal =
-                    |cover: &Self, met: Square| met.colour() == last_colour && lacks(cover, met);
+                let is_goal = |cover: &Self, met: Square| {
+                    colouring.colour(met) == last_colour && lacks(cover, met)
+                };
                 if self.shift(square, &mut came_from, is_goal).is_none() {
                     return Ok(false);
                 }
@@ -124,8 +130,8 @@ impl<'a> Cover<'a> {
                 goal = Some(square);
                 break;
             }
-            let wants_link = square.colour() != root.colour();
-            for next in self.squares.neighbours(square) {
+            let wants_link = self.colouring.colour(square) != self.colouring.colour(root);
+            for next in self.neighbours(square) {
                 if self.links[square].contains(&next) == wants_link && came_from[next] == NOWHERE {
                     came_from[next] = square;
                     queue.push_back(next);
@@ -134,12 +140,18 @@ impl<'a> Cover<'a> {
         }
         let trail: Vec<Square> =
             std::iter::successors(goal, |&s| (s != root).then(|| came_from[s])).collect();
-        let (gained, lost): (Vec<_>, Vec<_>) =
-            trail.windows(2).partition(|step| step[1].colour() == root.colour());
+        let (gained, lost): (Vec<_>, Vec<_>) = trail
+            .windows(2)
+            .partition(|step| self.colouring.colour(step[1]) == self.colouring.colour(root));
         lost.into_iter().for_each(|step| self.unlink(step[0], step[1]));
         gained.into_iter().for_each(|step| self.link(step[0], step[1]));
         seen.into_iter().chain(queue).for_each(|square| came_from[square] = NOWHERE);
         goal
+    }
+
+    /// The squares to cover that are a move from this one.
+    pub(super) fn neighbours(&self, square: Square) -> impl Iterator<Item = Square> + '_ {
+        self.question.board().neighbours_in(&self.squares, square)
     }
 
     pub(super) fn question(&self) -> &'a Question {
@@ -149,9 +161,11 @@ impl<'a> Cover<'a> {
     /// On a whole board four wide, only an outer end can be welded into a tour.
     fn may_end_on(&self, square: Square) -> bool {
         let board = self.question.board();
-        let must_be_outer = board.rows().min(board.cols()) == 4 && self.squares_are_whole_board();
+        let must_be_outer = board.is_flat_knight()
+            && board.rows().min(board.cols()) == 4
+            && self.squares_are_whole_board();
         square != self.at
-            && square.colour() == self.last_colour
+            && self.colouring.colour(square) == self.last_colour
             && self.question.admits(self.start, square)
             && (!must_be_outer || board.is_on_outer_line(square))
     }
@@ -164,7 +178,7 @@ impl<'a> Cover<'a> {
     pub(super) fn is_forced(&self, square: Square) -> bool {
         let is_last = self.question.end() == Some(square);
         let needed = if square == self.at || is_last { 1 } else { 2 };
-        self.squares.neighbours(square).count() == needed && (is_last || !self.may_end_on(square))
+        self.neighbours(square).count() == needed && (is_last || !self.may_end_on(square))
     }
 
     /// The squares linked to this one, by a move or by the made-up link.

@@ -11,13 +11,15 @@ mod window;
 
 pub use reason::Reason;
 
-use crate::board::{Bitboard, Cell, Layout};
+use crate::board::{Colour, Colouring, Route, Square};
+use crate::error::Error;
+use crate::graph::{Bitboard, Cell, Layout};
+use crate::question::{Kind, Question};
 use crate::search::join::Finder;
-use crate::search::span::Stand;
+use crate::search::position::Position;
+use crate::warnsdorff::{Rule, TieBreak};
 use crate::watch::{Stopped, Watcher};
-use crate::{Error, Kind, Question, Route, Rule, Square, TieBreak};
 use cover::Cover;
-use window::Window;
 
 /// The answer to "give me one tour".
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +87,7 @@ fn solve_backwards(
     watcher: &dyn Watcher,
 ) -> Result<Solution, Error> {
     let board = question.board();
-    let backwards = Question::new(board.clone()).with_kind(question.kind()).with_starts([end])?;
+    let backwards = question.with_any_ending().with_kind(question.kind()).with_starts([end])?;
     let solution = solve(&backwards, rule, watcher)?;
     let tour = match solution {
         Solution::Greedy(tour) | Solution::Repaired(tour) => tour,
@@ -109,9 +111,10 @@ fn starts_to_try(question: &Question) -> Vec<Square> {
         return vec![start];
     }
     // A tour has an end on the commoner colour, and on either if they are level.
-    let (some, others): (Vec<Square>, Vec<Square>) = board
-        .squares()
-        .partition(|square| Some(square.colour()) == board.squares().next().map(Square::colour));
+    let Some(colouring) = Colouring::of(board) else { return board.squares().collect() };
+    let first: Option<Colour> = board.squares().next().map(|square| colouring.colour(square));
+    let (some, others): (Vec<Square>, Vec<Square>) =
+        board.squares().partition(|&square| Some(colouring.colour(square)) == first);
     if others.len() > some.len() { others } else { some }
 }
 
@@ -140,11 +143,16 @@ fn try_from(
         return Ok(Some(Solution::Impossible(reason)));
     }
     let at = prefix[prefix.len() - 1];
-    let rest = match Window::around(question.unvisited(start).iter().chain([at])) {
+    let rest = match Layout::of(board, question.unvisited(start).iter().chain([at])) {
         Some(window) => search(question, start, at, &window, watcher)?,
-        None => match Cover::new(question, stuck, &rule, attempt, watcher)? {
-            Some(cover) => weld::into_path(cover, watcher)?,
-            None => Rest::Impossible(Reason::NoCover),
+        None => match Colouring::of(board) {
+            Some(colouring) => {
+                match Cover::new(question, colouring, stuck, &rule, attempt, watcher)? {
+                    Some(cover) => weld::into_path(cover, watcher)?,
+                    None => Rest::Impossible(Reason::NoCover),
+                }
+            }
+            None => Rest::Undecided,
         },
     };
     Ok(match rest {
@@ -171,16 +179,15 @@ fn search(
     question: &Question,
     start: Square,
     at: Square,
-    window: &Window,
+    window: &Layout,
     watcher: &dyn Watcher,
 ) -> Result<Rest, Stopped> {
-    let layout: &Layout = window.layout();
     let unvisited: Bitboard =
-        question.unvisited(start).iter().filter_map(|s| window.cell(s)).collect();
+        question.unvisited(start).iter().filter_map(|s| window.find(s)).collect();
     let may_end = |&cell: &Cell| question.admits(start, window.square(cell));
     let ends = unvisited.into_iter().filter(may_end).collect();
-    let stand = window.cell(at).map(|at| Stand { at, unvisited, ends });
-    let rest = Finder::new(layout, watcher).finish_any(stand.as_slice())?;
+    let position = window.find(at).map(|at| Position { at, unvisited, ends });
+    let rest = Finder::new(window).finish_any(position.as_slice(), watcher)?;
     let squares = |cells: Vec<Cell>| cells.into_iter().map(|cell| window.square(cell)).collect();
     Ok(rest.map(squares).map_or(Rest::Impossible(Reason::Exhausted), Rest::Found))
 }

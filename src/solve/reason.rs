@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::board::Colour;
-use crate::{Board, Kind, Obstacle, Question, Square};
+use crate::board::{Board, Colour, Colouring, Square};
+use crate::question::{Kind, Obstacle, Question};
 
 /// A proof that there is no such tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +43,7 @@ impl Reason {
         let board = question.board();
         let (short, long) = (board.rows().min(board.cols()), board.rows().max(board.cols()));
         let is_schwenk = question.kind() == Kind::Closed
+            && board.is_flat_knight()
             && !board.has_holes()
             && matches!((short, long), (1 | 2 | 4, _) | (3, 4 | 6 | 8));
         question.obstacle(start).map(Self::Obstacle).or(is_schwenk.then_some(Self::Schwenk))
@@ -57,7 +58,9 @@ impl Reason {
 
     /// The reason as seen from the other end of the tour.
     pub(super) fn reversed(self, board: &Board) -> Self {
-        let even = board.squares().filter(|square| square.colour() == Colour::Even).count();
+        let Some(colouring) = Colouring::of(board) else { return self };
+        let even =
+            board.squares().filter(|&square| colouring.colour(square) == Colour::Even).count();
         let could_alternate = (2 * even).abs_diff(board.square_count()) <= 1;
         match self {
             Self::Obstacle(Obstacle::Colours) if could_alternate => {

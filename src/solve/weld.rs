@@ -1,10 +1,10 @@
 //! Welding the loops of a cover into one.
 
 use super::cover::Cover;
-use super::window::Window;
+use super::window;
 use super::{Reason, Rest};
-use crate::Square;
-use crate::board::{Bitboard, Cell, SquareMap};
+use crate::board::{Square, SquareMap};
+use crate::graph::{Bitboard, Cell, Layout};
 use crate::search::join::Finder;
 use crate::watch::{Stopped, Watcher};
 
@@ -91,7 +91,7 @@ impl<'a> Welder<'a> {
     /// The neighbours of `square` that are on other loops.
     fn foreigners(&self, square: Square) -> impl Iterator<Item = Square> + '_ {
         let own = self.loop_of(square);
-        self.cover.squares.neighbours(square).filter(move |&next| self.loop_of(next) != own)
+        self.cover.neighbours(square).filter(move |&next| self.loop_of(next) != own)
     }
 
     /// Two loops that run side by side become one when two links cross over:
@@ -107,7 +107,9 @@ impl<'a> Welder<'a> {
             cover.links(from).into_iter().filter(move |&to| !cover.is_made_up(from, to))
         };
         let found = self.foreigners(a).find_map(|c| {
-            moves(a).find_map(|b| moves(c).find(|d| d.is_move_from(b)).map(|d| [b, c, d]))
+            moves(a).find_map(|b| {
+                moves(c).find(|&d| cover.question().board().is_move(d, b)).map(|d| [b, c, d])
+            })
         });
         if let Some([b, c, d]) = found {
             self.unite(a, c);
@@ -123,14 +125,11 @@ impl<'a> Welder<'a> {
     /// then those two alone.
     fn search_near(&mut self, square: Square, watcher: &dyn Watcher) -> Result<(), Stopped> {
         let Some(other) = self.foreigners(square).next() else { return Ok(()) };
-        let Some(window) = Window::centred(self.cover.question().board(), square) else {
+        let Some(window) = window::centred(self.cover.question().board(), square) else {
             return Ok(());
         };
-        let all = window
-            .layout()
-            .cells()
-            .into_iter()
-            .filter(|&c| self.cover.squares.contains(window.square(c)));
+        let all =
+            window.cells().into_iter().filter(|&c| self.cover.squares.contains(window.square(c)));
         let loops = [square, other].map(|square| self.loop_of(square));
         let two: Bitboard =
             all.clone().filter(|&c| loops.contains(&self.loop_of(window.square(c)))).collect();
@@ -144,14 +143,14 @@ impl<'a> Welder<'a> {
     /// Tries to replace the moves between `cells` with others that leave them on one loop.
     fn relink(
         &mut self,
-        window: &Window,
+        window: &Layout,
         cells: Bitboard,
         watcher: &dyn Watcher,
     ) -> Result<bool, Stopped> {
         let cover = &self.cover;
         let is_loose = |from: Square, to: Square| {
             let is_inside =
-                |square: Square| window.cell(square).is_some_and(|cell| cells.contains(cell));
+                |square: Square| window.find(square).is_some_and(|cell| cells.contains(cell));
             is_inside(from) && is_inside(to) && !cover.is_made_up(from, to)
         };
         let has_loose =
@@ -166,14 +165,16 @@ impl<'a> Welder<'a> {
                     old.extend((from < to).then_some([from, to]));
                 } else if !ends.contains(cell) {
                     let mate =
-                        cover.follow(from, to).find(has_loose).and_then(|far| window.cell(far));
+                        cover.follow(from, to).find(has_loose).and_then(|far| window.find(far));
                     fragments.extend(mate.map(|mate| [cell, mate]));
                     ends |= mate.map_or(Bitboard::EMPTY, Cell::bit);
                 }
             }
         }
-        let mut finder = Finder::new(window.layout(), watcher);
-        let Some(new) = finder.close(open, &fragments, WINDOW_BUDGET)? else { return Ok(false) };
+        let mut finder = Finder::new(window);
+        let Some(new) = finder.close(open, &fragments, WINDOW_BUDGET, watcher)? else {
+            return Ok(false);
+        };
         let before = self.count;
         old.iter().for_each(|&[one, other]| self.cover.unlink(one, other));
         for [one, other] in new.into_iter().map(|link| link.map(|cell| window.square(cell))) {

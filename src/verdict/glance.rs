@@ -1,13 +1,13 @@
 //! A quick yes for the lines that `list` writes, which come by the million.
 
-use destrier::Square;
+use crate::board::Square;
 
 use super::Judge;
 
 impl Judge {
     /// Whether a line is closed, if it is plainly a tour: names like `b3` or `b12`, set apart by
     /// single spaces. For anything else, [`Judge::check`] must say.
-    pub(crate) fn glance(&self, line: &str) -> Option<bool> {
+    pub fn glance(&self, line: &str) -> Option<bool> {
         // Until the board is known, a square's row is its rank. Moves are the same upside down.
         let (mut visited, mut count, mut size) = ([0_u32; 100], 0, [0; 2]);
         let (mut ends, mut rest) = (None::<[Square; 2]>, line.as_bytes());

@@ -1,24 +1,25 @@
 //! From a list or a grid to a board and a path on it.
 
-use anyhow::{Result, anyhow, bail, ensure};
-use destrier::{Board, Square};
+use crate::board::{Board, Square};
 
 use super::{Fault, Verdict};
 use crate::notation::{Form, Grid, List, Mark, Reading, Written, read_tour};
 
+type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+
 /// What the flags say about the tours to be checked.
 #[derive(Default)]
-pub(crate) struct Judge {
-    pub(crate) board: Option<Board>,
+pub struct Judge {
+    pub board: Option<Board>,
     /// Holes for a board that the text itself must give.
-    pub(crate) holes: List,
-    pub(crate) form: Option<Form>,
+    pub holes: List,
+    pub form: Option<Form>,
     /// The number of a grid's first step.
-    pub(crate) first_step: Option<u32>,
+    pub first_step: Option<u32>,
 }
 
 impl Judge {
-    pub(crate) fn check(&self, text: &str) -> Result<Verdict> {
+    pub fn check(&self, text: &str) -> Result<Verdict> {
         let Reading { written, mut notes } = read_tour(text, self.board.as_ref(), self.form)?;
         let (board, squares, fault) = match written {
             Written::List(list) => self.follow_list(&list, &mut notes)?,
@@ -32,7 +33,7 @@ impl Judge {
     fn board(&self, size: [u16; 2]) -> Result<Board> {
         let Some(board) = &self.board else {
             let off =
-                |hole: String| anyhow!("--holes: {hole} is off the {}x{} grid", size[0], size[1]);
+                |hole: String| format!("--holes: {hole} is off the {}x{} grid", size[0], size[1]);
             let holes = self.holes.squares(size).collect::<Result<Vec<Square>, String>>();
             return Ok(Board::new(size[0], size[1])?.with_holes(holes.map_err(off)?)?);
         };
@@ -82,7 +83,7 @@ impl Judge {
         steps.sort_unstable();
         let first = self.first_step.unwrap_or_else(|| first_step(grid, &steps, notes));
         steps.retain(|&(number, _)| number >= first);
-        ensure!(!steps.is_empty(), "the grid has no steps");
+        steps.first().ok_or("the grid has no steps")?;
         if steps.len() >= 2 * (steps[steps.len() - 1].0 - first + 1) as usize {
             notes.push("this may be several grids: check them one by one".to_owned());
         }
@@ -105,15 +106,19 @@ impl Judge {
     fn grid_board(&self, grid: &Grid) -> Result<Board> {
         let (board, [rows, cols]) = (self.board(grid.size)?, grid.size);
         if [board.rows(), board.cols()] != grid.size {
-            bail!("the grid is {rows}x{cols}, but the board is {}x{}", board.rows(), board.cols());
+            Err(format!(
+                "the grid is {rows}x{cols}, but the board is {}x{}",
+                board.rows(),
+                board.cols()
+            ))?;
         }
         let holes = marked(grid).filter(|&(_, mark)| mark == Mark::Hole).map(|(square, _)| square);
         let holes: Vec<Square> = holes.filter(|&hole| board.contains(hole)).collect();
         if let (Some(&hole), Some(_)) = (holes.first(), board.holes().next()) {
-            bail!(
+            Err(format!(
                 "the grid has a hole on {}, and the board given has none there",
                 board.name(hole)
-            );
+            ))?;
         }
         Ok(board.with_holes(holes)?)
     }

@@ -1,31 +1,33 @@
 //! Whether what someone wrote is a tour, and if not, its first fault.
 
+#![allow(clippy::disallowed_methods)]
+
 mod glance;
 mod judge;
-#[cfg(test)]
+#[cfg(all(test, feature = "report"))]
 mod tests;
 
-pub(crate) use judge::Judge;
+pub use judge::Judge;
 
 use std::fmt::{self, Display};
 
+use crate::board::{Board, Square};
 use bitvec::vec::BitVec;
-use destrier::{Board, Square};
 
 /// A path that was checked. It displays as one sentence.
 #[derive(Debug)]
-pub(crate) struct Verdict {
-    pub(crate) board: Board,
+pub struct Verdict {
+    pub board: Board,
     /// The path, as far as it is legal.
-    pub(crate) path: Vec<Square>,
-    pub(crate) fault: Option<Fault>,
+    pub path: Vec<Square>,
+    pub fault: Option<Fault>,
     /// What was assumed in reading it.
-    pub(crate) notes: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 /// What comes after the legal part of a path.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub enum Fault {
     Jump(Square),
     Revisit(Square),
     Hole(Square),
@@ -61,13 +63,28 @@ impl Verdict {
         }
     }
 
-    pub(crate) fn is_closed(&self) -> bool {
+    /// The board that the path was judged on.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The path, as far as it is legal.
+    pub fn path(&self) -> &[Square] {
+        &self.path
+    }
+
+    /// Whether it is a tour.
+    pub fn is_tour(&self) -> bool {
+        self.fault.is_none()
+    }
+
+    pub fn is_closed(&self) -> bool {
         self.fault.is_none()
             && matches!(self.path[..], [start, _, .., end] if end.is_move_from(start))
     }
 
     /// The square that the faulty step leads to, if it is on the board.
-    pub(crate) fn misstep(&self) -> Option<Square> {
+    pub fn misstep(&self) -> Option<Square> {
         match self.fault {
             Some(Fault::Jump(to) | Fault::Revisit(to) | Fault::Hole(to)) => Some(to),
             _ => None,

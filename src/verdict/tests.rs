@@ -1,6 +1,7 @@
 //! Tours as people write them, read and judged.
 
-use destrier::{Board, Route, Rule, Square, TieBreak};
+use crate::board::{Board, Route, Square};
+use crate::warnsdorff::{Rule, TieBreak};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};

@@ -6,12 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::orders::Orders;
-use super::ties::{Forest, Position, Tree};
+use super::ties::{Forest, Standing, Tree};
 use super::{Rule, Ties};
-use crate::board::{Cell, Layout, Symmetry};
-use crate::search::{longest, memory};
+use crate::board::{Board, Route, Square};
+use crate::error::Error;
+use crate::graph::{Cell, Layout, Symmetry};
+use crate::memory;
+use crate::question::Question;
+use crate::search::{Longest, longest};
 use crate::watch::{Progress, Stopped, Watcher};
-use crate::{Board, Error, Longest, Question, Route, Square};
 
 /// How far the rule gets from one start, and how far is possible.
 #[derive(Clone, Debug, PartialEq)]
@@ -124,7 +127,7 @@ impl Comparer {
         };
         let sum_ties = |&start: &Cell| -> Result<Ties, Stopped> {
             watcher.carry_on()?;
-            let position = Position(start, layout.cells().without(start));
+            let position = Standing(start, layout.cells().without(start));
             let mut forest = Forest::new(layout, cache_size, watcher);
             let tree: Tree = forest.tree(position)?;
             let worst = layout.route(forest.worst_path(position)?);

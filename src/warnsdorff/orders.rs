@@ -3,8 +3,8 @@
 use bitvec::vec::BitVec;
 
 use super::Ties;
-use super::ties::Position;
-use crate::board::{Cell, KNIGHT_STEPS, Layout};
+use super::ties::Standing;
+use crate::graph::{Cell, Layout};
 
 /// A set of move orders, each known by its number.
 type OrderSet = BitVec<usize>;
@@ -36,19 +36,20 @@ impl Orders {
         Self(std::array::from_fn(|first| std::array::from_fn(|second| preferring(first, second))))
     }
 
-    pub(super) fn succeeding(&self, layout: &Layout, position: Position) -> u32 {
+    pub(super) fn succeeding(&self, layout: &Layout, position: Standing) -> u32 {
         self.follow(layout, position, &OrderSet::repeat(true, Ties::ORDERS as usize))
     }
 
     /// Walks the tree of ties with the orders still on each path, and stops where there are none.
-    fn follow(&self, layout: &Layout, mut position: Position, orders: &OrderSet) -> u32 {
+    fn follow(&self, layout: &Layout, mut position: Standing, orders: &OrderSet) -> u32 {
         let tied = position.advance(layout);
         if position.1.is_empty() {
             return orders.count_ones() as u32;
         }
         let direction = |to: Cell| {
-            let leads_there = |&step| layout.square(position.0).after(step) == layout.square(to);
-            KNIGHT_STEPS.iter().position(leads_there).unwrap_or_default()
+            let leads_there =
+                |&step| layout.board().after(layout.square(position.0), step) == layout.square(to);
+            layout.board().steps().iter().take(8).position(leads_there).unwrap_or_default()
         };
         let succeeding = |step: Cell| {
             let mut choosing = orders.clone();

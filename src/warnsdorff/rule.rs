@@ -3,8 +3,8 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::board::{KNIGHT_STEPS, SquareSet, Step};
-use crate::{Board, Error, Route, Square};
+use crate::board::{Board, Route, Square, SquareSet, Step};
+use crate::error::Error;
 
 /// What settles a tie before the move order does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,13 +25,14 @@ pub enum TieBreak {
 /// stop when there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rule {
-    steps: [Step; 8],
+    /// The digits of the moves, in the order of preference, unless that is their own.
+    order: Option<[u8; 8]>,
     tie_break: TieBreak,
 }
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { steps: KNIGHT_STEPS, tie_break: TieBreak::Order }
+        Self { order: None, tie_break: TieBreak::Order }
     }
 }
 
@@ -54,7 +55,7 @@ impl Rule {
         if !(1..=8).all(|digit| order.contains(&digit)) {
             return Err(Error::BadOrder);
         }
-        Ok(Self { steps: order.map(|digit| KNIGHT_STEPS[usize::from(digit) - 1]), ..self })
+        Ok(Self { order: Some(order), ..self })
     }
 
     /// Ties are put to `tie_break` first.
@@ -78,9 +79,9 @@ impl Rule {
             TieBreak::Random(seed) => Some(ChaCha8Rng::seed_from_u64(seed)),
             _ => None,
         };
-        let mut tied: Vec<Square> = Vec::with_capacity(self.steps.len());
+        let (steps, mut tied) = (self.steps(board), Vec::new());
         while let Some(&at) = path.last() {
-            self.fewest_exits(at, unvisited, &mut tied);
+            Self::fewest_exits(board, &steps, at, unvisited, &mut tied);
             let next = match (&tied[..], &mut random) {
                 ([] | [_], _) => tied.first(),
                 (_, Some(random)) => tied.get(random.next_u32() as usize % tied.len()),
@@ -92,13 +93,28 @@ impl Rule {
         }
     }
 
+    /// The piece's moves, in the order of preference.
+    fn steps(&self, board: &Board) -> Vec<Step> {
+        let steps = board.steps();
+        match self.order.filter(|order| order.len() == steps.len()) {
+            Some(order) => order.map(|digit| steps[usize::from(digit) - 1]).into(),
+            None => steps,
+        }
+    }
+
     /// Fills `tied` with the moves that the plain rule allows, in order.
-    fn fewest_exits(&self, at: Square, unvisited: &SquareSet, tied: &mut Vec<Square>) {
+    fn fewest_exits(
+        board: &Board,
+        steps: &[Step],
+        at: Square,
+        unvisited: &SquareSet,
+        tied: &mut Vec<Square>,
+    ) {
         let mut fewest = usize::MAX;
         tied.clear();
-        for next in self.steps.map(|step| at.after(step)) {
-            if unvisited.contains(next) {
-                let exits = unvisited.neighbours(next).count();
+        for next in steps.iter().map(|&step| board.after(at, step)) {
+            if unvisited.contains(next) && !tied.contains(&next) {
+                let exits = board.neighbours_in(unvisited, next).count();
                 if exits < fewest {
                     fewest = exits;
                     tied.clear();
@@ -111,10 +127,10 @@ impl Rule {
     fn penalty(&self, board: &Board, square: Square, unvisited: &SquareSet) -> i64 {
         let off_centre = |line: u16, side: u16| (2 * i64::from(line) + 1 - i64::from(side)).pow(2);
         match self.tie_break {
-            TieBreak::Pohl => {
-                unvisited.neighbours(square).flat_map(|next| unvisited.neighbours(next)).count()
-                    as i64
-            }
+            TieBreak::Pohl => board
+                .neighbours_in(unvisited, square)
+                .flat_map(|next| board.neighbours_in(unvisited, next))
+                .count() as i64,
             TieBreak::Centre => {
                 -off_centre(square.row(), board.rows()) - off_centre(square.col(), board.cols())
             }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::Route;
-use crate::board::{Bitboard, Cell, Layout};
+use crate::board::Route;
+use crate::graph::{Bitboard, Cell, Layout};
 use crate::watch::{Stopped, Watcher};
 
 /// What the plain rule can do from one start, exactly.
@@ -61,9 +61,9 @@ pub(super) struct Tree {
 
 /// The knight's square, and those unvisited.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Position(pub(super) Cell, pub(super) Bitboard);
+pub(super) struct Standing(pub(super) Cell, pub(super) Bitboard);
 
-impl Position {
+impl Standing {
     pub(super) fn after(self, step: Cell) -> Self {
         Self(step, self.1.without(step))
     }
@@ -99,18 +99,18 @@ impl Position {
 pub(super) struct Forest<'a> {
     layout: &'a Layout,
     watcher: &'a dyn Watcher,
-    known: HashMap<Position, Tree>,
+    known: HashMap<Standing, Tree>,
     most_known: usize,
 }
 
 impl<'a> Forest<'a> {
     pub(super) fn new(layout: &'a Layout, cache_size: usize, watcher: &'a dyn Watcher) -> Self {
         // A table may be under half full, and holds its old self too while it grows.
-        let most_known = (cache_size / size_of::<(Position, Tree)>() / 4).max(1);
+        let most_known = (cache_size / size_of::<(Standing, Tree)>() / 4).max(1);
         Self { layout, watcher, known: HashMap::new(), most_known }
     }
 
-    pub(super) fn tree(&mut self, from: Position) -> Result<Tree, Stopped> {
+    pub(super) fn tree(&mut self, from: Standing) -> Result<Tree, Stopped> {
         let mut position = from;
         let tied = position.advance(self.layout);
         let tree = if tied.is_empty() {
@@ -125,7 +125,7 @@ impl<'a> Forest<'a> {
         Ok(Tree { worst: tree.worst + moves, best: tree.best + moves, ..tree })
     }
 
-    fn branch(&mut self, position: Position, tied: Bitboard) -> Result<Tree, Stopped> {
+    fn branch(&mut self, position: Standing, tied: Bitboard) -> Result<Tree, Stopped> {
         let mut sum = Tree { paths: 0, tours: 0, chance: 0.0, worst: u8::MAX, best: 0 };
         for step in tied {
             let tree = self.tree(position.after(step))?;
@@ -149,7 +149,7 @@ impl<'a> Forest<'a> {
     }
 
     /// The first of the shortest paths, with its start.
-    pub(super) fn worst_path(&mut self, mut position: Position) -> Result<Vec<Cell>, Stopped> {
+    pub(super) fn worst_path(&mut self, mut position: Standing) -> Result<Vec<Cell>, Stopped> {
         let mut path = vec![position.0];
         loop {
             let moves = position.allowed(self.layout).into_iter();

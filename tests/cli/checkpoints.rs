@@ -135,6 +135,6 @@ fn a_file_of_another_question_or_in_use_is_refused_and_left_alone() {
     assert_eq!(folder.read("file"), before);
     folder.write("file", before.replace('\n', "\r\n"));
     refused("-b 3x10 --kind closed", "changed to CRLF");
-    folder.write("file", "destrier checkpoint 2\n");
+    folder.write("file", "destrier checkpoint 3\n");
     refused("-b 5", "use a later destrier");
 }

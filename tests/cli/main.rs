@@ -5,5 +5,8 @@ mod checkpoints;
 mod common;
 mod failures;
 mod manual;
+mod pages;
 #[cfg(unix)]
 mod processes;
+mod reading;
+mod solving;

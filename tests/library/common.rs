@@ -97,7 +97,10 @@ pub(crate) fn extend(board: &Board, path: &mut Vec<Square>, visit: &mut impl FnM
 }
 
 pub(crate) fn is_closed(tour: &[Square]) -> bool {
-    tour.len() > 2 && tour[0].is_move_from(tour[tour.len() - 1])
+    tour.len() > 2
+        && tour[0].row().abs_diff(tour[tour.len() - 1].row())
+            * tour[0].col().abs_diff(tour[tour.len() - 1].col())
+            == 2
 }
 
 /// Whether a path of knight's moves is one of the tours asked for.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use destrier::{Board, Square};
+use crate::board::{Board, Square};
 
 use super::{HOLE, INK, Panel, escaped, text_width};
 

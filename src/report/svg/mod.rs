@@ -1,14 +1,18 @@
 //! Pictures. Each brings its own paper, so it reads the same on a light page and a dark one.
 
 mod heat_map;
+#[allow(dead_code)]
+mod plot;
 mod route;
 
 pub(super) use heat_map::{Shade, heat_map};
+#[allow(unused_imports)]
+pub(super) use plot::{Series, plot};
 pub(super) use route::route;
 
 use std::io::{self, Write};
 
-use destrier::Board;
+use crate::board::Board;
 
 const PAPER: &str = "#fbfaf6";
 const INK: &str = "#1f2933";

@@ -1,6 +1,6 @@
 //! A path on a chessboard. Inside the board, one unit is one square, centred on whole numbers.
 
-use destrier::{Board, Square};
+use crate::board::{Board, Square};
 
 use super::{HOLE, INK, PAPER, Panel};
 

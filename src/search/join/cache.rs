@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 use memmap2::{MmapOptions, MmapRaw};
 
 use super::state::Key;
-use crate::search::lanes::prefetch;
+use crate::lanes::prefetch;
 use crate::watch::{Stopped, Watcher};
 
 /// A table that starts small and doubles in place as it fills, up to the memory reserved.
@@ -116,10 +116,11 @@ impl Cache {
     }
 
     #[inline(always)]
-    pub(super) fn put(&self, address: &Address, count: u64) {
+    pub(super) fn put(&self, address: &Address, count: u128) {
         if count >> COUNT_BITS != 0 {
             return;
         }
+        let count = count as u64;
         let [larger, newer] = &self.bucket(address).0;
         match larger.read() {
             Some((_, kept)) if kept > count => newer.write(address.key, count),
@@ -131,10 +132,14 @@ impl Cache {
         }
     }
 
-    /// Hears of `puts` more entries, and doubles the table if it is full. That can take seconds,
+    /// Hears of more `branchings`, each of which leaves an entry, and doubles the table if it is full. That can take seconds,
     /// so it asks the watcher as it goes.
-    pub(super) fn grow_after(&self, puts: usize, watcher: &dyn Watcher) -> Result<(), Stopped> {
-        let stored = self.stored.fetch_add(puts, Relaxed) + puts;
+    pub(super) fn grow_after(
+        &self,
+        branchings: usize,
+        watcher: &dyn Watcher,
+    ) -> Result<(), Stopped> {
+        let stored = self.stored.fetch_add(branchings, Relaxed) + branchings;
         let Ok(mut doublings) = self.doublings.try_lock() else { return Ok(()) };
         let size = self.size.load(Relaxed);
         if *doublings == 0 || stored < 2 * size {
@@ -164,7 +169,7 @@ impl Cache {
             let address = Address::new(key);
             if self.place(&address) != place {
                 entry.write(Key::default(), 0);
-                self.put(&address, count);
+                self.put(&address, count.into());
             }
         }
     }
@@ -227,7 +232,7 @@ mod tests {
             for n in (0..2_000_000).map(|round| round / 2 % 100) {
                 match cache.get(&address(n)) {
                     Some(found) => assert_eq!((found, hits.fetch_add(1, Relaxed)).0, count(n)),
-                    None => cache.put(&address(n), count(n)),
+                    None => cache.put(&address(n), count(n).into()),
                 }
             }
         };
@@ -236,11 +241,28 @@ mod tests {
     }
 
     #[test]
+    fn threads_never_read_a_wrong_count_while_the_table_grows() {
+        let (cache, hits) = (Cache::new(32 << 20).unwrap(), AtomicUsize::new(0));
+        let first_size = cache.size.load(Relaxed);
+        let fill = || {
+            for n in (0..400_000).flat_map(|n| [n, n / 2]) {
+                match cache.get(&address(n)) {
+                    Some(found) => assert_eq!((found, hits.fetch_add(1, Relaxed)).0, count(n)),
+                    None => cache.put(&address(n), count(n).into()),
+                }
+                cache.grow_after(1, &crate::watch::Unwatched).unwrap();
+            }
+        };
+        std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(fill))));
+        assert!(hits.into_inner() > 0 && cache.size.into_inner() >= 8 * first_size);
+    }
+
+    #[test]
     fn growing_keeps_most_entries() {
         let cache = Cache::new(48 << 20).unwrap();
         for n in 0..300_000 {
-            cache.put(&address(n), count(n));
-            cache.grow_after(1, &crate::Unwatched).unwrap();
+            cache.put(&address(n), count(n).into());
+            cache.grow_after(1, &crate::watch::Unwatched).unwrap();
         }
         let kept = (0..300_000).filter(|&n| cache.get(&address(n)) == Some(count(n))).count();
         assert!(kept > 180_000, "{kept}");

@@ -3,18 +3,15 @@
 use super::cache::{Address, Cache};
 use super::mirror::Mirror;
 use super::state::{Outcome, State};
-use crate::board::Layout;
+use crate::graph::Layout;
 use crate::search::tally::Found;
 
 /// A state with fewer open squares is quicker to search again than to look up.
 const SMALLEST_CACHED: usize = 7;
 
-/// Each square is branched on at most once, and has at most 28 children.
-const MOST_NODES: usize = 2048;
-
 /// What every descent of a run shares.
 #[derive(Clone, Copy)]
-pub(super) struct Terrain<'a> {
+pub(super) struct Shared<'a> {
     pub(super) layout: &'a Layout,
     pub(super) cache: &'a Cache,
     pub(super) mirror: Option<&'a Mirror>,
@@ -24,13 +21,13 @@ pub(super) struct Terrain<'a> {
 pub(super) struct Descent {
     /// The children of every frame, settled. They are built in place, since a copy of a state
     /// that was just written must wait for those writes.
-    nodes: Box<[Node; MOST_NODES]>,
+    nodes: Box<[Node]>,
     frame: Frame,
     above: Vec<Frame>,
     branched: u64,
     /// Varies the order of children. Two descents in one order would fall into step, and both
     /// search what neither has cached yet.
-    whim: u64,
+    order_seed: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +40,7 @@ struct Node {
 /// A node whose children are being counted. Each field but the count is a place in `nodes`.
 #[derive(Clone, Copy, Default)]
 struct Frame {
-    cycles: u64,
+    cycles: u128,
     node: u16,
     first: u16,
     end: u16,
@@ -53,41 +50,48 @@ struct Frame {
 }
 
 impl Descent {
-    pub(super) fn new(number: usize) -> Self {
-        let nodes = vec![Node { state: State::EMPTY, address: None }; MOST_NODES];
-        let nodes = nodes.try_into().ok().expect("the lengths are the same");
-        let whim = (2 * number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        Self { nodes, frame: Frame::default(), above: Vec::new(), branched: 0, whim }
+    pub(super) fn new(layout: &Layout, number: usize) -> Self {
+        // A branching finishes a square, and has at most a child for each two of its open
+        // neighbours. With 64 squares all linked, that makes fewer than 2^16 nodes.
+        let exits = layout.cells().into_iter().map(|cell| layout.moves(cell).len()).max();
+        let children = |others: usize| {
+            let exits = others.min(exits.unwrap_or(0));
+            (exits * exits.saturating_sub(1) / 2).max(exits)
+        };
+        let most = 1 + (0..layout.cells().len()).map(children).sum::<usize>();
+        let nodes = vec![Node { state: State::EMPTY, address: None }; most].into();
+        let order_seed = (2 * number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Self { nodes, frame: Frame::default(), above: Vec::new(), branched: 0, order_seed }
     }
 
     #[inline(always)]
-    pub(super) fn begin(&mut self, terrain: Terrain, root: State) {
+    pub(super) fn begin(&mut self, shared: Shared, root: State) {
         (self.frame, self.branched) = (Frame::default(), 0);
         self.nodes[0].state = root;
-        self.frame.admit(terrain, &mut self.nodes[0]);
+        self.frame.admit(shared, &mut self.nodes[0]);
     }
 
     /// Goes on to the next state that is not cached, and branches. At the end, gives the count.
     #[inline(always)]
-    pub(super) fn advance(&mut self, terrain: Terrain) -> Option<Found> {
+    pub(super) fn advance(&mut self, shared: Shared) -> Option<Found> {
         loop {
             let frame = &mut self.frame;
             if frame.left == 0 {
                 let Some(parent) = self.above.pop() else {
                     return Some(Found { paths: frame.cycles, nodes: self.branched });
                 };
-                if let Some(address) = &self.nodes[usize::from(frame.node) % MOST_NODES].address {
-                    terrain.cache.put(address, frame.cycles);
+                if let Some(address) = &self.nodes[usize::from(frame.node)].address {
+                    shared.cache.put(address, frame.cycles);
                 }
                 *frame = Frame { cycles: parent.cycles + frame.cycles, ..parent };
                 continue;
             }
             let child = frame.take();
-            let address = &self.nodes[usize::from(child) % MOST_NODES].address;
-            match address.as_ref().and_then(|address| terrain.cache.get(address)) {
-                Some(cycles) => frame.cycles += cycles,
+            let address = &self.nodes[usize::from(child)].address;
+            match address.as_ref().and_then(|address| shared.cache.get(address)) {
+                Some(cycles) => frame.cycles += u128::from(cycles),
                 None => {
-                    self.branch(terrain, child);
+                    self.branch(shared, child);
                     return None;
                 }
             }
@@ -96,22 +100,22 @@ impl Descent {
 
     /// Always finishing the first open square makes different histories meet in the cache.
     #[inline(always)]
-    fn branch(&mut self, terrain: Terrain, node: u16) {
+    fn branch(&mut self, shared: Shared, node: u16) {
         let first = self.frame.end;
         let mut frame = Frame { node, first, end: first, ..Frame::default() };
         let (older, free) = self.nodes.split_at_mut(first.into());
         let parent = &older[usize::from(node)].state;
         if let Some(cell) = parent.open().first() {
-            for partners in parent.choices(terrain.layout, cell) {
+            for partners in parent.choices(shared.layout, cell) {
                 let child = &mut free[usize::from(frame.left)];
                 child.state = *parent;
                 child.state.link_all(cell, partners);
-                frame.admit(terrain, child);
+                frame.admit(shared, child);
             }
         }
         self.branched += 1;
-        self.whim = self.whim.wrapping_mul(0xd134_2543_de82_ef95);
-        frame.next = first + (((self.whim >> 48) * u64::from(frame.left)) >> 16) as u16;
+        self.order_seed = self.order_seed.wrapping_mul(0xd134_2543_de82_ef95);
+        frame.next = first + (((self.order_seed >> 48) * u64::from(frame.left)) >> 16) as u16;
         self.above.push(std::mem::replace(&mut self.frame, frame));
     }
 
@@ -127,19 +131,19 @@ impl Descent {
 impl Frame {
     /// Settles a new child, which lies just past the others. It is kept unless that decides it.
     #[inline(always)]
-    fn admit(&mut self, terrain: Terrain, Node { state, address }: &mut Node) {
-        let outcome = state.settle(terrain.layout, |_| {});
+    fn admit(&mut self, shared: Shared, Node { state, address }: &mut Node) {
+        let outcome = state.settle(shared.layout, |_| {});
         if outcome != Outcome::Choice {
-            self.cycles += u64::from(outcome == Outcome::Cycle);
+            self.cycles += u128::from(outcome == Outcome::Cycle);
             return;
         }
         (self.end, self.left, *address) = (self.end + 1, self.left + 1, None);
         if state.open().len() >= SMALLEST_CACHED {
-            if let Some(mirror) = terrain.mirror {
+            if let Some(mirror) = shared.mirror {
                 mirror.fold(state);
             }
             if let Some(key) = state.key() {
-                terrain.cache.prefetch(address.insert(Address::new(key)));
+                shared.cache.prefetch(address.insert(Address::new(key)));
             }
         }
     }

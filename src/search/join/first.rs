@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::state::{Key, Link, Outcome, State};
-use crate::board::{Bitboard, Cell, Layout};
-use crate::search::span::{Span, Stand};
+use crate::board::Square;
+use crate::graph::{Bitboard, Cell, Layout};
+use crate::search::position::{FixedEnds, Position};
 use crate::watch::{Stopped, Watcher};
 
 /// The dead states remembered, at most: some 13 MB.
@@ -15,9 +16,8 @@ const MOST_DEAD: usize = 400_000;
 /// Most positions yield at once to some order of branching, and some defeat any one order. So
 /// the orders and the possible ends take turns, with budgets that double. All of them share the
 /// states found dead, from question to question too.
-pub(crate) struct Finder<'a> {
-    layout: &'a Layout,
-    watcher: &'a dyn Watcher,
+pub(crate) struct Finder {
+    layout: Layout,
     orders: Vec<Vec<Cell>>,
     dead: HashSet<Key>,
     links: Vec<Link>,
@@ -25,51 +25,66 @@ pub(crate) struct Finder<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
+enum Finding {
     Found,
     Dead,
     OutOfBudget,
 }
 
-impl<'a> Finder<'a> {
-    pub(crate) fn new(layout: &'a Layout, watcher: &'a dyn Watcher) -> Self {
+impl Finder {
+    pub(crate) fn new(layout: &Layout) -> Self {
         let by_rows: Vec<Cell> = layout.cells().into_iter().collect();
         let mut by_columns = by_rows.clone();
         by_columns.sort_by_key(|&cell| layout.square(cell).col());
-        let (rows, cols) = (layout.board().rows(), layout.board().cols());
+        let lines = |line: fn(Square) -> u16| {
+            by_rows.iter().map(|&cell| line(layout.square(cell))).collect::<HashSet<u16>>().len()
+        };
+        let (rows, cols) = (lines(Square::row), lines(Square::col));
         // A sweep along the short side has too wide a frontier, unless the sides are near equal.
         let sweeps = [(by_rows, cols <= rows + 2), (by_columns, rows <= cols + 2)];
         let sweeps = sweeps.into_iter().filter(|&(_, is_narrow)| is_narrow).map(|(order, _)| order);
         let orders = sweeps.flat_map(|order| [order.clone(), order.into_iter().rev().collect()]);
         let (dead, links) = (HashSet::new(), Vec::new());
-        Self { layout, watcher, orders: orders.collect(), dead, links, budget: 0 }
+        Self { layout: layout.clone(), orders: orders.collect(), dead, links, budget: 0 }
     }
 
-    /// The squares of one way to finish `stand`, from the next to the last.
-    pub(crate) fn finish(&mut self, stand: Stand) -> Result<Option<Vec<Cell>>, Stopped> {
-        self.finish_any(&[stand])
+    /// The squares of one way to finish `position`, from the next to the last.
+    pub(crate) fn finish(
+        &mut self,
+        position: Position,
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Vec<Cell>>, Stopped> {
+        self.finish_any(&[position], watcher)
     }
 
-    /// The same for whichever of `stands` yields first.
-    pub(crate) fn finish_any(&mut self, stands: &[Stand]) -> Result<Option<Vec<Cell>>, Stopped> {
-        if stands.iter().any(|stand| stand.is_finished()) {
+    /// The same for whichever of `positions` yields first.
+    pub(crate) fn finish_any(
+        &mut self,
+        positions: &[Position],
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Vec<Cell>>, Stopped> {
+        if positions.iter().any(|position| position.is_finished()) {
             return Ok(Some(Vec::new()));
         }
-        let spans_of = |&stand: &Stand| {
-            let (cells, from) = (stand.unvisited | stand.at.bit(), stand.at);
-            stand.live_ends(self.layout).into_iter().map(move |to| Span { cells, from, to })
+        let spans_of = |&position: &Position| {
+            let (cells, from) = (position.unvisited | position.at.bit(), position.at);
+            position.live_ends(&self.layout).into_iter().map(move |to| FixedEnds {
+                cells,
+                from,
+                to,
+            })
         };
-        let mut undecided: Vec<Span> = stands.iter().flat_map(spans_of).collect();
+        let mut undecided: Vec<FixedEnds> = positions.iter().flat_map(spans_of).collect();
         let mut round = 0;
         while !undecided.is_empty() {
             for span in std::mem::take(&mut undecided) {
-                self.watcher.carry_on()?;
+                watcher.carry_on()?;
                 self.budget = 64 << (round / self.orders.len()).min(40);
                 self.links.clear();
-                match self.search(State::new(span), round % self.orders.len())? {
-                    Verdict::Found => return Ok(Some(self.path(span))),
-                    Verdict::Dead => {}
-                    Verdict::OutOfBudget => undecided.push(span),
+                match self.search(State::new(span), round % self.orders.len(), watcher)? {
+                    Finding::Found => return Ok(Some(self.path(span))),
+                    Finding::Dead => {}
+                    Finding::OutOfBudget => undecided.push(span),
                 }
             }
             round += 1;
@@ -84,57 +99,70 @@ impl<'a> Finder<'a> {
         open: Bitboard,
         fragments: &[[Cell; 2]],
         budget: u64,
+        watcher: &dyn Watcher,
     ) -> Result<Option<Vec<[Cell; 2]>>, Stopped> {
         for order in 0..self.orders.len() {
             self.budget = budget;
             self.links.clear();
-            if self.search(State::with_fragments(open, fragments), order)? == Verdict::Found {
+            if self.search(State::with_fragments(open, fragments), order, watcher)?
+                == Finding::Found
+            {
                 return Ok(Some(self.links.clone()));
             }
         }
         Ok(None)
     }
 
-    fn search(&mut self, mut state: State, order: usize) -> Result<Verdict, Stopped> {
-        match state.settle(self.layout, |link| self.links.push(link)) {
-            Outcome::Dead => return Ok(Verdict::Dead),
-            Outcome::Cycle => return Ok(Verdict::Found),
+    fn search(
+        &mut self,
+        mut state: State,
+        order: usize,
+        watcher: &dyn Watcher,
+    ) -> Result<Finding, Stopped> {
+        match state.settle(&self.layout, |link| self.links.push(link)) {
+            Outcome::Dead => return Ok(Finding::Dead),
+            Outcome::Cycle => return Ok(Finding::Found),
             Outcome::Choice => {}
         }
         let key = state.key();
         if key.is_some_and(|key| self.dead.contains(&key)) || !self.is_connected(&state) {
-            return Ok(Verdict::Dead);
+            return Ok(Finding::Dead);
         } else if self.budget == 0 {
-            return Ok(Verdict::OutOfBudget);
+            return Ok(Finding::OutOfBudget);
         } else if self.budget.is_multiple_of(1 << 12) {
-            self.watcher.carry_on()?;
+            watcher.carry_on()?;
         }
         self.budget -= 1;
-        let verdict = self.branch(&state, order)?;
+        let finding = self.branch(&state, order, watcher)?;
         if self.dead.len() == MOST_DEAD {
             self.dead.clear();
         }
-        self.dead.extend(key.filter(|_| verdict == Verdict::Dead));
-        Ok(verdict)
+        self.dead.extend(key.filter(|_| finding == Finding::Dead));
+        Ok(finding)
     }
 
-    fn branch(&mut self, state: &State, order: usize) -> Result<Verdict, Stopped> {
+    fn branch(
+        &mut self,
+        state: &State,
+        order: usize,
+        watcher: &dyn Watcher,
+    ) -> Result<Finding, Stopped> {
         let Some(&cell) = self.orders[order].iter().find(|&&cell| state.open().contains(cell))
         else {
-            return Ok(Verdict::Dead);
+            return Ok(Finding::Dead);
         };
         let made = self.links.len();
-        for partners in state.choices(self.layout, cell) {
+        for partners in state.choices(&self.layout, cell) {
             let mut child = *state;
             child.link_all(cell, partners);
             self.links.truncate(made);
             self.links.extend(partners.into_iter().map(|partner| [cell, partner]));
-            match self.search(child, order)? {
-                Verdict::Dead => {}
-                verdict => return Ok(verdict),
+            match self.search(child, order, watcher)? {
+                Finding::Dead => {}
+                finding => return Ok(finding),
             }
         }
-        Ok(Verdict::Dead)
+        Ok(Finding::Dead)
     }
 
     /// *Torn.* One cycle cannot cover squares that no moves or fragments connect.
@@ -151,7 +179,7 @@ impl<'a> Finder<'a> {
     }
 
     /// Follows the links that were made, from the span's first square.
-    fn path(&self, span: Span) -> Vec<Cell> {
+    fn path(&self, span: FixedEnds) -> Vec<Cell> {
         let mut linked = [Bitboard::EMPTY; Bitboard::CAPACITY];
         for &[one, other] in &self.links {
             linked[one.index()] |= other.bit();

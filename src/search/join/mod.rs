@@ -5,12 +5,12 @@
 
 mod cache;
 mod descent;
+mod direction;
 mod first;
 mod mirror;
 mod pace;
 mod split;
 mod state;
-mod sweep;
 mod worker;
 
 pub(crate) use first::Finder;
@@ -18,14 +18,17 @@ pub(crate) use split::{Task, split};
 
 use super::plan::Plan;
 use super::tally::Tally;
-use super::{Counter, memory, tasks};
+use super::tasks;
+use crate::error::Error;
+use crate::lanes::Lanes;
+use crate::memory;
+use crate::question::Kind;
 use crate::watch::{Progress, Watcher};
-use crate::{Error, Kind};
 use cache::Cache;
-use descent::Terrain;
+use descent::Shared;
+use direction::Direction;
 use mirror::Mirror;
 use pace::Pace;
-use sweep::Sweep;
 use worker::Worker;
 
 /// A run of some of a plan's tasks.
@@ -35,22 +38,27 @@ pub(crate) struct Run<'a> {
     /// Takes the paths found. It may hold those of earlier runs.
     pub(crate) tally: &'a Tally,
     /// Hears of each task as it ends: its index in `tasks`, and its paths.
-    pub(crate) record: &'a (dyn Fn(usize, u64) -> Result<(), Error> + Sync),
+    pub(crate) record: &'a (dyn Fn(usize, u128) -> Result<(), Error> + Sync),
 }
 
 impl Run<'_> {
-    pub(crate) fn count(self, counter: &Counter, watcher: &dyn Watcher) -> Result<(), Error> {
+    pub(crate) fn count(
+        self,
+        lanes: Lanes,
+        cache_size: Option<u64>,
+        watcher: &dyn Watcher,
+    ) -> Result<(), Error> {
         let plan = self.plan;
-        let sweep = &Sweep::new(plan.layout(), plan.cells());
-        let cache = &Cache::new(memory::cache_size(counter.cache_size))
+        let direction = &Direction::new(plan.layout(), plan.cells());
+        let cache = &Cache::new(memory::cache_size(cache_size))
             .map_err(|cause| Error::NoMemory { cause })?;
         // With free ends the images of a state belong to other pairs, and folding gains nothing.
-        let mirror = Mirror::of(sweep.layout(), sweep.set(plan.cells()))
+        let mirror = Mirror::of(direction.layout(), direction.set(plan.cells()))
             .filter(|_| plan.question().kind() == Kind::Closed);
-        let terrain = Terrain { layout: sweep.layout(), cache, mirror: mirror.as_ref() };
-        let (run, pace) = (&self, &Pace::new(plan, sweep, &self.tasks));
+        let shared = Shared { layout: direction.layout(), cache, mirror: mirror.as_ref() };
+        let (run, pace) = (&self, &Pace::new(plan, direction, &self.tasks));
         tasks::run(self.tasks.len(), |number, queue| {
-            counter.lanes.run(Worker { run, sweep, terrain, pace, queue, watcher, number })
+            lanes.run(Worker { run, direction, shared, pace, queue, watcher, number })
         })?;
         watcher.progress(Progress::new(1.0, self.tally.tours()));
         Ok(())

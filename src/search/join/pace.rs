@@ -11,9 +11,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::direction::Direction;
 use super::split::Task;
-use super::sweep::Sweep;
-use crate::board::Cell;
+use crate::graph::Cell;
 use crate::search::plan::Plan;
 
 /// The cost of the shared states, and the least of any group, where a corner at the far end of
@@ -41,14 +41,14 @@ struct Done {
 }
 
 impl Pace {
-    pub(super) fn new(plan: &Plan, sweep: &Sweep, tasks: &[&Task]) -> Self {
-        let (cells, mut groups) = (sweep.set(plan.cells()), Vec::<Group>::new());
+    pub(super) fn new(plan: &Plan, direction: &Direction, tasks: &[&Task]) -> Self {
+        let (cells, mut groups) = (direction.set(plan.cells()), Vec::<Group>::new());
         let mut group_of = Vec::with_capacity(tasks.len());
         for task in tasks {
-            let [later_end, _] = sweep.passing_order(plan.pairs()[task.pair].ends);
+            let [later_end, _] = direction.passing_order(plan.pairs()[task.pair].ends);
             if groups.last().is_none_or(|group| group.later_end != later_end) {
                 let lateness = (cells & later_end.before()).len() as f64 / cells.len() as f64;
-                let exits = (sweep.layout().moves(later_end) & cells).len().max(2) as f64;
+                let exits = (direction.layout().moves(later_end) & cells).len().max(2) as f64;
                 let base = if groups.is_empty() { SHARED } else { LEAST };
                 groups.push(Group {
                     later_end,

@@ -1,10 +1,10 @@
 //! Cutting a plan into tasks, by the engine's own branching.
 
+use super::direction::Direction;
 use super::state::{Link, Outcome, State};
-use super::sweep::Sweep;
-use crate::board::{Cell, Symmetry};
+use crate::graph::{Cell, Symmetry};
 use crate::search::plan::{Pair, Plan};
-use crate::search::span::Span;
+use crate::search::position::FixedEnds;
 
 /// The paths of one pair that use all of some links. Its meaning rests on nothing in the engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,19 +17,19 @@ pub(crate) struct Task {
 /// Tasks that share out the paths of each pair: about one to three times `wanted`, unless the
 /// search is smaller. The result depends on nothing but the arguments. Related tasks are adjacent.
 pub(crate) fn split(plan: &mut Plan, wanted: usize) -> Vec<Task> {
-    let sweep = Sweep::new(plan.layout(), plan.cells());
-    bring_ends_forward(plan, &sweep);
+    let direction = Direction::new(plan.layout(), plan.cells());
+    bring_ends_forward(plan, &direction);
     let share = wanted.div_ceil(plan.pairs().len().max(1));
-    let tasks = |(pair, span): (usize, Span)| {
-        split_span(&sweep, span, share).into_iter().map(move |links| Task { pair, links })
+    let tasks = |(pair, span): (usize, FixedEnds)| {
+        split_span(&direction, span, share).into_iter().map(move |links| Task { pair, links })
     };
     plan.spans().enumerate().flat_map(tasks).collect()
 }
 
-/// Once the sweep has passed both ends, a pair's states are those of any other pair. So each
+/// Once the search has passed both ends, a pair's states are those of any other pair. So each
 /// class is searched as the member whose ends are passed first.
-fn bring_ends_forward(plan: &mut Plan, sweep: &Sweep) {
-    let passed = |&ends: &[Cell; 2]| sweep.passing_order(ends);
+fn bring_ends_forward(plan: &mut Plan, direction: &Direction) {
+    let passed = |&ends: &[Cell; 2]| direction.passing_order(ends);
     let symmetries = plan.symmetries();
     for pair in plan.pairs_mut() {
         let image = |symmetry: &Symmetry| pair.ends.map(|end| symmetry.cell(end));
@@ -38,21 +38,21 @@ fn bring_ends_forward(plan: &mut Plan, sweep: &Sweep) {
     plan.pairs_mut().sort_by_key(|pair: &Pair| passed(&pair.ends));
 }
 
-fn split_span(sweep: &Sweep, span: Span, wanted: usize) -> Vec<Vec<Link>> {
+fn split_span(direction: &Direction, span: FixedEnds, wanted: usize) -> Vec<Vec<Link>> {
     if span.from == span.to {
         return vec![Vec::new()];
     }
-    let layout = sweep.layout();
+    let layout = direction.layout();
     let settled = |mut state: State, links: Vec<Link>| match state.settle(layout, |_| {}) {
         Outcome::Dead => None,
         Outcome::Cycle => Some((None, links)),
         Outcome::Choice => Some((Some(state), links)),
     };
-    let mut parts = Vec::from_iter(settled(State::new(sweep.span(span)), Vec::new()));
+    let mut parts = Vec::from_iter(settled(State::new(direction.span(span)), Vec::new()));
     while parts.len() < wanted && parts.iter().any(|(state, _)| state.is_some()) {
         let parents = std::mem::take(&mut parts);
         for (later, (state, links)) in (0..parents.len()).rev().zip(parents) {
-            // A ply can multiply the parts by 28. Past three times enough, the rest stay whole.
+            // A ply can multiply the parts many times. Past three times enough, the rest stay whole.
             let state = state.filter(|_| parts.len() + later < 3 * wanted);
             let Some((state, cell)) = state.and_then(|s| Some((s, s.open().first()?))) else {
                 parts.push((None, links));
@@ -61,7 +61,7 @@ fn split_span(sweep: &Sweep, span: Span, wanted: usize) -> Vec<Vec<Link>> {
             for partners in state.choices(layout, cell) {
                 let mut child = state;
                 child.link_all(cell, partners);
-                let chosen = partners.into_iter().map(|to| [cell, to].map(|c| sweep.outer(c)));
+                let chosen = partners.into_iter().map(|to| [cell, to].map(|c| direction.outer(c)));
                 parts.extend(settled(child, links.iter().copied().chain(chosen).collect()));
             }
         }
@@ -70,13 +70,15 @@ fn split_span(sweep: &Sweep, span: Span, wanted: usize) -> Vec<Vec<Link>> {
 }
 
 impl Task {
-    /// The state with the task's links made, in the sweep's cells. It has none if they are not
+    /// The state with the task's links made, in the direction's cells. It has none if they are not
     /// fragments of one path between the span's ends.
-    pub(super) fn state(&self, sweep: &Sweep, span: Span) -> Option<State> {
-        let mut state = State::new(sweep.span(span));
+    pub(super) fn state(&self, direction: &Direction, span: FixedEnds) -> Option<State> {
+        let mut state = State::new(direction.span(span));
         for link in &self.links {
-            let [one, other] = link.map(|cell| sweep.cell(cell));
-            if !state.open().contains(one) || !state.options(sweep.layout(), one).contains(other) {
+            let [one, other] = link.map(|cell| direction.cell(cell));
+            if !state.open().contains(one)
+                || !state.options(direction.layout(), one).contains(other)
+            {
                 return None;
             }
             state.link([one, other]);

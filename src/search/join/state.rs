@@ -1,10 +1,10 @@
 //! A cycle under construction: fragments of path, and the links that they force.
 
 use super::mirror::Mirror;
-use crate::board::{Bitboard, Cell, Layout};
-use crate::search::span::Span;
+use crate::graph::{Bitboard, Cell, Layout};
+use crate::search::position::FixedEnds;
 
-/// A knight's move that a path uses, in either direction.
+/// A move that a path uses, in either direction.
 pub(crate) type Link = [Cell; 2];
 
 /// Fragments that must be joined into one cycle. Squares with both their links are forgotten, so
@@ -57,7 +57,7 @@ impl State {
     };
 
     /// A path between two different squares is a cycle through a made-up link between them.
-    pub(super) fn new(span: Span) -> Self {
+    pub(super) fn new(span: FixedEnds) -> Self {
         Self::with_fragments(span.cells, &[[span.from, span.to]])
     }
 
@@ -178,6 +178,8 @@ impl State {
         if self.ends.len() > Key::MOST_ENDS {
             return None;
         }
+        // In turn, the first end left says which of the others is its mate: a digit whose base is
+        // their number.
         let mut pairing = 0;
         while let Some(end) = unpaired.first().filter(|_| choices > 2) {
             let mate = self.mate(end);

@@ -2,11 +2,11 @@
 //! cache lines of another arrive.
 
 use super::Run;
-use super::descent::{Descent, Terrain};
+use super::descent::{Descent, Shared};
+use super::direction::Direction;
 use super::pace::Pace;
-use super::sweep::Sweep;
-use crate::Error;
-use crate::search::lanes::{Kernel, Sieve};
+use crate::error::Error;
+use crate::lanes::{Kernel, Sieve};
 use crate::search::tally::Found;
 use crate::search::tasks::Queue;
 use crate::watch::{Progress, Watcher};
@@ -19,8 +19,8 @@ const POLL: usize = 1 << 11;
 #[derive(Clone, Copy)]
 pub(super) struct Worker<'a> {
     pub(super) run: &'a Run<'a>,
-    pub(super) sweep: &'a Sweep,
-    pub(super) terrain: Terrain<'a>,
+    pub(super) direction: &'a Direction,
+    pub(super) shared: Shared<'a>,
     pub(super) pace: &'a Pace,
     pub(super) queue: &'a Queue,
     pub(super) watcher: &'a dyn Watcher,
@@ -36,7 +36,7 @@ impl Kernel for Worker<'_> {
         // Each descent, with the index of its task.
         let mut busy: Vec<(Descent, usize)> = Vec::new();
         for number in (DESCENTS * self.number..).take(DESCENTS) {
-            let mut descent = Descent::new(number);
+            let mut descent = Descent::new(self.shared.layout, number);
             busy.extend(self.assign(&mut descent)?.map(|task| (descent, task)));
         }
         while !busy.is_empty() {
@@ -45,7 +45,7 @@ impl Kernel for Worker<'_> {
                 turn = if turn + 1 < busy.len() { turn + 1 } else { 0 };
                 turns += 1;
                 let (descent, task) = &mut busy[turn];
-                if let Some(found) = descent.advance(self.terrain) {
+                if let Some(found) = descent.advance(self.shared) {
                     self.finish(*task, found)?;
                     match self.assign(descent)? {
                         Some(next) => *task = next,
@@ -53,7 +53,7 @@ impl Kernel for Worker<'_> {
                     }
                 }
             }
-            self.terrain.cache.grow_after(turns, self.watcher)?;
+            self.shared.cache.grow_after(turns, self.watcher)?;
             busy.iter().for_each(|(descent, task)| self.pace.advance(*task, descent.share()));
             self.report()?;
         }
@@ -69,8 +69,8 @@ impl Worker<'_> {
             let span = self.run.plan.span(task.pair);
             if span.from == span.to {
                 self.finish(index, Found { paths: 1, nodes: 0 })?;
-            } else if let Some(root) = task.state(self.sweep, span) {
-                descent.begin(self.terrain, root);
+            } else if let Some(root) = task.state(self.direction, span) {
+                descent.begin(self.shared, root);
                 return Ok(Some(index));
             } else {
                 self.finish(index, Found::default())?;

@@ -1,23 +1,23 @@
 //! One tour from each class under symmetry, reversal and, if closed, choice of start.
 
-use crate::board::{Bitboard, Cell, Layout, Symmetry};
-use crate::{Kind, Question};
+use crate::graph::{Bitboard, Cell, Layout, Symmetry};
+use crate::question::{Kind, Question};
 
 /// Tells the least member of each class, among those that answer a question.
-pub(super) struct Classes<'a> {
-    layout: &'a Layout,
-    question: &'a Question,
+pub(super) struct Classes {
+    layout: Layout,
+    question: Question,
     symmetries: Vec<Symmetry>,
     starts: Bitboard,
     /// How many squares every tour begins with.
     played: usize,
 }
 
-impl<'a> Classes<'a> {
-    pub(super) fn new(layout: &'a Layout, question: &'a Question) -> Self {
+impl Classes {
+    pub(super) fn new(layout: &Layout, question: &Question) -> Self {
         let (symmetries, starts) = (Symmetry::all(layout), layout.set(question.starts()));
         let played = question.played().map_or(0, |played| played.squares().len());
-        Self { layout, question, symmetries, starts, played }
+        Self { layout: layout.clone(), question: question.clone(), symmetries, starts, played }
     }
 
     /// Whether every tour from `start` has a lesser image, so that it need not be searched.

@@ -1,21 +1,25 @@
 //! The first moves of the tours, in order: the tasks of a listing.
 
-use crate::board::{Bitboard, Cell, Layout};
+use crate::board::Square;
+use crate::graph::{Bitboard, Cell, Layout};
+use crate::question::Question;
 use crate::search::join::Finder;
 use crate::search::plan::opening;
-use crate::search::span::Stand;
+use crate::search::position::Position;
 use crate::watch::{Stopped, Watcher};
-use crate::{Question, Square};
 
 use super::tails::LONGEST_TAIL;
 
-/// With more squares left than this, a wrong move can hide a vast barren search, so each choice
+/// With more squares left than this, a knight's wrong move can hide a vast barren search, so each choice
 /// is put to the [`Finder`].
 const SAFE_TO_WANDER: usize = 32;
 
 /// A task keeps every position that it meets, and their number grows with the links that are left.
 /// This many keep it to some tens of megabytes on the densest boards.
 const MOST_LINKS: usize = 50;
+
+/// For any piece: each link beyond one for each square at most doubles the tours of a task.
+const MOST_SPARE_LINKS: usize = 12;
 
 /// How some tours begin.
 pub(super) struct Prefix {
@@ -25,17 +29,19 @@ pub(super) struct Prefix {
     pub(super) share: f64,
     pub(super) path: Vec<Cell>,
     /// Either finished, or with two to [`LONGEST_TAIL`] squares left.
-    pub(super) stand: Stand,
+    pub(super) position: Position,
 }
 
 /// A depth-first search that pauses at each [`Prefix`].
-pub(super) struct Prefixes<'a> {
-    layout: &'a Layout,
-    question: &'a Question,
-    finder: Finder<'a>,
+pub(super) struct Prefixes {
+    layout: Layout,
+    question: Question,
+    /// Whether the tasks will run in vector lanes, which are for the flat knight.
+    has_lanes: bool,
+    finder: Finder,
     /// The starts still to come, as the moves from a root above them all.
     starts: Fork,
-    forks: Vec<(Stand, Fork)>,
+    forks: Vec<(Position, Fork)>,
     given: u64,
 }
 
@@ -57,53 +63,58 @@ impl Fork {
     }
 }
 
-impl<'a> Prefixes<'a> {
+impl Prefixes {
     pub(super) fn new(
-        layout: &'a Layout,
-        question: &'a Question,
+        layout: &Layout,
+        question: &Question,
         starts: Bitboard,
-        watcher: &'a dyn Watcher,
+        has_lanes: bool,
     ) -> Self {
-        let (finder, starts) = (Finder::new(layout, watcher), Fork::new(starts));
-        Self { layout, question, finder, starts, forks: Vec::new(), given: 0 }
+        let (finder, starts) = (Finder::new(layout), Fork::new(starts));
+        let (layout, question) = (layout.clone(), question.clone());
+        Self { layout, question, has_lanes, finder, starts, forks: Vec::new(), given: 0 }
     }
 
-    pub(super) fn next(&mut self) -> Result<Option<Prefix>, Stopped> {
-        while let Some((stand, was_choice)) = self.advance() {
-            let left = stand.unvisited.len();
-            if left > SAFE_TO_WANDER && was_choice && self.finder.finish(stand)?.is_none() {
+    pub(super) fn next(&mut self, watcher: &dyn Watcher) -> Result<Option<Prefix>, Stopped> {
+        while let Some((position, was_choice)) = self.advance() {
+            let is_safe = match self.has_lanes {
+                true => position.unvisited.len() <= SAFE_TO_WANDER,
+                false => self.is_one_task(position),
+            };
+            if !is_safe && was_choice && self.finder.finish(position, watcher)?.is_none() {
                 continue;
-            } else if stand.is_finished() || self.is_one_task(stand) {
+            } else if position.is_finished() || self.is_one_task(position) {
                 self.given += 1;
-                let (number, share, path) = (self.given, self.share(), self.path(stand));
-                return Ok(Some(Prefix { number, share, path, stand }));
+                let (number, share, path) = (self.given, self.share(), self.path(position));
+                return Ok(Some(Prefix { number, share, path, position }));
             }
-            self.forks.push((stand, Fork::new(stand.moves(self.layout))));
+            self.forks.push((position, Fork::new(position.moves(&self.layout))));
         }
         Ok(None)
     }
 
-    fn is_one_task(&self, stand: Stand) -> bool {
-        (2..=LONGEST_TAIL).contains(&stand.unvisited.len())
-            && self.layout.links(stand.unvisited) <= MOST_LINKS
+    fn is_one_task(&self, position: Position) -> bool {
+        let left = position.unvisited.len();
+        let most_links = if self.has_lanes { MOST_LINKS } else { left + MOST_SPARE_LINKS };
+        (2..=LONGEST_TAIL).contains(&left) && self.layout.links(position.unvisited) <= most_links
     }
 
     /// The next position in order, and whether the move to it was one of several.
-    fn advance(&mut self) -> Option<(Stand, bool)> {
-        while let Some((stand, fork)) = self.forks.last_mut() {
+    fn advance(&mut self) -> Option<(Position, bool)> {
+        while let Some((position, fork)) = self.forks.last_mut() {
             match fork.take() {
-                Some(step) => return Some((stand.after(step), fork.moves.has_several())),
+                Some(step) => return Some((position.after(step), fork.moves.has_several())),
                 None => self.forks.pop(),
             };
         }
         let start = self.layout.square(self.starts.take()?);
-        Some((opening(self.layout, self.question, start), true))
+        Some((opening(&self.layout, &self.question, start), true))
     }
 
-    fn path(&self, stand: Stand) -> Vec<Cell> {
+    fn path(&self, position: Position) -> Vec<Cell> {
         let played: &[Square] = self.question.played().map_or(&[], |played| played.squares());
         let earlier = played.split_last().map_or(&[][..], |(_, earlier)| earlier);
-        let searched = self.forks.iter().map(|(stand, _)| stand.at).chain([stand.at]);
+        let searched = self.forks.iter().map(|(position, _)| position.at).chain([position.at]);
         earlier.iter().map(|&square| self.layout.cell(square)).chain(searched).collect()
     }
 

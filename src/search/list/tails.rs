@@ -3,9 +3,12 @@
 //! The search goes a level at a time and keeps every row. A row makes one move, the lowest that it
 //! has not tried, and knows the row above that it came from. So a tour is read off backwards.
 
-use crate::board::{Cell, Colour, Layout};
-use crate::search::lanes::{GROUP, Kernel, Sieve, Word};
-use crate::search::span::Stand;
+use crate::graph::{Cell, Layout};
+use std::convert::Infallible;
+
+use crate::board::Colour;
+use crate::lanes::{GROUP, Kernel, Sieve, Word};
+use crate::search::position::Position;
 use crate::search::walk::{Halves, Leaps};
 
 /// The most squares left to one task.
@@ -22,6 +25,10 @@ impl Tail {
         self.0.iter().map(|&index| Cell::new(index.into()))
     }
 
+    pub(super) fn cell(&self, place: usize) -> Cell {
+        Cell::new(self.0[place].into())
+    }
+
     fn set(&mut self, place: usize, cell: Cell) {
         self.0[place] = cell.index() as u8;
     }
@@ -29,6 +36,19 @@ impl Tail {
     fn rank(&self) -> [u128; 2] {
         bytemuck::cast::<[u8; 32], [u128; 2]>(self.0).map(u128::from_be)
     }
+}
+
+/// Finds the tails, in order, without the vector lanes.
+pub(super) fn one_by_one(layout: &Layout, from: Position) -> Vec<Tail> {
+    let (mut tails, mut tail) = (Vec::new(), Tail::default());
+    let Ok(()) = from.explore::<Infallible>(layout, &mut |position| {
+        if let Some(place) = (from.unvisited.len() - position.unvisited.len()).checked_sub(1) {
+            tail.set(place, position.at);
+        }
+        tails.extend(position.is_finished().then_some(tail));
+        Ok(())
+    });
+    tails
 }
 
 /// The rows that have as many squares left, by columns. The first three are those of the walk.
@@ -70,22 +90,25 @@ struct Stepped<W> {
     row: [W; BATCH],
 }
 
-/// The moves after `step`, by the rules of [`Stand::moves`].
+/// The moves after `step`, by the rules of [`Position::moves`].
 #[inline(always)]
 fn moves_after<W: Word>(leaps: Leaps, step: W, left_ahead: W, beyond: W, ends: W) -> W {
+    let cut_off = beyond & !leaps.once(left_ahead);
     let weak = beyond & !leaps.twice(left_ahead);
+    // A weak square that cannot be the end must be entered now. So must one of any two.
     let (urgent, ends) = (weak & !ends, beyond & ends);
     let wanted = urgent.or_else(weak.only_if(weak.rest().any())).or_else(beyond);
     let last_end = ends.only_if(!ends.rest().any());
-    let dead = (beyond & !leaps.once(left_ahead)) | urgent.rest() | weak.rest().rest();
+    // Two urgent squares, or three weak ones, are one too many.
+    let dead = cut_off | urgent.rest() | weak.rest().rest();
     (wanted & leaps.once(step) & !last_end).only_if(!dead.any())
 }
 
-/// Finds the tails, in order, of a stand with two to [`LONGEST_TAIL`] squares left.
+/// Finds the tails, in order, of a position with two to [`LONGEST_TAIL`] squares left.
 pub(super) struct Tails<'a, W> {
     pub(super) layout: &'a Layout,
     pub(super) halves: &'a Halves,
-    pub(super) stand: Stand,
+    pub(super) position: Position,
     /// Room to work in, kept from task to task.
     pub(super) levels: &'a mut Vec<Level<W>>,
 }
@@ -95,9 +118,9 @@ impl<W: Word> Kernel for Tails<'_, W> {
 
     #[inline(always)]
     fn run(mut self, sieve: impl Sieve) -> Vec<Tail> {
-        let first = self.layout.colour(self.stand.at).other();
+        let first = self.halves.colour(self.position.at).other();
         let last_depth = self.plant(first);
-        let ends = self.stand.live_ends(self.layout);
+        let ends = self.position.live_ends(self.layout);
         let ends: [W; 2] = [1, 0].map(|odd| self.halves.half(ends, first.after(odd)));
         let mut out = Stepped::ZERO;
         for depth in 0..last_depth {
@@ -118,18 +141,18 @@ impl<W: Word> Kernel for Tails<'_, W> {
 }
 
 impl<W: Word> Tails<'_, W> {
-    /// Leaves the stand alone in the levels. Returns the depth at which two squares are left,
+    /// Leaves the position alone in the levels. Returns the depth at which two squares are left,
     /// where every row that the pruning allows is a tour.
     fn plant(&mut self, first: Colour) -> usize {
         self.levels.resize(LONGEST_TAIL, Level::EMPTY);
         self.levels.iter_mut().for_each(|level| level.len = 0);
-        let moves = self.stand.moves(self.layout);
+        let moves = self.position.moves(self.layout);
         let [untried, ahead, beyond, _] = self.levels[0].spare();
         untried[0] = self.halves.half(moves, first);
-        ahead[0] = self.halves.half(self.stand.unvisited, first);
-        beyond[0] = self.halves.half(self.stand.unvisited, first.other());
+        ahead[0] = self.halves.half(self.position.unvisited, first);
+        beyond[0] = self.halves.half(self.position.unvisited, first.other());
         self.levels[0].len = usize::from(!moves.is_empty());
-        self.stand.unvisited.len() - 2
+        self.position.unvisited.len() - 2
     }
 
     #[inline(always)]

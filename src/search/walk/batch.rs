@@ -1,9 +1,10 @@
 //! The walk's inner loop: backtracking without a branch, on a batch of positions at a time.
 
 use super::halves::{Halves, Leaps};
-use crate::board::{Colour, Layout};
-use crate::search::lanes::{GROUP, Kernel, Sieve, Word};
-use crate::search::span::Stand;
+use crate::board::Colour;
+use crate::graph::Layout;
+use crate::lanes::{GROUP, Kernel, Sieve, Word};
+use crate::search::position::Position;
 use crate::search::tally::Found;
 use crate::watch::{Stopped, Watcher};
 
@@ -53,7 +54,7 @@ struct Stepped<W> {
     moves: [W; BATCH],
 }
 
-/// The moves after `step`, by the rules of [`Stand::moves`]. Only squares of the next colour
+/// The moves after `step`, by the rules of [`Position::moves`]. Only squares of the next colour
 /// lose a neighbour, and only those beside `step`, so a weak one is always within reach.
 #[inline(always)]
 fn moves_after<W: Word>(leaps: Leaps, step: W, left_ahead: W, beyond: W, end: W) -> W {
@@ -63,11 +64,11 @@ fn moves_after<W: Word>(leaps: Leaps, step: W, left_ahead: W, beyond: W, end: W)
     moves.only_if(!weak.rest().any())
 }
 
-/// Counts the paths of a stand that has one end and more than [`SETTLED`] squares left.
+/// Counts the paths of a position that has one end and more than [`SETTLED`] squares left.
 pub(super) struct Walk<'a, W> {
     pub(super) layout: &'a Layout,
     pub(super) halves: &'a Halves,
-    pub(super) stand: Stand,
+    pub(super) position: Position,
     /// Room to work in, kept from task to task.
     pub(super) levels: &'a mut Vec<Level<W>>,
     pub(super) watcher: &'a dyn Watcher,
@@ -80,9 +81,9 @@ impl<W: Word> Kernel for Walk<'_, W> {
     /// Only the shallowest, which nothing will refill, is worked in part batches.
     #[inline(always)]
     fn run(mut self, sieve: impl Sieve) -> Result<Found, Stopped> {
-        let first = self.layout.colour(self.stand.at).other();
+        let first = self.halves.colour(self.position.at).other();
         let depths = self.plant(first);
-        let ends: [W; 2] = [1, 0].map(|odd| self.halves.half(self.stand.ends, first.after(odd)));
+        let ends: [W; 2] = [1, 0].map(|odd| self.halves.half(self.position.ends, first.after(odd)));
         let zeros = [W::ZERO; BATCH];
         let mut out = Stepped {
             untried: zeros,
@@ -110,7 +111,7 @@ impl<W: Word> Kernel for Walk<'_, W> {
                 self.levels[depth].push(sieve, [&out.moves[..rows], &out.beyond, &out.left_ahead]);
             } else {
                 let paths = |moves: &W| u32::from(moves.any()) + u32::from(moves.rest().any());
-                found.paths += u64::from(out.moves[..rows].iter().map(paths).sum::<u32>());
+                found.paths += u128::from(out.moves[..rows].iter().map(paths).sum::<u32>());
             }
             batches = batches.wrapping_add(1);
             if batches.is_multiple_of(POLL) {
@@ -122,15 +123,15 @@ impl<W: Word> Kernel for Walk<'_, W> {
 }
 
 impl<W: Word> Walk<'_, W> {
-    /// Leaves the stand alone in the levels, and says how many it needs.
+    /// Leaves the position alone in the levels, and says how many it needs.
     fn plant(&mut self, first: Colour) -> usize {
-        let depths = self.stand.unvisited.len() - SETTLED;
+        let depths = self.position.unvisited.len() - SETTLED;
         self.levels.resize(depths.max(self.levels.len()), Level::EMPTY);
         self.levels.iter_mut().for_each(|level| level.len = 0);
         let root = &mut self.levels[0];
-        root.untried[0] = self.halves.half(self.stand.moves(self.layout), first);
-        root.ahead[0] = self.halves.half(self.stand.unvisited, first);
-        root.beyond[0] = self.halves.half(self.stand.unvisited, first.other());
+        root.untried[0] = self.halves.half(self.position.moves(self.layout), first);
+        root.ahead[0] = self.halves.half(self.position.unvisited, first);
+        root.beyond[0] = self.halves.half(self.position.unvisited, first.other());
         root.len = usize::from(root.untried[0].any());
         depths
     }

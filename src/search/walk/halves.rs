@@ -1,4 +1,4 @@
-//! The board as two half-boards, one for each colour.
+//! The flat knight's board as two half-boards, one for each colour.
 //!
 //! A move always changes colour, so one step looks at only half of the squares. Rows are padded
 //! to an odd width with at least two spare columns. Then a square's colour is the parity of its
@@ -12,8 +12,9 @@
 //!
 //! Half of 6×6 fits in 32 bits, which doubles the positions in a vector.
 
-use crate::board::{Bitboard, Cell, Colour, Layout};
-use crate::search::lanes::Word;
+use crate::board::Colour;
+use crate::graph::{Bitboard, Cell, Layout};
+use crate::lanes::Word;
 
 /// Where each cell lies in its half-board.
 pub(crate) struct Halves {
@@ -24,13 +25,16 @@ pub(crate) struct Halves {
 }
 
 impl Halves {
-    pub(crate) fn new(layout: &Layout) -> Self {
-        let (rows, cols) = (layout.board().rows(), layout.board().cols());
+    /// The halves of the flat knight's board, if its rectangle has at most 64 places.
+    pub(crate) fn new(layout: &Layout) -> Option<Self> {
+        let board = Some(layout.board()).filter(|board| board.is_flat_knight());
+        let board = board.filter(|board| board.area() <= Bitboard::CAPACITY)?;
+        let (rows, cols) = (board.rows(), board.cols());
         let mut halves = Self {
             width: u32::from((rows.max(cols) + 2) | 1),
             bits: [0; Bitboard::CAPACITY],
             cells: [[Cell::default(); Bitboard::CAPACITY]; 2],
-            colours: [Colour::Even, Colour::Odd].map(|colour| layout.coloured(colour)),
+            colours: [layout.coloured(Colour::Even)?, layout.coloured(Colour::Odd)?],
         };
         for cell in layout.cells() {
             // The short side gives the rows, since each row costs padding.
@@ -40,7 +44,11 @@ impl Halves {
             halves.bits[cell.index()] = (index / 2) as u8;
             halves.cells[index % 2][index / 2] = cell;
         }
-        halves
+        Some(halves)
+    }
+
+    pub(crate) fn colour(&self, cell: Cell) -> Colour {
+        if self.colours[Colour::Even as usize].contains(cell) { Colour::Even } else { Colour::Odd }
     }
 
     /// Whether 32 bits hold a half-board, and the two bits that a sideways shift adds.
@@ -104,11 +112,11 @@ impl Leaps {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Board;
+    use crate::board::Board;
 
     fn counts_neighbours<W: Word>(layout: &Layout, halves: &Halves, set: Bitboard) {
         for cell in layout.cells() {
-            let colour = layout.colour(cell);
+            let colour = halves.colour(cell);
             let bit: W = halves.half(cell.bit(), colour);
             let (leaps, others) = (halves.leaps(colour.other()), halves.half(set, colour.other()));
             let counted = [leaps.once::<W>(others), leaps.twice(others)].map(|s| (s & bit).any());
@@ -123,7 +131,7 @@ mod tests {
         let sizes = (1..=64).flat_map(|rows| (1..=64 / rows).map(move |cols| (rows, cols)));
         for (rows, cols) in sizes {
             let layout = Layout::new(&Board::new(rows, cols).unwrap()).unwrap();
-            let halves = Halves::new(&layout);
+            let halves = Halves::new(&layout).unwrap();
             for pattern in [u64::MAX, 0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9] {
                 let set = layout.cells() & Bitboard(pattern);
                 counts_neighbours::<u64>(&layout, &halves, set);

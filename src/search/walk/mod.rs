@@ -3,30 +3,30 @@
 mod batch;
 mod halves;
 
-pub(super) use halves::{Halves, Leaps};
+pub(crate) use halves::{Halves, Leaps};
 
-use super::lanes::{Lanes, Word};
 use super::plan::Plan;
-use super::span::{Span, Stand};
+use super::position::{FixedEnds, Position};
 use super::tally::{Found, Tally};
-use super::{naive, tasks};
-use crate::board::Layout;
+use super::tasks;
+use crate::graph::Layout;
+use crate::lanes::{Lanes, Word};
 use crate::watch::{Progress, Stopped, Watcher};
 use batch::{SETTLED, Walk};
 
 /// Counts the paths of each of the plan's pairs.
-pub(super) fn count(plan: &Plan, lanes: Lanes, watcher: &dyn Watcher) -> Result<Tally, Stopped> {
-    let halves = Halves::new(plan.layout());
-    if halves.fit_in_32_bits() {
-        count_in::<u32>(plan, &halves, lanes, watcher)
-    } else {
-        count_in::<u64>(plan, &halves, lanes, watcher)
+pub(crate) fn count(plan: &Plan, lanes: Lanes, watcher: &dyn Watcher) -> Result<Tally, Stopped> {
+    match Halves::new(plan.layout()) {
+        Some(halves) if halves.fit_in_32_bits() => {
+            count_in::<u32>(plan, Some(&halves), lanes, watcher)
+        }
+        halves => count_in::<u64>(plan, halves.as_ref(), lanes, watcher),
     }
 }
 
 fn count_in<W: Word>(
     plan: &Plan,
-    halves: &Halves,
+    halves: Option<&Halves>,
     lanes: Lanes,
     watcher: &dyn Watcher,
 ) -> Result<Tally, Stopped> {
@@ -35,14 +35,13 @@ fn count_in<W: Word>(
     let tally = Tally::new(plan);
     tasks::run(tasks.len(), |_, queue| {
         let levels = &mut Vec::new();
-        while let Some((pair, stand)) = queue.take().map(|index| tasks[index]) {
+        while let Some((pair, position)) = queue.take().map(|index| tasks[index]) {
             watcher.carry_on()?;
-            let found = if stand.unvisited.len() > SETTLED {
-                lanes.run(Walk::<W> { layout, halves, stand, levels, watcher })?
-            } else {
-                Found { paths: naive::paths(layout, stand), nodes: 0 }
+            let found = match halves.filter(|_| position.unvisited.len() > SETTLED) {
+                Some(halves) => lanes.run(Walk::<W> { layout, halves, position, levels, watcher }),
+                None => one_by_one(layout, position, watcher),
             };
-            let done = tally.add(pair, found);
+            let done = tally.add(pair, found?);
             watcher.progress(Progress::new(done as f64 / tasks.len() as f64, tally.tours()));
         }
         Ok(())
@@ -50,16 +49,29 @@ fn count_in<W: Word>(
     Ok(tally)
 }
 
+/// Counts without the vector lanes, which only the flat knight's [`Halves`] can fill.
+fn one_by_one(layout: &Layout, from: Position, watcher: &dyn Watcher) -> Result<Found, Stopped> {
+    /// Positions between two looks at the watcher.
+    const POLL: u64 = 1 << 16;
+    let mut found = Found::default();
+    from.explore(layout, &mut |position| {
+        found.paths += u128::from(position.is_finished());
+        found.nodes += 1;
+        if found.nodes.is_multiple_of(POLL) { watcher.carry_on() } else { Ok(()) }
+    })?;
+    Ok(found)
+}
+
 /// Plays the first plies of every pair. The tasks are shuffled, so that those done are a fair
 /// sample of those to come.
-fn split(plan: &Plan) -> Vec<(usize, Stand)> {
+fn split(plan: &Plan) -> Vec<(usize, Position)> {
     let layout = plan.layout();
-    let stands = plan.spans().map(|span| from_freer_end(layout, span).stand());
-    let mut tasks: Vec<(usize, Stand)> = stands.enumerate().collect();
+    let positions = plan.spans().map(|span| from_freer_end(layout, span).position());
+    let mut tasks: Vec<(usize, Position)> = positions.enumerate().collect();
     let wanted = tasks::wanted(plan.cells());
     while tasks.len() < wanted && tasks.first().is_some_and(|(_, s)| s.unvisited.len() > SETTLED) {
-        let children = |&(pair, stand): &(usize, Stand)| {
-            stand.moves(layout).into_iter().map(move |step| (pair, stand.after(step)))
+        let children = |&(pair, position): &(usize, Position)| {
+            position.moves(layout).into_iter().map(move |step| (pair, position.after(step)))
         };
         tasks = tasks.iter().flat_map(children).collect();
     }
@@ -68,7 +80,7 @@ fn split(plan: &Plan) -> Vec<(usize, Stand)> {
 }
 
 /// An end with few neighbours is soon cut off, so as the goal it prunes the most.
-fn from_freer_end(layout: &Layout, span: Span) -> Span {
-    let exits = |span: Span| (layout.moves(span.from) & span.cells).len();
+fn from_freer_end(layout: &Layout, span: FixedEnds) -> FixedEnds {
+    let exits = |span: FixedEnds| (layout.moves(span.from) & span.cells).len();
     if exits(span) < exits(span.reversed()) { span.reversed() } else { span }
 }

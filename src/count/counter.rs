@@ -1,10 +1,27 @@
 //! Counting: the choice of engine, and its run.
 
-use super::plan::Plan;
-use super::tally::Tally;
-use super::{Counts, Lanes, join, naive, tasks, walk};
-use crate::watch::Progress;
-use crate::{Error, Question, Watcher};
+use num_bigint::BigUint;
+
+use super::Counts;
+use crate::error::Error;
+use crate::lanes::Lanes;
+use crate::question::Question;
+use crate::search::plan::Plan;
+use crate::search::tally::Tally;
+use crate::search::{join, naive, tasks, walk};
+use crate::watch::{Progress, Watcher};
+
+/// How finely a count is divided. Finer ones can take longer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum By {
+    /// Not at all: the totals.
+    Board,
+    /// By the start.
+    #[default]
+    Start,
+    /// By the start and the end.
+    Ends,
+}
 
 /// A way to count. All give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,9 +50,9 @@ pub enum Engine {
 #[derive(Clone, Debug, Default)]
 pub struct Counter {
     engine: Engine,
-    pub(super) lanes: Lanes,
-    pub(super) cache_size: Option<u64>,
-    pub(crate) by_ends: bool,
+    pub(crate) lanes: Lanes,
+    pub(crate) cache_size: Option<u64>,
+    pub(crate) by: By,
 }
 
 impl Counter {
@@ -67,17 +84,32 @@ impl Counter {
     /// Makes sure of [`Counts::by_ends`], which for closed tours alone takes a longer search.
     #[must_use]
     pub fn with_ends(self) -> Self {
-        Self { by_ends: true, ..self }
+        self.by(By::Ends)
     }
 
-    /// Counts the tours of a board of up to 64 squares, holes included.
+    /// Divides the count at least this finely.
+    #[must_use]
+    pub fn by(self, by: By) -> Self {
+        Self { by, ..self }
+    }
+
+    /// Counts the tours. If they are too many for 64 bits, that is [`Error::Overflow`].
     pub fn count(&self, question: &Question, watcher: &dyn Watcher) -> Result<Counts, Error> {
+        self.count_exact(question, watcher)?.narrow()
+    }
+
+    /// Counts the tours, however many they are.
+    pub fn count_exact(
+        &self,
+        question: &Question,
+        watcher: &dyn Watcher,
+    ) -> Result<Counts<BigUint>, Error> {
         let (plan, tally) = match self.engine {
             Engine::Naive => naive::count(question, watcher)?,
-            _ => self.count_pairs(Plan::new(question, self.by_ends)?, watcher)?,
+            _ => self.count_pairs(Plan::new(question, self.by == By::Ends)?, watcher)?,
         };
         watcher.progress(Progress::new(1.0, tally.tours()));
-        Ok(Counts::new(&plan, &tally))
+        Ok(Counts::from_pairs(&plan, &tally))
     }
 
     fn count_pairs(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<(Plan, Tally), Error> {
@@ -88,8 +120,11 @@ impl Counter {
         let wanted = tasks::wanted(plan.cells());
         let tasks = join::split(&mut plan, wanted);
         let (tasks, tally) = (tasks.iter().collect(), Tally::new(&plan));
-        join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) }
-            .count(self, watcher)?;
+        join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) }.count(
+            self.lanes,
+            self.cache_size,
+            watcher,
+        )?;
         Ok((plan, tally))
     }
 }
@@ -99,5 +134,7 @@ impl Counter {
 fn suits_walk(plan: &Plan) -> bool {
     let (layout, cells) = (plan.layout(), plan.cells());
     let is_narrow = layout.board().rows().min(layout.board().cols()) < 5;
-    layout.links(cells) <= 80 && cells.len() <= if is_narrow { 32 } else { 36 }
+    layout.board().is_flat_knight()
+        && layout.links(cells) <= 80
+        && cells.len() <= if is_narrow { 32 } else { 36 }
 }

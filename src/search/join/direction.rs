@@ -1,33 +1,27 @@
 //! The direction in which `join` crosses the board.
 
-use crate::board::{Bitboard, Cell, Layout};
-use crate::search::span::Span;
-use crate::{Board, Square};
+use crate::graph::{Bitboard, Cell, Layout};
+use crate::search::position::FixedEnds;
 
-/// The board, turned so that reading order is the better way across it. The search finishes
+/// The board, numbered by rows or by columns, whichever is the better way across it. The search finishes
 /// squares in that order, and its states differ only along the frontier.
-pub(super) struct Sweep {
+pub(super) struct Direction {
     layout: Layout,
     inward: [Cell; Bitboard::CAPACITY],
     outward: [Cell; Bitboard::CAPACITY],
 }
 
-impl Sweep {
+impl Direction {
     /// By rows or by columns, whichever keeps the frontier through `cells` smaller.
     pub(super) fn new(layout: &Layout, cells: Bitboard) -> Self {
-        let [rows, columns] = [false, true].map(|transposed| Self::turned(layout, transposed));
+        let [rows, columns] = [layout.clone(), layout.by_columns()].map(|l| Self::along(layout, l));
         if columns.cost(cells) < rows.cost(cells) { columns } else { rows }
     }
 
-    pub(super) fn turned(outer: &Layout, transposed: bool) -> Self {
-        let turn = |row: u16, col: u16| if transposed { (col, row) } else { (row, col) };
-        let (rows, cols) = turn(outer.board().rows(), outer.board().cols());
-        let layout = Board::new(rows, cols).and_then(|board| Layout::new(&board));
-        let layout = layout.expect("a board that has a layout has one when turned");
+    fn along(outer: &Layout, layout: Layout) -> Self {
         let [mut inward, mut outward] = [[Cell::default(); Bitboard::CAPACITY]; 2];
         for cell in outer.cells() {
-            let (row, col) = turn(outer.square(cell).row(), outer.square(cell).col());
-            inward[cell.index()] = layout.cell(Square::new(row, col));
+            inward[cell.index()] = layout.cell(outer.square(cell));
             outward[inward[cell.index()].index()] = cell;
         }
         Self { layout, inward, outward }
@@ -47,17 +41,17 @@ impl Sweep {
         &self.layout
     }
 
-    /// Where a cell of the board lies in the sweep.
+    /// Where a cell of the board lies in that order.
     pub(super) fn cell(&self, cell: Cell) -> Cell {
         self.inward[cell.index()]
     }
 
-    /// The cell of the board that lies here in the sweep.
+    /// The cell of the board that lies here in that order.
     pub(super) fn outer(&self, cell: Cell) -> Cell {
         self.outward[cell.index()]
     }
 
-    /// Where two cells of the board lie in the sweep, the later first.
+    /// Where two cells of the board lie in that order, the later first.
     pub(super) fn passing_order(&self, cells: [Cell; 2]) -> [Cell; 2] {
         let [one, other] = cells.map(|cell| self.cell(cell));
         [one.max(other), one.min(other)]
@@ -67,7 +61,11 @@ impl Sweep {
         set.into_iter().map(|cell| self.cell(cell)).collect()
     }
 
-    pub(super) fn span(&self, span: Span) -> Span {
-        Span { cells: self.set(span.cells), from: self.cell(span.from), to: self.cell(span.to) }
+    pub(super) fn span(&self, span: FixedEnds) -> FixedEnds {
+        FixedEnds {
+            cells: self.set(span.cells),
+            from: self.cell(span.from),
+            to: self.cell(span.to),
+        }
     }
 }

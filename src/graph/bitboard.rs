@@ -3,6 +3,8 @@
 use std::fmt::{self, Debug};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
+use crate::board::Board;
+
 /// A square of a [`Layout`](super::Layout): its place in reading order, below 64.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
@@ -39,7 +41,7 @@ impl Cell {
 pub(crate) struct Bitboard(pub(crate) u64);
 
 impl Bitboard {
-    pub(crate) const CAPACITY: usize = 64;
+    pub(crate) const CAPACITY: usize = Board::MAX_EXHAUSTIVE;
     pub(crate) const EMPTY: Self = Self(0);
 
     #[inline]

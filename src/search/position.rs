@@ -1,34 +1,34 @@
 //! The one question that every engine takes.
 
-use crate::board::{Bitboard, Cell, Layout};
+use crate::graph::{Bitboard, Cell, Layout};
 
 /// The paths that visit just `cells`, from one of them to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(crate) struct FixedEnds {
     pub(crate) cells: Bitboard,
     pub(crate) from: Cell,
     pub(crate) to: Cell,
 }
 
-impl Span {
+impl FixedEnds {
     pub(crate) fn reversed(self) -> Self {
         Self { from: self.to, to: self.from, ..self }
     }
 
-    pub(crate) fn stand(self) -> Stand {
-        Stand { at: self.from, unvisited: self.cells.without(self.from), ends: self.to.bit() }
+    pub(crate) fn position(self) -> Position {
+        Position { at: self.from, unvisited: self.cells.without(self.from), ends: self.to.bit() }
     }
 }
 
 /// A path under way, which must visit all of `unvisited` and stop on one of `ends`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stand {
+pub(crate) struct Position {
     pub(crate) at: Cell,
     pub(crate) unvisited: Bitboard,
     pub(crate) ends: Bitboard,
 }
 
-impl Stand {
+impl Position {
     pub(crate) fn after(self, step: Cell) -> Self {
         Self { at: step, unvisited: self.unvisited.without(step), ..self }
     }
@@ -38,14 +38,16 @@ impl Stand {
         self.unvisited.is_empty() && self.ends.contains(self.at)
     }
 
-    /// The ends that are still open and have the right colour, as every move changes it. There
-    /// are none if the colours left cannot alternate.
+    /// The ends that are still open. Where every move changes colour, they must have the right
+    /// one, and there are none if the colours left cannot alternate.
     pub(crate) fn live_ends(self, layout: &Layout) -> Bitboard {
-        let (colour, left) = (layout.colour(self.at), self.unvisited.len());
-        if (self.unvisited & layout.coloured(colour)).len() != left / 2 {
-            return Bitboard::EMPTY;
+        let (open, left) = (self.ends & self.unvisited, self.unvisited.len());
+        match layout.alike(self.at) {
+            Some(alike) if (self.unvisited & alike).len() != left / 2 => Bitboard::EMPTY,
+            Some(alike) if left.is_multiple_of(2) => open & alike,
+            Some(alike) => open & !alike,
+            None => open,
         }
-        self.ends & self.unvisited & layout.coloured(colour.after(left))
     }
 
     /// The moves that the walk's pruning rules allow. They lose no path:
@@ -69,5 +71,16 @@ impl Stand {
             !ends.is_empty() && !weak.has_several() && (weak & !ends).is_empty()
         };
         near.into_iter().filter(leaves_an_end).collect()
+    }
+
+    /// Calls `visit` with every position that [`Self::moves`] leads to, this one first, in order.
+    /// This is the walk without vector lanes, which serves any piece.
+    pub(crate) fn explore<E>(
+        self,
+        layout: &Layout,
+        visit: &mut impl FnMut(Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        visit(self)?;
+        self.moves(layout).into_iter().try_for_each(|step| self.after(step).explore(layout, visit))
     }
 }

@@ -1,0 +1,99 @@
+//! Two colours that every move changes, where a board has such.
+
+use super::{Board, Square, SquareSet};
+
+/// A square's side in a [`Colouring`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Colour {
+    Even,
+    Odd,
+}
+
+impl Colour {
+    /// The colour on a chessboard whose top left square is even.
+    const fn chequered(square: Square) -> Self {
+        Self::Even.after(square.row() as usize + square.col() as usize)
+    }
+
+    pub(crate) const fn other(self) -> Self {
+        match self {
+            Self::Even => Self::Odd,
+            Self::Odd => Self::Even,
+        }
+    }
+
+    /// The colour on which the piece stands `moves` moves later.
+    pub(crate) const fn after(self, moves: usize) -> Self {
+        if moves.is_multiple_of(2) { self } else { self.other() }
+    }
+}
+
+/// A colour for each square of a board, such that every move changes it. The king has none, and
+/// nor has the knight round an odd side. The camel's is not the chessboard's.
+#[derive(Clone, Debug)]
+pub(crate) struct Colouring {
+    /// The squares whose colour is not that of the chessboard, if there are any.
+    exceptions: Option<SquareSet>,
+}
+
+impl Colouring {
+    pub(crate) fn of(board: &Board) -> Option<Self> {
+        let is_odd_seam = |is_joined: bool, side: u16| is_joined && !side.is_multiple_of(2);
+        let is_chequered = board.piece().leaps().all(|(short, long)| (short + long) % 2 == 1)
+            && !is_odd_seam(board.wrap().joins_rows(), board.rows())
+            && !is_odd_seam(board.wrap().joins_cols(), board.cols());
+        if is_chequered { Some(Self { exceptions: None }) } else { Self::spread(board) }
+    }
+
+    /// Colours each part of the board outwards from its first square.
+    fn spread(board: &Board) -> Option<Self> {
+        let mut colouring = Self { exceptions: Some(SquareSet::empty(board.rows(), board.cols())) };
+        let (mut unreached, mut fresh) = (board.square_set(), Vec::new());
+        for first in board.squares() {
+            fresh.extend(unreached.remove(first).then_some(first));
+            while let Some(square) = fresh.pop() {
+                let wanted = colouring.colour(square).other();
+                for next in board.neighbours(square) {
+                    let is_new = unreached.remove(next);
+                    fresh.extend(is_new.then_some(next));
+                    if colouring.colour(next) != wanted {
+                        colouring.exceptions.as_mut().filter(|_| is_new)?.insert(next);
+                    }
+                }
+            }
+        }
+        Some(colouring)
+    }
+
+    #[inline]
+    pub(crate) fn colour(&self, square: Square) -> Colour {
+        let is_exception = self.exceptions.as_ref().is_some_and(|set| set.contains(square));
+        Colour::chequered(square).after(is_exception.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_colouring_exists_just_where_no_loop_is_odd_and_every_move_changes_it() {
+        for (text, has_one) in [
+            ("6x6", true),
+            ("6x6 wrap=both", true),
+            ("6x5 wrap=cols", false),
+            ("6x6 piece=camel", true),
+            ("6x6 piece=king", false),
+            ("1x6 piece=king", true),
+            ("1x5 c1 piece=wazir wrap=cols", true),
+        ] {
+            let board: Board = text.parse().unwrap();
+            let colouring = Colouring::of(&board);
+            assert_eq!(colouring.is_some(), has_one, "{text}");
+            for (colouring, square) in colouring.iter().cycle().zip(board.squares()) {
+                let other = colouring.colour(square).other();
+                assert!(board.neighbours(square).all(|next| colouring.colour(next) == other));
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Hints: can a game still be finished, by which moves, and if not, where was it lost?
+
+use rayon::prelude::*;
+
+use crate::board::{Board, Route, Square};
+use crate::count::{Counter, Engine};
+use crate::error::Error;
+use crate::question::Question;
+use crate::solve::solve;
+use crate::warnsdorff::Rule;
+use crate::watch::Watcher;
+
+/// With more squares left than this, counting the tours would keep a player waiting.
+const MOST_COUNTED: usize = 32;
+
+/// A position, and what each legal move leaves possible.
+#[derive(Clone, Debug)]
+pub struct Hints {
+    board: Board,
+    played: Vec<Square>,
+    moves: Vec<Move>,
+    prospect: Prospect,
+}
+
+impl Hints {
+    /// The board.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The squares visited so far, in order.
+    pub fn played(&self) -> &[Square] {
+        &self.played
+    }
+
+    /// The legal moves, in reading order.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The position's fate.
+    pub fn prospect(&self) -> Prospect {
+        self.prospect
+    }
+}
+
+/// A legal move. What was not computed is `None`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// Where it leads.
+    pub square: Square,
+    /// Whether some tour goes on this way.
+    pub can_finish: Option<bool>,
+    /// How many do.
+    pub tours: Option<u64>,
+}
+
+/// What can still come of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prospect {
+    /// Some move leads to a tour.
+    Alive,
+    /// The played moves are a tour as asked.
+    Finished,
+    /// The watcher stopped the search before any move was found to work.
+    Unknown,
+    /// Lost from the start.
+    Hopeless,
+    /// Lost by one move.
+    Fatal {
+        /// Its place among the played squares, from 0.
+        index: usize,
+        /// A square that would have worked there.
+        instead: Square,
+    },
+    /// Lost, and the watcher stopped the search for where.
+    Lost,
+}
+
+/// The hints for a question that has played moves. What the watcher stops is left unknown.
+pub fn hint(question: &Question, watcher: &dyn Watcher) -> Result<Hints, Error> {
+    question.board().require_exhaustive()?;
+    let played = question.played().ok_or(Error::Empty)?.squares();
+    Game { question, played, watch: watcher }.hints()
+}
+
+struct Game<'a> {
+    question: &'a Question,
+    played: &'a [Square],
+    watch: &'a dyn Watcher,
+}
+
+/// An answer, or nothing if the search was stopped.
+fn unless_stopped<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
+    if matches!(outcome, Err(Error::Stopped)) { Ok(None) } else { outcome.map(Some) }
+}
+
+impl Game<'_> {
+    fn hints(&self) -> Result<Hints, Error> {
+        let board = self.question.board();
+        let near = board.neighbours(self.played[self.played.len() - 1]);
+        let mut squares: Vec<Square> = near.filter(|next| !self.played.contains(next)).collect();
+        squares.sort_unstable();
+        let moves = squares.into_par_iter().with_max_len(1).map(|square| self.weigh(square));
+        let moves = moves.collect::<Result<Vec<Move>, Error>>()?;
+        let any = |can_finish: Option<bool>| moves.iter().any(|next| next.can_finish == can_finish);
+        let is_whole = self.played.len() == board.square_count();
+        let prospect = if any(Some(true)) {
+            Prospect::Alive
+        } else if any(None) {
+            Prospect::Unknown
+        } else if is_whole && self.question.obstacle(self.played[0]).is_none() {
+            Prospect::Finished
+        } else {
+            unless_stopped(self.blame())?.unwrap_or(Prospect::Lost)
+        };
+        Ok(Hints { board: board.clone(), played: self.played.to_vec(), moves, prospect })
+    }
+
+    /// The same question, with other squares played.
+    fn after(&self, played: &[Square]) -> Result<Question, Error> {
+        self.question.with_any_opening().with_played(played.to_vec())
+    }
+
+    fn tour_after(&self, played: &[Square]) -> Result<Option<Route>, Error> {
+        Ok(solve(&self.after(played)?, &Rule::new(), self.watch)?.tour().cloned())
+    }
+
+    fn weigh(&self, square: Square) -> Result<Move, Error> {
+        let played = [self.played, &[square]].concat();
+        let can_finish = unless_stopped(self.tour_after(&played))?.map(|tour| tour.is_some());
+        let is_counted = self.question.board().square_count() - self.played.len() <= MOST_COUNTED;
+        let tours = match can_finish {
+            Some(true) if is_counted => {
+                let counts = Counter::new()
+                    .with_engine(Engine::Walk)
+                    .count(&self.after(&played)?, self.watch);
+                unless_stopped(counts)?.map(|counts| counts.tours().total())
+            }
+            Some(false) => Some(0),
+            _ => None,
+        };
+        Ok(Move { square, can_finish, tours })
+    }
+
+    /// Finds where a lost game was lost, by halving: once it is, it stays so.
+    fn blame(&self) -> Result<Prospect, Error> {
+        let (mut alive, mut lost, mut rescue) = (0, self.played.len(), None);
+        while alive + 1 < lost {
+            let middle = alive.midpoint(lost);
+            match self.tour_after(&self.played[..middle])? {
+                Some(tour) => (alive, rescue) = (middle, Some(tour.squares()[middle])),
+                None => lost = middle,
+            }
+        }
+        Ok(rescue.map_or(Prospect::Hopeless, |instead| Prospect::Fatal { index: alive, instead }))
+    }
+}

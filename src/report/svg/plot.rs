@@ -1,0 +1,92 @@
+//! Lines of figures against whole numbers, such as the sizes of boards.
+
+use super::{INK, PENCIL, Panel, escaped, text_width};
+
+const SIZE: [f64; 2] = [560.0, 320.0];
+/// The room for the labels on the left, and for those below.
+const AXES: [f64; 2] = [56.0, 44.0];
+/// A colour and a pattern of dashes for each line, so that colour is not the only sign.
+const STYLES: [(&str, &str); 4] =
+    [("#2b6cb0", "none"), ("#c05621", "7 4"), ("#1f7a45", "2 3"), ("#6b3fa0", "9 3 2 3")];
+
+/// One line of a plot.
+pub(in crate::report) struct Series {
+    pub(in crate::report) name: String,
+    /// From left to right. No height is below zero.
+    pub(in crate::report) points: Vec<(u16, f64)>,
+}
+
+/// Draws the lines over an axis named `across`. `label` writes a height, which is a whole number.
+pub(in crate::report) fn plot(
+    all: &[Series],
+    across: &str,
+    label: impl Fn(f64) -> String,
+) -> Panel {
+    let points = || all.iter().flat_map(|series| &series.points);
+    let first = f64::from(points().map(|point| point.0).min().unwrap_or(0));
+    let last = f64::from(points().map(|point| point.0).max().unwrap_or(0)).max(first + 1.0);
+    let highest = points().map(|point| point.1).fold(1.0, f64::max);
+    let top = (highest / pitch(highest)).ceil() * pitch(highest);
+    let x = |value: f64| AXES[0] + SIZE[0] * (value - first) / (last - first);
+    let y = |value: f64| 8.0 + SIZE[1] * (1.0 - value / top);
+    let mut body = format!("<g font-size=\"12\" fill=\"{PENCIL}\">\n");
+    for tick in ticks(0.0, top, pitch(highest)) {
+        body += &format!(
+            "<path d=\"M{} {:.1}h{}\" stroke=\"#dcd9d0\"/><text x=\"{}\" y=\"{:.1}\" text-anchor=\"end\">{}</text>\n",
+            AXES[0],
+            y(tick),
+            SIZE[0],
+            AXES[0] - 8.0,
+            y(tick) + 4.0,
+            escaped(&label(tick))
+        );
+    }
+    let below = |x: f64, down: f64, text: &str| {
+        format!(
+            "<text x=\"{x:.1}\" y=\"{}\" text-anchor=\"middle\">{}</text>\n",
+            y(0.0) + down,
+            escaped(text)
+        )
+    };
+    body.extend(
+        ticks(first, last, pitch(last - first)).map(|tick| below(x(tick), 18.0, &tick.to_string())),
+    );
+    body += &below(x(first.midpoint(last)), 36.0, across);
+    body += "</g>\n";
+    let key = x(last) + 16.0;
+    for ((series, (colour, dashes)), place) in all.iter().zip(STYLES.iter().cycle()).zip(0..) {
+        let at = |&(across, up): &(u16, f64)| (x(across.into()), y(up));
+        let line: Vec<String> =
+            series.points.iter().map(at).map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+        let stroke = format!(
+            "fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\""
+        );
+        body += &format!("<polyline points=\"{}\" {stroke}/>\n", line.join(" "));
+        if series.points.len() <= 50 {
+            body.extend(series.points.iter().map(at).map(|(x, y)| {
+                format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\" fill=\"{colour}\"/>")
+            }));
+        }
+        let level = 16.0 + 20.0 * f64::from(place);
+        body += &format!(
+            "<path d=\"M{key} {level}h28\" {stroke}/><text x=\"{}\" y=\"{}\" font-size=\"12\" fill=\"{INK}\">{}</text>\n",
+            key + 34.0,
+            level + 4.0,
+            escaped(&series.name)
+        );
+    }
+    let names = all.iter().map(|series| text_width(&series.name, 12.0)).fold(0.0, f64::max);
+    Panel { width: key + 34.0 + names, height: y(0.0) + AXES[1], title: String::new(), body }
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on that cuts `range` into eight parts at most.
+fn pitch(range: f64) -> f64 {
+    let mut rounds =
+        (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+    rounds.find(|pitch| range <= 8.0 * pitch).unwrap_or(range)
+}
+
+fn ticks(first: f64, last: f64, pitch: f64) -> impl Iterator<Item = f64> {
+    let tick = move |number: u32| f64::from(number) * pitch;
+    ((first / pitch).ceil() as u32..).map(tick).take_while(move |&tick| tick <= last)
+}

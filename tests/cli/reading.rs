@@ -1,0 +1,1 @@
+//! Reading tours, maps and squares.

@@ -1,0 +1,1 @@
+//! `solve`, `hint` and `compare`.
