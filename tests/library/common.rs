@@ -1,11 +1,13 @@
-//! Random questions, and a judge that shares no code with the engines.
+//! Random questions.
 
 use std::ops::ControlFlow;
 
-use destrier::{Board, Counts, Kind, Lister, Question, Square, Tours, Unwatched};
+use destrier::{Board, Counts, Kind, Lister, Piece, Question, Square, Tours, Unwatched, Wrap};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::judge::Judge;
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more.
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -81,6 +83,83 @@ pub(crate) fn questions(most: usize) -> impl Strategy<Value = Question> {
             _ => question,
         }
     })
+}
+
+/// A question for any piece and wrap, small enough for its judge: on a board with so few paths
+/// that all can be walked. Sides of 1 and 2, odd wraps and pieces that keep their colour all come.
+pub(crate) fn cases() -> impl Strategy<Value = (Judge, Question)> {
+    let named = [(1, 2), (0, 1), (1, 1), (1, 3), (2, 3), (0, 2), (2, 2), (0, 3)];
+    let leap = prop_oneof![3 => select(named.to_vec()), 1 => (0..6_u16, 1..8_u16)];
+    let leaps = prop_oneof![
+        4 => prop::collection::vec(leap, 1..4),
+        1 => Just(vec![(1, 2)]),
+        1 => Just(vec![(0, 1), (1, 1)]),
+    ];
+    let side = || prop_oneof![4 => 1..7_u16, 1 => 7..14_u16];
+    let joined = select(vec![[false; 2], [false; 2], [true, false], [false, true], [true; 2]]);
+    let kinds = select(vec![Kind::All, Kind::All, Kind::Open, Kind::Closed]);
+    let dice = prop::collection::vec(any::<Index>(), 40);
+    (side(), side(), leaps, joined, kinds, dice).prop_map(
+        |(rows, cols, leaps, joined, kind, dice)| {
+            let squares = (0..rows).flat_map(|row| (0..cols).map(move |col| Square::new(row, col)));
+            let (squares, starts, played) = (squares.collect(), Vec::new(), Vec::new());
+            let whole =
+                Judge { rows, cols, leaps, joined, squares, starts, played, end: None, kind };
+            let judge = narrowed(whole, &dice);
+            let question = question_of(&judge);
+            (judge, question)
+        },
+    )
+}
+
+/// Most boards are cut down to the squares of a random path, so that they have tours.
+fn narrowed(mut judge: Judge, dice: &[Index]) -> Judge {
+    const MOST_SPARE_LINKS: usize = 12;
+    let is_small = |judge: &Judge, squares: &[Square]| {
+        let exits = |&from: &Square| squares.iter().filter(|&&to| judge.is_move(from, to)).count();
+        squares.iter().map(exits).sum::<usize>() / 2 <= squares.len() + MOST_SPARE_LINKS
+    };
+    let mut path = vec![*dice[0].get(&judge.squares)];
+    for die in &dice[16..] {
+        let mut moves = judge.neighbours(path[path.len() - 1]);
+        moves.retain(|next| {
+            !path.contains(next) && is_small(&judge, &[&path, &[*next][..]].concat())
+        });
+        path.extend((!moves.is_empty()).then(|| *die.get(&moves)));
+    }
+    let spare = Some(*dice[1].get(&judge.squares)).filter(|_| dice[2].index(8) == 0);
+    if judge.squares.len() > 24 || !is_small(&judge, &judge.squares) || dice[3].index(3) == 0 {
+        judge.squares.retain(|square| path.contains(square) || spare == Some(*square));
+    }
+    match dice[4].index(4) {
+        0 => judge.starts = vec![path[0], *dice[5].get(&path), *dice[6].get(&path)],
+        1 => judge.played = path[..=dice[7].index(path.len()) / (1 + dice[8].index(3))].to_vec(),
+        _ => {}
+    }
+    let end = [path[path.len() - 1], *dice[9].get(&path)].get(dice[10].index(6)).copied();
+    judge.end = end.filter(|&end| judge.squares.len() == 1 || judge.possible_starts() != [end]);
+    judge
+}
+
+/// What the library should be asked for the judge's tours.
+pub(crate) fn question_of(judge: &Judge) -> Question {
+    let wrap = match judge.joined {
+        [false, false] => Wrap::None,
+        [true, false] => Wrap::Rows,
+        [false, true] => Wrap::Cols,
+        [true, true] => Wrap::Both,
+    };
+    let whole = Board::new(judge.rows, judge.cols).unwrap();
+    let holes: Vec<Square> = whole.squares().filter(|s| !judge.squares.contains(s)).collect();
+    let piece = Piece::new(judge.leaps.iter().copied()).unwrap();
+    let board = whole.with_holes(holes).unwrap().with_piece(piece).with_wrap(wrap);
+    let mut question = Question::new(board).with_kind(judge.kind);
+    if !judge.starts.is_empty() {
+        question = question.with_starts(judge.starts.clone()).unwrap();
+    } else if !judge.played.is_empty() {
+        question = question.with_played(judge.played.clone()).unwrap();
+    }
+    judge.end.into_iter().try_fold(question, Question::with_end).unwrap()
 }
 
 /// Calls `visit` with every path that extends `path`, itself included, in ascending order.

@@ -2,6 +2,8 @@
 
 mod agreement;
 mod common;
+mod judge;
 mod known;
+mod pieces;
 mod routes;
 mod signature;
