@@ -31,7 +31,7 @@ impl Answers for Counts {
 }
 
 impl Answers for Comparisons {
-    const FORMATS: &[Format] = &[Table, Csv, Json, Svg];
+    const FORMATS: &[Format] = &[Table, Csv, Json, Svg, Html];
     const IS_TABLE: bool = true;
 }
 
@@ -40,7 +40,7 @@ impl Answers for Tours {
 }
 
 impl Answers for Routes {
-    const FORMATS: &[Format] = &[Grid, Text, Arrows, Json, Svg];
+    const FORMATS: &[Format] = &[Grid, Text, Arrows, Csv, Json, Svg, Html];
 }
 
 impl Answers for Hints {
@@ -48,7 +48,7 @@ impl Answers for Hints {
 }
 
 impl Answers for Verdicts {
-    const FORMATS: &[Format] = &[Text, Json, Svg];
+    const FORMATS: &[Format] = &[Text, Json, Svg, Html];
 }
 
 #[derive(Args)]

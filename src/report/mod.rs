@@ -1,18 +1,32 @@
-//! Answers as bytes.
+//! Answers as tables, CSV, JSON, pictures and pages: the bytes that the command line writes.
 //!
-//! Each kind of answer has a file that says what is in it ([`counts`], [`comparisons`], [`hints`],
-//! [`routes`], [`listing`]). Each format has one that says how it is written ([`table`], [`csv`],
-//! [`json`], [`svg`], and [`path`] for text, grids and arrows).
+//! ```
+//! use destrier::report::{self, Format};
+//! use destrier::{Board, Rule, Square};
+//!
+//! let board = Board::new(6, 6)?;
+//! let route = Rule::new().route(&board, &[Square::new(0, 0)])?;
+//! let mut picture = Vec::new();
+//! report::route(&mut picture, Format::Svg, &board, &route)?;
+//! assert!(picture.starts_with(b"<svg"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Each kind of answer has some of the [`Format`]s. Asked for another, it is written in its
+//! plainest. A table holds terminal colours, for the caller to keep or strip.
 
+// Each kind of answer has a file that says what is in it, and each format one that says how.
 mod comparisons;
 mod counts;
 mod csv;
 mod hints;
+pub mod html;
 mod json;
 mod listing;
 mod path;
 mod records;
 mod routes;
+mod strokes;
 mod svg;
 mod table;
 mod verdicts;
@@ -21,27 +35,39 @@ pub use comparisons::comparisons;
 pub use counts::counts;
 pub use hints::{hints, hints_summary};
 pub use listing::Listing;
-pub use routes::{Answer, Source, answer};
+pub use routes::{Answer, Source, answer, further_answer, route};
 pub use verdicts::{Summary, summary, verdict};
 
 use std::fmt::{self, Display};
 
-use crate::board::{Board, Square};
+use crate::board::{Board, Piece, Square, Wrap};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A way to write an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Format {
+    /// Aligned columns and sentences, for a terminal.
     Table,
+    /// A line for each route or verdict.
     Text,
+    /// The board, with each square's step.
     Grid,
+    /// The number of moves, then `(1 1)->(3 2)->(5 1)`.
     Arrows,
+    /// A header, and a line for each row.
     Csv,
+    /// One object.
     Json,
+    /// An object on each line.
     Jsonl,
+    /// A picture.
     Svg,
+    /// A replay for a browser.
+    Html,
 }
 
 impl Format {
-    const NAMES: [(Self, &str); 8] = [
+    const NAMES: [(Self, &str); 9] = [
         (Self::Table, "table"),
         (Self::Text, "text"),
         (Self::Grid, "grid"),
@@ -50,6 +76,7 @@ impl Format {
         (Self::Json, "json"),
         (Self::Jsonl, "jsonl"),
         (Self::Svg, "svg"),
+        (Self::Html, "html"),
     ];
 
     /// The format with this name, in any letter case.
@@ -64,9 +91,15 @@ impl Format {
     pub fn name(self) -> &'static str {
         Self::NAMES.iter().find(|&&(format, _)| format == self).map_or("", |&(_, name)| name)
     }
+
+    /// Whether it is a picture or a page, which has room for one answer only.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Svg | Self::Html)
+    }
 }
 
 /// A whole number with commas between its thousands.
+#[doc(hidden)]
 pub struct Grouped<N>(pub N);
 
 impl<N: Display> Display for Grouped<N> {
@@ -80,6 +113,7 @@ impl<N: Display> Display for Grouped<N> {
 }
 
 /// Squares for a sentence: all of a few, or the first of many.
+#[doc(hidden)]
 pub fn some_squares(board: &Board, squares: &[Square]) -> String {
     let named = if squares.len() <= 8 { squares.len() } else { 4 };
     let names: Vec<String> = squares[..named].iter().map(|&s| board.name(s).to_string()).collect();
@@ -89,14 +123,28 @@ pub fn some_squares(board: &Board, squares: &[Square]) -> String {
     }
 }
 
-/// `6x6`, or `6x6 with 2 holes`.
+/// A board in words: `6x6`, or `6x6 with 2 holes (king, torus)`.
 pub fn board_title(board: &Board) -> String {
-    let size = format!("{}x{}", board.rows(), board.cols());
-    match usize::from(board.rows()) * usize::from(board.cols()) - board.square_count() {
-        0 => size,
-        1 => format!("{size} with 1 hole"),
-        holes => format!("{size} with {holes} holes"),
-    }
+    let holes = match board.area() - board.square_count() {
+        0 => String::new(),
+        1 => " with 1 hole".to_owned(),
+        holes => format!(" with {holes} holes"),
+    };
+    let piece = board.piece();
+    let is_named = Piece::names().any(|name| name == piece.noun());
+    let name = if is_named { piece.noun().to_owned() } else { format!("{piece} leaper") };
+    let rules = match board.wrap() {
+        Wrap::None if piece == Piece::KNIGHT => String::new(),
+        Wrap::None => format!(" ({name})"),
+        Wrap::Both => format!(" ({name}, torus)"),
+        wrap => format!(" ({name}, cylinder of {wrap})"),
+    };
+    format!("{}x{}{holes}{rules}", board.rows(), board.cols())
+}
+
+/// Text that stays text between the tags of a picture or a page.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 const fn kind_name(is_closed: bool) -> &'static str {

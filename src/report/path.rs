@@ -1,4 +1,4 @@
-//! A path as text, as a numbered grid, or as arrows. `check` reads all three back.
+//! A path as text, as arrows, as CSV or as a numbered grid. `check` reads them all back.
 
 use std::io::{self, Write};
 
@@ -22,12 +22,21 @@ pub(super) fn arrows(out: &mut dyn Write, path: &[Square]) -> io::Result<()> {
     writeln!(out)
 }
 
+pub(super) const CSV_HEADER: &str = "step,square,row,col";
+
+/// `1,a6,1,1` and so on, a line for each square.
+pub(super) fn csv(out: &mut dyn Write, board: &Board, path: &[Square]) -> io::Result<()> {
+    path.iter().zip(1_usize..).try_for_each(|(&square, step)| {
+        writeln!(out, "{step},{},{},{}", board.name(square), square.row() + 1, square.col() + 1)
+    })
+}
+
 /// Each square's step from 1, with `#` for a hole and `.` for a square not reached.
 pub(super) fn grid(out: &mut dyn Write, board: &Board, path: &[Square]) -> io::Result<()> {
     let (cols, width) = (usize::from(board.cols()), path.len().ilog10() as usize + 1);
-    let mut steps = vec![0_u32; usize::from(board.rows()) * cols];
+    let mut steps = vec![0_u32; board.area()];
     for (square, step) in path.iter().zip(1..) {
-        steps[usize::from(square.row()) * cols + usize::from(square.col())] = step;
+        steps[square.place(board.cols())] = step;
     }
     let mut line = vec![b' '; cols * (width + 1)];
     for (steps, row) in steps.chunks(cols).zip(0..) {

@@ -1,26 +1,32 @@
-//! The answers of `solve`.
+//! Routes, and the answers of `solve`.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 
-use crate::board::{Board, Route, Square};
-use crate::solve::Reason;
 use serde::Serialize;
 use serde_json::json;
 
 use super::json::Names;
-use super::{Format, board_title, json, kind_name, path, svg};
+use super::{Format, board_title, html, json, kind_name, path, svg};
+use crate::board::{Board, Route, Square};
+use crate::solve::Reason;
 
-/// What `solve` has to show for one start.
+/// What a search for one tour has to show.
+#[derive(Clone, Debug)]
 pub struct Answer {
+    /// The board that was searched.
     pub board: Board,
+    /// A route on that board, if there is one to show.
     pub route: Option<Route>,
+    /// Where it came from.
     pub source: Source,
 }
 
 /// Where a route came from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Source {
+    /// Warnsdorff's rule alone.
     Rule,
+    /// A search, where the rule failed.
     Repair,
     /// There is no tour, so it is the longest path, if that is known.
     Longest(Reason),
@@ -51,35 +57,86 @@ impl<'a> Path<'a> {
     }
 }
 
-/// Only JSON has anything to write without a route.
+/// Writes a route as a grid, text, arrows, CSV, JSON, a picture or a page. One that does not lie
+/// on `board` is refused.
+pub fn route(out: &mut dyn Write, format: Format, board: &Board, route: &Route) -> io::Result<()> {
+    let route = Route::new(board, route.squares().to_vec())
+        .map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
+    write_route(out, format, board, &route)
+}
+
+/// Writes an answer in the formats of [`route`]. Only JSON has anything to say without a route.
 pub fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Result<()> {
     let Answer { board, route, source } = answer;
-    let squares = route.as_ref().map_or(&[][..], Route::squares);
-    let kind =
-        route.as_ref().filter(|route| route.is_tour()).map(|tour| kind_name(tour.is_closed()));
-    match (format, route) {
-        (Format::Json, _) => {
-            let (source, reason) = match source {
-                Source::Rule => ("rule", None),
-                Source::Repair => ("repair", None),
-                Source::Longest(reason) => ("longest", Some(reason.describe(board).to_string())),
-            };
+    let (source, reason) = match source {
+        Source::Rule => ("rule", None),
+        Source::Repair => ("repair", None),
+        Source::Longest(reason) => ("longest", Some(reason.describe(board).to_string())),
+    };
+    match (format, route, &reason) {
+        (Format::Json, ..) => {
+            let squares = route.as_ref().map_or(&[][..], Route::squares);
             let details = json!({ "source": route.as_ref().map(|_| source), "no_tour": reason });
-            json::write_line(out, &Path::new(board, squares, kind, details))
-        }
-        (_, None) => Ok(()),
-        (Format::Svg, Some(route)) => {
-            let what =
-                kind.map_or(format!("{} squares", squares.len()), |kind| format!("{kind} tour"));
-            let caption =
-                format!("{what} from {} to {}", board.name(route.start()), board.name(route.end()));
-            svg::write(
+            json::write_line(
                 out,
-                &[svg::route(board, squares, None).titled(&board_title(board), &caption)],
+                &Path::new(board, squares, route.as_ref().and_then(kind), details),
             )
         }
-        (Format::Text, _) => path::text(out, board, squares),
-        (Format::Arrows, _) => path::arrows(out, squares),
-        _ => path::grid(out, board, squares),
+        (_, None, _) => Ok(()),
+        (Format::Html, Some(route), Some(reason)) => {
+            let caption = caption(board, route);
+            html::route(
+                out,
+                board,
+                route,
+                format!("the longest path, {caption}; no tour: {reason}"),
+            )
+        }
+        (_, Some(route), _) => write_route(out, format, board, route),
     }
+}
+
+/// Writes an [`answer`] after another: a grid below a blank line, and CSV without its header.
+pub fn further_answer(out: &mut dyn Write, format: Format, further: &Answer) -> io::Result<()> {
+    match (format, &further.route) {
+        (Format::Csv, Some(route)) => path::csv(out, &further.board, route.squares()),
+        (Format::Grid, Some(_)) => writeln!(out).and_then(|()| answer(out, format, further)),
+        _ => answer(out, format, further),
+    }
+}
+
+fn write_route(
+    out: &mut dyn Write,
+    format: Format,
+    board: &Board,
+    route: &Route,
+) -> io::Result<()> {
+    let squares = route.squares();
+    match format {
+        Format::Text => path::text(out, board, squares),
+        Format::Arrows => path::arrows(out, squares),
+        Format::Csv => {
+            writeln!(out, "{}", path::CSV_HEADER)?;
+            path::csv(out, board, squares)
+        }
+        Format::Json | Format::Jsonl => {
+            json::write_line(out, &Path::new(board, squares, kind(route), json!({})))
+        }
+        Format::Svg => {
+            let picture = svg::route(board, squares, None);
+            svg::write(out, &[picture.titled(&board_title(board), &caption(board, route))])
+        }
+        Format::Html => html::route(out, board, route, caption(board, route)),
+        Format::Grid | Format::Table => path::grid(out, board, squares),
+    }
+}
+
+fn kind(route: &Route) -> Option<&'static str> {
+    route.is_tour().then(|| kind_name(route.is_closed()))
+}
+
+fn caption(board: &Board, route: &Route) -> String {
+    let length = format!("{} squares", route.squares().len());
+    let what = kind(route).map_or(length, |kind| format!("{kind} tour"));
+    format!("{what} from {} to {}", board.name(route.start()), board.name(route.end()))
 }

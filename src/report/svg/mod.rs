@@ -12,6 +12,7 @@ pub(super) use route::route;
 
 use std::io::{self, Write};
 
+use super::escaped;
 use crate::board::Board;
 
 const PAPER: &str = "#fbfaf6";
@@ -72,10 +73,6 @@ impl Panel {
 /// Room enough for `text` in the widest of the common sans-serif fonts.
 fn text_width(text: &str, size: f64) -> f64 {
     (text.chars().count() as f64 * size * 0.6).ceil()
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// Writes the panels as one picture: side by side, or if they are wide, one above another.

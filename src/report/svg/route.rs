@@ -1,8 +1,8 @@
 //! A path on a chessboard. Inside the board, one unit is one square, centred on whole numbers.
 
-use crate::board::{Board, Square};
-
 use super::{HOLE, INK, PAPER, Panel};
+use crate::board::{Board, Square};
+use crate::report::strokes::Strokes;
 
 const LIGHT: &str = "#f1e7d2";
 const DARK: &str = "#d9c5a0";
@@ -23,14 +23,16 @@ pub(in crate::report) fn route(board: &Board, path: &[Square], misstep: Option<S
         _ => f64::from((2000 / side).max(4)),
     };
     let mut body = format!("<g transform=\"scale({pitch}) translate(.5 .5)\">\n{}", squares(board));
-    body += &line(path);
-    if let (Some(from), Some(to)) = (path.last(), misstep) {
+    let strokes = Strokes::new(board);
+    body += &joined_edges(board);
+    body += &line(&strokes, path);
+    if let (Some(&from), Some(to)) = (path.last(), misstep) {
         let (x, y) = (to.col(), to.row());
+        let straight = || format!("M{} {}L{x} {y}", from.col(), from.row());
+        let stroke = strokes.across_seam(from, to).unwrap_or_else(straight);
         body += &format!(
             "<g fill=\"none\" stroke=\"{FAULT}\" stroke-width=\".08\">\
-             <path d=\"M{} {}L{x} {y}\" stroke-dasharray=\".16 .1\"/><circle cx=\"{x}\" cy=\"{y}\" r=\".42\"/></g>\n",
-            from.col(),
-            from.row()
+             <path d=\"{stroke}\" stroke-dasharray=\".16 .1\"/><circle cx=\"{x}\" cy=\"{y}\" r=\".42\"/></g>\n"
         );
     }
     body += "</g>\n";
@@ -55,19 +57,47 @@ fn squares(board: &Board) -> String {
     )
 }
 
-/// In pieces, since renderers refuse a very long attribute.
-fn line(path: &[Square]) -> String {
-    const PIECE: usize = 1000;
+/// The edges that are joined are dashed.
+fn joined_edges(board: &Board) -> String {
+    let (rows, cols, wrap) = (board.rows(), board.cols(), board.wrap());
+    let edges = [
+        wrap.joins_cols().then(|| format!("M-.5 -.5v{rows}m{cols} 0v-{rows}")),
+        wrap.joins_rows().then(|| format!("M-.5 -.5h{cols}m0 {rows}h-{cols}")),
+    ];
+    let dashed = |edges: String| {
+        format!(
+            "<path d=\"{edges}\" stroke=\"{LINE}\" stroke-width=\".04\" stroke-dasharray=\".125\"/>\n"
+        )
+    };
+    edges.into_iter().flatten().map(dashed).collect()
+}
+
+/// The moves. The line is broken where one crosses a seam.
+fn line(strokes: &Strokes, path: &[Square]) -> String {
     let mut line = format!(
         "<g fill=\"none\" stroke=\"{LINE}\" stroke-width=\".06\" stroke-linejoin=\"round\">\n"
     );
-    for first in (0..path.len()).step_by(PIECE) {
-        let piece = path[first..].iter().take(PIECE + 1);
-        let points: Vec<String> =
-            piece.map(|square| format!("{},{}", square.col(), square.row())).collect();
-        line += &format!("<polyline points=\"{}\"/>\n", points.join(" "));
+    let mut first = 0;
+    for next in 1..path.len() {
+        if let Some(stroke) = strokes.across_seam(path[next - 1], path[next]) {
+            line.extend(polylines(&path[first..next]));
+            line += &format!("<path d=\"{stroke}\"/>\n");
+            first = next;
+        }
     }
+    line.extend(polylines(&path[first..]));
     line + "</g>\n"
+}
+
+/// Straight moves, in stretches, since renderers refuse a very long attribute.
+fn polylines(path: &[Square]) -> impl Iterator<Item = String> {
+    const STRETCH: usize = 1000;
+    (0..path.len().saturating_sub(1)).step_by(STRETCH).map(|first| {
+        let stretch = path[first..].iter().take(STRETCH + 1);
+        let points: Vec<String> =
+            stretch.map(|square| format!("{},{}", square.col(), square.row())).collect();
+        format!("<polyline points=\"{}\"/>\n", points.join(" "))
+    })
 }
 
 /// Each step's number, on a badge that hides the lines behind it.
