@@ -5,6 +5,7 @@ mod cli;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let outcome = cli::Cli::from_arguments().run();
-    outcome.unwrap_or_else(|error| cli::Exit::report(&error)).into()
+    let exit = cli::run().unwrap_or_else(|error| cli::Exit::report(&error));
+    cli::die_if_expected();
+    exit.into()
 }

@@ -37,16 +37,22 @@ fn free(read: &Files) -> Option<u64> {
 /// The room in the group that a line of `/proc/self/cgroup` names, and in those around it.
 fn free_in_group(read: &Files, line: &str) -> Option<u64> {
     let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-    let (root, limit, in_use) = match controllers {
-        "" => ("/sys/fs/cgroup", "memory.max", "anon "),
-        "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "),
+    // Past `memory.high` a process is not killed, but all but stopped. Shared memory is listed with
+    // the files, though without swap it cannot be dropped as they can.
+    let (root, limits, in_use): (&str, &[&str], [&str; 2]) = match controllers {
+        "" => ("/sys/fs/cgroup", &["memory.max", "memory.high"], ["anon ", "shmem "]),
+        "memory" => {
+            ("/sys/fs/cgroup/memory", &["memory.limit_in_bytes"], ["total_rss ", "total_shmem "])
+        }
         _ => return None,
     };
     let room = |group: &Path| {
         let number = |file: &str, label: &str| {
             number_after(&read(&Path::new(root).join(group).join(file))?, label)
         };
-        Some(number(limit, "")?.saturating_sub(number("memory.stat", in_use).unwrap_or(0)))
+        let limit = limits.iter().filter_map(|file| number(file, "")).min()?;
+        let used = in_use.iter().filter_map(|label| number("memory.stat", label));
+        Some(used.fold(limit, u64::saturating_sub))
     };
     Path::new(group).ancestors().filter_map(room).min()
 }
@@ -75,6 +81,24 @@ mod tests {
             ("/sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 3000\n"),
         ];
         assert_eq!(free_with(&files), Some(4000));
+    }
+
+    #[test]
+    fn a_soft_limit_and_shared_memory_leave_less_room() {
+        let files = [
+            MACHINE,
+            ("/proc/self/cgroup", "0::/job\n"),
+            ("/sys/fs/cgroup/job/memory.high", "4000\n"),
+            ("/sys/fs/cgroup/job/memory.stat", "anon 1000\nshmem_thp 9\nshmem 500\n"),
+            ("/sys/fs/cgroup/job/memory.max", "3000\n"),
+        ];
+        assert_eq!([free_with(&files[..4]), free_with(&files)], [Some(2500), Some(1500)]);
+        let older = [
+            ("/proc/self/cgroup", "4:memory:/\n"),
+            ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"),
+            ("/sys/fs/cgroup/memory/memory.stat", "total_rss 1000\ntotal_shmem 2000\n"),
+        ];
+        assert_eq!(free_with(&older), Some(4000));
     }
 
     #[test]

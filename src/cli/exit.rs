@@ -3,10 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstyle::AnsiColor;
 
 use super::signals;
+
+static IS_MUTED: AtomicBool = AtomicBool::new(false);
 
 /// A run that answers several questions ends with the highest of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +18,7 @@ pub(crate) enum Exit {
     No = 1,
     Failed = 2,
     GaveUp = 3,
+    HungUp = 129,
     Interrupted = 130,
     Terminated = 143,
 }
@@ -54,6 +58,18 @@ impl Exit {
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> Self {
         Self::from(exit as u8)
+    }
+}
+
+pub(super) fn mute_warnings() {
+    IS_MUTED.store(true, Relaxed);
+}
+
+/// Says that a flag may not do what was meant, unless the run is to be quiet.
+pub(super) fn warn(line: impl Display) {
+    if !IS_MUTED.load(Relaxed) {
+        let yellow = AnsiColor::Yellow.on_default().bold();
+        say(format_args!("{yellow}warning:{yellow:#} {line}"));
     }
 }
 

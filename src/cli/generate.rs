@@ -7,10 +7,10 @@ use anyhow::Result;
 use clap::{Args, Command, CommandFactory, ValueEnum};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use destrier::report::Format;
 
 use super::output::{self, Outputs};
 use super::{Cli, Exit};
-use destrier::report::Format;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:

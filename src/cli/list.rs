@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 use bytesize::MIB;
 use clap::Args;
+use destrier::report::Listing;
 use destrier::{Lister, Question, Route};
 
 use super::Exit;
@@ -15,8 +16,8 @@ use super::formats::{self, OutputFlags};
 use super::options::{BoardFlags, TourFlags};
 use super::output::{Output, Target};
 use super::resources::{Needs, SearchFlags};
+use super::signals::Alarm;
 use super::watch::{Job, Watch};
-use destrier::report::Listing;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -52,12 +53,14 @@ impl List {
         question.board().require_exhaustive()?;
         let target = self.output.target(self.board.inputs())?;
         self.search.start(Needs { once: Needs::FINDER, per_thread: 64 * MIB })?;
+        let alarm = self.search.time_limit.map(Alarm::after);
         let mut output = target.open()?;
         let watch = Watch::new(
             &self.search,
             Job::Tours { limit: self.limit.map(NonZeroU64::get), advice: ADVICE },
         );
         let listed = watch.over(|watch| self.list(&question, &target, &mut output, watch))?;
+        drop(alarm);
         output.finish()?;
         if listed > 0 {
             return Ok(Exit::Answered);

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod count;
+mod drafts;
 mod exit;
 mod formats;
 mod generate;
@@ -18,10 +19,13 @@ mod solve;
 mod watch;
 
 pub(crate) use exit::Exit;
+pub(crate) use signals::die_if_expected;
+
+use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 const AFTER_HELP: &str = "\
 A tour visits every square once, and its reverse is another tour. It is closed if it ends a \
@@ -40,7 +44,7 @@ Examples:
 /// With no command, it counts every open and closed tour from each start.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP, max_term_width = 100)]
-pub(crate) struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -75,23 +79,47 @@ enum Command {
     Generate(generate::Generate),
 }
 
-impl Cli {
-    /// Parses the process's arguments, or exits with help or an error.
-    pub(crate) fn from_arguments() -> Self {
-        Self::try_parse().unwrap_or_else(|mut error| {
-            // To clap, any bare word after a flag of `count` is a command out of place.
-            if error.kind() == ErrorKind::ArgumentConflict
-                && error.get(ContextKind::InvalidSubcommand).is_some()
-            {
-                let tip = "put a command before its flags, and join squares with commas: a1,b2";
-                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-            }
-            error.exit()
-        })
-    }
+/// Does what the process's arguments ask.
+pub(crate) fn run() -> Result<Exit> {
+    let matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
+        Err(message) => return print_usage(message),
+    };
+    heed_shared_flags(matches.subcommand().map_or(&matches, |(_, matches)| matches));
+    signals::install()?;
+    Cli::from_arg_matches(&matches)?.run()
+}
 
-    pub(crate) fn run(self) -> Result<Exit> {
-        signals::install()?;
+/// Prints the help or the version that was asked for, or what is wrong with the arguments.
+fn print_usage(mut message: clap::Error) -> Result<Exit> {
+    if !message.use_stderr() {
+        let printed = message.print().and_then(|()| io::stdout().flush());
+        printed.map_err(|error| output::named("cannot write stdout", &error))?;
+        return Ok(Exit::Answered);
+    }
+    // To clap, any bare word after a flag of `count` is a command out of place.
+    if message.kind() == ErrorKind::ArgumentConflict
+        && message.get(ContextKind::InvalidSubcommand).is_some()
+    {
+        let tip = "put a command before its flags, and join squares with commas: a1,b2";
+        message.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    message.print().ok();
+    Ok(Exit::Failed)
+}
+
+/// Does what is the same for every command that has these flags.
+fn heed_shared_flags(flags: &ArgMatches) {
+    if matches!(flags.try_get_one("quiet"), Ok(Some(true))) {
+        exit::mute_warnings();
+    }
+    for text in flags.try_get_raw("time_limit").into_iter().flatten().flatten() {
+        resources::warn_of_months(&text.to_string_lossy());
+    }
+}
+
+impl Cli {
+    fn run(self) -> Result<Exit> {
         match self.command.unwrap_or(Command::Count(self.count)) {
             Command::Count(count) => count.run(),
             Command::List(list) => list.run(),

@@ -3,21 +3,16 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::{NamedTempFile, TempPath};
-
 use destrier::report::Format;
 
-/// The drafts of this run, in case it must exit without unwinding.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+use super::Exit;
+use super::drafts::Draft;
+use super::exit::warn;
 
-pub(super) fn discard_unfinished() {
-    for draft in DRAFTS.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
-        fs::remove_file(draft).ok();
-    }
-}
+/// Extensions that promise no format in particular.
+const PLAIN: [&str; 7] = ["txt", "out", "log", "dat", "tmp", "tour", "tours"];
 
 /// A place to write to, which was checked before the search began.
 pub(super) struct Target {
@@ -69,15 +64,18 @@ impl Outputs<'_> {
     }
 
     fn file(&self, path: &Path) -> Result<Target> {
-        let extension =
-            path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
-        let format = Format::named(extension).unwrap_or(self.format);
-        ensure!(self.formats.contains(&format), "this command has no {extension} format");
+        let format = self.format_of(path)?;
         let is_descriptor =
             ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|d| path.starts_with(d));
         let place = match fs::metadata(path) {
             Ok(found) if found.is_dir() => bail!("it is a folder"),
-            Ok(found) if !found.is_file() || is_descriptor => Place::Stream(path.to_owned()),
+            Ok(found) if !found.is_file() || is_descriptor => {
+                if is_stdout(&found) {
+                    Place::Stdout
+                } else {
+                    Place::Stream(path.to_owned())
+                }
+            }
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
             found => {
                 let file = resolved(path)?;
@@ -87,12 +85,46 @@ impl Outputs<'_> {
                 if found.is_ok() {
                     File::options().append(true).open(&file)?;
                 }
-                draft(&file)?;
+                Draft::new(&file)?;
                 Place::File(file)
             }
         };
         Ok(Target { format, name: path.display().to_string(), place })
     }
+
+    /// The format that a file's extension names, or else that of `--format`.
+    fn format_of(&self, path: &Path) -> Result<Format> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let names = Vec::from_iter(self.formats.iter().map(|format| format.name())).join(", ");
+        match Format::named(if extension == "htm" { "html" } else { &extension }) {
+            Some(format) if self.formats.contains(&format) => return Ok(format),
+            // A table may well be saved under the name of a page.
+            Some(Format::Html) | None => {}
+            Some(_) => bail!("this command has no {extension} format, only {names}"),
+        }
+        let is_plain = PLAIN.contains(&&*extension) || !extension.contains(char::is_alphabetic);
+        if !is_plain && self.formats.len() > 1 {
+            warn(format_args!(
+                "there is no {extension} format here, so {} is written as {}; the formats are {names}",
+                path.display(),
+                self.format.name()
+            ));
+        }
+        Ok(self.format)
+    }
+}
+
+/// Whether this is where stdout goes, under whatever name.
+#[cfg(unix)]
+fn is_stdout(found: &fs::Metadata) -> bool {
+    use std::os::{fd::AsFd, unix::fs::MetadataExt};
+    let stdout = io::stdout().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
+    stdout.is_ok_and(|stdout| (stdout.dev(), stdout.ino()) == (found.dev(), found.ino()))
+}
+
+#[cfg(not(unix))]
+fn is_stdout(_: &fs::Metadata) -> bool {
+    false
 }
 
 /// The file that `path` leads to, whether or not it exists.
@@ -112,19 +144,6 @@ fn resolved(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// A new file beside `file`, with the permissions that it has or would get.
-fn draft(file: &Path) -> io::Result<NamedTempFile> {
-    let create = |path: &Path| File::options().write(true).create_new(true).open(path);
-    let draft = tempfile::Builder::new()
-        .prefix(".destrier-")
-        .make_in(file.parent().unwrap_or(file), create)?;
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner).push(draft.path().to_owned());
-    if let Ok(old) = fs::metadata(file) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    Ok(draft)
-}
-
 /// Writes an answer to each target. One that fails does not keep it from the others.
 pub(super) fn write_all(
     targets: &[Target],
@@ -135,7 +154,11 @@ pub(super) fn write_all(
         write(target.format, &mut output)?;
         output.finish()
     });
-    outcomes.collect::<Vec<Result<()>>>().into_iter().collect()
+    // Each error may say where an answer was kept, so none is dropped.
+    let mut errors: Vec<anyhow::Error> = outcomes.filter_map(Result::err).collect();
+    let first = (!errors.is_empty()).then(|| errors.remove(0));
+    errors.iter().for_each(|error| _ = Exit::report(error));
+    first.map_or(Ok(()), Err)
 }
 
 impl Target {
@@ -151,8 +174,8 @@ impl Target {
                 (Some(File::options().append(true).open(path).with_context(failure)?), None)
             }
             Place::File(path) => {
-                let (file, draft) = draft(path).with_context(failure)?.into_parts();
-                (Some(file), Some((draft, path.clone())))
+                let draft = Draft::new(path).with_context(failure)?;
+                (Some(draft.writer().with_context(failure)?), Some(draft))
             }
         };
         // Only tables have colour, and it is stripped unless a terminal wants it.
@@ -169,7 +192,7 @@ impl Target {
 /// An open [`Target`]. A file is replaced only by [`Output::finish`].
 pub(super) struct Output {
     writer: BufWriter<Box<dyn Write + Send>>,
-    draft: Option<(TempPath, PathBuf)>,
+    draft: Option<Draft>,
     failure: String,
 }
 
@@ -177,22 +200,21 @@ impl Output {
     pub(super) fn finish(mut self) -> Result<()> {
         self.flush()?;
         drop(self.writer);
-        let Some((draft, file)) = self.draft else { return Ok(()) };
-        let synced = File::options().append(true).open(&draft).and_then(|draft| draft.sync_all());
-        synced.and_then(|()| Ok(draft.persist(file)?)).context(self.failure)
+        self.draft.map_or(Ok(()), Draft::commit).context(self.failure)
     }
+}
 
-    fn named(&self, error: io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("{}: {error}", self.failure))
-    }
+/// The same kind of error, so that a closed pipe is still known for one, saying what failed.
+pub(super) fn named(failure: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{failure}: {error}"))
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes).map_err(|error| self.named(error))
+        self.writer.write(bytes).map_err(|error| named(&self.failure, &error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush().map_err(|error| self.named(error))
+        self.writer.flush().map_err(|error| named(&self.failure, &error))
     }
 }

@@ -1,8 +1,8 @@
-//! Signals, pipes, full disks and links.
+//! Signals, pipes, limits, full disks and links.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
-use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -20,8 +20,15 @@ fn signal(child: &Child, name: &str) {
 
 /// Runs with files limited to this many blocks of 512 bytes, as on a disk that fills up.
 fn with_small_disk(folder: &Folder, blocks: u32, arguments: &str) -> assert_cmd::assert::Assert {
-    let script = format!("ulimit -f {blocks}; exec \"$0\" {arguments}");
-    Command::new("sh").args(["-c", &script, BINARY]).current_dir(folder.path("")).assert()
+    in_shell(folder, &format!("ulimit -f {blocks}"), arguments).assert()
+}
+
+/// The binary, run by a shell that first does `setting`.
+fn in_shell(folder: &Folder, setting: &str, arguments: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{setting}; exec \"$0\" {arguments}"), BINARY]);
+    shell.current_dir(folder.path(""));
+    shell
 }
 
 #[test]
@@ -116,4 +123,145 @@ fn pipes_links_and_permissions_survive_being_written_to() {
     assert_eq!(folder.read("real"), output("-b 5 -f csv"));
     assert!(folder.path("link.csv").is_symlink());
     assert_eq!(folder.path("real").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_replaced_file_keeps_its_owner_and_group() {
+    let folder = Folder::new();
+    folder.write("file", "old");
+    // Only root can give the file away. For anyone else it stays their own.
+    chown(folder.path("file"), Some(1234), Some(5678)).ok();
+    let owner = || folder.path("file").metadata().map(|file| (file.uid(), file.gid())).unwrap();
+    let before = owner();
+    folder.stdout("solve -o file");
+    assert_eq!((owner(), folder.read("file")), (before, output("solve")));
+}
+
+#[test]
+fn stdout_by_another_name_gets_the_answer_once() {
+    let (folder, table) = (Folder::new(), output("-b 5"));
+    assert_eq!(output("-b 5 -o /dev/stdout -o /dev/fd/1"), table);
+    in_shell(&folder, "true", "-b 5 -o /dev/stdout > file").assert().success();
+    assert_eq!(folder.read("file"), table);
+}
+
+#[test]
+fn an_extension_that_is_no_format_is_warned_of() {
+    let folder = Folder::new();
+    let warning = "no png format here, so x.PNG is written as grid; the formats are grid, text, ";
+    folder.run("solve -o x.PNG").success().stderr(contains(warning));
+    assert_eq!(folder.read("x.PNG"), output("solve"));
+    folder.run("-b 5 -o x.html").success().stderr(contains("table, csv, json, svg"));
+    for unremarkable in
+        ["solve -o x.txt", "solve -o x.1", "solve -qo x.png", "generate zsh -o x.zsh"]
+    {
+        folder.run(unremarkable).success().stderr("");
+    }
+}
+
+#[test]
+fn a_time_limit_in_months_is_warned_of() {
+    let run = |limit: &str| Folder::new().run(&format!("solve --time-limit {limit}")).success();
+    run("30M").stderr(contains("M is months; for minutes, write 30m"));
+    for unremarkable in ["30S", "2H", "30MIN", "1month", "30M -q"] {
+        run(unremarkable).stderr("");
+    }
+}
+
+#[test]
+fn a_time_limit_holds_while_the_reader_stalls() {
+    let folder = Folder::new();
+    for streams in ["2> errors", "2>&1"] {
+        let mut list = in_shell(&folder, "true", &format!("list --time-limit 300ms {streams}"));
+        let mut child = list.stdout(Stdio::piped()).spawn().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(3));
+    }
+    assert!(folder.read("errors").contains("gave up at the time limit"));
+}
+
+#[cfg(target_os = "linux")]
+mod on_linux {
+    use std::io::Write;
+    use std::os::unix::process::ExitStatusExt;
+
+    use super::*;
+
+    /// A job of hours, which is under way once it has made its draft.
+    const LONG: &str = "list -b 8 --kind closed --distinct -j 1 -q -o tours.txt";
+
+    fn await_draft(folder: &Folder) {
+        let is_written = |file: fs::DirEntry| file.metadata().is_ok_and(|file| file.len() > 0);
+        while !fs::read_dir(folder.path("")).unwrap().flatten().any(is_written) {
+            sleep(Duration::from_millis(10));
+        }
+    }
+
+    #[test]
+    fn help_to_a_full_disk_is_an_error() {
+        for arguments in ["--help", "--version", "help solve"] {
+            let mut command = in_shell(&Folder::new(), "true", &format!("{arguments} > /dev/full"));
+            command.current_dir(".").assert().code(2).stderr(contains("cannot write stdout"));
+        }
+    }
+
+    #[test]
+    fn a_hangup_leaves_no_draft_and_stays_ignored_if_it_was() {
+        for (setting, ending) in [("--default-signal", Some(1)), ("--ignore-signal=HUP", None)] {
+            let (folder, mut env) = (Folder::new(), Command::new("env"));
+            env.args([setting, BINARY]).args(LONG.split(' ')).current_dir(folder.path(""));
+            let mut child = env.stderr(Stdio::null()).spawn().unwrap();
+            await_draft(&folder);
+            signal(&child, "HUP");
+            if ending.is_none() {
+                sleep(Duration::from_millis(200));
+                assert!(child.try_wait().unwrap().is_none());
+                signal(&child, "TERM");
+            }
+            assert_eq!((child.wait().unwrap().signal(), folder.files()), (ending, 0));
+        }
+    }
+
+    #[test]
+    fn ctrl_c_at_a_terminal_stops_a_shell_loop() {
+        for streams in ["", "2> /dev/null"] {
+            let (folder, mut script) = (Folder::new(), Command::new("script"));
+            let job =
+                format!("for n in 1 2; do \"$BINARY\" {LONG} {streams}; touch on; exit; done");
+            script
+                .args(["-qc", &job, "/dev/null"])
+                .envs([("SHELL", "/bin/bash"), ("BINARY", BINARY)]);
+            script.current_dir(folder.path("")).stdin(Stdio::piped()).stdout(Stdio::null());
+            let mut terminal = script.spawn().unwrap();
+            await_draft(&folder);
+            let mut keys = terminal.stdin.take().unwrap();
+            keys.write_all(b"\x03").unwrap();
+            terminal.wait().unwrap();
+            assert_eq!(folder.files(), 0);
+        }
+    }
+
+    #[test]
+    fn too_few_addresses_are_an_error_and_the_usual_threads_make_do() {
+        let folder = Folder::new();
+        let limited = |arguments: &str| in_shell(&folder, "ulimit -v 200000", arguments).assert();
+        for arguments in ["solve -b 2000 -o file", "list -j 16 -o file", "-j 1000 -o file"] {
+            limited(arguments).code(2).stderr(contains("ulimit -v"));
+            assert_eq!(folder.files(), 0);
+        }
+        limited("list -b 5").success().stdout(output("list -b 5"));
+    }
+
+    #[test]
+    fn rayon_num_threads_is_heeded_unless_a_flag_says_otherwise() {
+        let threads = |flags: &str| {
+            let mut list = Folder::new().command(&format!("list {flags}"));
+            list.current_dir(".").env("RAYON_NUM_THREADS", "7").stdout(Stdio::piped());
+            let mut child = list.spawn().unwrap();
+            child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+            let threads = fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count();
+            child.kill().and_then(|()| child.wait()).unwrap();
+            threads
+        };
+        assert_eq!(threads("") - threads("-j 3"), 4);
+    }
 }
