@@ -12,6 +12,7 @@ mod list;
 mod merge;
 mod options;
 mod output;
+mod play;
 mod resources;
 mod rule;
 mod signals;
@@ -37,6 +38,7 @@ Examples:
   destrier                          Count the 6x6 tours from each start
   destrier -b 5x6 -o counts.csv     The same on another board, saved as CSV too
   destrier solve -b 8 --start e4    Find one tour
+  destrier play -b 8                Try it yourself, in the browser
   destrier help list                Read about a command";
 
 /// Exact answers about knight's tours.
@@ -71,6 +73,9 @@ enum Command {
     /// Say whether a list of squares or a numbered grid is a tour
     #[command(after_help = check::EXAMPLES)]
     Check(check::Check),
+    /// Play in the browser, with exact hints
+    #[command(after_help = play::EXAMPLES)]
+    Play(play::Play),
     /// Add up the shards of a count
     #[command(after_help = merge::EXAMPLES)]
     Merge(merge::Merge),
@@ -127,6 +132,7 @@ impl Cli {
             Command::Solve(solve) => solve.run(),
             Command::Hint(hint) => hint.run(),
             Command::Check(check) => check.run(),
+            Command::Play(play) => play.run(),
             Command::Merge(merge) => merge.run(),
             Command::Generate(generate) => generate.run(),
         }

@@ -1,6 +1,11 @@
 //! Pictures and pages. What the pages do in a browser is tested in tests/browser.
 
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
 use predicates::str::contains;
+use serde_json::{Value, json};
 
 use crate::common::*;
 
@@ -37,4 +42,99 @@ fn a_page_is_one_file_and_too_large_a_board_is_pointed_to_svg() {
     assert!(!page.contains("\nimport ") && !page.contains(" src="));
     folder.run("solve -b 6x201 -o tour.html").code(2).stderr(contains("svg"));
     assert_eq!((folder.read("tour.html"), folder.files()), (page, 1));
+}
+
+/// `destrier play` on a port of its own, until this is dropped.
+struct Server {
+    child: Child,
+    host: String,
+    folder: Folder,
+}
+
+impl Server {
+    fn new(flags: &str) -> Self {
+        let folder = Folder::new();
+        let mut play = folder.command(&format!("play --no-open --port 0 -q {flags}"));
+        let mut child = play.stdout(Stdio::piped()).spawn().unwrap();
+        let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let port = address.strip_prefix("http://127.0.0.1:").unwrap().trim_end_matches('/');
+        Self { child, host: format!("127.0.0.1:{port}"), folder }
+    }
+
+    /// Sends a request's first line and these headers.
+    fn send(&self, request: &str, headers: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        write!(stream, "{request} HTTP/1.0\r\n{headers}\r\n").unwrap();
+        stream
+    }
+
+    fn own_host(&self) -> String {
+        format!("Host: {}\r\n", self.host)
+    }
+
+    fn status(&self, request: &str, headers: &str) -> String {
+        let mut line = [0; 12];
+        self.send(request, headers).read_exact(&mut line).unwrap();
+        String::from_utf8_lossy(&line[9..]).into_owned()
+    }
+
+    fn ask(&self, question: &str) -> Value {
+        let mut reply = String::new();
+        let mut stream = self.send(&format!("GET /api/{question}"), &self.own_host());
+        stream.read_to_string(&mut reply).unwrap();
+        serde_json::from_str(reply.split_once("\r\n\r\n").unwrap().1).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).ok();
+    }
+}
+
+#[test]
+fn the_server_refuses_other_sites_and_large_requests_and_carries_on() {
+    let server = Server::new("");
+    let own = server.own_host();
+    let with = |header: &str| format!("{own}{header}\r\n");
+    for (request, headers, status) in [
+        ("GET /", String::new(), "403"),
+        ("GET /", own.replace("127.0.0.1", "other.invalid"), "403"),
+        ("GET /", "Host: 127.0.0.1:1\r\n".to_owned(), "403"),
+        ("GET /", with("Host: other.invalid"), "403"),
+        ("GET /", with("Origin: http://other.invalid"), "403"),
+        ("GET /api/hints", with("Origin: null"), "403"),
+        ("GET /api/hints", with("Sec-Fetch-Site: cross-site"), "403"),
+        ("GET /Cargo.toml", own.clone(), "404"),
+        ("DELETE /", own.clone(), "405"),
+        ("GET /", with("Content-Length: 99999999999999"), "413"),
+        (&format!("GET /?played={}", "a1,".repeat(20_000)), own.clone(), "413"),
+        ("GET /api/hints?board=2000", own.clone(), "400"),
+        ("GET /api/hints?played=a1,a2", own.clone(), "400"),
+        ("GET /api/rule", own.clone(), "400"),
+        ("GET /", with(&format!("Origin: http://{}", server.host)), "200"),
+    ] {
+        assert_eq!(server.status(request, &headers), status, "{request:.30} {headers}");
+    }
+    assert_eq!(server.folder.files(), 0);
+}
+
+#[test]
+fn the_server_counts_the_tours_of_each_start_and_move() {
+    let server = Server::new("-j 1 --time-limit 10s");
+    let starts = server.ask("tours?board=5")["moves"].take();
+    assert_eq!(starts[0], json!({ "square": 0, "canFinish": true, "tours": "304" }));
+    assert_eq!(starts[1]["canFinish"], false);
+    let moves = server.ask("tours?board=6&kind=closed&played=a1")["moves"].take();
+    assert_eq!([&moves[0]["tours"], &moves[1]["tours"]], ["9862", "9862"]);
+}
+
+#[test]
+fn a_port_in_use_and_too_large_a_board_are_errors() {
+    let server = Server::new("");
+    let port = server.host.split_once(':').unwrap().1;
+    let run =
+        |flags: &str| server.folder.run(&format!("play --no-open {flags}")).code(2).stdout("");
+    run(&format!("--port {port}")).stderr(contains(format!("port {port} is in use")));
+    run("-b 31").stderr(contains("at most 30"));
 }

@@ -4,6 +4,6 @@ mod page;
 mod replay;
 
 #[doc(hidden)]
-pub use page::{Page, board_data};
+pub use page::{Page, board_data, place};
 pub(super) use replay::route;
 pub use replay::{MAX_SIDE, comparisons, require_size, verdict};

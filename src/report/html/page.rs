@@ -56,9 +56,14 @@ impl Page {
     }
 }
 
+/// The `Square` of board.js.
+pub fn place(board: &Board, square: Square) -> usize {
+    square.place(board.cols())
+}
+
 /// The `Board` of board.js, which has every move, so that no script says what a move is.
 pub fn board_data(board: &Board) -> Value {
-    let (strokes, place) = (Strokes::new(board), |square: Square| square.place(board.cols()));
+    let (strokes, place) = (Strokes::new(board), |square: Square| place(board, square));
     let (mut links, mut seams) = (vec![Vec::new(); board.area()], Map::new());
     for from in board.squares() {
         for to in board.neighbours(from) {

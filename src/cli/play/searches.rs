@@ -1,0 +1,185 @@
+//! What the page can ask the library. engine.js describes the answers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use destrier::report::html::place;
+use destrier::{Counter, Error, Prospect, Question, Route, Rule, Solution, Square, Watcher};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::setup::places;
+use crate::cli::signals;
+
+/// The time for the hints that follow a click at once.
+const GLANCE: Duration = Duration::from_millis(150);
+
+/// What one search may take.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub(super) time: Duration,
+    /// The bytes for a count.
+    pub(super) cache: u64,
+}
+
+/// Stops a search when its time is up, or nobody wants its answer any more.
+pub(super) struct Deadline {
+    end: Instant,
+    is_called_off: Arc<AtomicBool>,
+}
+
+impl Deadline {
+    pub(super) fn new(time: Duration, is_called_off: Arc<AtomicBool>) -> Self {
+        Self { end: Instant::now() + time, is_called_off }
+    }
+}
+
+impl Watcher for Deadline {
+    fn should_stop(&self) -> bool {
+        self.is_called_off.load(Relaxed)
+            || Instant::now() >= self.end
+            || signals::received().is_some()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Topic {
+    /// The hints that can be had at once.
+    Glance,
+    Hints,
+    /// The hints, with the counts that they leave out.
+    Tours,
+    Finish,
+    Rule,
+}
+
+impl Topic {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        match name {
+            "glance" => Some(Self::Glance),
+            "hints" => Some(Self::Hints),
+            "tours" => Some(Self::Tours),
+            "finish" => Some(Self::Finish),
+            "rule" => Some(Self::Rule),
+            _ => None,
+        }
+    }
+
+    pub(super) fn time(self, limit: Duration) -> Duration {
+        if self == Self::Glance { limit.min(GLANCE) } else { limit }
+    }
+
+    pub(super) fn answer(self, game: &Question, cache: u64, deadline: &Deadline) -> Result<Value> {
+        let path = |route: &Route| json!({ "path": places(game.board(), route.squares()) });
+        match self {
+            Self::Glance | Self::Hints => Ok(Outlook::new(game, deadline)?.json(game)),
+            Self::Tours => {
+                Ok(Outlook::new(game, deadline)?.counted(game, cache, deadline).json(game))
+            }
+            Self::Rule => {
+                let played = game.played().ok_or(Error::Empty)?;
+                Ok(path(&Rule::new().route(game.board(), played.squares())?))
+            }
+            Self::Finish => match destrier::solve(game, &Rule::new(), deadline) {
+                Ok(Solution::Greedy(tour) | Solution::Repaired(tour)) => Ok(path(&tour)),
+                Ok(Solution::Impossible(reason)) => {
+                    let why = format!("There is no such tour: {}.", reason.describe(game.board()));
+                    Ok(json!({ "why": why, "isLost": true }))
+                }
+                Err(Error::Stopped) => {
+                    Ok(json!({ "why": "Time ran out. Whether a tour is left is unknown." }))
+                }
+                Err(error) => Err(error.into()),
+            },
+        }
+    }
+}
+
+/// What each legal move leaves possible, or before the first, each start.
+struct Outlook {
+    choices: Vec<Choice>,
+    prospect: Prospect,
+}
+
+/// What is not known is `None`.
+struct Choice {
+    square: Square,
+    can_finish: Option<bool>,
+    tours: Option<String>,
+}
+
+impl Outlook {
+    fn new(game: &Question, deadline: &Deadline) -> Result<Self, Error> {
+        if game.played().is_none() {
+            return Self::of_starts(game, deadline);
+        }
+        let hints = destrier::hint(game, deadline)?;
+        let choices = hints.moves().iter().map(|next| Choice {
+            square: next.square,
+            can_finish: next.can_finish,
+            tours: next.tours.map(|tours| tours.to_string()),
+        });
+        Ok(Self { choices: choices.collect(), prospect: hints.prospect() })
+    }
+
+    fn of_starts(game: &Question, deadline: &Deadline) -> Result<Self, Error> {
+        let weigh = |square: Square| {
+            let solved = game
+                .clone()
+                .with_starts([square])
+                .and_then(|question| destrier::solve(&question, &Rule::new(), deadline));
+            let can_finish = match solved {
+                Err(Error::Stopped) => None,
+                Err(Error::EndIsStart { .. }) => Some(false),
+                solved => Some(solved?.tour().is_some()),
+            };
+            Ok(Choice { square, can_finish, tours: None })
+        };
+        let starts = Vec::from_iter(game.starts()).into_par_iter().with_max_len(1);
+        let choices = starts.map(weigh).collect::<Result<Vec<Choice>, Error>>()?;
+        let any = |answer: Option<bool>| choices.iter().any(|start| start.can_finish == answer);
+        let prospect = match (any(Some(true)), any(None)) {
+            (true, _) => Prospect::Alive,
+            (false, true) => Prospect::Unknown,
+            (false, false) => Prospect::Lost,
+        };
+        Ok(Self { choices, prospect })
+    }
+
+    /// Fills in the counts that are missing, until one is beyond the time or the memory.
+    fn counted(mut self, game: &Question, cache: u64, deadline: &Deadline) -> Self {
+        let played = game.played().map_or(&[][..], Route::squares);
+        let count = |square: Square| {
+            let question = Question::new(game.board().clone()).with_kind(game.kind());
+            let question = question.with_played([played, &[square]].concat())?;
+            let question = game.end().into_iter().try_fold(question, Question::with_end)?;
+            Counter::new().with_cache_size(cache).count_exact(&question, deadline)
+        };
+        let is_wanted = |next: &&mut Choice| next.can_finish == Some(true) && next.tours.is_none();
+        for choice in self.choices.iter_mut().filter(is_wanted) {
+            let Ok(counts) = count(choice.square) else { break };
+            choice.tours = Some(counts.tours().total().to_string());
+        }
+        self
+    }
+
+    fn json(&self, game: &Question) -> Value {
+        let place = |square: Square| place(game.board(), square);
+        let (prospect, fatal) = match self.prospect {
+            Prospect::Alive => ("alive", Value::Null),
+            Prospect::Finished => ("finished", Value::Null),
+            Prospect::Unknown => ("unknown", Value::Null),
+            Prospect::Lost => ("lost", Value::Null),
+            Prospect::Hopeless => ("lost", json!({ "index": 0, "instead": null })),
+            Prospect::Fatal { index, instead } => {
+                ("lost", json!({ "index": index, "instead": place(instead) }))
+            }
+        };
+        let moves = self.choices.iter().map(|next| {
+            json!({ "square": place(next.square), "canFinish": next.can_finish, "tours": next.tours })
+        });
+        json!({ "prospect": prospect, "moves": Vec::from_iter(moves), "fatal": fatal })
+    }
+}
