@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use bytesize::{ByteSize, MIB};
 use clap::{Args, ValueEnum};
-use memmap2::MmapMut;
 
+use super::addresses;
 use super::exit::{say, warn};
 
 const MOST_THREADS: u16 = 1024;
@@ -53,8 +53,6 @@ impl Needs {
     pub(super) const FINDER: u64 = 32 * MIB;
     /// A thread's stack, with its guards.
     const STACK: u64 = 2 * MIB + MIB / 8;
-    /// The addresses that glibc sets aside for a thread's heap, up to eight heaps for each core.
-    const HEAP: u64 = if cfg!(target_env = "gnu") { 64 * MIB } else { 0 };
 
     fn bytes(self, threads: u64) -> u64 {
         Self::PROGRAM + self.once + threads * self.per_thread
@@ -62,8 +60,7 @@ impl Needs {
 
     /// The addresses still to be taken, which is what `ulimit -v` counts.
     fn addresses(self, threads: u64) -> u64 {
-        let others = threads - 1;
-        self.bytes(threads) + others * Self::STACK + others.min(8 * cores()) * Self::HEAP
+        self.bytes(threads) + (threads - 1) * Self::STACK
     }
 }
 
@@ -72,7 +69,7 @@ impl SearchFlags {
     /// says otherwise, it starts only the threads that the memory has room for.
     pub(super) fn start(&self, needs: Needs) -> Result<Option<u64>> {
         let is_within_flag = |threads| self.memory.is_none_or(|m| m.0 >= needs.bytes(threads));
-        let is_granted = |threads| can_map(needs.addresses(threads));
+        let is_granted = |threads| addresses::are_granted(needs.addresses(threads));
         let threads = match self.threads {
             0 => (2..=usual_threads()).rfind(|&n| is_within_flag(n) && is_granted(n)).unwrap_or(1),
             threads => threads.into(),
@@ -93,6 +90,7 @@ impl SearchFlags {
                 "raise ulimit -v"
             }
         );
+        addresses::spare(needs.addresses(threads), threads - 1);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize);
         pool.use_current_thread()
             .build_global()
@@ -116,14 +114,6 @@ fn cores() -> u64 {
 fn usual_threads() -> u64 {
     let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
     asked.map_or_else(cores, NonZero::<u64>::get).min(MOST_THREADS.into())
-}
-
-/// Whether the system would grant so many more addresses. An allocation that it refuses later
-/// would abort the process. They are asked for in parts, as they would be, and never touched.
-fn can_map(bytes: u64) -> bool {
-    const PART: u64 = 256 * MIB;
-    let parts = (0..bytes.div_ceil(PART)).map(|part| (bytes - part * PART).min(PART) as usize);
-    parts.map(MmapMut::map_anon).collect::<Result<Vec<MmapMut>, _>>().is_ok()
 }
 
 fn read_size(text: &str) -> Result<ByteSize, &'static str> {

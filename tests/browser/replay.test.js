@@ -85,7 +85,7 @@ test("a large tour takes few elements, and can be followed up close", async (t) 
   await page.locator("#step").fill("7000");
   const moves = () => page.locator(".trail").innerHTML();
   assert.equal((await moves()).split("L").length - 1, 6999);
-  assert.ok((await page.locator(".board *").count()) < 300);
+  assert.ok((await page.locator(".board *").count()) < 1000);
   await photograph(page, "large");
   await page.getByLabel("Follow the piece").check();
   await sees(page, ".numbers text", /^6999$/);

@@ -241,14 +241,16 @@ mod on_linux {
     }
 
     #[test]
-    fn too_few_addresses_are_an_error_and_the_usual_threads_make_do() {
+    fn too_few_addresses_are_an_error_and_a_small_job_makes_do() {
         let folder = Folder::new();
         let limited = |arguments: &str| in_shell(&folder, "ulimit -v 200000", arguments).assert();
         for arguments in ["solve -b 2000 -o file", "list -j 16 -o file", "-j 1000 -o file"] {
             limited(arguments).code(2).stderr(contains("ulimit -v"));
             assert_eq!(folder.files(), 0);
         }
-        limited("list -b 5").success().stdout(output("list -b 5"));
+        for arguments in ["list -b 5", "-b 5x6 -j 16"] {
+            limited(arguments).success().stdout(output(arguments));
+        }
     }
 
     #[test]

@@ -20,8 +20,8 @@ import { Squares } from "./squares.js";
 const LEGENDS = {
   off: "A dot marks each legal move.",
   exits: "The moves onward from each. Warnsdorff's rule takes the fewest.",
-  finish: "✓ can still finish, ✕ cannot, ? unknown in the time.",
-  tours: "The tours that each move leaves. ✓ is some, too many to count in the time.",
+  finish: "✓ can still finish, ✕ cannot, ? is unknown.",
+  tours: "The tours that each move leaves. A ✓ leaves some, but how many is unknown.",
 };
 
 export class Display {
@@ -37,8 +37,8 @@ export class Display {
     this.#game = game;
     this.#view = new View(element("picture"), game.board);
     this.#squares = new Squares(this.#view, choose);
-    document.title = `${game.board.title} · destrier`;
-    element("title").textContent = game.board.title;
+    document.title = `A ${game.board.isKnight ? "knight's " : ""}tour of ${game.board.title}`;
+    element("title").textContent = document.title;
     element("summary").textContent = aim(game);
     input("size").value = game.rules.board;
     input("piece").value = game.rules.piece || "knight";

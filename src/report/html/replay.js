@@ -147,5 +147,5 @@ for (const option of ["exits", "close-up"]) input(option).onchange = () => showS
 document.body.classList.toggle("pair", figures.length > 1);
 if (scene.start !== null) offerStarts();
 transport.chooseSpeedFor(scene.tracks[0].path.length);
-// Of several starts, the one where the rule does worst has the most to show.
-showScene(scenes.reduce((worst, each) => ((each.gap ?? 0) > (worst.gap ?? 0) ? each : worst)));
+// Of several starts, one where the rule loses a tour has the most to show.
+showScene(scenes.find((each) => each.tracks[0].flaw) ?? scenes[0]);

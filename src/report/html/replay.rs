@@ -18,6 +18,9 @@ use crate::watch::Watcher;
 /// The most rows or columns of a board on a page.
 pub const MAX_SIDE: u16 = 200;
 
+/// The most starts of a comparison, times the squares of its board. Each has two whole paths.
+const MOST_COMPARED: usize = 1_000_000;
+
 const PAGE: Page = Page {
     body: include_str!("replay.html"),
     style: "",
@@ -106,8 +109,14 @@ pub fn verdict(out: &mut dyn Write, verdict: &Verdict) -> io::Result<()> {
 /// Replays the rule beside the longest path, from each start. Where the rule misses a tour, a
 /// short search finds the move that lost it.
 pub fn comparisons(out: &mut dyn Write, board: &Board, all: &[Comparison]) -> io::Result<()> {
-    if all.is_empty() {
-        return Err(io::Error::new(ErrorKind::InvalidInput, "there is no start to show"));
+    require_size(board)?;
+    let most = MOST_COMPARED / board.square_count();
+    if !(1..=most).contains(&all.len()) {
+        let problem = format!(
+            "a page compares from 1 to {most} starts of this board, not {}; the svg format takes all",
+            all.len()
+        );
+        return Err(io::Error::new(ErrorKind::InvalidInput, problem));
     }
     let scenes: Vec<Scene> = all.iter().map(|comparison| scene(board, comparison)).collect();
     write(out, &format!("Warnsdorff's rule on {}", board_title(board)), board, &scenes)

@@ -22,7 +22,8 @@ export function pieceShape(board) {
 }
 
 /**
- * The dark squares are a dashed line along each row. As in chess, a1 is one.
+ * The dark squares are a dashed line for each row, so that a step repaints only a few. As in
+ * chess, a1 is one.
  * @param {Board} board
  */
 export function chequers(board) {
@@ -38,7 +39,7 @@ export function chequers(board) {
   ];
   return [
     shape("rect", { class: "light", x: -0.5, y: -0.5, width: cols, height: rows }),
-    shape("path", { class: "dark", d: darkRows.join("") }),
+    ...darkRows.map((d) => shape("path", { class: "dark", d })),
     shape("path", { class: "holes", d: holes.map(({ x, y }) => `M${x - 0.5} ${y}h1`).join("") }),
     shape("path", { class: "joined", d: joinedEdges.join("") }),
   ];

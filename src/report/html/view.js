@@ -25,9 +25,9 @@ import { chequers, gutter, labels, pieceShape } from "./scenery.js";
 export const MOST_NUMBERED = 30;
 const CLOSE_UP = 13;
 /** The trail is in stretches of this many moves, so that a step redraws only the last. */
-const STRETCH = 128;
+const STRETCH = 24;
 /** @type {Record<string, number | undefined>} */
-const HEIGHTS = { legal: 26, step: 42, start: 46, fault: 86, goal: 86 };
+const HEIGHTS = { legal: 26, step: 44, start: 48, fault: 86, goal: 86 };
 
 export class View {
   /** @type {Square[]} */
@@ -159,10 +159,10 @@ export class View {
   #badge(square, tone, text = "") {
     const { x, y } = centre(this.board, square);
     const height = HEIGHTS[tone] ?? 56;
-    const width = Math.min(94, Math.max(height, text.length * height * 0.32 + 14));
+    const width = Math.min(94, Math.max(height, text.length * height * 0.36 + 16));
     const rx = tone === "bad" || tone === "fewest" || tone === "goal" ? 9 : height / 2;
     const plate = shape("rect", { x: -width / 2, y: -height / 2, width, height, rx });
-    const size = Math.min(height * 0.54, 30, 140 / Math.max(text.length, 1));
+    const size = Math.min(height * 0.58, 29, 125 / Math.max(text.length, 1));
     const transform = `translate(${x} ${y}) scale(.01)`;
     const words = shape("text", { "font-size": size }, text);
     return shape("g", { class: tone, transform, "data-square": square }, plate, words);
