@@ -106,6 +106,7 @@ fn the_server_refuses_other_sites_and_large_requests_and_carries_on() {
         ("GET /api/hints", with("Origin: null"), "403"),
         ("GET /api/hints", with("Sec-Fetch-Site: cross-site"), "403"),
         ("GET /Cargo.toml", own.clone(), "404"),
+        ("nonsense", own.clone(), "400"),
         ("DELETE /", own.clone(), "405"),
         ("GET /", with("Content-Length: 99999999999999"), "413"),
         (&format!("GET /?played={}", "a1,".repeat(20_000)), own.clone(), "413"),
@@ -117,6 +118,16 @@ fn the_server_refuses_other_sites_and_large_requests_and_carries_on() {
         assert_eq!(server.status(request, &headers), status, "{request:.30} {headers}");
     }
     assert_eq!(server.folder.files(), 0);
+}
+
+#[test]
+fn a_request_that_never_ends_holds_up_no_other_and_is_dropped() {
+    let server = Server::new("");
+    let unfinished = Vec::from_iter((0..8).map(|_| server.send("GET /", "Host: ")));
+    assert_eq!(server.status("GET /", &server.own_host()), "200");
+    for mut stream in unfinished {
+        assert_eq!(stream.read(&mut [0]).unwrap(), 0);
+    }
 }
 
 #[test]

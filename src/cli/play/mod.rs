@@ -73,7 +73,8 @@ impl Play {
         let port = listener.local_addr()?.port();
         let (queue, searches) = mpsc::sync_channel(QUEUE);
         let site = Site::new(question, port, limits, queue);
-        http::serve(listener, move |request| site.answer(request))?;
+        http::serve(listener, move |request| site.answer(request))
+            .context("cannot start the server")?;
         self.announce(&format!("http://127.0.0.1:{port}/"))?;
         // One search runs at a time, which bounds the memory, and here, in rayon's pool.
         loop {

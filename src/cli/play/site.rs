@@ -1,6 +1,5 @@
 //! What is at each address, and who may ask for it.
 
-use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{SyncSender, TrySendError};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -10,13 +9,9 @@ use destrier::Question;
 use destrier::report::html::Page;
 use serde_json::{Value, json};
 
-use super::http::Request;
+use super::http::{Head, Reply, Request, Status};
 use super::searches::{Deadline, Limits, Topic};
 use super::setup::{self, Query};
-
-/// The most bytes in a request. A whole game on the largest board takes a quarter of them, and
-/// browsers repeat it in a header.
-pub(super) const MOST_REQUEST: usize = 32 << 10;
 
 const PAGE: Page = Page {
     body: include_str!("play.html"),
@@ -31,32 +26,10 @@ const PAGE: Page = Page {
     ],
 };
 
-pub(super) struct Reply {
-    pub(super) status: u16,
-    media_type: &'static str,
-    pub(super) body: Vec<u8>,
-}
-
-impl Reply {
-    fn json(status: u16, value: &Value) -> Self {
-        Self { status, media_type: "application/json", body: value.to_string().into() }
-    }
-
-    pub(super) fn error(status: u16, problem: impl Display) -> Self {
-        Self::json(status, &json!({ "error": format!("{problem:#}") }))
-    }
-
-    fn of(answer: Result<Value>) -> Self {
-        answer.map_or_else(|error| Self::error(400, error), |value| Self::json(200, &value))
-    }
-
-    pub(super) fn headers(&self) -> [(&'static str, &'static str); 4] {
-        [
-            ("Content-Type", self.media_type),
-            ("Cache-Control", "no-store"),
-            ("X-Content-Type-Options", "nosniff"),
-            ("X-Frame-Options", "DENY"),
-        ]
+fn reply_with(answer: Result<Value>) -> Reply {
+    match answer {
+        Ok(value) => Reply::json(&value),
+        Err(error) => Reply::error(Status::BadRequest, &format!("{error:#}")),
     }
 }
 
@@ -71,7 +44,7 @@ pub(super) struct Search {
 
 impl Search {
     pub(super) fn run(self) {
-        self.request.reply(Reply::of(self.topic.answer(
+        self.request.reply(&reply_with(self.topic.answer(
             &self.question,
             self.cache,
             &self.deadline,
@@ -100,31 +73,33 @@ impl Site {
     }
 
     pub(super) fn answer(&self, request: Request) {
-        let (path, query) = request.target().split_once('?').unwrap_or((request.target(), ""));
+        let target = request.head.target.as_str();
+        let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let query = Query::new(query);
         let reply = match (path, path.strip_prefix("/api/").and_then(Topic::named)) {
-            _ if !self.is_own(&request, path) => {
-                Reply::error(403, "only this server's own page is answered, at 127.0.0.1")
-            }
+            _ if !self.is_own(&request.head, path) => Reply::error(
+                Status::Forbidden,
+                "only this server's own page is answered, at 127.0.0.1",
+            ),
             ("/", _) => self.page(&query),
-            ("/api/setup", _) => Reply::of(query.question().map(|game| setup::describe(&game))),
+            ("/api/setup", _) => reply_with(query.question().map(|game| setup::describe(&game))),
             (_, Some(topic)) => return self.enqueue(request, topic, &query),
-            _ => Reply::error(404, "there is nothing at this address"),
+            _ => Reply::error(Status::NotFound, "there is nothing at this address"),
         };
-        request.reply(reply);
+        request.reply(&reply);
     }
 
     /// Whether a request was meant for this server, and was not made by another site's page. Such
     /// a page may link to a game, but may start no search.
-    fn is_own(&self, request: &Request, path: &str) -> bool {
+    fn is_own(&self, head: &Head, path: &str) -> bool {
         let is_here = |place: &str| {
             let (name, port) = place.split_once(':').unwrap_or((place, "80"));
             ["127.0.0.1", "localhost"].contains(&name) && port == self.port.to_string()
         };
         let is_own_site = |site: &str| path == "/" || ["same-origin", "none"].contains(&site);
-        request.headers("Host").map(is_here).eq([true])
-            && request.headers("Origin").all(|url| url.strip_prefix("http://").is_some_and(is_here))
-            && request.headers("Sec-Fetch-Site").all(is_own_site)
+        head.headers("Host").map(is_here).eq([true])
+            && head.headers("Origin").all(|url| url.strip_prefix("http://").is_some_and(is_here))
+            && head.headers("Sec-Fetch-Site").all(is_own_site)
     }
 
     fn page(&self, query: &Query) -> Reply {
@@ -136,13 +111,13 @@ impl Site {
         let (mut body, data) =
             (Vec::new(), json!({ "setup": setup::describe(&game), "error": error }));
         PAGE.write(&mut body, "destrier", &data).expect("a vector takes any write");
-        Reply { status: 200, media_type: "text/html; charset=utf-8", body }
+        Reply::page(body)
     }
 
     fn enqueue(&self, request: Request, topic: Topic, query: &Query) {
         let question = match query.question() {
             Ok(question) => question,
-            Err(error) => return request.reply(Reply::error(400, error)),
+            Err(error) => return request.reply(&reply_with(Err(error))),
         };
         let deadline =
             Deadline::new(topic.time(self.limits.time), self.supersede(query.get("tab")));
@@ -150,7 +125,7 @@ impl Site {
         if let Err(TrySendError::Full(search) | TrySendError::Disconnected(search)) =
             self.queue.try_send(search)
         {
-            search.request.reply(Reply::error(503, "The server is too busy. Try again."));
+            search.request.reply(&Reply::error(Status::Busy, "The server is too busy. Try again."));
         }
     }
 
