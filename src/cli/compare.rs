@@ -1,25 +1,35 @@
 //! `destrier compare`: Warnsdorff's rule beside the truth.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bytesize::MIB;
-use clap::Args;
-use destrier::{Board, Comparer, Comparison, Question};
+use clap::{Args, ValueEnum};
+use destrier::report::{self, Format, html};
+use destrier::{Board, BoardScore, Comparer, Piece, Question, Score, Study, Watcher, Wrap};
 
 use super::exit::say;
 use super::formats::{self, OutputFlags};
 use super::options::{self, BoardFlags};
-use super::output;
+use super::output::{self, Target};
 use super::resources::{Needs, SearchFlags};
-use super::rule::RuleFlags;
+use super::rule::{self, RuleFlags};
 use super::watch::{Job, Watch};
 use super::{Exit, signals};
-use destrier::report::{self};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   destrier compare                           Where can the rule fail on 6x6?
   destrier compare --order 15678432          The same with another move order
-  destrier compare -b 8 -o 8x8.csv -o 8x8.svg";
+  destrier compare -b 8 -o 8x8.csv -o 8x8.svg
+  destrier compare -b 5..60 -s a1 --trials 1000 -o rates.svg";
+
+/// The most squares that the rule's routes may have between them, in a format that shows them all.
+const MOST_SHOWN: u64 = 1 << 24;
+
+/// The cache of ties for any piece but the flat knight, which `--memory` cannot shrink.
+const FIXED_CACHE: u64 = 80 * MIB;
+
+/// A start's figures, and its row.
+const BYTES_PER_START: u64 = 1024;
 
 #[derive(Args)]
 pub(super) struct Compare {
@@ -30,44 +40,138 @@ pub(super) struct Compare {
     start: Option<String>,
     #[command(flatten)]
     rule: RuleFlags,
+    /// Also run the plain rule this many times from each start, with fair ties drawn from --seed
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    trials: Option<u32>,
+    /// A row for each start, or for each board [default: start, but board for a range like -b 5..20]
+    #[arg(long, value_name = "WHAT", value_enum, ignore_case = true, help_heading = "The output")]
+    by: Option<By>,
     #[command(flatten)]
     output: OutputFlags<formats::Comparisons>,
     #[command(flatten)]
     search: SearchFlags,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum By {
+    Start,
+    Board,
+}
+
 impl Compare {
     pub(super) fn run(self) -> Result<Exit> {
-        let mut question = Question::new(self.board.board()?);
-        if let Some(text) = &self.start {
-            question = options::with_starts(question, text).context("--start")?;
-        }
+        let (questions, by) = self.questions()?;
         let targets = self.output.targets(self.board.inputs())?;
-        let mut comparer = Comparer::new(self.rule.rule());
-        if let Some(bytes) =
-            self.search.start(Needs { once: 2 * MIB, per_thread: Needs::FINDER })?
-        {
-            comparer = comparer.with_cache_size(bytes);
-        }
-        let (board, watch) = (question.board(), Watch::new(&self.search, Job::Work));
-        let comparisons = watch.over(|watch| comparer.compare(board, question.starts(), watch))?;
-        signals::carry_on()?;
-        output::write_all(&targets, |format, out| {
-            report::comparisons(out, format, board, &comparisons)
+        let comparer = self.comparer(&questions, by, &targets)?;
+        let (study, was_stopped) = Watch::new(&self.search, Job::Work).over(|watch| {
+            let study = match by {
+                By::Start => comparer.by_start(&questions[0], watch),
+                By::Board => comparer.by_board(&questions, watch),
+            };
+            study.map(|study| (study, watch.should_stop()))
         })?;
-        let gaps: Vec<String> = comparisons.iter().flat_map(|c| gaps(board, c)).collect();
+        signals::carry_on()?;
+        if study.starts.as_ref().is_some_and(Vec::is_empty) {
+            return Ok(Exit::report_stop());
+        }
+        output::write_all(&targets, |format, out| report::comparisons(out, format, &study))?;
+        let gaps = gaps(&study);
         gaps.iter().for_each(say);
-        Ok(if gaps.is_empty() { Exit::Answered } else { Exit::report_stop() })
+        Ok(match (gaps.is_empty(), was_stopped) {
+            (true, _) => Exit::Answered,
+            (false, true) => Exit::report_stop(),
+            (false, false) => {
+                say("gave up: no path was found that meets the bound");
+                Exit::GaveUp
+            }
+        })
+    }
+
+    /// A question for each board, and what the rows are.
+    fn questions(&self) -> Result<(Vec<Question>, By)> {
+        let (boards, by) = match self.board.boards()? {
+            Some(boards) => {
+                ensure!(
+                    self.by != Some(By::Start),
+                    "--by start needs one board, and --board gives a range"
+                );
+                (boards, By::Board)
+            }
+            None => (vec![self.board.board()?], self.by.unwrap_or(By::Start)),
+        };
+        let question = |board: Board| match &self.start {
+            Some(text) => options::with_starts(Question::new(board), text).context("--start"),
+            None => Ok(Question::new(board)),
+        };
+        Ok((boards.into_iter().map(question).collect::<Result<_>>()?, by))
+    }
+
+    /// Checks that the flags suit each other, and starts the threads.
+    fn comparer(&self, questions: &[Question], by: By, targets: &[Target]) -> Result<Comparer> {
+        let largest = questions.iter().max_by_key(|question| question.board().square_count());
+        let largest = largest.context("--board: the range is empty")?;
+        let (board, starts) = (largest.board(), largest.starts().count() as u64);
+        let mut comparer = Comparer::new(self.rule.rule(board)?);
+        match self.trials {
+            Some(runs) => comparer = comparer.with_trials(runs, self.rule.seed()),
+            None => self.rule.note_idle_seed(&self.search, "--tie-break random or --trials"),
+        }
+        let has = |format: Format| targets.iter().any(|target| target.format == format);
+        if has(Format::Html) {
+            ensure!(by == By::Start, "a page shows the starts of one board: use -f svg for a plot");
+            let side = html::MAX_SIDE;
+            ensure!(
+                board.rows().max(board.cols()) <= side,
+                "a page takes a board of up to {side}x{side}"
+            );
+        }
+        let mut once = 2 * MIB + BYTES_PER_START * starts;
+        if by == By::Start && (has(Format::Json) || has(Format::Html)) {
+            let shown = starts * board.square_count() as u64;
+            ensure!(
+                shown <= MOST_SHOWN,
+                "the paths from {starts} starts are too long to show: choose fewer with --start, or use -f csv"
+            );
+            (comparer, once) = (comparer.with_paths(), once + 32 * shown);
+        }
+        let is_flat_knight = board.piece() == Piece::KNIGHT && board.wrap() == Wrap::None;
+        let per_thread = match board.require_exhaustive() {
+            Ok(()) if is_flat_knight || by == By::Board => Needs::FINDER,
+            Ok(()) => FIXED_CACHE,
+            Err(_) => rule::bytes_to_solve(board),
+        };
+        let cache_size = self.search.start(Needs { once, per_thread })?;
+        Ok(cache_size.into_iter().fold(comparer, Comparer::with_cache_size))
     }
 }
 
-/// What the time limit left unknown.
-fn gaps(board: &Board, comparison: &Comparison) -> impl Iterator<Item = String> {
-    let (start, longest) = (board.name(comparison.start()), comparison.longest());
-    let found = longest.route().squares().len().max(comparison.greedy().squares().len());
-    let bounds =
-        format!("{start}: the longest path has from {found} to {} squares", longest.at_most());
-    let ties =
-        comparison.ties().is_none().then(|| format!("{start}: the ties were not all followed"));
-    (!longest.is_proven()).then_some(bounds).into_iter().chain(ties)
+/// What was left unknown. Ties that are out of reach are no gap.
+fn gaps(study: &Study) -> Vec<String> {
+    let Some(scores) = &study.starts else {
+        let is_whole = |sum: &BoardScore| {
+            sum.starts_with_tour.and(sum.worst_gap).is_some()
+                && sum.trials.is_some() == study.has_trials
+        };
+        let unknown = study.boards.iter().filter(|sum| !is_whole(sum));
+        return unknown
+            .map(|sum| format!("{}: some figures are not known", report::board_title(&sum.board)))
+            .collect();
+    };
+    let BoardScore { board, starts, .. } = &study.boards[0];
+    let of_start = |score: &Score| {
+        let (start, Score { at_least, at_most, .. }) = (board.name(score.start), score);
+        let lacks_trials = study.has_trials && score.trials.is_none();
+        let lacks_ties =
+            score.is_cut_short && score.ties.is_none() && board.require_exhaustive().is_ok();
+        [
+            (at_least < at_most).then(|| {
+                format!("{start}: the longest path has from {at_least} to {at_most} squares")
+            }),
+            lacks_ties.then(|| format!("{start}: the ties were not all followed")),
+            lacks_trials.then(|| format!("{start}: the trials were not all run")),
+        ]
+    };
+    let unreached = (scores.len() < *starts)
+        .then(|| format!("{} of the {starts} starts were not reached", starts - scores.len()));
+    scores.iter().flat_map(of_start).flatten().chain(unreached).collect()
 }

@@ -4,14 +4,14 @@ use anyhow::Result;
 use bytesize::MIB;
 use clap::Args;
 use destrier::Prospect;
+use destrier::report::{self, Format};
 
 use super::formats::{self, OutputFlags};
 use super::options::{BoardFlags, EndingFlags};
 use super::output;
 use super::resources::{Needs, SearchFlags};
 use super::watch::{Job, Watch};
-use super::{Exit, signals};
-use destrier::report::{self, Format};
+use super::{Exit, rule, signals};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -36,8 +36,10 @@ pub(super) struct Hint {
 impl Hint {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.ending.question(self.board.board()?, Some(&self.played))?;
+        question.board().require_exhaustive()?;
         let target = self.output.target(self.board.inputs())?;
-        self.search.start(Needs { once: 4 * MIB, per_thread: Needs::FINDER })?;
+        self.search
+            .start(Needs { once: 4 * MIB, per_thread: rule::bytes_to_solve(question.board()) })?;
         let watch = Watch::new(&self.search, Job::Hunt);
         let hints = watch.over(|watch| destrier::hint(&question, watch))?;
         signals::carry_on()?;

@@ -1,24 +1,28 @@
 //! The flags of Warnsdorff's rule.
 
+use anyhow::{Context, Result};
+use bytesize::MIB;
 use clap::{Args, ValueEnum};
-use destrier::{Rule, TieBreak};
+use destrier::{Board, Rule, TieBreak};
+
+use super::resources::{Needs, SearchFlags};
 
 #[derive(Args)]
 #[command(next_help_heading = "Warnsdorff's rule")]
 pub(super) struct RuleFlags {
-    /// A tie goes to the first of these moves. As (down, right), the digits 1 to 8 are (-1,-2)
-    /// (-2,-1) (-2,1) (-1,2) (1,-2) (2,-1) (2,1) (1,2)
-    #[arg(long, value_name = "DIGITS", default_value = "12345678", value_parser = read_order)]
-    order: Rule,
+    /// A tie goes to the first of these moves. As (down, right), the knight's digits 1 to 8 are
+    /// (-1,-2) (-2,-1) (-2,1) (-1,2) (1,-2) (2,-1) (2,1) (1,2) [default: 12345678]
+    #[arg(long, value_name = "DIGITS", value_parser = read_order)]
+    order: Option<Rule>,
     /// What settles a tie before the order does
     #[arg(long, value_name = "HOW", value_enum, default_value = "order", ignore_case = true)]
     tie_break: TieBreakFlag,
-    /// The seed of --tie-break random
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The seed of the rule's draws [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum TieBreakFlag {
     /// Nothing else
     Order,
@@ -32,19 +36,40 @@ enum TieBreakFlag {
 }
 
 impl RuleFlags {
-    pub(super) fn rule(&self) -> Rule {
-        self.order.with_tie_break(match self.tie_break {
+    /// The rule, unless its order does not suit the board's piece.
+    pub(super) fn rule(&self, board: &Board) -> Result<Rule> {
+        let rule = self.order.unwrap_or_default().with_tie_break(match self.tie_break {
             TieBreakFlag::Order => TieBreak::Order,
             TieBreakFlag::Pohl => TieBreak::Pohl,
             TieBreakFlag::Centre => TieBreak::Centre,
-            TieBreakFlag::Random => TieBreak::Random(self.seed),
-        })
+            TieBreakFlag::Random => TieBreak::Random(self.seed()),
+        });
+        rule.check(board).context("--order")?;
+        Ok(rule)
+    }
+
+    pub(super) fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
+    }
+
+    /// Says so if the rule has no use for the seed that was given. `users` are the flags that do.
+    pub(super) fn note_idle_seed(&self, search: &SearchFlags, users: &str) {
+        if self.seed.is_some() && self.tie_break != TieBreakFlag::Random {
+            search.note(format_args!("--seed does nothing without {users}"));
+        }
     }
 }
 
 fn read_order(text: &str) -> Result<Rule, destrier::Error> {
     let digits =
         text.bytes().filter(|byte| !b", ".contains(byte)).map(|byte| byte.wrapping_sub(b'0'));
-    Rule::new()
-        .with_order(digits.collect::<Vec<u8>>().try_into().or(Err(destrier::Error::BadOrder))?)
+    Rule::new().with_move_order(&digits.collect::<Vec<u8>>())
+}
+
+/// The bytes that following the rule on `board`, and repairing its route, take at most.
+pub(super) fn bytes_to_solve(board: &Board) -> u64 {
+    let (area, squares) =
+        (u64::from(board.rows()) * u64::from(board.cols()), board.square_count() as u64);
+    let (tables, repair, exact_search) = (4 * area, 56 * squares, (400 * squares).min(80 * MIB));
+    Needs::FINDER + tables + repair + exact_search
 }

@@ -5,18 +5,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use destrier::{Error, Question, Reason, Route, Solution, Square};
+use destrier::notation::{self, List, input::Blocks};
+use destrier::report::{self, Answer, Format, Source};
+use destrier::{Error, Question, Reason, Route, Rule, Solution, Square};
 
 use super::exit::say;
 use super::formats::{self, OutputFlags};
 use super::options::{BoardFlags, TourFlags};
 use super::output::Output;
 use super::resources::{Needs, SearchFlags};
-use super::rule::RuleFlags;
+use super::rule::{self, RuleFlags};
 use super::watch::{Job, Watch};
 use super::{Exit, signals};
-use destrier::notation::{self, List, input::Blocks};
-use destrier::report::{self, Answer, Format, Source};
 
 pub(super) const EXAMPLES: &str = "\
 Each square of --start gets its own answer. `--start -` reads them from stdin, one a line.
@@ -26,9 +26,6 @@ Examples:
   destrier solve -b 50 --kind closed -o 50.svg   A picture of a closed tour
   destrier solve -b 5 -s c5 --rule-only          Where Warnsdorff's rule gets stuck
   echo '1 1' | destrier solve -s - -f arrows";
-
-/// The route, the cover that repairs it, and their working copies.
-const BYTES_PER_SQUARE: u64 = 40;
 
 #[derive(Args)]
 pub(super) struct Solve {
@@ -55,9 +52,10 @@ impl Solve {
         let stdin = (self.tours.start.as_deref() == Some("-")).then_some(Path::new("/dev/stdin"));
         let inputs = self.board.inputs().chain(stdin);
         let target = self.output.target(inputs)?;
-        let area = u64::from(question.board().rows()) * u64::from(question.board().cols());
+        let rule = self.rule.rule(question.board())?;
+        self.rule.note_idle_seed(&self.search, "--tie-break random");
         self.search
-            .start(Needs { once: Needs::FINDER + area * BYTES_PER_SQUARE, per_thread: 1 << 16 })?;
+            .start(Needs { once: rule::bytes_to_solve(question.board()), per_thread: 1 << 16 })?;
         let mut questions = self.questions(&question)?;
         if target.format == Format::Svg {
             let some: Vec<Result<Question>> = questions.take(2).collect();
@@ -66,7 +64,7 @@ impl Solve {
         }
         let (mut output, mut exit, mut written) = (target.open()?, None, 0);
         let answer = |question: Question| {
-            Watch::new(&self.search, Job::Hunt).over(|watch| self.answer(&question, watch))
+            Watch::new(&self.search, Job::Hunt).over(|watch| self.answer(&question, &rule, watch))
         };
         for question in questions {
             let code = match question.and_then(answer) {
@@ -99,15 +97,15 @@ impl Solve {
         })
     }
 
-    fn answer(&self, question: &Question, watch: &Watch) -> Result<Answer> {
+    fn answer(&self, question: &Question, rule: &Rule, watch: &Watch) -> Result<Answer> {
         let board = question.board().clone();
         if self.rule_only && question.has_chosen_starts() {
-            return self.bare_rule(question, question.starts().next(), watch);
+            return bare_rule(question, rule, question.starts().next(), watch);
         }
-        let (route, source) = match destrier::solve(question, &self.rule.rule(), watch)? {
+        let (route, source) = match destrier::solve(question, rule, watch)? {
             solution if self.rule_only => {
                 let start = solution.tour().map(Route::start).or(question.starts().next());
-                return self.bare_rule(question, start, watch);
+                return bare_rule(question, rule, start, watch);
             }
             Solution::Greedy(tour) => (Some(tour), Source::Rule),
             Solution::Repaired(tour) => {
@@ -123,25 +121,22 @@ impl Solve {
         };
         Ok(Answer { board, route, source })
     }
+}
 
-    fn bare_rule(
-        &self,
-        question: &Question,
-        start: Option<Square>,
-        watch: &Watch,
-    ) -> Result<Answer> {
-        let board = question.board().clone();
-        let route = self
-            .rule
-            .rule()
-            .route(&board, question.played().map_or(start.as_slice(), Route::squares))?;
-        if !route.is_tour() {
-            let (end, reached, all) =
-                (board.name(route.end()), route.squares().len(), board.square_count());
-            watch.note(format_args!("the rule stops on {end}, after {reached} of {all} squares"));
-        }
-        Ok(Answer { board, route: Some(route), source: Source::Rule })
+fn bare_rule(
+    question: &Question,
+    rule: &Rule,
+    start: Option<Square>,
+    watch: &Watch,
+) -> Result<Answer> {
+    let board = question.board().clone();
+    let route = rule.route(&board, question.played().map_or(start.as_slice(), Route::squares))?;
+    if !route.is_tour() {
+        let (end, reached, all) =
+            (board.name(route.end()), route.squares().len(), board.square_count());
+        watch.note(format_args!("the rule stops on {end}, after {reached} of {all} squares"));
     }
+    Ok(Answer { board, route: Some(route), source: Source::Rule })
 }
 
 /// Says why there is no tour, and gives the longest path instead if it can be proven.

@@ -13,6 +13,12 @@ use crate::watch::Watcher;
 /// With more squares left than this, counting the tours would keep a player waiting.
 const MOST_COUNTED: usize = 32;
 
+/// So would more moves than this between them, which the flat knight never has.
+const MOST_LINKS_COUNTED: usize = 72;
+
+/// The cache of one such count, in bytes.
+const COUNT_CACHE: u64 = 16 << 20;
+
 /// A position, and what each legal move leaves possible.
 #[derive(Clone, Debug)]
 pub struct Hints {
@@ -78,9 +84,19 @@ pub enum Prospect {
     Lost,
 }
 
-/// The hints for a question that has played moves. What the watcher stops is left unknown.
+/// The hints for a question that has played moves, on a board of any size. What the watcher stops
+/// is left unknown.
+///
+/// ```
+/// use destrier::{Board, Prospect, Question, Unwatched};
+///
+/// let board = Board::new(12, 12)?;
+/// let played = ["c1", "b3", "d4", "c2", "e3"].map(|name| board.square(name).unwrap());
+/// let hints = destrier::hint(&Question::new(board).with_played(played)?, &Unwatched)?;
+/// assert!(matches!(hints.prospect(), Prospect::Fatal { index: 3, .. }));
+/// # Ok::<(), destrier::Error>(())
+/// ```
 pub fn hint(question: &Question, watcher: &dyn Watcher) -> Result<Hints, Error> {
-    question.board().require_exhaustive()?;
     let played = question.played().ok_or(Error::Empty)?.squares();
     Game { question, played, watch: watcher }.hints()
 }
@@ -130,18 +146,34 @@ impl Game<'_> {
     fn weigh(&self, square: Square) -> Result<Move, Error> {
         let played = [self.played, &[square]].concat();
         let can_finish = unless_stopped(self.tour_after(&played))?.map(|tour| tour.is_some());
-        let is_counted = self.question.board().square_count() - self.played.len() <= MOST_COUNTED;
         let tours = match can_finish {
-            Some(true) if is_counted => {
-                let counts = Counter::new()
-                    .with_engine(Engine::Walk)
-                    .count(&self.after(&played)?, self.watch);
-                unless_stopped(counts)?.map(|counts| counts.tours().total())
-            }
+            Some(true) if self.is_counted() => unless_stopped(self.count_after(&played))?,
             Some(false) => Some(0),
             _ => None,
         };
         Ok(Move { square, can_finish, tours })
+    }
+
+    fn is_counted(&self) -> bool {
+        let (board, left) = (self.question.board(), self.question.unvisited(self.played[0]));
+        let links =
+            || left.iter().flat_map(|square| board.neighbours_in(&left, square)).count() / 2;
+        left.len() <= MOST_COUNTED && (board.is_flat_knight() || links() <= MOST_LINKS_COUNTED)
+    }
+
+    /// Counts on a board of just the squares that are left, which is small enough for any engine.
+    fn count_after(&self, played: &[Square]) -> Result<u64, Error> {
+        let (question, start, at) = (self.question, played[0], played[played.len() - 1]);
+        let rest =
+            question.board().clone().with_holes(played[..played.len() - 1].iter().copied())?;
+        if rest.square_count() == 1 {
+            return Ok(question.admits(start, at).into());
+        }
+        let counter = Counter::new().with_engine(Engine::Join).with_cache_size(COUNT_CACHE);
+        let counts = counter.count(&Question::new(rest).with_starts([at])?, self.watch)?;
+        let by_ends = counts.by_ends().expect("a count of all kinds has its ends");
+        let mut admitted = by_ends.filter(|&(_, end, _)| question.admits(start, end));
+        admitted.try_fold(0_u64, |sum, (_, _, tours)| sum.checked_add(tours)).ok_or(Error::Overflow)
     }
 
     /// Finds where a lost game was lost, by halving: once it is, it stays so.

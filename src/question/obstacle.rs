@@ -27,6 +27,8 @@ pub enum Obstacle {
     DeadEnds(Square, Square),
     /// On a board four squares wide, a tour must start and end on the two outer lines.
     FourWide,
+    /// The only way into this square is the next move, and other squares would then be left.
+    CutOff(Square),
 }
 
 impl Obstacle {
@@ -61,6 +63,10 @@ impl Obstacle {
             Self::FourWide => "on a board four wide, the outer lines lead only to the inner ones, \
                                so a tour must start and end on an outer line and cannot close"
                 .to_owned(),
+            Self::CutOff(square) => format!(
+                "{} can be entered only by the next move, and could not be left",
+                board.name(square)
+            ),
         }
     }
 }
@@ -87,6 +93,7 @@ impl Question {
             .or_else(|| rest.unreachable())
             .or_else(|| rest.four_wide())
             .or_else(|| rest.dead_ends())
+            .or_else(|| rest.cut_off())
     }
 }
 
@@ -156,6 +163,13 @@ impl Rest<'_> {
             (one, Some(other)) => Some(Obstacle::DeadEnds(one, other)),
             (only, None) => (!self.may_end_on(only)).then_some(Obstacle::DeadEnd(only)),
         }
+    }
+
+    /// A square whose one way in is from the piece's own can be last only if it is the one left.
+    fn cut_off(&self) -> Option<Obstacle> {
+        let near = |square: Square| self.question.board.neighbours_in(&self.unvisited, square);
+        let cut_off = near(self.at).find(|&square| near(square).next().is_none());
+        cut_off.filter(|_| self.left > 1).map(Obstacle::CutOff)
     }
 
     fn four_wide(&self) -> Option<Obstacle> {

@@ -1,16 +1,18 @@
 //! The answer of `hint`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
-use crate::board::Square;
-use crate::hint::{Hints, Move, Prospect};
 use serde_json::json;
 
 use super::json::Names;
 use super::records::{Records, Value};
 use super::table::{self, BAD, FAINT, Field, GOOD, PLAIN, STRONG};
 use super::{Format, csv, json};
+use crate::board::{Piece, Square};
+use crate::hint::{Hints, Move, Prospect};
 
+/// Writes hints as CSV or JSON, or else as a table.
 pub fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<()> {
     match format {
         Format::Csv => csv::write(out, &hints.records()),
@@ -88,11 +90,17 @@ impl Hints {
         }
     }
 
-    fn field(&self, square: Square) -> Field {
+    /// The letter that marks the piece: the knight's own, or a sign that is no piece's.
+    fn letter(&self) -> char {
+        if self.board().piece() == Piece::KNIGHT { 'N' } else { '@' }
+    }
+
+    /// What a square shows, given its place among those played.
+    fn field(&self, square: Square, index: Option<usize>) -> Field {
         let next = self.moves().iter().find(|next| next.square == square);
-        match (self.played().iter().position(|&played| played == square), next) {
+        match (index, next) {
             (Some(index), _) if index + 1 == self.played().len() => {
-                (format!("N{}", index + 1), STRONG)
+                (format!("{}{}", self.letter(), index + 1), STRONG)
             }
             (Some(index), _) => {
                 let is_fatal =
@@ -109,11 +117,15 @@ impl Hints {
     fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
         let at = self.board().name(self.played()[self.played().len() - 1]);
         let (played, all) = (self.played().len(), self.board().square_count());
+        let (piece, letter) = (self.board().piece().noun(), self.letter());
         table::heading(
             out,
-            &format!("The knight (N) is on {at}, after {played} of {all} squares"),
+            &format!("The {piece} ({letter}) is on {at}, after {played} of {all} squares"),
         )?;
-        table::board(out, self.board(), |square| self.field(square))?;
+        let indices: HashMap<Square, usize> = self.played().iter().copied().zip(0..).collect();
+        table::board(out, self.board(), |square| {
+            self.field(square, indices.get(&square).copied())
+        })?;
         writeln!(out)?;
         if !self.moves().is_empty() {
             let is_counted = self.moves().iter().all(|next| next.tours.is_some());

@@ -26,6 +26,18 @@ impl Longest {
         Self { route, at_most }
     }
 
+    /// Takes a path that is longer than the longest found.
+    pub(crate) fn offer(&mut self, route: Route) {
+        if route.squares().len() > self.route.squares().len() {
+            self.route = route;
+        }
+    }
+
+    /// Takes a bound that is lower than the lowest known.
+    pub(crate) fn limit(&mut self, at_most: usize) {
+        self.at_most = self.at_most.min(at_most);
+    }
+
     /// The longest path found.
     pub fn route(&self) -> &Route {
         &self.route
@@ -46,8 +58,26 @@ impl Longest {
 /// up to 64 squares. The question's end and kind play no part. If the watcher stops the search,
 /// the answer is unproven.
 pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longest, Error> {
-    let layout = &Layout::new(question.board())?;
-    let question = &question.with_any_ending();
+    Ok(descend(&Layout::new(question.board())?, &question.with_any_ending(), None, watcher))
+}
+
+/// The same from one square of a board's layout, given any path from there that is `known`.
+pub(crate) fn longest_from(
+    layout: &Layout,
+    start: Square,
+    known: Option<Route>,
+    watcher: &dyn Watcher,
+) -> Longest {
+    let question = Question::new(layout.board().clone()).with_starts([start]);
+    descend(layout, &question.expect("the start is on the board"), known, watcher)
+}
+
+fn descend(
+    layout: &Layout,
+    question: &Question,
+    known: Option<Route>,
+    watcher: &dyn Watcher,
+) -> Longest {
     let mut search = Search::new(layout, watcher);
     let positions: Vec<(Square, Position)> =
         question.starts().map(|s| (s, opening(layout, question, s))).collect();
@@ -56,7 +86,8 @@ pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longes
     };
     let greedy =
         positions.iter().rev().map(|&(start, position)| route(start, search.greedy(position)));
-    let mut best = greedy.max_by_key(|route| route.squares().len()).ok_or(Error::Empty)?;
+    let best = known.into_iter().chain(greedy).max_by_key(|route| route.squares().len());
+    let mut best = best.expect("a question has a start");
     let (all, played) = (layout.cells().len(), question.prefix(best.start()).len());
     let bound = |&(start, position): &(Square, Position)| {
         (played + search.bound(position)).min(all - usize::from(question.obstacle(start).is_some()))
@@ -77,7 +108,30 @@ pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longes
             None => at_most -= 1,
         }
     }
-    Ok(Longest { route: best, at_most })
+    Longest { route: best, at_most }
+}
+
+/// The squares that a path may still visit, counted in the ways that limit its length.
+pub(crate) struct Census {
+    pub(crate) squares: usize,
+    /// Those with the colour of the square that it stands on, if every move changes colour.
+    pub(crate) alike: Option<usize>,
+    /// Those that are not on the outer lines of a knight's board four wide.
+    pub(crate) inner: usize,
+    pub(crate) is_from_inner: bool,
+}
+
+impl Census {
+    /// No path makes more moves than this:
+    ///
+    /// - *Colours.* Moves alternate colours, so the scarcer one limits them.
+    /// - *Outer lines.* No move joins two outer squares, so the inner ones limit them.
+    pub(crate) fn most_moves(&self) -> usize {
+        let by_colour = |alike: usize| (2 * alike + 1).min(2 * (self.squares - alike));
+        self.alike
+            .map_or(self.squares, by_colour)
+            .min(2 * self.inner + usize::from(self.is_from_inner))
+    }
 }
 
 struct Search<'a> {
@@ -120,21 +174,19 @@ impl<'a> Search<'a> {
         Position { unvisited: reached, ..position }
     }
 
-    /// No path makes more moves than this:
-    ///
-    /// - *Colours.* Moves alternate colours, so the scarcer one limits them.
-    /// - *Outer lines.* On a board four wide, no move joins two outer squares.
-    /// - *Blind alleys.* Peel off the squares with one neighbour, round after round. A path that
-    ///   enters them never comes back, and takes at most one from each round.
+    /// No path makes more moves than this, by its [`Census`] and by *blind alleys*: peel off the
+    /// squares with one neighbour, round after round. A path that enters them never comes back,
+    /// and takes at most one from each round.
     fn bound(&self, position: Position) -> usize {
         let alike = self.layout.alike(position.at);
         let moves_through = |squares: Bitboard| {
-            let by_colour = alike.map_or(squares.len(), |alike| {
-                (2 * (squares & alike).len() + 1).min(2 * (squares & !alike).len())
-            });
-            let by_lines =
-                2 * (squares & !self.outer).len() + usize::from(!self.outer.contains(position.at));
-            by_colour.min(by_lines)
+            let census = Census {
+                squares: squares.len(),
+                alike: alike.map(|alike| (squares & alike).len()),
+                inner: (squares & !self.outer).len(),
+                is_from_inner: !self.outer.contains(position.at),
+            };
+            census.most_moves()
         };
         let mut core = self.reachable(position).unvisited;
         let (mut bound, mut rounds) = (moves_through(core), 0);

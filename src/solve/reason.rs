@@ -19,6 +19,9 @@ pub enum Reason {
     ShortCircuit,
     /// A search ruled out every possibility.
     Exhausted,
+    /// Some patches of the board can be covered only if the tour ends in them, and it has too few
+    /// ends to spare.
+    Pockets,
 }
 
 impl Reason {
@@ -36,6 +39,7 @@ impl Reason {
             Self::NoCover => "there are too few moves to give every square a way in and out".into(),
             Self::ShortCircuit => "forced moves finish the path before it covers the board".into(),
             Self::Exhausted => "an exhaustive search found none".into(),
+            Self::Pockets => "some patches can be covered only by ending in them, and the tour has too few ends to spare".into(),
         }
     }
 
@@ -70,7 +74,7 @@ impl Reason {
         }
     }
 
-    /// One reason for this start and for those before it.
+    /// One reason for this case and for those before it.
     pub(super) fn beside(self, earlier: Option<Self>) -> Self {
         if earlier.is_none_or(|earlier| earlier == self) { self } else { Self::Exhausted }
     }

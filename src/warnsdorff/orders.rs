@@ -1,64 +1,84 @@
 //! How many move orders lead the plain rule to a tour.
 
-use bitvec::vec::BitVec;
-
-use super::Ties;
-use super::ties::Standing;
+use super::forest::Standing;
+use super::rule::MOST_ORDERED;
+use crate::board::{Board, Step};
 use crate::graph::{Cell, Layout};
 
-/// A set of move orders, each known by its number.
-type OrderSet = BitVec<usize>;
+/// A set of move orders, a bit for each by its number.
+type OrderSet = Vec<u64>;
 
-/// For each two moves, the orders that put the first before the second.
-pub(super) struct Orders([[OrderSet; 8]; 8]);
+/// How many orders the piece's moves have, unless they are too many to try.
+pub(crate) fn order_count(board: &Board) -> Option<u32> {
+    let moves = board.steps().len();
+    (moves <= MOST_ORDERED).then(|| (1..=moves as u32).product())
+}
 
-impl Orders {
-    pub(super) fn new() -> Self {
+pub(super) struct Orders<'a> {
+    layout: &'a Layout,
+    steps: Vec<Step>,
+    pub(super) count: u32,
+    /// For each two moves, the orders that do not put the first after the second.
+    preferring: Vec<Vec<OrderSet>>,
+}
+
+impl<'a> Orders<'a> {
+    /// The orders of the piece's moves, unless it has too many.
+    pub(super) fn new(layout: &'a Layout) -> Option<Self> {
+        let (steps, count) = (layout.board().steps(), order_count(layout.board())?);
+        let moves = steps.len();
         // An order's number, in the factorial base, picks each move's rank among those still free.
         let ranks = |mut number: usize| {
-            let mut ranks: [u8; 8] = std::array::from_fn(|rank| rank as u8);
-            for last in (1..8).rev() {
+            let mut ranks: [u8; MOST_ORDERED] = std::array::from_fn(|rank| rank as u8);
+            for last in (1..moves).rev() {
                 ranks.swap(last, number % (last + 1));
                 number /= last + 1;
             }
             ranks
         };
-        let orders: Vec<[u8; 8]> = (0..Ties::ORDERS as usize).map(ranks).collect();
+        let orders: Vec<[u8; MOST_ORDERED]> = (0..count as usize).map(ranks).collect();
         let preferring = |first: usize, second: usize| {
-            let word = |orders: &[[u8; 8]]| {
-                orders
-                    .iter()
-                    .rev()
-                    .fold(0, |word, ranks| word << 1 | usize::from(ranks[first] <= ranks[second]))
+            let push = |word: u64, ranks: &[u8; MOST_ORDERED]| {
+                word << 1 | u64::from(ranks[first] <= ranks[second])
             };
-            OrderSet::from_vec(orders.chunks(usize::BITS as usize).map(word).collect())
+            orders
+                .chunks(u64::BITS as usize)
+                .map(|orders| orders.iter().rev().fold(0, push))
+                .collect()
         };
-        Self(std::array::from_fn(|first| std::array::from_fn(|second| preferring(first, second))))
+        let preferring =
+            (0..moves).map(|first| (0..moves).map(|second| preferring(first, second)).collect());
+        Some(Self { layout, steps, count, preferring: preferring.collect() })
     }
 
-    pub(super) fn succeeding(&self, layout: &Layout, position: Standing) -> u32 {
-        self.follow(layout, position, &OrderSet::repeat(true, Ties::ORDERS as usize))
+    pub(super) fn succeeding(&self, standing: Standing) -> u32 {
+        self.follow(standing, &self.preferring[0][0])
     }
 
     /// Walks the tree of ties with the orders still on each path, and stops where there are none.
-    fn follow(&self, layout: &Layout, mut position: Standing, orders: &OrderSet) -> u32 {
-        let tied = position.advance(layout);
-        if position.1.is_empty() {
-            return orders.count_ones() as u32;
+    /// Round a seam two moves may lead to one square. The orders of each are then followed apart.
+    fn follow(&self, mut standing: Standing, orders: &OrderSet) -> u32 {
+        let (layout, tied) = (self.layout, standing.advance(self.layout));
+        if standing.unvisited.is_empty() {
+            return orders.iter().map(|word| word.count_ones()).sum();
         }
-        let direction = |to: Cell| {
-            let leads_there =
-                |&step| layout.board().after(layout.square(position.0), step) == layout.square(to);
-            layout.board().steps().iter().take(8).position(leads_there).unwrap_or_default()
-        };
-        let succeeding = |step: Cell| {
+        let leads_to =
+            |&step: &Step| layout.find(layout.board().after(layout.square(standing.at), step));
+        let moves = self.steps.iter().map(leads_to).enumerate();
+        let moves: Vec<(usize, Cell)> = moves
+            .filter_map(|(digit, to)| Some((digit, to.filter(|&to| tied.contains(to))?)))
+            .collect();
+        let succeeding = |&(digit, to): &(usize, Cell)| {
             let mut choosing = orders.clone();
-            for rival in tied.without(step) {
-                let preferring = self.0[direction(step)][direction(rival)].as_raw_slice();
-                choosing.as_raw_mut_slice().iter_mut().zip(preferring).for_each(|(a, b)| *a &= b);
+            for &(rival, _) in moves.iter().filter(|&&(rival, _)| rival != digit) {
+                choosing.iter_mut().zip(&self.preferring[digit][rival]).for_each(|(a, b)| *a &= b);
             }
-            if choosing.any() { self.follow(layout, position.after(step), &choosing) } else { 0 }
+            if choosing.iter().any(|&word| word != 0) {
+                self.follow(standing.after(to), &choosing)
+            } else {
+                0
+            }
         };
-        tied.into_iter().map(succeeding).sum()
+        moves.iter().map(succeeding).sum()
     }
 }

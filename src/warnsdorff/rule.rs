@@ -1,10 +1,11 @@
 //! The rule itself, on a board of any size.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
-
+use super::Dice;
 use crate::board::{Board, Route, Square, SquareSet, Step};
 use crate::error::Error;
+
+/// The most moves of a piece that can be given an order.
+pub(super) const MOST_ORDERED: usize = 8;
 
 /// What settles a tie before the move order does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,21 +24,26 @@ pub enum TieBreak {
 
 /// Warnsdorff's rule: go to the unvisited neighbour that has the fewest unvisited neighbours, and
 /// stop when there is none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub struct Rule {
-    /// The digits of the moves, in the order of preference, unless that is their own.
-    order: Option<[u8; 8]>,
+    /// The digits of the moves in the order of preference, and then zeros. Without any, the moves
+    /// keep their own order.
+    order: [u8; MOST_ORDERED],
     tie_break: TieBreak,
 }
 
-impl Default for Rule {
-    fn default() -> Self {
-        Self { order: None, tie_break: TieBreak::Order }
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        // No order is the same as `12345678`.
+        let digits = |rule: &Self| {
+            if rule.order[0] == 0 { std::array::from_fn(|at| at as u8 + 1) } else { rule.order }
+        };
+        digits(self) == digits(other) && self.tie_break == other.tie_break
     }
 }
 
 impl Rule {
-    /// The plain rule, with the move order `12345678`.
+    /// The plain rule, with the moves in their own order: `12345678` for the knight.
     pub fn new() -> Self {
         Self::default()
     }
@@ -52,10 +58,62 @@ impl Rule {
     /// . 6 . 7 .
     /// ```
     pub fn with_order(self, order: [u8; 8]) -> Result<Self, Error> {
-        if !(1..=8).all(|digit| order.contains(&digit)) {
-            return Err(Error::BadOrder);
+        self.with_move_order(&order)
+    }
+
+    /// The same for any piece of at most eight moves, with a digit for each. The moves that go up
+    /// are numbered first, then the level ones, then those that go down, each from left to right.
+    pub fn with_move_order(self, digits: &[u8]) -> Result<Self, Error> {
+        // A leap goes in four ways or in eight.
+        let is_sized = matches!(digits.len(), 4 | MOST_ORDERED);
+        if !is_sized || !(1..=digits.len() as u8).all(|digit| digits.contains(&digit)) {
+            let problem =
+                "a move order has each of the digits 1 to 4 once, or of 1 to 8".to_owned();
+            return Err(if digits.len() == 4 {
+                Error::OrderForPiece { problem }
+            } else {
+                Error::BadOrder
+            });
         }
-        Ok(Self { order: Some(order), ..self })
+        Ok(Self {
+            order: std::array::from_fn(|at| digits.get(at).map_or(0, |&digit| digit)),
+            ..self
+        })
+    }
+
+    /// Refuses a board whose piece has not as many moves as this rule's order.
+    pub fn check(&self, board: &Board) -> Result<(), Error> {
+        let (piece, moves) = (board.piece().noun(), board.steps().len());
+        let problem = match self.digits().count() {
+            digits if digits == 0 || digits == moves => return Ok(()),
+            _ if moves > MOST_ORDERED => {
+                format!(
+                    "the {piece} has {moves} moves, and a move order needs at most {MOST_ORDERED}"
+                )
+            }
+            _ => format!(
+                "the {piece} has {moves} moves, so its order has each of the digits 1 to {moves} once"
+            ),
+        };
+        Err(Error::OrderForPiece { problem })
+    }
+
+    /// How it breaks ties, as a phrase such as `ties by order 15678432`.
+    #[cfg(feature = "report")]
+    pub(crate) fn describe(&self) -> String {
+        let digits: String = self.digits().map(|digit| char::from(b'0' + digit)).collect();
+        let order =
+            if digits.is_empty() { "move order".to_owned() } else { format!("order {digits}") };
+        match self.tie_break {
+            TieBreak::Order => format!("ties by {order}"),
+            TieBreak::Pohl => format!("ties by Pohl's rule, then {order}"),
+            TieBreak::Centre => format!("ties away from the centre, then by {order}"),
+            TieBreak::Random(seed) => format!("ties drawn from seed {seed}"),
+        }
+    }
+
+    fn digits(&self) -> impl Iterator<Item = u8> {
+        self.order.into_iter().take_while(|&digit| digit != 0)
     }
 
     /// Ties are put to `tie_break` first.
@@ -66,40 +124,38 @@ impl Rule {
 
     /// Follows the rule on from `played`, which may be a start alone, until it stops.
     pub fn route(&self, board: &Board, played: &[Square]) -> Result<Route, Error> {
-        let mut squares = Route::new(board, played.to_vec())?.squares().to_vec();
-        let mut unvisited = board.square_set();
-        played.iter().for_each(|&square| _ = unvisited.remove(square));
-        self.extend(board, &mut squares, &mut unvisited);
-        Ok(Route::found(board, squares))
+        self.check(board)?;
+        Ok(self.follow(board, Route::new(board, played.to_vec())?.squares().to_vec()))
     }
 
-    /// Follows the rule on from the end of `path`, and strikes its squares from `unvisited`.
-    pub(crate) fn extend(&self, board: &Board, path: &mut Vec<Square>, unvisited: &mut SquareSet) {
-        let mut random = match self.tie_break {
-            TieBreak::Random(seed) => Some(ChaCha8Rng::seed_from_u64(seed)),
+    /// The same for a legal path, on a board that passes [`Self::check`].
+    pub(crate) fn follow(&self, board: &Board, mut path: Vec<Square>) -> Route {
+        let mut unvisited = board.square_set();
+        path.iter().for_each(|&square| _ = unvisited.remove(square));
+        let mut dice = match self.tie_break {
+            TieBreak::Random(seed) => Some(Dice::new(seed)),
             _ => None,
         };
         let (steps, mut tied) = (self.steps(board), Vec::new());
         while let Some(&at) = path.last() {
-            Self::fewest_exits(board, &steps, at, unvisited, &mut tied);
-            let next = match (&tied[..], &mut random) {
+            Self::fewest_exits(board, &steps, at, &unvisited, &mut tied);
+            let next = match (&tied[..], &mut dice) {
                 ([] | [_], _) => tied.first(),
-                (_, Some(random)) => tied.get(random.next_u32() as usize % tied.len()),
-                _ => tied.iter().min_by_key(|&&square| self.penalty(board, square, unvisited)),
+                (_, Some(dice)) => tied.get(dice.below(tied.len())),
+                _ => tied.iter().min_by_key(|&&square| self.penalty(board, square, &unvisited)),
             };
             let Some(&next) = next else { break };
             unvisited.remove(next);
             path.push(next);
         }
+        Route::found(board, path)
     }
 
     /// The piece's moves, in the order of preference.
     fn steps(&self, board: &Board) -> Vec<Step> {
         let steps = board.steps();
-        match self.order.filter(|order| order.len() == steps.len()) {
-            Some(order) => order.map(|digit| steps[usize::from(digit) - 1]).into(),
-            None => steps,
-        }
+        let ordered: Vec<Step> = self.digits().map(|digit| steps[usize::from(digit) - 1]).collect();
+        if ordered.is_empty() { steps } else { ordered }
     }
 
     /// Fills `tied` with the moves that the plain rule allows, in order.

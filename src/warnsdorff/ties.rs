@@ -1,21 +1,21 @@
-//! Every path that the plain rule allows, over all the ways to break its ties.
+//! What the plain rule can do from one start, over all the ways to break its ties.
 
-use std::collections::HashMap;
-
+use super::forest::{Forest, Halt, Standing, Tree};
+use super::orders::Orders;
 use crate::board::Route;
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::{Cell, Layout};
 use crate::watch::{Stopped, Watcher};
 
 /// What the plain rule can do from one start, exactly.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ties {
-    pub(super) tree: Tree,
-    pub(super) worst: Route,
-    pub(super) orders: u32,
+    tree: Tree,
+    worst: Route,
+    orders: Option<(u32, u32)>,
 }
 
 impl Ties {
-    /// The number of move orders: the permutations of the knight's eight moves.
+    /// The knight's number of move orders: the permutations of its eight moves.
     pub const ORDERS: u32 = 40_320;
 
     /// The paths that the rule allows.
@@ -43,123 +43,59 @@ impl Ties {
         self.tree.chance
     }
 
-    /// How many of the [`Self::ORDERS`] move orders give a tour.
+    /// How many move orders give a tour: the first figure of [`Self::orders`], or 0 without one.
     pub fn orders_succeeding(&self) -> u32 {
+        self.orders.map_or(0, |(succeeding, _)| succeeding)
+    }
+
+    /// How many move orders give a tour, and how many the piece has. A piece of more than eight
+    /// moves has none.
+    pub fn orders(&self) -> Option<(u32, u32)> {
         self.orders
     }
-}
 
-/// The paths on from one position. Lengths are in moves.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Tree {
-    paths: u64,
-    pub(super) tours: u64,
-    chance: f64,
-    worst: u8,
-    best: u8,
-}
-
-/// The knight's square, and those unvisited.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Standing(pub(super) Cell, pub(super) Bitboard);
-
-impl Standing {
-    pub(super) fn after(self, step: Cell) -> Self {
-        Self(step, self.1.without(step))
-    }
-
-    /// Follows the rule to its next tie, and gives the moves tied there: none if it stopped.
-    pub(super) fn advance(&mut self, layout: &Layout) -> Bitboard {
-        loop {
-            match self.allowed(layout) {
-                tied if tied.has_several() => return tied,
-                only => match only.first() {
-                    Some(step) => *self = self.after(step),
-                    None => return only,
-                },
-            }
-        }
-    }
-
-    fn allowed(self, layout: &Layout) -> Bitboard {
-        let (mut fewest, mut tied) = (usize::MAX, Bitboard::EMPTY);
-        for next in layout.moves(self.0) & self.1 {
-            let exits = (layout.moves(next) & self.1).len();
-            if exits < fewest {
-                (fewest, tied) = (exits, next.bit());
-            } else if exits == fewest {
-                tied |= next.bit();
-            }
-        }
-        tied
+    /// The same, as seen from the start of `worst`.
+    pub(crate) fn with_worst(&self, worst: Route) -> Self {
+        Self { worst, ..*self }
     }
 }
 
-/// Sums trees of ties. Many ways of breaking them meet again, so trees are cached by position.
-pub(super) struct Forest<'a> {
+/// Follows the ties of one board.
+pub(crate) struct TieSearch<'a> {
     layout: &'a Layout,
-    watcher: &'a dyn Watcher,
-    known: HashMap<Standing, Tree>,
-    most_known: usize,
+    orders: Option<Orders<'a>>,
+    cache_size: usize,
 }
 
-impl<'a> Forest<'a> {
-    pub(super) fn new(layout: &'a Layout, cache_size: usize, watcher: &'a dyn Watcher) -> Self {
-        // A table may be under half full, and holds its old self too while it grows.
-        let most_known = (cache_size / size_of::<(Standing, Tree)>() / 4).max(1);
-        Self { layout, watcher, known: HashMap::new(), most_known }
+impl<'a> TieSearch<'a> {
+    /// Each search may take `cache_size` bytes.
+    pub(crate) fn new(layout: &'a Layout, cache_size: usize) -> Self {
+        Self { layout, orders: Orders::new(layout), cache_size }
     }
 
-    pub(super) fn tree(&mut self, from: Standing) -> Result<Tree, Stopped> {
-        let mut position = from;
-        let tied = position.advance(self.layout);
-        let tree = if tied.is_empty() {
-            let tours = u8::from(position.1.is_empty());
-            Tree { paths: 1, tours: tours.into(), chance: tours.into(), worst: 0, best: 0 }
-        } else if let Some(&tree) = self.known.get(&position) {
-            tree
-        } else {
-            self.branch(position, tied)?
+    /// The ties from `start` and one of their longest paths, unless they are out of reach.
+    pub(crate) fn ties(
+        &self,
+        start: Cell,
+        watcher: &dyn Watcher,
+    ) -> Result<Option<(Ties, Route)>, Stopped> {
+        watcher.carry_on()?;
+        let (layout, standing) =
+            (self.layout, Standing { at: start, unvisited: self.layout.cells().without(start) });
+        let mut forest = Forest::new(layout, self.cache_size, watcher);
+        let mut search = || {
+            let tree = forest.tree(standing)?;
+            let worst = layout.route(forest.path(standing, |tree| tree.worst)?);
+            let best = layout.route(forest.path(standing, |tree| u8::MAX - tree.best)?);
+            let count = |orders: &Orders| {
+                (if tree.tours == 0 { 0 } else { orders.succeeding(standing) }, orders.count)
+            };
+            Ok((Ties { tree, worst, orders: self.orders.as_ref().map(count) }, best))
         };
-        let moves = (from.1.len() - position.1.len()) as u8;
-        Ok(Tree { worst: tree.worst + moves, best: tree.best + moves, ..tree })
-    }
-
-    fn branch(&mut self, position: Standing, tied: Bitboard) -> Result<Tree, Stopped> {
-        let mut sum = Tree { paths: 0, tours: 0, chance: 0.0, worst: u8::MAX, best: 0 };
-        for step in tied {
-            let tree = self.tree(position.after(step))?;
-            sum = Tree {
-                paths: sum.paths + tree.paths,
-                tours: sum.tours + tree.tours,
-                chance: sum.chance + tree.chance,
-                worst: sum.worst.min(tree.worst + 1),
-                best: sum.best.max(tree.best + 1),
-            };
-        }
-        sum.chance /= tied.len() as f64;
-        if self.known.len() == self.most_known {
-            self.known.clear();
-        }
-        if self.known.len().is_multiple_of(1 << 12) {
-            self.watcher.carry_on()?;
-        }
-        self.known.insert(position, sum);
-        Ok(sum)
-    }
-
-    /// The first of the shortest paths, with its start.
-    pub(super) fn worst_path(&mut self, mut position: Standing) -> Result<Vec<Cell>, Stopped> {
-        let mut path = vec![position.0];
-        loop {
-            let moves = position.allowed(self.layout).into_iter();
-            let lengths = moves.map(|step| Ok((self.tree(position.after(step))?.worst, step)));
-            let Some(&(_, step)) = lengths.collect::<Result<Vec<_>, Stopped>>()?.iter().min()
-            else {
-                return Ok(path);
-            };
-            path.push(step);
-            position = position.after(step);
+        match search() {
+            Ok(found) => Ok(Some(found)),
+            Err(Halt::OutOfReach) => Ok(None),
+            Err(Halt::Stopped) => Err(Stopped),
         }
     }
 }

@@ -1,14 +1,16 @@
 //! Longest paths, Warnsdorff's rule and `solve`, against unpruned search.
 
+mod judged;
+mod large;
+
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use destrier::*;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
 
 use crate::common::*;
+use crate::judge::Judge;
 
 /// Stops a search after it has asked this many times.
 struct Fuse(AtomicU32);
@@ -28,29 +30,23 @@ fn length(route: &Route) -> usize {
     route.squares().len()
 }
 
+/// The answer, whose tour is checked by a judge.
 fn solved(question: &Question) -> Solution {
     let solution = solve(question, &Rule::new(), &Fuse(1_000_000.into())).unwrap();
-    if let Some(tour) = solution.tour() {
-        assert!(Route::new(question.board(), tour.squares().to_vec()).is_ok());
-        assert!(answers(question, tour.squares()));
-    }
+    let (board, wrap) = (question.board(), question.board().wrap());
+    let judge = Judge {
+        rows: board.rows(),
+        cols: board.cols(),
+        leaps: board.piece().leaps().collect(),
+        joined: [wrap.joins_rows(), wrap.joins_cols()],
+        squares: board.squares().collect(),
+        starts: question.starts().collect(),
+        played: question.played().map_or(Vec::new(), |played| played.squares().to_vec()),
+        end: question.end(),
+        kind: question.kind(),
+    };
+    assert!(solution.tour().is_none_or(|tour| judge.answers(tour.squares())), "{board}");
     solution
-}
-
-/// The same question on a board too large for an exact search: a long tail of forced moves leads
-/// to `first`. There is none if the tail would touch other squares.
-fn behind_a_tail(question: &Question, first: Square) -> Option<Question> {
-    let board = question.board();
-    let step = |n: u16| Square::new(first.row() + n % 2, first.col() + 2 * n);
-    let tail: Vec<Square> = (1..40).rev().map(step).collect();
-    let whole = Board::new(board.rows() + 1, board.cols() + 80).ok()?;
-    let holes: Vec<Square> =
-        whole.squares().filter(|s| !board.contains(*s) && !tail.contains(s)).collect();
-    let large = Question::new(whole.with_holes(holes).ok()?).with_starts([tail[0]]).ok()?;
-    question.end().into_iter().try_fold(large, Question::with_end).ok().filter(|_| {
-        tail.iter()
-            .all(|&s| !board.contains(s) && board.neighbours(s).all(|n| s == step(1) && n == first))
-    })
 }
 
 proptest! {
@@ -79,36 +75,6 @@ proptest! {
         let tours = Counter::new().count(&question, &Unwatched)?.tours().total();
         prop_assert_eq!(solved(&question).tour().is_some(), tours > 0);
     }
-}
-
-/// Repair on a large board may give up, but is never wrong.
-#[test]
-fn repair_agrees_with_counting() {
-    let mut runner = TestRunner::new(seeded(600));
-    let (cases, mut found, mut refuted) = (runner.config().cases, 0, 0);
-    for _ in 0..cases {
-        let drawn = questions(36).new_tree(&mut runner).unwrap().current();
-        let board = drawn.board();
-        let is_edge = |s: &Square| s.col() + 1 == board.cols() && drawn.end() != Some(*s);
-        for start in board.squares().filter(|s| is_edge(s) && board.square_count() <= 36) {
-            let small = Question::new(board.clone()).with_starts([start]).unwrap();
-            let small = drawn.end().into_iter().try_fold(small, Question::with_end).unwrap();
-            let Some(large) = behind_a_tail(&small, start) else { continue };
-            let tours = Counter::new().count(&small, &Unwatched).unwrap().tours().total();
-            let Ok(solution) = solve(&large, &Rule::new(), &Fuse(20_000.into())) else { continue };
-            assert_eq!(solution.tour().is_some(), tours > 0, "{small:?}: {solution:?}");
-            assert!(solution.tour().is_none_or(|tour| answers(&large, tour.squares())));
-            found += u32::from(matches!(solution, Solution::Repaired(_)));
-            refuted += u32::from(matches!(
-                solution,
-                Solution::Impossible(Reason::NoCover | Reason::ShortCircuit)
-            ));
-        }
-    }
-    assert!(
-        found >= cases / 6 && refuted >= cases / 60,
-        "only {found} repaired and {refuted} refuted"
-    );
 }
 
 #[test]
@@ -227,5 +193,50 @@ fn each_kind_of_impossibility_is_named() {
         (round_the_corner.unwrap(), Reason::ShortCircuit),
     ] {
         assert_eq!(solved(&question), Solution::Impossible(reason));
+    }
+}
+
+#[test]
+fn each_obstacle_is_named_where_it_holds() {
+    let board: Board = "6".parse().unwrap();
+    let at = |name: &str| board.square(name).unwrap();
+    let played = |text: &str, names: &str| {
+        Question::new(text.parse().unwrap()).with_played(names.split(' ').map(at)).unwrap()
+    };
+    let ending = |question: Question, end: &str| question.with_end(at(end)).unwrap();
+    for (question, obstacle, words) in [
+        (played("6 a6 f1", "a1"), Obstacle::Colours, "do not pair up"),
+        (ending(played("6", "a1"), "c1"), Obstacle::EndColour, "the wrong one"),
+        (played("6 a6", "a1").with_kind(Kind::Closed), Obstacle::OddCycle, "an even number"),
+        (
+            ending(played("6", "a1").with_kind(Kind::Open), "b3"),
+            Obstacle::NoEnd,
+            "no square is left",
+        ),
+        (ending(played("6", "a1 b3 c5"), "b3"), Obstacle::EndPlayed(at("b3")), "b3, is already"),
+        (played("6", "b3 d4 c2 e3"), Obstacle::Unreachable(at("a1")), "a1 cannot be reached"),
+        (
+            played("6", "b3 c5").with_kind(Kind::Closed).with_end(at("d4")).unwrap(),
+            Obstacle::DeadEnd(at("a1")),
+            "a1 is a dead end",
+        ),
+        (played("6 b3 e3", "c3"), Obstacle::DeadEnds(at("a1"), at("f1")), "a1 and f1 are both"),
+        (played("6x4", "b2"), Obstacle::FourWide, "four wide"),
+        (played("6", "b3 d4 c2"), Obstacle::CutOff(at("a1")), "a1 can be entered only"),
+    ] {
+        assert_eq!(question.obstacle(question.starts().next().unwrap()), Some(obstacle));
+        assert!(obstacle.describe(&board).to_string().contains(words), "{obstacle:?}");
+        assert_eq!(Counter::new().count(&question, &Unwatched).unwrap().tours().total(), 0);
+    }
+}
+
+#[test]
+fn the_knights_theorems_bind_no_other_piece_or_wrap() {
+    for text in ["4x6 wrap=both", "4x4 piece=wazir", "3x4 piece=king", "4x20 wrap=both"] {
+        let closed = Question::new(text.parse().unwrap()).with_kind(Kind::Closed);
+        assert!(
+            solved(&closed.with_starts([Square::new(1, 1)]).unwrap()).tour().is_some(),
+            "{text}"
+        );
     }
 }

@@ -1,0 +1,111 @@
+//! The rest of a tour, once the rule has failed and no simple reason bars one.
+
+use super::course::{Course, Graph, HEAD, Node};
+use super::meter::within;
+use super::{Reason, turns};
+use crate::board::{Colour, Colouring, Route, Square};
+use crate::graph::{Cell, Layout};
+use crate::question::{Kind, Obstacle, Question};
+use crate::search::join::Finder;
+use crate::search::position::Position;
+use crate::watch::{Stopped, Watcher};
+
+/// The join search is quickest on most small questions, but has no answer to a few. It may ask
+/// its watcher this often: once for each end and order tried, and once in 4,096 branchings.
+const JOIN_POLLS: u64 = 256;
+
+// Nothing calls this any more, and it can go.
+const _: () = _ = Finder::close;
+
+/// All the squares of a tour, or why there is none.
+type Answer = Result<Vec<Square>, Reason>;
+
+/// A tour from the start of `stuck`, the rule's route.
+pub(super) fn after(
+    question: &Question,
+    stuck: Route,
+    watcher: &dyn Watcher,
+) -> Result<Answer, Stopped> {
+    let (board, start) = (question.board(), stuck.start());
+    let (mut tour, mut squares) = (question.prefix(start), question.unvisited(start));
+    let at = tour.pop().unwrap_or(start);
+    squares.insert(at);
+    if let Some(layout) = Layout::of(board, squares.iter()) {
+        let unvisited = layout.cells().without(layout.cell(at));
+        let ends = unvisited & layout.select(|square| question.admits(start, square));
+        let position = Position { at: layout.cell(at), unvisited, ends };
+        if let Some(rest) =
+            within(JOIN_POLLS, watcher, |fuse| Finder::new(&layout).finish(position, fuse))?
+        {
+            let squares = |rest: Vec<Cell>| rest.into_iter().map(|cell| layout.square(cell));
+            let whole = |rest| tour.into_iter().chain([at]).chain(squares(rest)).collect();
+            return Ok(rest.map(whole).ok_or(Reason::Exhausted));
+        }
+    }
+    let (graph, colouring, moves) =
+        (Graph::new(board, &squares), Colouring::of(board), squares.len() - 1);
+    let may_end_on = |square: Square| {
+        let is_last_colour = |c: &Colouring| c.colour(square) == c.colour(at).after(moves);
+        square != at
+            && colouring.as_ref().is_none_or(is_last_colour)
+            && question.admits(start, square)
+    };
+    let course = Course::new(&graph, |terminal, node| match graph.square(node) {
+        square if terminal == HEAD => square == at,
+        square => may_end_on(square),
+    });
+    let first = graph.path(&stuck.squares()[tour.len()..]);
+    drop(stuck);
+    let path = turns::decide(course, first, colouring.as_ref(), watcher)?;
+    Ok(path.map(|path| {
+        tour.into_iter().chain(path.into_iter().map(|node| graph.square(node))).collect()
+    }))
+}
+
+/// A tour from one of `starts`, which are in reading order, to the question's end if it has one.
+/// It may be of the wrong kind. `stuck` is the rule's route from the first start.
+pub(super) fn from_any(
+    question: &Question,
+    starts: &[Square],
+    stuck: Route,
+    watcher: &dyn Watcher,
+) -> Result<Answer, Stopped> {
+    let (board, colouring) = (question.board(), Colouring::of(question.board()));
+    let colour = |square: Square| colouring.as_ref().map(|colouring| colouring.colour(square));
+    let graph = Graph::new(board, &board.square_set());
+    let (mut first, mut reason) = (graph.path(stuck.squares()), None);
+    drop(stuck);
+    let may_start_on = |square: Square| {
+        starts.binary_search(&square).is_ok()
+            && question.end().is_none_or(|end| question.admits(square, end))
+    };
+    debug_assert!(question.kind() != Kind::Closed || question.end().is_some());
+    let colours = [Some(colour(starts[0])), colour(starts[0]).map(|colour| Some(colour.other()))];
+    for own in colours.into_iter().flatten().filter(|&own| starts.iter().any(|&s| colour(s) == own))
+    {
+        let alike = board.squares().filter(|&square| colour(square) == own).count();
+        let last = own.map(|own: Colour| own.after(board.square_count() - 1));
+        let answer = if own.is_some() && alike != board.square_count().div_ceil(2) {
+            Err(Reason::Obstacle(Obstacle::Colours))
+        } else {
+            let course = Course::new(&graph, |terminal, node| match graph.square(node) {
+                square if terminal == HEAD => colour(square) == own && may_start_on(square),
+                square => colour(square) == last && question.end().is_none_or(|end| end == square),
+            });
+            let first = std::mem::take(&mut first);
+            let first = if first.first().is_some_and(|&node| course.is_gate(HEAD, node)) {
+                first
+            } else {
+                Vec::new()
+            };
+            turns::decide(course, first, colouring.as_ref(), watcher)?
+        };
+        match answer {
+            Ok(path) => {
+                return Ok(Ok(path.into_iter().map(|node: Node| graph.square(node)).collect()));
+            }
+            Err(why) => reason = Some(why.beside(reason)),
+        }
+    }
+    Ok(Err(reason.unwrap_or(Reason::Exhausted)))
+}

@@ -1,0 +1,119 @@
+//! The searches of a course take turns, each a little longer than the last, until one decides.
+
+use std::collections::VecDeque;
+
+use super::Reason;
+use super::course::{Course, Node};
+use super::exact::pocket::{self, Pocket};
+use super::exact::{Backtracker, Finding, Frontier};
+use super::meter::Meter;
+use super::repair::{Cover, Repair, repair};
+use crate::board::Colouring;
+use crate::warnsdorff::Dice;
+use crate::watch::{Stopped, Watcher};
+
+/// The steps of a first turn: so many, and so many more for each node.
+const FIRST_TURN: [u64; 2] = [8_000, 16];
+
+/// The most moves between the squares of a course that is searched as a whole: some 60 MB.
+const MOST_LINKS: usize = 1 << 20;
+
+/// How many of the places where a repair stuck are searched for a pocket.
+const SNAGS_TRIED: usize = 4;
+
+/// The path through a course, or why there is none.
+pub(super) type Answer = Result<Vec<Node>, Reason>;
+
+/// Decides a course. `first` is a path from one of its starts, which the repair begins with.
+pub(super) fn decide(
+    course: Course,
+    mut first: Vec<Node>,
+    colouring: Option<&Colouring>,
+    watcher: &dyn Watcher,
+) -> Result<Answer, Stopped> {
+    let mut search = Search { colouring, dice: Dice::new(0), meter: Meter::new(watcher) };
+    let (mut cases, mut reason) = (VecDeque::from([Case::new(course)]), None);
+    while let Some(mut case) = cases.pop_front() {
+        match search.turn(&mut case, std::mem::take(&mut first))? {
+            Outcome::Found(cover) => return Ok(Ok(cover.path().collect())),
+            Outcome::Refuted(why) => reason = Some(why.beside(reason)),
+            Outcome::Split(Pocket { cases: parts, is_forced }) => {
+                let is_simple = is_forced && parts.is_empty() && reason.is_none();
+                let why = if is_simple { Reason::ShortCircuit } else { Reason::Pockets };
+                reason = Some(why.beside(reason));
+                cases.extend(parts.into_iter().map(Case::new));
+            }
+            Outcome::Undecided => cases.push_back(case),
+        }
+    }
+    Ok(Err(reason.unwrap_or(Reason::Exhausted)))
+}
+
+/// A course, and how far its exact searches have come.
+struct Case<'a> {
+    course: Course<'a>,
+    steps: u64,
+    backtracker: Option<Backtracker>,
+    frontier: Option<Frontier>,
+}
+
+impl<'a> Case<'a> {
+    fn new(course: Course<'a>) -> Self {
+        let steps = FIRST_TURN[0] + FIRST_TURN[1] * course.len() as u64;
+        Self { course, steps, backtracker: None, frontier: None }
+    }
+}
+
+enum Outcome<'a> {
+    Found(Cover),
+    Refuted(Reason),
+    Split(Pocket<'a>),
+    Undecided,
+}
+
+struct Search<'a> {
+    colouring: Option<&'a Colouring>,
+    dice: Dice,
+    meter: Meter<'a>,
+}
+
+impl Search<'_> {
+    fn turn<'a>(&mut self, case: &mut Case<'a>, first: Vec<Node>) -> Result<Outcome<'a>, Stopped> {
+        let Self { colouring, dice, meter } = self;
+        let (course, began) = (&case.course, meter.steps());
+        case.steps += case.steps / 4;
+        let (cover, snags) = match repair(course, first, *colouring, case.steps, (dice, meter))? {
+            Repair::Whole(cover) => return Ok(Outcome::Found(cover)),
+            Repair::NoCover => return Ok(Outcome::Refuted(Reason::NoCover)),
+            Repair::Stuck(cover, snags) => (cover, snags),
+        };
+        let steps = meter.steps() - began;
+        for place in 0..snags.len().min(SNAGS_TRIED) {
+            let snag = snags[if place == 0 { 0 } else { dice.below(snags.len().min(4 << place)) }];
+            if let Some(pocket) = pocket::find(course, snag, steps / 8, (dice, meter))? {
+                return Ok(Outcome::Split(pocket));
+            }
+        }
+        let is_first = case.backtracker.is_none();
+        if is_first && course.graph.link_count() > MOST_LINKS {
+            return Ok(Outcome::Undecided);
+        }
+        let backtracker = case.backtracker.get_or_insert_with(|| Backtracker::whole(course));
+        backtracker.learn_from(&cover, &snags);
+        let mut finding = backtracker.run(2 * steps, dice, meter)?;
+        if is_first && matches!(finding, Finding::Undecided) {
+            case.frontier = Frontier::new(backtracker, course.graph);
+        }
+        if let (Finding::Undecided, Some(frontier)) = (&finding, &mut case.frontier) {
+            match frontier.run(2 * steps, meter)? {
+                Some(found) => finding = found,
+                None => case.frontier = None,
+            }
+        }
+        Ok(match finding {
+            Finding::Links(links) => Outcome::Found(Cover::of(course.len(), links)),
+            Finding::Nothing => Outcome::Refuted(Reason::Exhausted),
+            Finding::Undecided => Outcome::Undecided,
+        })
+    }
+}
