@@ -1,123 +1,121 @@
-//! A grid of step numbers, with or without labels.
+//! A grid of step numbers, some of which may be left out.
 
-use crate::board::Board;
-
-use super::ReadError;
-use super::token::{Gap, Item, Token};
+use super::Problem;
+use super::list::too_wide;
+use super::token::{Item, Sign, Token};
+use crate::board::{Board, Square};
 
 const NO_STEP: &str = "no step: a grid has numbers, # for a hole and . for a square not reached";
 
 /// A rectangle of marks, in reading order.
 #[derive(Debug)]
-pub struct Grid {
-    pub size: [u16; 2],
-    pub marks: Vec<Mark>,
+pub(crate) struct Grid {
+    pub(crate) size: [u16; 2],
+    pub(crate) marks: Vec<Mark>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub(crate) enum Mark {
     /// A step, or if 0 perhaps a square not reached.
     Number(u32),
+    /// The piece, in place of the number of its first step or its last.
+    Piece,
     Unreached,
     Hole,
+    /// Nothing at all: a hole, or a square not reached.
+    Blank,
+    /// A dash or a cross: a hole, or a square not reached.
+    Filler,
 }
 
-pub(super) type Rows<'a> = Vec<&'a [Token]>;
-
-pub(super) fn split(tokens: &[Token], at: Gap) -> impl DoubleEndedIterator<Item = &[Token]> {
-    tokens.chunk_by(move |_, next| !next.gap.has(at))
-}
-
-/// The rows, less their labels. Brackets set them apart if they give rows of one length, else
-/// lines do, or on a single line semicolons and slashes.
-pub(super) fn rows(tokens: &[Token]) -> Rows<'_> {
-    let even = |at: Gap| {
-        let rows: Rows = split(tokens, at).collect();
-        let is_even = rows.iter().all(|row| row.len() == rows[0].len() && row.len() > 1);
-        (rows.len() > 1 && is_even).then_some(rows)
-    };
-    let lines: Rows = split(tokens, Gap::LINE).collect();
-    let on_one_line = || even(Gap::BREAK).filter(|_| lines.len() == 1);
-    without_labels(even(Gap::BRACKET).or_else(on_one_line).unwrap_or(lines))
-}
-
-/// Labels count up or down by one, as no line of a tour does. They are dropped only if step 1
-/// is left, or a wrong grid would lose a line of its own.
-fn without_labels(mut rows: Rows<'_>) -> Rows<'_> {
-    let has_one =
-        |rows: &[&[Token]]| rows.iter().copied().flatten().any(|t| t.item == Item::Number(1));
-    if let [header, rest @ ..] = &rows[..]
-        && (are_labels(header.iter()) || gives_size(header, rest))
-        && has_one(rest)
-    {
-        rows.remove(0);
+impl Mark {
+    fn of(token: &Token) -> Option<Self> {
+        Some(match token.item {
+            Item::Number(number @ 0..) => Self::Number(number as u32),
+            Item::Number(-1) | Item::Sign(Sign::Dots | Sign::Query) => Self::Unreached,
+            Item::Sign(Sign::Hashes) => Self::Hole,
+            Item::Sign(Sign::Dashes | Sign::Cross) => Self::Filler,
+            Item::Sign(Sign::Piece) => Self::Piece,
+            Item::Letter(letter) => match b'a' + letter {
+                b'x' => Self::Filler,
+                b'k' | b'n' | b's' => Self::Piece,
+                _ => return None,
+            },
+            // The start, marked as in `S1`.
+            Item::Name { col: 10 | 13 | 18, rank: rank @ 0..=1, .. } => Self::Number(rank.into()),
+            _ => return None,
+        })
     }
-    if let [rest @ .., footer] = &rows[..]
-        && are_labels(footer.iter())
-        && has_one(rest)
-    {
-        rows.pop();
-    }
-    for side in [<[Token]>::split_first, <[Token]>::split_last] {
-        let (labels, rest): (Vec<&Token>, Rows) = rows.iter().filter_map(|row| side(row)).unzip();
-        if rest.iter().all(|row| row.len() > 1) && are_labels(labels.into_iter()) && has_one(&rest)
-        {
-            rows = rest;
-        }
-    }
-    rows
-}
 
-fn are_labels<'a>(tokens: impl ExactSizeIterator<Item = &'a Token> + Clone) -> bool {
-    let values = tokens.clone().map(|token| match token.item {
-        Item::Number(number) => usize::try_from(number).ok(),
-        Item::Letter(letter) => Some(letter.into()),
-        _ => None,
-    });
-    let counts_from = |first: usize| {
-        let run = (first..first + tokens.len()).map(Some);
-        values.clone().eq(run.clone()) || values.clone().eq(run.rev())
-    };
-    tokens.len() > 2 && (counts_from(0) || counts_from(1))
-}
-
-/// Whether a first line, like `5 6` or `6`, only announces the size of the grid below.
-fn gives_size(header: &[Token], rest: &[&[Token]]) -> bool {
-    let gives = |token: Option<&Token>, side: usize| {
-        side > 2 && token.is_some_and(|token| token.item == Item::Number(side as i32))
-    };
-    header.len() <= 2 && gives(header.first(), rest.len()) && gives(header.last(), rest[0].len())
+    pub(crate) fn number(&self) -> Option<u32> {
+        if let Self::Number(number) = *self { Some(number) } else { None }
+    }
 }
 
 impl Grid {
-    /// Reads rows, of which there must be at least one.
-    pub(super) fn read(text: &str, rows: &[&[Token]]) -> Result<Self, ReadError> {
-        let mark = |token: &Token| match token.item {
-            Item::Number(number @ 0..) => Ok(Mark::Number(number as u32)),
-            Item::Number(-1) | Item::Dots => Ok(Mark::Unreached),
-            Item::Hashes => Ok(Mark::Hole),
-            Item::Size(..) => Err(token.error(text, format!("the x after this is {NO_STEP}"))),
-            _ => Err(token.is(text, NO_STEP)),
-        };
-        let marks = rows.iter().copied().flatten().map(mark).collect::<Result<Vec<Mark>, _>>()?;
+    /// Reads rows that have a token for every cell. There must be at least one.
+    pub(super) fn from_rows(text: &str, rows: &[&[Token]]) -> Result<Self, Problem> {
+        let marks = Self::marks(text, rows.iter().copied().flatten().map(Some))?;
         let width = rows[0].len();
         if let Some(row) = rows.iter().find(|row| row.len() != width) {
-            let message = format!(
+            return Err(row[0].problem(format!(
                 "this row has {} squares and the first has {width}; \
                  write . for a square not reached and # for a hole",
                 row.len()
-            );
-            return Err(row[0].error(text, message));
+            )));
         }
-        let is_past =
-            |mark: &Mark| matches!(*mark, Mark::Number(step) if step as usize > marks.len());
+        let is_past = |mark: &Mark| mark.number().is_some_and(|step| step as usize > marks.len());
         if let Some(row) = marks.iter().position(is_past).filter(|_| width == 1) {
             return Err(rows[row][0].is(text, "no step of this grid: set its numbers apart"));
         }
-        let limit = Board::MAX_SIDE;
-        if rows.len().max(width) > usize::from(limit) {
-            return Err(rows[0][0].error(text, format!("no board has sides of more than {limit}")));
+        Ok(Self { size: Self::sides(rows[0][0], [rows.len(), width])?, marks })
+    }
+
+    pub(super) fn sides(first: Token, size: [usize; 2]) -> Result<[u16; 2], Problem> {
+        match size.iter().all(|&side| side <= usize::from(Board::MAX_SIDE)) {
+            true => Ok(size.map(|side| side as u16)),
+            false => Err(first.problem(too_wide())),
         }
-        Ok(Self { size: [rows.len() as u16, width as u16], marks })
+    }
+
+    /// The mark in each cell, which is blank if it has no token.
+    pub(super) fn marks<'a>(
+        text: &str,
+        cells: impl Iterator<Item = Option<&'a Token>> + Clone,
+    ) -> Result<Vec<Mark>, Problem> {
+        let mark = |cell: Option<&Token>| {
+            cell.map_or(Ok(Mark::Blank), |token| {
+                Mark::of(token).ok_or_else(|| token.is(text, NO_STEP))
+            })
+        };
+        let mut marks = cells.clone().map(mark).collect::<Result<Vec<Mark>, Problem>>()?;
+        let marked = |wanted: Mark| {
+            let tokens = cells.clone().enumerate().filter_map(|(index, cell)| Some((index, cell?)));
+            tokens.filter(|&(index, _)| marks[index] == wanted).take(2).collect::<Vec<_>>()
+        };
+        if let [_, (_, second)] = marked(Mark::Piece)[..] {
+            return Err(second.is(text, NO_STEP));
+        }
+        // A lone cross in a grid that lacks a number stands for it, and is no hole.
+        if let [(index, cross)] = marked(Mark::Filler)[..]
+            && cross.item != Item::Sign(Sign::Dashes)
+        {
+            let numbers = || marks.iter().filter_map(Mark::number);
+            let (first, last) = (numbers().min().unwrap_or(1), numbers().max().unwrap_or(0));
+            if first == 2 && cross.len == 1 && !marks.contains(&Mark::Piece) {
+                marks[index] = Mark::Piece;
+            } else if (first.min(1)..=last).count() > numbers().count() {
+                return Err(cross.is(text, NO_STEP));
+            }
+        }
+        Ok(marks)
+    }
+
+    /// Each square with its mark.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (Square, Mark)> + Clone {
+        let [rows, cols] = self.size;
+        let squares =
+            (0..rows).flat_map(move |row| (0..cols).map(move |col| Square::new(row, col)));
+        squares.zip(self.marks.iter().copied())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The most bytes in one input, or in one line of a stream.
@@ -26,13 +26,24 @@ fn into_text(bytes: Vec<u8>) -> String {
 
 fn decoded<'a>(source: impl Read + 'a) -> io::Result<impl Read + 'a> {
     let mut source = BufReader::new(source);
-    let unmarked = match source.fill_buf()? {
-        [1..=127, 0, ..] => Some(UTF_16LE),
-        [0, 1..=127, ..] => Some(UTF_16BE),
-        _ => None,
-    };
+    let unmarked = unmarked_utf_16(source.fill_buf()?);
     let mut decoder = DecodeReaderBytesBuilder::new();
     Ok(decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true).build(source))
+}
+
+/// No text in UTF-8 has a zero byte. The first bytes cannot give the byte order, since `─` in one
+/// is `%` in the other, so it is the one that gives more ASCII, arrows, boxes and chess pieces.
+fn unmarked_utf_16(head: &[u8]) -> Option<&'static Encoding> {
+    let likely = |unit: fn([u8; 2]) -> u16| {
+        let units = head.as_chunks().0.iter().map(|&bytes| unit(bytes));
+        units.filter(|unit| matches!(unit, 9..=13 | 0x20..=0x7e | 0x2010..=0x27ff)).count()
+    };
+    let is_marked = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..]);
+    if is_marked || !head.contains(&0) {
+        return None;
+    }
+    let (little, big) = (likely(u16::from_le_bytes), likely(u16::from_be_bytes));
+    (8 * little.max(big) > head.len()).then_some(if little >= big { UTF_16LE } else { UTF_16BE })
 }
 
 /// A stream of any length, as blocks of whole lines. A block is given as soon as it has come, so
@@ -44,6 +55,7 @@ pub struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
+    /// Waits for the first bytes of `source`, which tell its encoding.
     pub fn new(source: impl Read + 'a) -> io::Result<Self> {
         let source: Box<dyn Read + 'a> = Box::new(decoded(source)?);
         Ok(Self { source: BufReader::with_capacity(1 << 20, source), after_return: false })

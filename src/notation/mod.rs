@@ -1,24 +1,47 @@
-//! Reading squares, paths, grids and maps as people type them.
+//! Reading squares, boards, maps and tours as people write them.
 //!
-//! Bytes become text in [`input`], and text becomes [`token`]s. From those, [`squares`] reads a
-//! list and [`grid`] a numbered grid; [`tour`] decides which of the two a file holds.
+//! ```
+//! use destrier::notation::{read_map, read_path};
+//!
+//! let map = read_map("# . . .\n. . . .\nS . . .", None)?;
+//! assert_eq!(map.board().to_string(), "3x4 a3");
+//! assert_eq!(read_path("3,1 -> b3", map.board())?[0], map.start().unwrap());
+//! # Ok::<(), destrier::notation::ReadError>(())
+//! ```
+//!
+//! Whole tours are read by a [`Judge`](crate::verdict::Judge), since the moves decide how.
 
-#![allow(clippy::disallowed_methods, clippy::len_without_is_empty)]
-
+// A tour's way through this folder: `input` makes bytes text, `json` and `markup` make that plain,
+// and `token` cuts it up. `prose` and `columns` sift the tokens into a `sheet`, whose `block`s
+// each offer every `reading` that fits their shape: as a `list`, or as a `grid` in some `layout`.
+mod block;
+mod columns;
 mod error;
 mod grid;
 pub mod input;
+mod json;
+mod layout;
+mod list;
 mod map;
+mod markup;
+mod prose;
+mod reading;
+mod sheet;
 mod sizes;
 mod squares;
 #[cfg(test)]
 mod tests;
 mod token;
-mod tour;
 
-pub use error::ReadError;
-pub use grid::{Grid, Mark};
-pub use map::read_map;
+pub(crate) use block::{Block, Cut};
+pub(crate) use error::{Lines, Problem};
+pub use error::{Note, ReadError, Setting};
+pub(crate) use grid::{Grid, Mark};
+pub(crate) use json::{Extract, extracts};
+pub use list::{List, Pairs};
+pub use map::{Map, read_map};
+pub use reading::Form;
+pub(crate) use reading::{Fit, Numbers, Reading, Written};
+pub(crate) use sheet::Sheet;
 pub use sizes::{Sizes, read_sizes};
-pub use squares::{List, read_board, read_path, read_set, read_square};
-pub use tour::{Form, Reading, Written, read_tour};
+pub use squares::{read_board, read_path, read_set, read_square};

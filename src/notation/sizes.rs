@@ -1,6 +1,6 @@
 //! The size of a board, or a range of sizes.
 
-use super::read_board;
+use super::{Problem, ReadError, read_board};
 use crate::board::Board;
 
 /// One size of board, or every size from one to another.
@@ -29,7 +29,7 @@ impl Sizes {
 }
 
 /// Reads a size like `6x6` or `6`, or a range like `5x6..100`, `3..8x10`, `5..8` or `5x6..5x9`.
-pub fn read_sizes(text: &str) -> Result<Sizes, String> {
+pub fn read_sizes(text: &str) -> Result<Sizes, ReadError> {
     let size = |text: &str| read_board(text).map(|board| [board.rows(), board.cols()]);
     let Some((from, to)) = text.split_once("..") else {
         return Ok(Sizes { first: size(text)?, last: None });
@@ -46,7 +46,8 @@ pub fn read_sizes(text: &str) -> Result<Sizes, String> {
         [Some(rows), Some(cols)] if rows == cols || rows.min(cols) == 0 => {
             Ok(Sizes { first, last: Some(last) })
         }
-        _ => Err("in a range one side grows, as in 5x6..100, or both do, as in 5..8".to_owned()),
+        _ => Err(Problem::new("in a range one side grows, as in 5x6..100, or both do, as in 5..8")
+            .in_text(text)),
     }
 }
 

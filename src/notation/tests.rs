@@ -7,10 +7,16 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::input::{Blocks, LIMIT, read_text};
-use super::{read_board, read_map, read_path, read_set, read_square};
+use super::{Pairs, read_board, read_map, read_path, read_set, read_square};
 
 fn map(text: &str, hole: Option<char>) -> String {
-    read_map(text, hole).map_or_else(|error| error.to_string(), |board| board.to_string())
+    read_map(text, hole).map_or_else(
+        |error| error.to_string(),
+        |map| {
+            let start = map.start().map(|start| format!(" from {}", map.board().name(start)));
+            format!("{}{}", map.board(), start.unwrap_or_default())
+        },
+    )
 }
 
 #[test]
@@ -84,6 +90,51 @@ fn maps_are_read_with_spaces_borders_and_labels() {
 }
 
 #[test]
+fn holes_may_be_blanks_and_rows_may_be_cut_short() {
+    for (text, hole) in [
+        (" ooo\noo\noooo", ' '),
+        ("      o o o\r\n    o o\r\n    o o o o\r\n", ' '),
+        ("   o  o  o\n\no  o\n\no  o  o  o", ' '),
+        ("+-+-+-+-+\n| |o|o|o|\n+-+-+-+-+\n|o|o| | |\n+-+-+-+-+\n|o|o|o|o|", ' '),
+        (",1,1,1\n1,1,,\n1,1,1,1", ' '),
+        ("\tx\tx\tx\nx\tx\t\t\nx\tx\tx\tx", ' '),
+        ("{\" xxx\",\n \"xx  \",\n \"xxxx\"}", ' '),
+        ("3 4\n. 0 0 0\n0 0\n0 0 0 0", '.'),
+        ("3 - 0 0 0\n2 0 0\n1 0 0 0 0\n  a b c d", '-'),
+        ("+----+\n|-000|\n|00--|\n|0000|\n+----+", '-'),
+        ("[[0, 1, 1, 1],\n [1, 1, 0, 0],\n [1, 1, 1, 1]]", '0'),
+    ] {
+        assert_eq!(map(text, Some(hole)), "3x4 a3 c2 d2", "{text}");
+    }
+    assert_eq!(map("oo\noo\n\noo", Some(' ')), "4x2 a2 b2");
+    for (text, hole) in [("o o o o\no o o o\no  o  o", ' '), ("o o o\n o o o", '#')] {
+        assert!(map(text, Some(hole)).contains("not in line"), "{text}");
+    }
+}
+
+#[test]
+fn one_square_of_a_map_may_be_marked_as_the_start() {
+    for (text, hole) in [
+        ("S..\n.#.", None),
+        ("♞ . .\n. # .", None),
+        ("100\n0-0", Some('-')),
+        ("sxx\nx.x", Some('.')),
+        ("1 0 0\n0   0", Some(' ')),
+    ] {
+        assert_eq!(map(text, hole), "2x3 b1 from a2", "{text}");
+    }
+    assert!(map("S..\n.#S", None).contains("`S` could mean"));
+}
+
+#[test]
+fn pairs_may_put_the_column_first() {
+    let board = Board::new(3, 4).unwrap();
+    let name = |pairs: Pairs| board.name(pairs.read_square("2,3", &board).unwrap()).to_string();
+    assert_eq!([Pairs::RowCol, Pairs::ColRow, Pairs::XY].map(name), ["c2", "b1", "b3"]);
+    assert!(Pairs::XY.read_square("1,4", &board).unwrap_err().to_string().contains("1,4 is off"));
+}
+
+#[test]
 fn a_map_that_could_be_misread_is_refused() {
     for (text, error) in [
         ("....\n.X..", "line 2, column 2: `X` could mean a hole or a square"),
@@ -102,8 +153,9 @@ fn a_map_that_could_be_misread_is_refused() {
 
 #[test]
 fn utf_8_and_utf_16_are_read_with_or_without_a_bom() {
-    let text = "a1 → b3\r\n";
-    for marked in [text.to_owned(), format!("\u{feff}{text}")] {
+    let texts = ["a1 → b3\r\n", "┌───┐\n│ 1 │", "─────────\n1", "♘a1 ♘b3", "Ход коня\n1 4 7"];
+    let marked = |text| [(text, String::from(text)), (text, format!("\u{feff}{text}"))];
+    for (text, marked) in texts.into_iter().flat_map(marked) {
         let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for bytes in [little, big, marked.into_bytes()] {
@@ -136,7 +188,7 @@ proptest! {
         hole in prop::option::of(prop::sample::select(vec!['x', '1', ' ', '\n', 'é'])),
     ) {
         let text = read_text(&bytes[..]).unwrap();
-        prop_assert!(read_map(&text, hole).map_or(true, |board| board.square_count() <= bytes.len()));
+        prop_assert!(read_map(&text, hole).map_or(true, |map| map.board().square_count() <= bytes.len()));
         let board = Board::new(3, 3).unwrap();
         prop_assert!(read_set(&text, &board).unwrap_or_default().iter().all(|&square| board.contains(square)));
     }

@@ -5,53 +5,68 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::routes::Path;
-use super::{Format, Grouped, board_title, json, kind_name, svg};
+use super::{Format, Grouped, board_title, html, json, kind_name, svg};
 use crate::verdict::Verdict;
 
-/// `line` is the verdict's place in a stream.
+/// Writes a verdict. Its `file` and its `line` are for telling it from others.
 pub fn verdict(
     out: &mut dyn Write,
     format: Format,
     verdict: &Verdict,
+    file: Option<&str>,
     line: Option<u64>,
 ) -> io::Result<()> {
-    let Verdict { board, path, fault, notes } = verdict;
+    let (board, path) = (verdict.board(), verdict.path());
+    let notes = verdict.notes().iter().map(ToString::to_string);
     match format {
         Format::Json => {
-            let kind = fault.is_none().then(|| kind_name(verdict.is_closed()));
-            let mut details = json!({ "is_tour": fault.is_none(), "verdict": verdict.to_string(), "notes": notes });
-            if let Some(line) = line {
-                details["line"] = line.into();
-            }
+            let mut details = json!({
+                "is_tour": verdict.is_tour(),
+                "passes": verdict.passes(),
+                "verdict": verdict.to_string(),
+                "notes": Vec::from_iter(notes),
+            });
+            file.into_iter().for_each(|file| details["file"] = file.into());
+            line.into_iter().for_each(|line| details["line"] = line.into());
+            let kind = verdict.is_tour().then(|| kind_name(verdict.is_closed()));
             json::write_line(out, &Path::new(board, path, kind, details))
         }
         Format::Svg => {
             let picture = svg::route(board, path, verdict.misstep());
             svg::write(out, &[picture.titled(&board_title(board), &verdict.to_string())])
         }
+        Format::Html => html::verdict(out, verdict),
         _ => {
-            let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-            let notes: String = notes.iter().map(|note| format!(" ({note})")).collect();
-            writeln!(out, "{line}{verdict}{notes}")
+            // A name with a line end in it must not pass for another file's verdict.
+            let file = file.map(|file| file.replace(char::is_control, "\u{fffd}") + ": ");
+            let line = line.map(|line| format!("line {line}: "));
+            let place: String = file.into_iter().chain(line).collect();
+            writeln!(out, "{place}{verdict}{}", String::from_iter(notes.map(|n| format!(" ({n})"))))
         }
     }
 }
 
 /// The lines of a stream, by what they held.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    open: u64,
-    closed: u64,
+    /// Open tours that pass.
+    pub open: u64,
+    /// Closed tours that pass.
+    pub closed: u64,
+    /// Paths that are no tours, or not the tours asked for.
     pub faulty: u64,
+    /// Lines that are no paths.
     pub unreadable: u64,
 }
 
 impl Summary {
+    /// Adds a tour that passes.
     pub fn count_tour(&mut self, is_closed: bool) {
         *if is_closed { &mut self.closed } else { &mut self.open } += 1;
     }
 }
 
+/// Writes the totals of a stream, as JSON or else as text.
 pub fn summary(out: &mut dyn Write, format: Format, summary: Summary) -> io::Result<()> {
     let Summary { open, closed, faulty, unreadable } = summary;
     let counts = [open, closed, open + closed, faulty, unreadable];

@@ -1,16 +1,46 @@
 //! A quick yes for the lines that `list` writes, which come by the million.
 
-use crate::board::Square;
-
 use super::Judge;
+use crate::board::{Board, Route, Square};
+
+/// Judges lines one after another, and remembers their board and the room for their squares.
+#[derive(Clone, Debug)]
+pub struct Glance<'a> {
+    judge: &'a Judge,
+    board: Option<Board>,
+    path: Vec<Square>,
+}
 
 impl Judge {
-    /// Whether a line is closed, if it is plainly a tour: names like `b3` or `b12`, set apart by
+    /// A faster way to pass many lines that are plainly tours.
+    pub fn glance(&self) -> Glance<'_> {
+        Glance { judge: self, board: self.board.clone(), path: Vec::new() }
+    }
+}
+
+impl Glance<'_> {
+    /// Whether a line is closed, if it plainly passes: it is names like `b3` or `b12`, set apart by
     /// single spaces. For anything else, [`Judge::check`] must say.
-    pub fn glance(&self, line: &str) -> Option<bool> {
-        // Until the board is known, a square's row is its rank. Moves are the same upside down.
-        let (mut visited, mut count, mut size) = ([0_u32; 100], 0, [0; 2]);
-        let (mut ends, mut rest) = (None::<[Square; 2]>, line.as_bytes());
+    pub fn is_closed(&mut self, line: &str) -> Option<bool> {
+        let size @ [rows, cols] = self.read(line).filter(|_| self.judge.form.is_none())?;
+        let is_known = |board: &Board| [board.rows(), board.cols()] == size;
+        if self.judge.board.is_none() && !self.board.as_ref().is_some_and(is_known) {
+            let [hole_rows, hole_cols] = self.judge.holes.extent();
+            self.board = self.judge.board([rows.max(hole_rows), cols.max(hole_cols)]).ok();
+        }
+        let board = self.board.as_ref().filter(|board| board.square_count() == self.path.len())?;
+        for square in &mut self.path {
+            *square = Square::new(board.rows().checked_sub(square.row())?, square.col());
+        }
+        Route::check(board, &self.path).ok()?;
+        let is_closed = board.closes(self.path[0], self.path[self.path.len() - 1]);
+        self.judge.unmet(board, &self.path).is_none().then_some(is_closed)
+    }
+
+    /// Reads the squares, each with its rank for a row, and gives the size that holds them.
+    fn read(&mut self, line: &str) -> Option<[u16; 2]> {
+        self.path.clear();
+        let (mut size, mut rest) = ([0; 2], line.as_bytes());
         while let [letter @ b'a'..=b'z', digit @ b'1'..=b'9', ref after @ ..] = *rest {
             let (rank, col) = (digit - b'0', letter - b'a');
             let (rank, after) = match *after {
@@ -18,29 +48,9 @@ impl Judge {
                 _ => (rank, after),
             };
             rest = if after.is_empty() { after } else { after.strip_prefix(b" ")? };
-            let square = Square::new(rank.into(), col.into());
-            let is_leap = ends.is_none_or(|[_, last]| last.is_move_from(square));
-            if !is_leap || visited[usize::from(rank)] >> col & 1 == 1 || !self.may_hold(square) {
-                return None;
-            }
-            visited[usize::from(rank)] |= 1 << col;
-            ends = Some([ends.map_or(square, |[first, _]| first), square]);
-            (count, size) = (count + 1, [size[0].max(rank), size[1].max(col + 1)]);
+            self.path.push(Square::new(rank.into(), col.into()));
+            size = [size[0].max(rank), size[1].max(col + 1)];
         }
-        let squares = match &self.board {
-            Some(board) => board.square_count(),
-            None => usize::from(size[0]) * usize::from(size[1]),
-        };
-        let is_plain = rest.is_empty()
-            && self.form.is_none()
-            && (self.board.is_some() || self.holes.len() == 0);
-        let [first, last] = ends.filter(|_| is_plain && count == squares)?;
-        Some(count > 2 && first.is_move_from(last))
-    }
-
-    fn may_hold(&self, by_rank: Square) -> bool {
-        self.board.as_ref().is_none_or(|board| {
-            board.contains(Square::new(board.rows().wrapping_sub(by_rank.row()), by_rank.col()))
-        })
+        (rest.is_empty() && !self.path.is_empty()).then_some(size.map(u16::from))
     }
 }

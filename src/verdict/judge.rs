@@ -1,152 +1,209 @@
-//! From a list or a grid to a board and a path on it.
+//! What is known of the tours to be checked, and what is asked of them.
 
-use crate::board::{Board, Square};
+use super::Verdict;
+use super::blocks::Findings;
+use crate::board::{Board, Piece, Square, Wrap};
+use crate::notation::{
+    Extract, Form, Lines, List, Note, Pairs, Problem, ReadError, Setting, Sheet, extracts,
+};
+use crate::question::Kind;
 
-use super::{Fault, Verdict};
-use crate::notation::{Form, Grid, List, Mark, Reading, Written, read_tour};
-
-type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
-
-/// What the flags say about the tours to be checked.
-#[derive(Default)]
+/// Reads tours as people and programs write them, and judges them.
+///
+/// A text is read in every way that fits its shape, and the moves choose among the readings.
+/// Unless a board is given, it is the one that the text names, or the grid's, or the smallest that
+/// holds the list.
+#[derive(Clone, Debug, Default)]
 pub struct Judge {
-    pub board: Option<Board>,
-    /// Holes for a board that the text itself must give.
-    pub holes: List,
-    pub form: Option<Form>,
-    /// The number of a grid's first step.
-    pub first_step: Option<u32>,
+    pub(super) board: Option<Board>,
+    pub(super) piece: Option<Piece>,
+    pub(super) wrap: Option<Wrap>,
+    pub(super) holes: List,
+    pub(super) form: Option<Form>,
+    pub(super) first_step: Option<u32>,
+    pub(super) pairs: Option<Pairs>,
+    starts: Option<List>,
+    end: Option<List>,
+    kind: Kind,
 }
 
 impl Judge {
-    pub fn check(&self, text: &str) -> Result<Verdict> {
-        let Reading { written, mut notes } = read_tour(text, self.board.as_ref(), self.form)?;
-        let (board, squares, fault) = match written {
-            Written::List(list) => self.follow_list(&list, &mut notes)?,
-            Written::Grid(grid) => self.follow_grid(&grid, &mut notes)?,
-        };
-        let mut verdict = Verdict { board, path: squares, fault, notes };
-        verdict.cut_at_first_fault();
-        Ok(verdict)
+    /// A judge of knight's tours, who knows nothing of them yet.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    fn board(&self, size: [u16; 2]) -> Result<Board> {
-        let Some(board) = &self.board else {
-            let off =
-                |hole: String| format!("--holes: {hole} is off the {}x{} grid", size[0], size[1]);
-            let holes = self.holes.squares(size).collect::<Result<Vec<Square>, String>>();
-            return Ok(Board::new(size[0], size[1])?.with_holes(holes.map_err(off)?)?);
-        };
-        Ok(board.clone())
+    /// Judges on this board, with its own holes, piece and wrap.
+    #[must_use]
+    pub fn with_board(self, board: Board) -> Self {
+        Self { board: Some(board), ..self }
     }
 
-    fn follow_list(&self, list: &List, notes: &mut Vec<String>) -> Result<Path> {
-        let ([rows, cols], [hole_rows, hole_cols]) = (list.extent(), self.holes.extent());
-        let board = self.board([rows.max(hole_rows), cols.max(hole_cols)])?;
-        if list.is_from_zero() {
-            notes.push("a 0 shows that rows and columns count from 0".to_owned());
-        }
-        if list.len() >= 2 * board.square_count() {
-            notes.push("this may be several tours: --each-line checks one a line".to_owned());
-        }
-        let (mut squares, mut fault) = (Vec::with_capacity(list.len()), None);
-        for square in list.squares([board.rows(), board.cols()]) {
-            match square {
-                Ok(square) => squares.push(square),
-                Err(name) => {
-                    fault = Some(Fault::OffBoard(name));
-                    break;
-                }
+    /// The piece, on a board that comes from the text.
+    #[must_use]
+    pub fn with_piece(self, piece: Piece) -> Self {
+        Self { piece: Some(piece), ..self }
+    }
+
+    /// The joined edges of a board that comes from the text.
+    #[must_use]
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { wrap: Some(wrap), ..self }
+    }
+
+    /// Holes for a board that comes from the text.
+    #[must_use]
+    pub fn with_holes(self, holes: List) -> Self {
+        Self { holes, ..self }
+    }
+
+    /// Reads tours in this form only.
+    #[must_use]
+    pub fn with_form(self, form: Form) -> Self {
+        Self { form: Some(form), ..self }
+    }
+
+    /// The number of a grid's first step. Smaller numbers are squares not reached.
+    #[must_use]
+    pub fn with_first_step(self, first_step: u32) -> Self {
+        Self { first_step: Some(first_step), ..self }
+    }
+
+    /// Reads pairs in this order only, unless the text itself says which number is the row.
+    #[must_use]
+    pub fn with_pairs(self, pairs: Pairs) -> Self {
+        Self { pairs: Some(pairs), ..self }
+    }
+
+    /// Passes only the tours that start on one of these squares.
+    #[must_use]
+    pub fn with_starts(self, starts: List) -> Self {
+        Self { starts: Some(starts), ..self }
+    }
+
+    /// Passes only the tours that end on one of these squares.
+    #[must_use]
+    pub fn with_end(self, end: List) -> Self {
+        Self { end: Some(end), ..self }
+    }
+
+    /// Passes only the tours of this kind.
+    #[must_use]
+    pub fn with_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Judges a text that should hold one tour.
+    pub fn check(&self, text: &str) -> Result<Verdict, ReadError> {
+        match <[_; 1]>::try_from(self.check_all(text)) {
+            Ok([outcome]) => outcome,
+            Err(all) => {
+                Err(Problem::new(format!("there are {} tours here", all.len())).in_text(text))
             }
         }
-        // A closed tour is often written with its start again at the end.
-        if let [start, .., end, again] = squares[..]
-            && (start, squares.len()) == (again, board.square_count() + 1)
-            && end.is_move_from(start)
-            && squares.len() > 3
-        {
-            squares.pop();
-        }
-        Ok((board, squares, fault))
     }
 
-    fn follow_grid(&self, grid: &Grid, notes: &mut Vec<String>) -> Result<Path> {
-        let board = self.grid_board(grid)?;
-        let mut steps: Vec<(u32, Square)> = Vec::with_capacity(grid.marks.len());
-        for (square, mark) in marked(grid) {
-            match mark {
-                Mark::Number(0) if !board.contains(square) => {}
-                Mark::Number(number) => steps.push((number, square)),
-                Mark::Unreached | Mark::Hole => {}
+    /// Judges each tour of a text, in order. There is always at least one outcome.
+    pub fn check_all(&self, text: &str) -> Vec<Result<Verdict, ReadError>> {
+        let (extracts, mut findings) = (extracts(text), Findings::default());
+        if extracts.is_empty() {
+            findings = self.read(text);
+        }
+        for extract in extracts {
+            findings.outcomes.extend(self.read_extract(extract));
+        }
+        let (mut lines, is_alone) = (Lines::new(text), findings.outcomes.len() == 1);
+        let mut titles = titles(&mut lines, findings.titles);
+        let finish = |(at, outcome): (usize, Result<Verdict, Problem>)| match outcome {
+            Ok(mut verdict) => {
+                verdict.notes.splice(..0, titles.take());
+                verdict.unmet =
+                    self.unmet(&verdict.board, &verdict.path).filter(|_| verdict.is_tour());
+                Ok(Verdict { line: lines.number(at), ..verdict })
+            }
+            Err(problem) if problem.at.is_none() && !is_alone => Err(lines.place(problem.at(at))),
+            Err(problem) => Err(lines.place(problem)),
+        };
+        findings.outcomes.into_iter().map(finish).collect()
+    }
+
+    fn read(&self, text: &str) -> Findings {
+        match Sheet::new(text) {
+            Ok(sheet) => self.find(&sheet),
+            Err(problem) => Findings { outcomes: vec![(0, Err(problem))], titles: Vec::new() },
+        }
+    }
+
+    /// Places in an extract mean nothing to its writer, so all are that of the value it came from.
+    fn read_extract(&self, extract: Extract) -> Vec<(usize, Result<Verdict, Problem>)> {
+        let Extract { at, board, text } = extract;
+        let findings = text.and_then(|text| match board.filter(|_| self.board.is_none()) {
+            Some(board) => Ok(self.clone().with_board(self.completed(board)?).read(&text)),
+            None => Ok(self.read(&text)),
+        });
+        let outcomes = findings.map_or_else(|problem| vec![(at, Err(problem))], |f| f.outcomes);
+        outcomes.into_iter().map(|(_, outcome)| (at, outcome.map_err(|p| p.at(at)))).collect()
+    }
+
+    /// The board that was given, or else one of this size.
+    pub(super) fn board(&self, [rows, cols]: [u16; 2]) -> Result<Board, Problem> {
+        match &self.board {
+            Some(board) => Ok(board.clone()),
+            None => {
+                self.completed(Board::new(rows, cols).map_err(|e| Problem::new(e.to_string()))?)
             }
         }
-        steps.sort_unstable();
-        let first = self.first_step.unwrap_or_else(|| first_step(grid, &steps, notes));
-        steps.retain(|&(number, _)| number >= first);
-        steps.first().ok_or("the grid has no steps")?;
-        if steps.len() >= 2 * (steps[steps.len() - 1].0 - first + 1) as usize {
-            notes.push("this may be several grids: check them one by one".to_owned());
-        }
-        let mut squares = Vec::with_capacity(steps.len());
-        for (same, number) in steps.chunk_by(|one, next| one.0 == next.0).zip(first..) {
-            let fault = match *same {
-                [(found, _), ..] if found != number => Fault::MissingNumber(number),
-                [(_, one), (_, other), ..] => Fault::RepeatedNumber(number, [one, other]),
-                _ => {
-                    squares.push(same[0].1);
-                    continue;
-                }
+    }
+
+    /// A board from the text, with the piece, the wrap and the holes that were given.
+    fn completed(&self, board: Board) -> Result<Board, Problem> {
+        let board = self.piece.into_iter().fold(board, Board::with_piece);
+        let board = self.wrap.into_iter().fold(board, Board::with_wrap);
+        let size @ [rows, cols] = [board.rows(), board.cols()];
+        let holes = self.holes.squares(size).collect::<Result<Vec<Square>, String>>();
+        let holes = holes.map_err(|hole| format!("{hole} is off the {rows}x{cols} grid"));
+        holes
+            .and_then(|holes| board.with_holes(holes).map_err(|refusal| refusal.to_string()))
+            .map_err(|message| Problem::new(message).decided_by(Setting::Holes))
+    }
+
+    /// What is asked of a tour with the ends of `path`, and not done.
+    pub(super) fn unmet(&self, board: &Board, path: &[Square]) -> Option<String> {
+        let (&start, &end) = path.first().zip(path.last())?;
+        let missed = |verb: &str, wanted: &Option<List>, square: Square| {
+            let wanted =
+                || wanted.iter().flat_map(|list| list.squares([board.rows(), board.cols()]));
+            let name = |square: Result<Square, String>| {
+                square.map_or_else(|text| text, |s| board.name(s).to_string())
             };
-            return Ok((board, squares, Some(fault)));
-        }
-        Ok((board, squares, None))
-    }
-
-    /// The grid's holes are added to the flags' board, unless that has holes of its own.
-    fn grid_board(&self, grid: &Grid) -> Result<Board> {
-        let (board, [rows, cols]) = (self.board(grid.size)?, grid.size);
-        if [board.rows(), board.cols()] != grid.size {
-            Err(format!(
-                "the grid is {rows}x{cols}, but the board is {}x{}",
-                board.rows(),
-                board.cols()
-            ))?;
-        }
-        let holes = marked(grid).filter(|&(_, mark)| mark == Mark::Hole).map(|(square, _)| square);
-        let holes: Vec<Square> = holes.filter(|&hole| board.contains(hole)).collect();
-        if let (Some(&hole), Some(_)) = (holes.first(), board.holes().next()) {
-            Err(format!(
-                "the grid has a hole on {}, and the board given has none there",
-                board.name(hole)
-            ))?;
-        }
-        Ok(board.with_holes(holes)?)
+            let is_missed =
+                wanted().next().is_some() && !wanted().any(|wanted| wanted == Ok(square));
+            is_missed
+                .then(|| format!("{verb} on {}", Vec::from_iter(wanted().map(name)).join(" or ")))
+        };
+        let kind = match self.kind {
+            Kind::Open if board.closes(start, end) => Some("be open".to_owned()),
+            Kind::Closed if !board.closes(start, end) => Some("be closed".to_owned()),
+            _ => None,
+        };
+        let unmet = [missed("start", &self.starts, start), missed("end", &self.end, end), kind];
+        unmet.into_iter().flatten().reduce(|all, next| format!("{all} and {next}"))
     }
 }
 
-/// A board, squares on it that are not yet checked, and what is wrong after the last.
-type Path = (Board, Vec<Square>, Option<Fault>);
-
-fn marked(grid: &Grid) -> impl Iterator<Item = (Square, Mark)> {
-    let [rows, cols] = grid.size;
-    let squares = (0..rows).flat_map(move |row| (0..cols).map(move |col| Square::new(row, col)));
-    squares.zip(grid.marks.iter().copied())
-}
-
-/// Repeated zeros are squares not reached. A single one is the first step, if it can be.
-fn first_step(grid: &Grid, steps: &[(u32, Square)], notes: &mut Vec<String>) -> u32 {
-    let (first, note) = match *steps {
-        [(0, _), (0, _), ..] => (1, "the zeros are squares not reached"),
-        [(0, zero), (1, one), ..]
-            if !zero.is_move_from(one) && !grid.marks.contains(&Mark::Unreached) =>
-        {
-            (1, "the 0 is taken for a square not reached; --first-step 0 takes it for the start")
-        }
-        [(0, _), ..] => {
-            (0, "steps count from 0; --first-step 1 takes the 0 for a square not reached")
-        }
-        _ => return 1,
+/// One note for all the lines that were skipped, given a byte of each.
+fn titles(lines: &mut Lines, mut titles: Vec<usize>) -> Option<Note> {
+    const MOST_NAMED: usize = 5;
+    titles.sort_unstable();
+    let mut numbers: Vec<u64> = titles.into_iter().map(|at| lines.number(at)).collect();
+    numbers.dedup();
+    let mut named: Vec<String> = numbers.iter().take(MOST_NAMED).map(u64::to_string).collect();
+    let last = match numbers.len() - named.len() {
+        0 => named.pop()?,
+        more => format!("{more} more"),
     };
-    notes.push(note.to_owned());
-    first
+    Some(Note::new(match named.is_empty() {
+        true => format!("line {last} was taken for a title"),
+        false => format!("lines {} and {last} were taken for titles", named.join(", ")),
+    }))
 }
