@@ -9,10 +9,12 @@ use crate::board::{Board, Route, Square};
 const FULL: usize = 1 << 16;
 /// The most bytes that a square takes: `"bxx2000",`.
 const LONGEST_NAME: usize = 10;
-/// The most bytes of a tour besides its squares, and the spill of the last spelling.
-const FRAMING: usize = 80;
 /// A rectangle of this area has no name of more than four characters.
 const SMALL: usize = 256;
+/// Room for the spellings of all its squares.
+const WINDOW: usize = SMALL * 8;
+/// The most bytes of a tour besides its squares.
+const FRAMING: usize = 80;
 
 /// Up to seven bytes of text and then their number, so that copying them takes one move.
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,7 +99,7 @@ impl<'a> Listing<'a> {
 
     /// Adds a tour, which must be one of the listing's board.
     pub fn push(&mut self, tour: &Route) {
-        let room = self.len + (tour.squares().len() + 2) * LONGEST_NAME + FRAMING;
+        let room = self.len + (tour.squares().len() + 2) * LONGEST_NAME + FRAMING + WINDOW;
         if self.text.len() < room {
             self.text.resize(room, 0);
         }
@@ -145,10 +147,13 @@ impl<'a> Listing<'a> {
     fn names(&mut self, squares: &[Square], ending: &[u8]) {
         let (text, cols) = (&mut self.text[..], self.board.cols());
         let len = match &self.names {
-            // The remainder changes nothing, but spares a check of bounds.
-            Names::Whole(names) => squares
-                .iter()
-                .fold(self.len, |len, square| names[square.place(cols) % SMALL].write(text, len)),
+            Names::Whole(names) => {
+                // The remainders change nothing, but spare the checks of bounds.
+                let window = &mut text[self.len..][..WINDOW + 8];
+                let name = |square: &Square| names[square.place(cols) % SMALL];
+                self.len
+                    + squares.iter().map(name).fold(0, |len, name| name.write(window, len % WINDOW))
+            }
             Names::Halves { files, ranks } => squares.iter().fold(self.len, |len, square| {
                 let len = files[usize::from(square.col())].write(text, len);
                 ranks[usize::from(square.row())].write(text, len)
