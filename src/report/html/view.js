@@ -162,7 +162,7 @@ export class View {
     const width = Math.min(94, Math.max(height, text.length * height * 0.36 + 16));
     const rx = tone === "bad" || tone === "fewest" || tone === "goal" ? 9 : height / 2;
     const plate = shape("rect", { x: -width / 2, y: -height / 2, width, height, rx });
-    const size = Math.min(height * 0.58, 29, 125 / Math.max(text.length, 1));
+    const size = Math.min(height * 0.58, 29, 104 / Math.max(text.length, 1));
     const transform = `translate(${x} ${y}) scale(.01)`;
     const words = shape("text", { "font-size": size }, text);
     return shape("g", { class: tone, transform, "data-square": square }, plate, words);

@@ -1,12 +1,10 @@
 //! Pictures. Each brings its own paper, so it reads the same on a light page and a dark one.
 
 mod heat_map;
-#[allow(dead_code)]
 mod plot;
 mod route;
 
 pub(super) use heat_map::{Shade, heat_map};
-#[allow(unused_imports)]
 pub(super) use plot::{Series, plot};
 pub(super) use route::route;
 
