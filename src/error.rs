@@ -52,6 +52,24 @@ pub enum Error {
         most: usize,
     },
 
+    /// The frontier of a sweep across the board would not fit in memory.
+    #[error(
+        "counting {rows}x{cols} needs about {} of memory, and may use {}",
+        size(*log10_bytes),
+        size((*allowed as f64).log10())
+    )]
+    #[non_exhaustive]
+    TooWide {
+        /// The board's rows.
+        rows: u16,
+        /// The board's columns.
+        cols: u16,
+        /// The logarithm of about how many bytes it needs.
+        log10_bytes: f64,
+        /// The bytes that it may use.
+        allowed: u64,
+    },
+
     /// Every square is a hole.
     #[error("every square of the board is a hole")]
     NoSquares,
@@ -156,8 +174,8 @@ pub enum Error {
         gaps: String,
     },
 
-    /// The system would not grant even a small cache.
-    #[error("there is no memory for the cache: {cause}")]
+    /// The system would not grant the memory that a search must have.
+    #[error("there is no memory for the search: {cause}")]
     #[non_exhaustive]
     NoMemory {
         /// What the system said.
@@ -167,4 +185,15 @@ pub enum Error {
     /// The [`Watcher`](crate::Watcher) stopped the search. This never means "no tour".
     #[error("the search was stopped before it had an answer")]
     Stopped,
+}
+
+/// A number of bytes in a fitting unit, from its logarithm.
+fn size(log10_bytes: f64) -> String {
+    let power = (log10_bytes.max(0.0) / 1024_f64.log10()) as usize;
+    let figure = 10_f64.powf(log10_bytes - power as f64 * 1024_f64.log10());
+    match ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB"].get(power) {
+        Some(unit) if figure < 10.0 && power > 0 => format!("{figure:.1} {unit}"),
+        Some(unit) => format!("{figure:.0} {unit}"),
+        None => format!("10^{log10_bytes:.0} bytes"),
+    }
 }

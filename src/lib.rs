@@ -49,6 +49,7 @@ mod question;
 pub mod report;
 mod search;
 mod solve;
+mod sweep;
 #[cfg(feature = "notation")]
 #[allow(missing_docs)]
 pub mod verdict;
@@ -56,7 +57,7 @@ mod warnsdorff;
 mod watch;
 
 pub use board::{Board, Flaw, Misstep, Piece, Route, Square, Wrap};
-pub use count::{By, Counter, Counts, Engine, Tours};
+pub use count::{By, Counter, Counts, Engine, Forecast, Tours};
 pub use error::Error;
 pub use hint::*;
 pub use journal::{Checkpoint, Shard, merge, merge_exact};

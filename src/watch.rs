@@ -31,11 +31,22 @@ impl Watcher for Unwatched {}
 pub struct Progress {
     share: f64,
     tours: u64,
+    is_exact: bool,
 }
 
 impl Progress {
     pub(crate) fn new(share: f64, tours: u64) -> Self {
-        Self { share: share.clamp(0.0, 1.0), tours }
+        Self { share: share.clamp(0.0, 1.0), tours, is_exact: false }
+    }
+
+    /// The progress of a search that knows its whole work, and finds no tour before its end.
+    pub(crate) fn exact(share: f64) -> Self {
+        Self { is_exact: true, ..Self::new(share, 0) }
+    }
+
+    /// Whether the whole work was known from the start, so that the share is no guess.
+    pub fn is_exact(self) -> bool {
+        self.is_exact
     }
 
     /// The estimated share of the work that is done, from 0 to 1.

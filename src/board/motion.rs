@@ -33,7 +33,6 @@ impl Motion {
 
     /// Some symmetries, which are few even on a large torus. Of a board without holes, all the
     /// others can be put together from these.
-    #[allow(dead_code)]
     pub(crate) fn some_symmetries(board: &Board) -> impl Iterator<Item = Self> + '_ {
         let wrap = board.wrap();
         let shifts = [(wrap.joins_rows(), 1, 0), (wrap.joins_cols(), 0, 1)].into_iter();

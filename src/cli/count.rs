@@ -59,6 +59,8 @@ enum EngineFlag {
     Join,
     /// With no pruning, to check the others
     Naive,
+    /// Square by square, with a count for each state of the frontier: for any length
+    Sweep,
 }
 
 impl Count {
@@ -83,6 +85,7 @@ impl Count {
             EngineFlag::Auto => Engine::Auto,
             EngineFlag::Walk => Engine::Walk,
             EngineFlag::Join => Engine::Join,
+            EngineFlag::Sweep => Engine::Sweep,
             EngineFlag::Naive => Engine::Naive,
         };
         ensure!(
@@ -94,7 +97,7 @@ impl Count {
         if let Some(bytes) = self.search.start(Needs { once: plan, per_thread: MIB })? {
             counter = counter.with_cache_size(bytes);
         }
-        Ok(if self.table.by() == By::Ends { counter.with_ends() } else { counter })
+        Ok(counter.by(self.table.by()))
     }
 
     fn resume(

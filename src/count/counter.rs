@@ -1,14 +1,18 @@
-//! Counting: the choice of engine, and its run.
+//! Counting, with any engine.
 
 use num_bigint::BigUint;
 
-use super::Counts;
+use super::choice::{Method, choose, join_seconds};
+use super::sweeps::Sweeps;
+use super::{Counts, Forecast};
 use crate::error::Error;
 use crate::lanes::Lanes;
+use crate::memory;
 use crate::question::Question;
 use crate::search::plan::Plan;
 use crate::search::tally::Tally;
 use crate::search::{join, naive, tasks, walk};
+use crate::sweep::{Means, Radix};
 use crate::watch::{Progress, Watcher};
 
 /// How finely a count is divided. Finer ones can take longer.
@@ -27,15 +31,18 @@ pub enum By {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Whichever of `Walk` and `Join` should be faster.
+    /// Whichever should be the fastest, by an estimate of the work of each.
     #[default]
     Auto,
     /// Move-by-move backtracking with pruning, in vector lanes. It needs little memory.
     Walk,
-    /// Backtracking over links, with a cache. It is far faster on large and on narrow boards.
+    /// Backtracking over links, with a cache. It suits few squares with many links.
     Join,
     /// Plain backtracking, with no pruning and no symmetry: the judge of the others.
     Naive,
+    /// A count for every state of a frontier that crosses the board. Only this takes more than 64
+    /// squares.
+    Sweep,
 }
 
 /// Counts tours, on the current rayon pool.
@@ -53,6 +60,7 @@ pub struct Counter {
     pub(crate) lanes: Lanes,
     pub(crate) cache_size: Option<u64>,
     pub(crate) by: By,
+    has_tiny_limbs: bool,
 }
 
 impl Counter {
@@ -74,8 +82,8 @@ impl Counter {
         Self { lanes, ..self }
     }
 
-    /// Caps the cache of [`Engine::Join`] at this many bytes, in place of three quarters of the
-    /// free memory. The cache grows only as it fills, and a small one is only slower.
+    /// Caps the cache of [`Engine::Join`], or the layers of [`Engine::Sweep`], at this many bytes,
+    /// in place of three quarters of the free memory. A small cache is only slower.
     #[must_use]
     pub fn with_cache_size(self, bytes: u64) -> Self {
         Self { cache_size: Some(bytes), ..self }
@@ -93,29 +101,144 @@ impl Counter {
         Self { by, ..self }
     }
 
-    /// Counts the tours. If they are too many for 64 bits, that is [`Error::Overflow`].
-    pub fn count(&self, question: &Question, watcher: &dyn Watcher) -> Result<Counts, Error> {
-        self.count_exact(question, watcher)?.narrow()
+    /// Makes the limbs of large counts tiny. For tests: no release promises it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_tiny_limbs(self) -> Self {
+        Self { has_tiny_limbs: true, ..self }
     }
 
-    /// Counts the tours, however many they are.
+    /// Counts the tours. If they are too many for 64 bits, that is [`Error::Overflow`].
+    ///
+    /// On up to 64 squares the answer has [`Counts::by_ends`], unless only closed tours or only the
+    /// totals are asked for. That can take many times as long as [`Self::count_exact`].
+    pub fn count(&self, question: &Question, watcher: &dyn Watcher) -> Result<Counts, Error> {
+        self.with_free_ends(question).count_exact(question, watcher)?.narrow()
+    }
+
+    /// This counter, with the ends that a backtracking engine would find at no cost.
+    pub(crate) fn with_free_ends(&self, question: &Question) -> Self {
+        let is_small = question.board().require_exhaustive().is_ok();
+        let has_ends = is_small && self.by == By::Start && !Plan::can_pivot(question);
+        if has_ends { self.clone().with_ends() } else { self.clone() }
+    }
+
+    /// Counts the tours, however many they are. The board may have any size, if a sweep across it
+    /// fits in memory.
+    ///
+    /// ```
+    /// use destrier::{Board, By, Counter, Question, Unwatched};
+    ///
+    /// let question = Question::new(Board::new(3, 48)?);
+    /// let counts = Counter::new().by(By::Board).count_exact(&question, &Unwatched)?;
+    /// assert_eq!(counts.tours().total().to_string(), "3622994975418038835735808");
+    /// # Ok::<(), destrier::Error>(())
+    /// ```
     pub fn count_exact(
         &self,
         question: &Question,
         watcher: &dyn Watcher,
     ) -> Result<Counts<BigUint>, Error> {
-        let (plan, tally) = match self.engine {
-            Engine::Naive => naive::count(question, watcher)?,
-            _ => self.count_pairs(Plan::new(question, self.by == By::Ends)?, watcher)?,
+        let means = self.means(watcher);
+        let counts = match choose(question, self.engine, self.by, means)? {
+            Method::Settled(counts) => *counts,
+            Method::Backtracking(engine) => self.backtrack(engine, question, watcher)?,
+            Method::Sweeping(sweeps) => sweeps.run(means)?.swap_remove(0),
         };
-        watcher.progress(Progress::new(1.0, tally.tours()));
-        Ok(Counts::from_pairs(&plan, &tally))
+        let tours = u64::try_from(counts.tours().total()).unwrap_or(u64::MAX);
+        watcher.progress(Progress::new(1.0, tours));
+        Ok(counts)
     }
 
-    fn count_pairs(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<(Plan, Tally), Error> {
-        if self.engine == Engine::Walk || (self.engine == Engine::Auto && suits_walk(&plan)) {
-            let tally = walk::count(&plan, self.lanes, watcher)?;
-            return Ok((plan, tally));
+    /// The totals of several questions. If they differ only in how long their boards are, from the
+    /// shortest to the longest, one sweep counts them all.
+    pub fn count_each(
+        &self,
+        questions: &[Question],
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<Counts<BigUint>>, Error> {
+        let means = self.means(watcher);
+        let (singles, nested) = self.nest(questions, means)?;
+        let (counter, mut all) = (self.clone().by(By::Board), Vec::new());
+        // The largest comes first, since it is the one that may be refused.
+        for (index, question) in singles.iter().rev().enumerate() {
+            let part = Part { watcher, index, of: singles.len(), is_silent: nested.is_some() };
+            all.push(counter.count_exact(question, &part)?);
+        }
+        all.reverse();
+        all.extend(nested.map(|sweeps| sweeps.run(means)).transpose()?.into_iter().flatten());
+        watcher.progress(Progress::new(1.0, 0));
+        Ok(all)
+    }
+
+    /// What [`Self::count_exact`] would take for one question, or [`Self::count_each`] for several.
+    /// For a sweep this takes a census of its states, which is a small part of its work.
+    pub fn forecast(
+        &self,
+        questions: &[Question],
+        watcher: &dyn Watcher,
+    ) -> Result<Forecast, Error> {
+        let means = self.means(watcher);
+        let (singles, nested) = self.nest(questions, means)?;
+        let by = if questions.len() > 1 { By::Board } else { self.by };
+        let mut sum = nested.map_or(Forecast::unknown(Engine::Auto), |sweeps| sweeps.forecast());
+        for question in singles.iter().rev() {
+            sum = sum.plus(match choose(question, self.engine, by, means)? {
+                Method::Settled(_) => Forecast::unknown(Engine::Auto),
+                Method::Backtracking(engine) => {
+                    Forecast { seconds: join_seconds(question), ..Forecast::unknown(engine) }
+                }
+                Method::Sweeping(sweeps) => sweeps.forecast(),
+            });
+        }
+        Ok(sum)
+    }
+
+    /// The first questions, which must be counted one by one, and the sweeps of the others.
+    fn nest<'a>(
+        &self,
+        questions: &'a [Question],
+        means: Means,
+    ) -> Result<(&'a [Question], Option<Sweeps>), Error> {
+        let left = |question: &Question| {
+            question.board().square_count()
+                - question.played().map_or(1, |played| played.squares().len())
+        };
+        let (tiny, rest) =
+            questions.split_at(questions.iter().take_while(|q| left(q) == 0).count());
+        let may_nest = matches!(self.engine, Engine::Auto | Engine::Sweep)
+            && rest.len() > 1
+            && rest.iter().all(|q| left(q) > 0);
+        let fits_join = || {
+            self.engine == Engine::Auto
+                && rest.iter().all(|q| q.board().require_exhaustive().is_ok())
+        };
+        match may_nest.then(|| Sweeps::nested(rest, means)) {
+            Some(Ok(Some(sweeps))) => Ok((tiny, Some(sweeps))),
+            Some(Err(Error::TooWide { .. })) if fits_join() => Ok((questions, None)),
+            Some(Err(error)) => Err(error),
+            _ => Ok((questions, None)),
+        }
+    }
+
+    fn means<'a>(&self, watcher: &'a dyn Watcher) -> Means<'a> {
+        let radix = if self.has_tiny_limbs { Radix::TINY } else { Radix::FULL };
+        Means { bytes: memory::cache_size(self.cache_size), lanes: self.lanes, radix, watcher }
+    }
+
+    fn backtrack(
+        &self,
+        engine: Engine,
+        question: &Question,
+        watcher: &dyn Watcher,
+    ) -> Result<Counts<BigUint>, Error> {
+        if engine == Engine::Naive {
+            let (plan, tally) = naive::count(question, watcher)?;
+            return Ok(Counts::from_pairs(&plan, &tally));
+        }
+        let mut plan = Plan::new(question, self.by == By::Ends)?;
+        if engine == Engine::Walk {
+            return Ok(Counts::from_pairs(&plan, &walk::count(&plan, self.lanes, watcher)?));
         }
         let wanted = tasks::wanted(plan.cells());
         let tasks = join::split(&mut plan, wanted);
@@ -125,16 +248,27 @@ impl Counter {
             self.cache_size,
             watcher,
         )?;
-        Ok((plan, tally))
+        Ok(Counts::from_pairs(&plan, &tally))
     }
 }
 
-/// The walk's work grows with the paths, and so with the links. The cache of `join` starts to pay
-/// at about 80 of them, and sooner on a narrow board, where states meet more often.
-fn suits_walk(plan: &Plan) -> bool {
-    let (layout, cells) = (plan.layout(), plan.cells());
-    let is_narrow = layout.board().rows().min(layout.board().cols()) < 5;
-    layout.board().is_flat_knight()
-        && layout.links(cells) <= 80
-        && cells.len() <= if is_narrow { 32 } else { 36 }
+/// Watches one of several counts, as an equal part of the whole.
+struct Part<'a> {
+    watcher: &'a dyn Watcher,
+    index: usize,
+    of: usize,
+    is_silent: bool,
+}
+
+impl Watcher for Part<'_> {
+    fn progress(&self, progress: Progress) {
+        if !self.is_silent {
+            let share = (self.index as f64 + progress.share()) / self.of as f64;
+            self.watcher.progress(Progress::new(share, 0));
+        }
+    }
+
+    fn should_stop(&self) -> bool {
+        self.watcher.should_stop()
+    }
 }

@@ -30,13 +30,15 @@ impl Plan {
     /// squares are not needed (`by_ends`), closed ones are counted from one start only, the
     /// *pivot*: a cycle passes every square, so every start has as many.
     pub(crate) fn new(question: &Question, by_ends: bool) -> Result<Self, Error> {
-        let pivoted = !by_ends
-            && question.kind() == Kind::Closed
-            && question.played().is_none()
-            && question.end().is_none();
+        let pivoted = !by_ends && Self::can_pivot(question);
         let mut plan = Self::with_pairs(question, Vec::new(), pivoted)?;
         plan.pairs = if pivoted { plan.pivot_pairs() } else { plan.classes(question) };
         Ok(plan)
+    }
+
+    /// Whether every start has as many of the tours asked for.
+    pub(crate) fn can_pivot(question: &Question) -> bool {
+        question.kind() == Kind::Closed && question.played().is_none() && question.end().is_none()
     }
 
     /// A plan that was made earlier.

@@ -7,3 +7,4 @@ mod known;
 mod pieces;
 mod routes;
 mod signature;
+mod sweep;

@@ -1,0 +1,157 @@
+//! Which engine answers a question, by an estimate of each one's work.
+
+use num_bigint::BigUint;
+
+use super::jobs::Jobs;
+use super::sweeps::Sweeps;
+use super::{By, Counts, Engine};
+use crate::board::{Colouring, Square};
+use crate::error::Error;
+use crate::question::{Kind, Obstacle, Question};
+use crate::search::plan::Plan;
+use crate::sweep::{Means, Schedule};
+
+/// What a count will take, as far as that is known before it starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The engine that will run, or `Auto` if the answer needs no search.
+    pub engine: Engine,
+    /// How many times a sweep crosses the board.
+    pub passes: usize,
+    /// The states of all those passes.
+    pub states: Option<u64>,
+    /// About the most bytes that they hold.
+    pub memory: Option<u64>,
+    /// About the seconds on one thread. For a backtracking engine it is a rough guess.
+    pub seconds: f64,
+}
+
+impl Forecast {
+    pub(super) fn unknown(engine: Engine) -> Self {
+        Self { engine, passes: 0, states: None, memory: None, seconds: 0.0 }
+    }
+
+    /// The forecast of this count and then another. The engine is that of the longer.
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            engine: if other.seconds > self.seconds { other.engine } else { self.engine },
+            passes: self.passes + other.passes,
+            states: self.states.into_iter().chain(other.states).reduce(u64::saturating_add),
+            memory: self.memory.max(other.memory),
+            seconds: self.seconds + other.seconds,
+        }
+    }
+}
+
+/// How a question will be answered.
+pub(super) enum Method {
+    /// With no search.
+    Settled(Box<Counts<BigUint>>),
+    Backtracking(Engine),
+    Sweeping(Sweeps),
+}
+
+pub(super) fn choose(
+    question: &Question,
+    engine: Engine,
+    by: By,
+    means: Means,
+) -> Result<Method, Error> {
+    if !matches!(engine, Engine::Auto | Engine::Sweep) {
+        return question.board().require_exhaustive().map(|()| Method::Backtracking(engine));
+    } else if engine == Engine::Sweep || question.board().require_exhaustive().is_err() {
+        return match settled(question) {
+            Some(counts) => Ok(Method::Settled(counts.into())),
+            None => Sweeps::new(question, by, means).map(Method::Sweeping),
+        };
+    }
+    let plan = Plan::new(question, by == By::Ends)?;
+    if suits_walk(&plan) {
+        return Ok(Method::Backtracking(Engine::Walk));
+    }
+    let join = join_seconds(question);
+    let sweeps = match plan.pairs().is_empty() || !may_sweep_within(join, question, by, means) {
+        true => None,
+        false => match Sweeps::new(question, by, means) {
+            Err(Error::TooWide { .. }) => None,
+            sweeps => Some(sweeps?).filter(|sweeps| sweeps.forecast().seconds < join),
+        },
+    };
+    Ok(sweeps.map_or(Method::Backtracking(Engine::Join), Method::Sweeping))
+}
+
+/// The walk's work grows with the paths, and so with the links. The cache of `join` starts to pay
+/// at about 80 of them, and sooner on a narrow board, where states meet more often.
+fn suits_walk(plan: &Plan) -> bool {
+    let (board, cells) = (plan.layout().board(), plan.cells());
+    let is_narrow = board.rows().min(board.cols()) < 5;
+    board.is_flat_knight()
+        && plan.layout().links(cells) <= 80
+        && cells.len() <= if is_narrow { 32 } else { 36 }
+}
+
+/// About the seconds of `join`, which grow as a power of the number of tours.
+pub(super) fn join_seconds(question: &Question) -> f64 {
+    let board = question.board();
+    let Some(start) = question.starts().next() else { return 0.0 };
+    let unvisited = question.unvisited(start);
+    // The ways to pick two of a square's moves, less the chance that its neighbours disagree.
+    let log_ways = |square: Square| {
+        let moves = board.neighbours_in(&unvisited, square).count() as f64;
+        let (taken, left) = (2.0 / moves, 1.0 - 2.0 / moves);
+        if moves <= 2.0 {
+            0.0
+        } else {
+            (moves * (moves - 1.0) / 2.0).ln() + taken.ln() + left * moves / 2.0 * left.ln()
+        }
+    };
+    let free_ends = match question.kind() {
+        Kind::Closed => 0,
+        _ => {
+            usize::from(question.starts().nth(1).is_some()) + usize::from(question.end().is_none())
+        }
+    };
+    let log_tours = unvisited.iter().map(log_ways).sum::<f64>() + 2.5 * free_ends as f64;
+    2e-6 * (0.56 * log_tours).exp()
+}
+
+/// Whether the sweep is so promising that its census is worth taking.
+fn may_sweep_within(seconds: f64, question: &Question, by: By, means: Means) -> bool {
+    let least = |jobs: Jobs| {
+        let log_states = Schedule::forecast(jobs.jobs.last()?, means).ok()?;
+        Some(jobs.jobs.len() as f64 * (5e-4 + 3e-10 * log_states.exp()))
+    };
+    seconds > 1e-3
+        && Jobs::new(question, by).ok().and_then(least).is_some_and(|least| least < seconds)
+}
+
+/// The counts, if no square is left to visit or a simple reason bars every start.
+fn settled(question: &Question) -> Option<Counts<BigUint>> {
+    let start = question.starts().next()?;
+    let played = question.prefix(start);
+    let (end, is_whole) =
+        (played[played.len() - 1], played.len() == question.board().square_count());
+    let tour = (is_whole && question.admits(start, end)).then(|| ((start, end), 1_u8.into()));
+    (is_whole || is_barred(question))
+        .then(|| Counts::from_ends(question, tour.into_iter().collect()))
+}
+
+/// Each look takes time in line with the area, so on a large board one start of each colour stands
+/// for the others, and only reasons that hold for those count.
+fn is_barred(question: &Question) -> bool {
+    const MOST_LOOKS: usize = 1 << 20;
+    let board = question.board();
+    if question.starts().count() * board.area() <= MOST_LOOKS || question.starts().nth(1).is_none()
+    {
+        return question.starts().all(|start| question.obstacle(start).is_some());
+    }
+    let colouring = Colouring::of(board);
+    let colour = |square: Square| colouring.as_ref().map(|colouring| colouring.colour(square));
+    let first = question.starts().next();
+    let other = question.starts().find(|&start| Some(colour(start)) != first.map(colour));
+    first.into_iter().chain(other).all(|start| {
+        use Obstacle::{Colours, EndColour, OddCycle, Unreachable};
+        matches!(question.obstacle(start), Some(Colours | EndColour | OddCycle | Unreachable(_)))
+    })
+}

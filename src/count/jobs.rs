@@ -1,0 +1,266 @@
+//! A question as jobs for the sweep, and their sums as its counts.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::{By, Counts};
+use crate::board::{Board, Colouring, Motion, Square, SquareMap};
+use crate::error::Error;
+use crate::question::{Kind, Question};
+use crate::sweep::{Ends, Heading, Job, Sums};
+
+/// The jobs that answer one question.
+pub(super) struct Jobs {
+    question: Question,
+    pub(super) jobs: Vec<Job>,
+    shape: Shape,
+}
+
+/// What the jobs count.
+enum Shape {
+    /// The cycles, and then unless only closed tours are wanted, the paths.
+    Free,
+    /// From a square that every tour ends on, or that all have reached: the paths that make an
+    /// open tour, and then those that make a closed one.
+    Anchored,
+    /// From that square, the paths to each other one.
+    EachOther,
+    /// The same from one square of each class of starts, with the motions that map it onto the others.
+    EachPair(Vec<Motion>),
+}
+
+impl Jobs {
+    /// The question must leave two squares or more to search, counting the piece's own.
+    pub(super) fn new(question: &Question, by: By) -> Result<Self, Error> {
+        let board = question.board();
+        let is_anchored = question.played().is_some() || question.end().is_some();
+        let (shape, jobs) = if by == By::Ends && !is_anchored {
+            let motions: Vec<Motion> = Motion::some_symmetries(board).collect();
+            let from = |class: &Vec<Square>| question.with_any_opening().with_starts([class[0]]);
+            let starts = classes(board, &motions, question.starts());
+            let jobs =
+                starts.iter().map(|class| each_other(&from(class)?)).collect::<Result<_, _>>()?;
+            (Shape::EachPair(motions), jobs)
+        } else if !is_anchored {
+            (Shape::Free, free(question, by)?)
+        } else if by == By::Board || by == By::Start && question.played().is_some() {
+            let of_kind = |kind: Kind| anchored(&question.clone().with_kind(kind));
+            let kinds = [Kind::Open, Kind::Closed].into_iter();
+            let wanted = kinds.filter(|&kind| [Kind::All, kind].contains(&question.kind()));
+            (Shape::Anchored, wanted.map(of_kind).collect::<Result<_, _>>()?)
+        } else {
+            (Shape::EachOther, vec![each_other(question)?])
+        };
+        Ok(Self { question: question.clone(), jobs, shape })
+    }
+
+    /// The counts, from the sums of each job.
+    pub(super) fn counts(&self, sums: &[Sums]) -> Counts<BigUint> {
+        let question = &self.question;
+        match &self.shape {
+            Shape::Free => self.free_counts(sums),
+            Shape::Anchored => {
+                // Where one kind is asked for, the other is dropped.
+                let tours = [&sums[0], &sums[sums.len() - 1]].map(|sums| sums.total.clone());
+                match question.played() {
+                    Some(_) => Counts::from_starts(question, |_| tours.clone()),
+                    None => Counts::from_totals(question, tours),
+                }
+            }
+            Shape::EachOther => {
+                let ends = |(other, paths): (Square, &BigUint)| match question.played() {
+                    Some(played) => ((played.start(), other), paths.clone()),
+                    None => ((other, question.end().unwrap_or(other)), paths.clone()),
+                };
+                Counts::from_ends(question, by_square(&self.jobs[0], &sums[0]).map(ends).collect())
+            }
+            Shape::EachPair(motions) => Counts::from_ends(question, self.by_ends(motions, sums)),
+        }
+    }
+
+    fn free_counts(&self, sums: &[Sums]) -> Counts<BigUint> {
+        let (question, closed) = (&self.question, &sums[0].total * 2_u8);
+        let split = |all: &BigUint, closed: &BigUint| [all - closed, closed.clone()];
+        match self.jobs.get(1).zip(sums.get(1)) {
+            None => Counts::from_starts(question, |_| [BigUint::ZERO, closed.clone()]),
+            Some((Job { ends: Some(Ends { anchor: Some(_), .. }), .. }, paths)) => {
+                Counts::from_starts(question, |_| split(&paths.total, &closed))
+            }
+            Some((job, paths)) if job.classes.is_empty() && !question.has_chosen_starts() => {
+                let closed = closed * question.board().square_count();
+                Counts::from_totals(question, split(&(&paths.total * 2_u8), &closed))
+            }
+            Some((job, paths)) => {
+                let all: BTreeMap<Square, &BigUint> = by_square(job, paths).collect();
+                Counts::from_starts(question, |start| split(all[&start], &closed))
+            }
+        }
+    }
+
+    /// Carries each job's paths from its anchor to every square that the motions reach from there.
+    fn by_ends(&self, motions: &[Motion], sums: &[Sums]) -> BTreeMap<(Square, Square), BigUint> {
+        let (board, mut by_ends) = (self.question.board(), BTreeMap::new());
+        let (starts, mut unreached): (Vec<Square>, _) =
+            (self.question.starts().collect(), board.square_set());
+        for (job, sums) in self.jobs.iter().zip(sums) {
+            let anchor =
+                job.ends.iter().filter_map(|ends| ends.anchor).filter(|&a| unreached.remove(a));
+            let mut fresh: Vec<_> =
+                anchor.map(|start| (start, Vec::from_iter(by_square(job, sums)))).collect();
+            while let Some((start, row)) = fresh.pop() {
+                for motion in
+                    motions.iter().filter(|motion| unreached.remove(motion.apply(board, start)))
+                {
+                    let image = row.iter().map(|&(end, paths)| (motion.apply(board, end), paths));
+                    fresh.push((motion.apply(board, start), image.collect()));
+                }
+                if starts.binary_search(&start).is_ok() {
+                    by_ends
+                        .extend(row.into_iter().map(|(end, paths)| ((start, end), paths.clone())));
+                }
+            }
+        }
+        by_ends
+    }
+
+    /// The jobs of the last of `all`, made to count the others on the way, if each of those is
+    /// what is left of it at some line.
+    pub(super) fn nested(all: &[Self]) -> Option<Vec<Job>> {
+        let (first, last) = (all.first()?.question.board(), all.last()?);
+        let board = last.question.board();
+        let (heading, is_long, is_ring) = match first.cols() == board.cols() {
+            true => (Heading::Down, board.rows() >= board.cols(), board.wrap().joins_rows()),
+            false => (Heading::Left, board.cols() >= board.rows(), board.wrap().joins_cols()),
+        };
+        let nest = |(index, whole): (usize, &Job)| {
+            let size = |part: &Self| {
+                let tail = part.jobs.get(index).filter(|_| part.jobs.len() == last.jobs.len())?;
+                is_tail(tail, whole, heading).then(|| tail.board.square_count())
+            };
+            let tails = Some((heading, all.iter().map(size).collect::<Option<_>>()?));
+            Some(Job { tails, ..whole.clone() })
+        };
+        last.jobs
+            .iter()
+            .enumerate()
+            .map(nest)
+            .collect::<Option<_>>()
+            .filter(|_| is_long && !is_ring)
+    }
+}
+
+/// Whether `tail` is the bottom rows or the left columns of `whole`, and wants only a total.
+fn is_tail(tail: &Job, whole: &Job, heading: Heading) -> bool {
+    let (small, large) = (&tail.board, &whole.board);
+    let is_alike = (small.piece(), small.wrap()) == (large.piece(), large.wrap())
+        && match heading {
+            Heading::Down => small.cols() == large.cols() && small.rows() <= large.rows(),
+            _ => small.rows() == large.rows() && small.cols() <= large.cols(),
+        };
+    let moved = |square: Square| {
+        let row = square.row().checked_sub(large.rows() - small.rows())?;
+        Some(Square::new(row, square.col())).filter(|&moved| small.encloses(moved))
+    };
+    let moved_ends = |ends: &Ends| Ends {
+        anchor: ends.anchor.map(|anchor| moved(anchor).unwrap_or(Square::new(u16::MAX, 0))),
+        others: ends.others.iter().copied().filter_map(moved).collect(),
+    };
+    is_alike
+        && tail.classes.is_empty()
+        && large.holes().filter_map(moved).eq(small.holes())
+        && whole.ends.as_ref().map(moved_ends) == tail.ends
+}
+
+fn job(board: &Board, ends: Option<Ends>) -> Job {
+    Job { board: board.clone(), ends, classes: Vec::new(), tails: None }
+}
+
+/// The jobs of a question without played moves or an end. A cycle passes every square, so every
+/// start has as many closed tours.
+fn free(question: &Question, by: By) -> Result<Vec<Job>, Error> {
+    let (board, mut jobs) = (question.board(), vec![job(question.board(), None)]);
+    if question.kind() == Kind::Closed {
+        return Ok(jobs);
+    }
+    let paths = job(board, Some(Ends { anchor: None, others: board.squares().collect() }));
+    if by == By::Board && !question.has_chosen_starts() {
+        jobs.push(paths);
+        return Ok(jobs);
+    }
+    let motions: Vec<Motion> = Motion::some_symmetries(board).collect();
+    jobs.push(match classes(board, &motions, question.starts()) {
+        one if one.len() == 1 => {
+            anchored(&question.with_any_opening().with_kind(Kind::All).with_starts([one[0][0]])?)?
+        }
+        classes => Job { classes, ..by_colour(paths) },
+    });
+    Ok(jobs)
+}
+
+/// Where every move changes colour, the ends of a path through an odd number of squares have the
+/// commoner one.
+fn by_colour(mut job: Job) -> Job {
+    if let Some((colouring, ends)) = Colouring::of(&job.board).zip(job.ends.as_mut()) {
+        let (all, first) = (job.board.square_count(), colouring.colour(ends.others[0]));
+        let alike = job.board.squares().filter(|&square| colouring.colour(square) == first).count();
+        ends.others
+            .retain(|&end| all % 2 == 0 || (colouring.colour(end) == first) == (2 * alike > all));
+    }
+    job
+}
+
+/// The paths from the end of the played moves, from the one start, or else back from the end.
+fn anchored(question: &Question) -> Result<Job, Error> {
+    let first = question.starts().next().ok_or(Error::Empty)?;
+    let prefix = question.prefix(first);
+    let board = question.board().clone().with_holes(prefix[..prefix.len() - 1].iter().copied())?;
+    let (anchor, mut others): (Square, Vec<Square>) = match question.end() {
+        Some(end) if question.played().is_none() => {
+            (end, question.starts().filter(|&s| question.admits(s, end)).collect())
+        }
+        _ => (
+            prefix[prefix.len() - 1],
+            board.squares().filter(|&end| question.admits(first, end)).collect(),
+        ),
+    };
+    others.retain(|&other| other != anchor);
+    Ok(job(&board, Some(Ends { anchor: Some(anchor), others })))
+}
+
+/// The same, by the other end.
+fn each_other(question: &Question) -> Result<Job, Error> {
+    let job = anchored(question)?;
+    let classes = job.ends.iter().flat_map(|ends| &ends.others).map(|&other| vec![other]).collect();
+    Ok(Job { classes, ..job })
+}
+
+/// The squares that the motions reach from each of `squares`, each such class once.
+fn classes(
+    board: &Board,
+    motions: &[Motion],
+    squares: impl Iterator<Item = Square>,
+) -> Vec<Vec<Square>> {
+    let mut is_met = SquareMap::new(board, false);
+    let mut is_new = |square: &Square| !std::mem::replace(&mut is_met[*square], true);
+    let mut classes = Vec::new();
+    for square in squares {
+        let (mut class, mut next) = (Vec::from_iter(Some(square).filter(&mut is_new)), 0);
+        while let Some(&member) = class.get(next) {
+            class.extend(
+                motions.iter().map(|motion| motion.apply(board, member)).filter(&mut is_new),
+            );
+            next += 1;
+        }
+        classes.extend(Some(class).filter(|class| !class.is_empty()));
+    }
+    classes
+}
+
+/// The paths that end on each square of a job's classes.
+fn by_square<'a>(job: &'a Job, sums: &'a Sums) -> impl Iterator<Item = (Square, &'a BigUint)> {
+    let members = |(class, paths): (&'a Vec<Square>, &'a BigUint)| {
+        class.iter().map(move |&square| (square, paths))
+    };
+    job.classes.iter().zip(&sums.by_class).flat_map(members)
+}

@@ -1,0 +1,87 @@
+//! The sweeps of a count, scheduled together so that their work is known from the start.
+
+use num_bigint::BigUint;
+
+use super::jobs::Jobs;
+use super::{By, Counts, Engine, Forecast};
+use crate::error::Error;
+use crate::question::Question;
+use crate::sweep::{Job, Means, Schedule, Sums};
+use crate::watch::Progress;
+
+/// The sweeps that answer one question, or several whose boards they pass on the way.
+pub(super) struct Sweeps {
+    questions: Vec<Jobs>,
+    sweeps: Vec<Sweep>,
+    /// The memory of the schedules that are kept.
+    list_bytes: usize,
+    forecast: Forecast,
+}
+
+struct Sweep {
+    job: Job,
+    work: f64,
+    /// None if it would take too much memory to keep, and must be made again.
+    schedule: Option<Schedule>,
+}
+
+impl Sweeps {
+    pub(super) fn new(question: &Question, by: By, means: Means) -> Result<Self, Error> {
+        let jobs = Jobs::new(question, by)?;
+        Self::of(jobs.jobs.clone(), vec![jobs], means)
+    }
+
+    /// One set of sweeps for the totals of all the questions, if their boards allow it.
+    pub(super) fn nested(questions: &[Question], means: Means) -> Result<Option<Self>, Error> {
+        let all = questions.iter().map(|question| Jobs::new(question, By::Board));
+        let all = all.collect::<Result<Vec<Jobs>, Error>>()?;
+        Jobs::nested(&all).map(|jobs| Self::of(jobs, all, means)).transpose()
+    }
+
+    /// The last job is the largest, so it is the first to be scheduled, and to be run.
+    fn of(jobs: Vec<Job>, questions: Vec<Jobs>, means: Means) -> Result<Self, Error> {
+        let (mut sweeps, mut list_bytes) = (Vec::new(), 0);
+        let mut forecast = Forecast { passes: jobs.len(), ..Forecast::unknown(Engine::Sweep) };
+        let (mut states, mut first_bytes, mut bytes) = (0.0, None, 0.0_f64);
+        for job in jobs.into_iter().rev() {
+            let schedule = Schedule::new(&job, means)?;
+            (states, bytes) = (states + schedule.states(), bytes.max(schedule.bytes()));
+            let (work, lists) = (schedule.work(), schedule.list_bytes());
+            let is_kept = first_bytes.is_none()
+                || bytes + 2.0 * (list_bytes + lists) as f64 <= means.bytes as f64;
+            list_bytes += if is_kept && first_bytes.is_some() { lists } else { 0 };
+            first_bytes.get_or_insert(bytes);
+            sweeps.push(Sweep { job, work, schedule: is_kept.then_some(schedule) });
+        }
+        forecast.seconds = sweeps.iter().map(|sweep| sweep.work).sum::<f64>() / 1e9;
+        (forecast.states, forecast.memory) =
+            (Some(states as u64), Some(bytes as u64 + list_bytes as u64));
+        Ok(Self { questions, sweeps, list_bytes, forecast })
+    }
+
+    pub(super) fn forecast(&self) -> Forecast {
+        self.forecast
+    }
+
+    /// The counts of each question.
+    pub(super) fn run(self, means: Means) -> Result<Vec<Counts<BigUint>>, Error> {
+        let means = Means { bytes: means.bytes.saturating_sub(self.list_bytes), ..means };
+        let (whole, mut done, mut sums) = (self.forecast.seconds * 1e9, 0.0, Vec::new());
+        for Sweep { job, work, schedule } in self.sweeps {
+            let schedule = schedule.map_or_else(|| Schedule::new(&job, means), Ok)?;
+            let report =
+                |part: f64| means.watcher.progress(Progress::exact((done + part) / whole.max(1.0)));
+            sums.push(schedule.run(means, &report)?);
+            done += work;
+        }
+        sums.reverse();
+        let counts = |(index, jobs): (usize, &Jobs)| {
+            let own = |sums: &Sums| match sums.by_tail.get(index) {
+                Some(total) => Sums { total: total.clone(), ..Sums::default() },
+                None => sums.clone(),
+            };
+            jobs.counts(&Vec::from_iter(sums.iter().map(own)))
+        };
+        Ok(self.questions.iter().enumerate().map(counts).collect())
+    }
+}

@@ -1,0 +1,70 @@
+//! The `sweep` engine: it finishes the squares one at a time, and keeps a count for every state of
+//! the frontier between the finished squares and the others.
+//!
+//! A state is a [`profile`], which says how many links each square of the frontier has, and one of
+//! the [`pairings`] of its loose ends. A path is a cycle through one more vertex, the *hub*.
+//!
+//! A [`Job`] gets an [`order`] of squares, and a [`step`] for each. The [`census`] settles which
+//! profiles each [`layer`] has, which makes the [`Schedule`]. Then the [`pass`] adds up the counts,
+//! from the last layer to the first.
+
+mod census;
+mod layer;
+mod meetings;
+mod number;
+mod order;
+mod pairings;
+mod pass;
+mod pool;
+mod profile;
+mod run;
+mod schedule;
+mod step;
+
+pub(crate) use number::Radix;
+pub(crate) use order::Heading;
+pub(crate) use schedule::Schedule;
+
+use num_bigint::BigUint;
+
+use crate::board::{Board, Square};
+use crate::lanes::Lanes;
+use crate::watch::Watcher;
+
+/// The cycles or the paths through every square of a board, each taken one way.
+#[derive(Clone, Debug)]
+pub(crate) struct Job {
+    pub(crate) board: Board,
+    /// None for cycles.
+    pub(crate) ends: Option<Ends>,
+    /// Sets of squares on each of which as many paths end. That number is wanted for each set.
+    pub(crate) classes: Vec<Vec<Square>>,
+    /// Smaller boards to count on the way: those of the last so many squares with this heading.
+    pub(crate) tails: Option<(Heading, Vec<usize>)>,
+}
+
+/// Where the paths end. The board must have two squares or more.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Ends {
+    /// A square on which every path ends.
+    pub(crate) anchor: Option<Square>,
+    /// The other squares on which one may, in reading order.
+    pub(crate) others: Vec<Square>,
+}
+
+/// What a [`Job`] found.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sums {
+    pub(crate) total: BigUint,
+    pub(crate) by_class: Vec<BigUint>,
+    pub(crate) by_tail: Vec<BigUint>,
+}
+
+/// What a sweep may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Means<'a> {
+    pub(crate) bytes: usize,
+    pub(crate) lanes: Lanes,
+    pub(crate) radix: Radix,
+    pub(crate) watcher: &'a dyn Watcher,
+}

@@ -1,0 +1,102 @@
+//! The memory of the layers. It is used again, since fresh pages cost more than the sums in them.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use memmap2::MmapMut;
+
+use crate::error::Error;
+
+/// The size of most buffers: one huge page.
+pub(super) const BLOCK: usize = 2 << 20;
+
+pub(super) struct Pool {
+    limit: usize,
+    stock: Mutex<Stock>,
+}
+
+#[derive(Default)]
+struct Stock {
+    /// By their size.
+    idle: BTreeMap<usize, Vec<MmapMut>>,
+    mapped: usize,
+    lent: usize,
+    most_lent: usize,
+}
+
+/// Memory with anything in it, which goes back to its pool.
+pub(super) struct Buffer<'a> {
+    memory: Option<MmapMut>,
+    pool: &'a Pool,
+}
+
+impl Pool {
+    pub(super) fn new(limit: usize) -> Self {
+        Self { limit, stock: Mutex::default() }
+    }
+
+    fn stock(&self) -> MutexGuard<'_, Stock> {
+        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A buffer of at least this many bytes. Sizes are few, so that an idle one is likely to fit.
+    pub(super) fn take(&self, bytes: usize) -> Result<Buffer<'_>, Error> {
+        let size = if bytes <= BLOCK {
+            bytes.max(1 << 12).next_power_of_two()
+        } else {
+            bytes.next_multiple_of(BLOCK / 4)
+        };
+        let mut stock = self.stock();
+        if stock.lent + size > self.limit {
+            let cause = io::Error::other("the layers have outgrown the memory allowed");
+            return Err(Error::NoMemory { cause });
+        }
+        let memory = match stock.idle.get_mut(&size).and_then(Vec::pop) {
+            Some(memory) => memory,
+            None => stock.map(size, self.limit).map_err(|cause| Error::NoMemory { cause })?,
+        };
+        stock.lent += size;
+        stock.most_lent = stock.most_lent.max(stock.lent);
+        Ok(Buffer { memory: Some(memory), pool: self })
+    }
+}
+
+impl Stock {
+    /// Gives idle buffers of other sizes back first, unless they are few.
+    fn map(&mut self, size: usize, limit: usize) -> io::Result<MmapMut> {
+        let most = (self.most_lent + self.most_lent / 8 + 4 * BLOCK).min(limit);
+        for buffers in self.idle.values_mut().rev() {
+            while let Some(buffer) = buffers.pop_if(|_| self.mapped + size > most) {
+                self.mapped -= buffer.len();
+            }
+        }
+        let memory = MmapMut::map_anon(size)?;
+        // Without huge pages it is only slower.
+        #[cfg(target_os = "linux")]
+        if size >= BLOCK {
+            memory.advise(memmap2::Advice::HugePage).ok();
+        }
+        self.mapped += size;
+        Ok(memory)
+    }
+}
+
+impl Buffer<'_> {
+    pub(super) fn bytes(&self) -> &[u8] {
+        self.memory.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+        self.memory.as_deref_mut().unwrap_or_default()
+    }
+}
+
+impl Drop for Buffer<'_> {
+    fn drop(&mut self) {
+        let Some(memory) = self.memory.take() else { return };
+        let mut stock = self.pool.stock();
+        stock.lent -= memory.len();
+        stock.idle.entry(memory.len()).or_default().push(memory);
+    }
+}

@@ -1,0 +1,263 @@
+//! All that is known of a sweep before its sums begin: its layers, its work and its memory.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::census::{self, Profiles, Survivors};
+use super::layer::WAVES;
+use super::meetings::{self, Meeting};
+use super::order::{self, Graph, Order};
+use super::pass::gain;
+use super::pool::BLOCK;
+use super::profile::Profile;
+use super::step::{End, Step};
+use super::{Job, Means};
+use crate::board::{Board, Square, SquareMap};
+use crate::error::Error;
+
+/// A board with more squares than this has no order with a narrow frontier worth looking for.
+const MOST_SQUARES: usize = 1 << 18;
+
+/// The profiles that are listed, in about half a second, before a forecast may refuse a job.
+const PATIENCE: usize = 16_000_000;
+
+/// A forecast refuses a job only if it is this many times the memory.
+const DOUBT: f64 = 3.0;
+
+/// The bytes that the census takes for each profile of its widest layer, besides the lists.
+const CENSUS_BYTES: usize = 24;
+
+/// A job that is ready to run.
+pub(crate) struct Schedule {
+    pub(super) stages: Vec<Stage>,
+    /// From the last square to the first.
+    pub(super) meetings: Vec<Meeting>,
+    /// The layers at which the job's tails begin.
+    pub(super) cuts: Vec<usize>,
+    /// The memory of the lists of profiles.
+    pub(super) list_bytes: usize,
+    bytes: f64,
+}
+
+/// A layer, and the step that leaves it.
+pub(super) struct Stage {
+    pub(super) step: Arc<Step>,
+    pub(super) profiles: Profiles,
+    pub(super) states: f64,
+    /// The most states that are held while it is made from the next, or the next from it.
+    pub(super) overlap: f64,
+    /// About the most bits in one of its counts.
+    pub(super) bits: f64,
+    /// About the bytes of each of its counts.
+    pub(super) width: f64,
+    /// About the nanoseconds that making it takes on one thread.
+    pub(super) work: f64,
+}
+
+impl Schedule {
+    /// Refuses a job that would not fit in its means.
+    pub(crate) fn new(job: &Job, means: Means) -> Result<Self, Error> {
+        let (squares, order) = arrange(job, means)?;
+        let graph = Graph::new(&job.board, squares);
+        let tails = job.tails.iter().flat_map(|(_, sizes)| sizes);
+        let cuts: Vec<usize> = tails.map(|size| graph.squares.len() - size).collect();
+        let mut restarts = cuts.clone();
+        restarts.sort_unstable();
+        let (ends, mut known) = (ends(job, &graph.squares), FxHashSet::default());
+        let steps =
+            Step::all(&graph, &ends, &restarts).map(|step| shared(&mut known, Arc::new(step)));
+        let steps: Vec<Arc<Step>> = steps.collect();
+        let reached = reach(job, &steps, &order, means)?;
+        let stages = sift(steps, reached, means)?;
+        let lists: FxHashMap<usize, usize> = stages
+            .iter()
+            .map(|stage| (stage.profiles.identity(), stage.profiles.bytes()))
+            .collect();
+        let list_bytes: usize = lists.values().sum();
+        let widest = stages.iter().map(|stage| stage.peak(stage.width)).fold(0.0, f64::max);
+        let room = means.bytes as f64 - list_bytes as f64;
+        let (meetings, meeting_bytes) = meetings::plan(&stages, marks(job, &graph.squares), room);
+        let bytes = list_bytes as f64 + widest.max(meeting_bytes);
+        if bytes > means.bytes as f64 {
+            return Err(refusal(&job.board, bytes.ln(), means));
+        }
+        Ok(Self { stages, meetings, cuts, list_bytes, bytes })
+    }
+
+    /// The natural logarithm of about how many states a job has, found without a census.
+    pub(crate) fn forecast(job: &Job, means: Means) -> Result<f64, Error> {
+        Ok(arrange(job, means)?.1.log_work())
+    }
+
+    /// The states of all the layers.
+    pub(crate) fn states(&self) -> f64 {
+        self.stages.iter().map(|stage| stage.states).sum()
+    }
+
+    /// About the most memory that it will hold.
+    pub(crate) fn bytes(&self) -> f64 {
+        self.bytes
+    }
+
+    pub(crate) fn list_bytes(&self) -> usize {
+        self.list_bytes
+    }
+
+    /// About the nanoseconds that it takes on one thread.
+    pub(crate) fn work(&self) -> f64 {
+        let forward =
+            self.meetings.iter().flat_map(|meeting| &self.stages[meeting.from..meeting.at]);
+        self.stages.iter().chain(forward).map(|stage| stage.work).sum()
+    }
+}
+
+impl Stage {
+    /// The most bytes that its step holds, with counts this wide.
+    pub(super) fn peak(&self, width: f64) -> f64 {
+        // Blocks are not quite full, and each profile of two layers has its place noted.
+        self.overlap * width * 1.1 + 2.0 * self.profiles.bytes() as f64 + 4.0 * BLOCK as f64
+    }
+}
+
+/// The squares in their order, if its frontier fits in a profile.
+fn arrange(job: &Job, means: Means) -> Result<(Vec<Square>, Order), Error> {
+    let board = &job.board;
+    if board.square_count() > MOST_SQUARES {
+        let side = u32::from(board.rows().min(board.cols()));
+        let reach = board.piece().leaps().map(|(_, long)| u32::from(long)).max().unwrap_or(1);
+        return Err(refusal(board, order::log_states_of([0, side * reach, 0]), means));
+    }
+    let (squares, order) = Order::best(board, job.tails.as_ref().map(|&(heading, _)| heading));
+    if order.width + usize::from(job.ends.is_some()) > Profile::MOST_DIGITS {
+        return Err(refusal(board, order.log_widest(), means));
+    }
+    Ok((squares, order))
+}
+
+fn refusal(board: &Board, log_bytes: f64, means: Means) -> Error {
+    let (rows, cols, allowed) = (board.rows(), board.cols(), means.bytes as u64);
+    Error::TooWide { rows, cols, log10_bytes: log_bytes / std::f64::consts::LN_10, allowed }
+}
+
+fn ends(job: &Job, squares: &[Square]) -> Vec<End> {
+    let Some(ends) = &job.ends else { return Vec::new() };
+    let end = |square: &Square| match ends.others.binary_search(square) {
+        _ if ends.anchor == Some(*square) => End::Always,
+        Ok(_) => End::Maybe,
+        Err(_) => End::Never,
+    };
+    squares.iter().map(end).collect()
+}
+
+/// For each class, the step of its first square.
+fn marks(job: &Job, squares: &[Square]) -> Vec<usize> {
+    let mut steps = SquareMap::new(&job.board, 0);
+    squares.iter().enumerate().for_each(|(step, &square)| steps[square] = step);
+    job.classes.iter().filter_map(|class| class.iter().map(|&square| steps[square]).min()).collect()
+}
+
+/// The value, or an equal one that was met before. Along a long board nearly all are.
+fn shared<T: Clone + Eq + Hash>(known: &mut FxHashSet<T>, value: T) -> T {
+    known.get(&value).cloned().unwrap_or_else(|| (known.insert(value.clone()), value).1)
+}
+
+/// The profiles of each layer that can be reached from the empty board, but for the last layer.
+fn reach(
+    job: &Job,
+    steps: &[Arc<Step>],
+    order: &Order,
+    means: Means,
+) -> Result<Vec<Profiles>, Error> {
+    let (mut known, mut made) = (FxHashSet::default(), FxHashMap::default());
+    let (mut layers, mut listed) = (vec![Profiles::one(Profile::UNTOUCHED)], 0);
+    for (index, step) in steps[..steps.len() - 1].iter().enumerate() {
+        let (here, len) = (&layers[index], layers[index].list().len());
+        let key = (Arc::as_ptr(step), here.identity());
+        if let Some(next) = made.get(&key) {
+            layers.push(Profiles::clone(next));
+            continue;
+        }
+        listed += len;
+        let list_bytes = listed * size_of::<Profile>() + len * CENSUS_BYTES;
+        if listed + 3 * len > PATIENCE || list_bytes > means.bytes {
+            let log_bytes = forecast_bytes(here, index, order);
+            if list_bytes > means.bytes || log_bytes > (DOUBT * means.bytes as f64).ln() {
+                return Err(refusal(&job.board, log_bytes.max((list_bytes as f64).ln()), means));
+            }
+        }
+        let next = shared(&mut known, census::successors(step, here, means.lanes, means.watcher)?);
+        made.insert(key, next.clone());
+        layers.push(next);
+    }
+    Ok(layers)
+}
+
+/// The natural logarithm of the memory of the widest layer, if the order's forecast is as far out
+/// there as it is for the profiles `here`. Those that are found dead later make up for wide counts.
+fn forecast_bytes(here: &Profiles, index: usize, order: &Order) -> f64 {
+    let stride = 1 + here.list().len() / 50_000;
+    let sampled: f64 = here.list().iter().step_by(stride).map(|own| own.states() as f64).sum();
+    (4.0 * sampled * stride as f64).ln() + order.log_widest() - order.log_states[index]
+}
+
+/// Keeps the profiles from which the board can be finished, from the last layer back.
+fn sift(steps: Vec<Arc<Step>>, reached: Vec<Profiles>, means: Means) -> Result<Vec<Stage>, Error> {
+    let finished = steps.last().and_then(|step| step.finished()).unwrap_or_default();
+    let (mut next, mut bits) = (Survivors::one(finished), 0.0);
+    // Only a step that comes again can meet the same layers again.
+    let repeated: FxHashSet<*const Step> =
+        steps.iter().filter(|step| Arc::strong_count(step) > 3).map(Arc::as_ptr).collect();
+    let (mut known, mut made) = (FxHashSet::default(), FxHashMap::default());
+    let mut stages: Vec<Stage> = Vec::with_capacity(steps.len());
+    for (step, here) in steps.into_iter().zip(reached).rev() {
+        let key = (Arc::as_ptr(&step), here.identity(), next.profiles.identity());
+        let (live, overlap) = match made.get(&key) {
+            Some(found) => Clone::clone(found),
+            None => {
+                let mut live = census::survivors(&step, &here, &next, means.lanes, means.watcher)?;
+                live.profiles = shared(&mut known, live.profiles);
+                let overlap = overlap(&step, &live, &next);
+                made.extend(repeated.contains(&key.0).then(|| (key, (live.clone(), overlap))));
+                (live, overlap)
+            }
+        };
+        let format = means.radix.format(bits as u32, gain(&step, false));
+        let width = format.bytes() as f64;
+        let work = live.additions * (0.4 + width / 40.0) + live.edges * 25.0;
+        bits = (bits + live.growth).max(0.0);
+        stages.push(Stage {
+            step,
+            profiles: live.profiles.clone(),
+            states: live.states,
+            overlap,
+            bits,
+            width,
+            work,
+        });
+        next = live;
+    }
+    stages.reverse();
+    Ok(stages)
+}
+
+/// The most states of two layers that are held at once, as each wave of one spends some of the other.
+fn overlap(step: &Step, here: &Survivors, next: &Survivors) -> f64 {
+    if here.states + next.states < BLOCK as f64 {
+        return here.states + next.states;
+    }
+    let states = |profiles: &[Profile]| profiles.iter().map(|own| own.states() as f64).sum::<f64>();
+    let (made, spent) = (here.profiles.list(), next.profiles.list());
+    let mut parts = [0, 1, 2].map(|links| &made[step.part(made, links)]);
+    let (mut held, mut most) = (next.states, 0.0_f64);
+    for slice in spent.chunks(spent.len().div_ceil(4 * WAVES).max(1)) {
+        for part in &mut parts {
+            let ready = part.partition_point(|&own| step.rest(own) <= slice[slice.len() - 1]);
+            held += states(part.split_off(..ready).unwrap_or_default());
+        }
+        most = most.max(held);
+        held -= states(slice);
+    }
+    (most + here.states / WAVES as f64).min(here.states + next.states)
+}

@@ -1,0 +1,137 @@
+//! The sweep against the judge and the other engines, with limbs so small that they overflow.
+
+use destrier::{
+    BigUint, Board, By, Counter, Counts, Engine, Error, Kind, Lanes, Question, Unwatched,
+};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::common::*;
+
+fn sweep() -> Counter {
+    Counter::new().with_engine(Engine::Sweep)
+}
+
+/// All that a count says, as far as `by` asks for it.
+fn table(counts: &Counts<BigUint>, by: By) -> String {
+    let starts = (by >= By::Start).then(|| Vec::from_iter(counts.by_start()));
+    let ends = (by == By::Ends).then(|| Vec::from_iter(counts.by_ends().unwrap()));
+    format!("{:?} {:?} {starts:?} {ends:?}", counts.tours(), counts.cycles())
+}
+
+fn agrees(question: &Question, other: Engine, lanes: Lanes) -> Result<(), TestCaseError> {
+    let truth = Counter::new().with_engine(other).with_ends().count_exact(question, &Unwatched)?;
+    for by in [By::Board, By::Start, By::Ends] {
+        for counter in [sweep(), sweep().with_tiny_limbs()] {
+            let counts = counter.with_lanes(lanes).by(by).count_exact(question, &Unwatched)?;
+            prop_assert_eq!(table(&counts, by), table(&truth, by), "{:?}", by);
+        }
+    }
+    Ok(())
+}
+
+fn lanes() -> impl Strategy<Value = Lanes> {
+    select(Vec::from_iter(Lanes::available()))
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn it_agrees_with_naive_for_any_piece((_, question) in cases(), lanes in lanes()) {
+        agrees(&question, Engine::Naive, lanes)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn it_agrees_with_join_for_the_knight(question in questions(32), lanes in lanes()) {
+        agrees(&question, Engine::Join, lanes)?;
+    }
+
+    #[test]
+    fn one_pass_counts_each_length_as_its_own_would(
+        side in 1..5_u16,
+        rest in select(vec!["", "piece=wazir", "piece=king", "a1", "wrap=rows", "piece=wazir wrap=cols"]),
+        kind in select(vec![Kind::All, Kind::Open, Kind::Closed]),
+        (is_turned, filter) in (any::<bool>(), 0..6),
+    ) {
+        let question = |length: u16| {
+            let (rows, cols) = if is_turned { (length, side) } else { (side, length) };
+            let board: Board = format!("{rows}x{cols} {rest}").parse().ok()?;
+            let (corner, whole) = (board.squares().min_by_key(|s| (s.col(), !s.row()))?, Question::new(board).with_kind(kind));
+            match filter {
+                0 => whole.with_starts([corner]).ok(),
+                1 => whole.with_played([corner]).ok(),
+                2 => whole.with_end(corner).ok(),
+                _ => Some(whole),
+            }
+        };
+        let longest = if rest.contains("wrap") { 5 } else { 9 };
+        let questions: Vec<Question> = (1..=longest).filter_map(question).collect();
+        let all = sweep().with_tiny_limbs().count_each(&questions, &Unwatched)?;
+        prop_assert_eq!(all.len(), questions.len());
+        for (counts, question) in all.iter().zip(&questions) {
+            let alone = sweep().by(By::Board).count_exact(question, &Unwatched)?;
+            prop_assert_eq!((counts.question(), table(counts, By::Board)), (question, table(&alone, By::Board)));
+        }
+    }
+}
+
+#[test]
+fn a_range_of_lengths_takes_the_passes_of_its_longest_board() {
+    for size in ["3xN", "Nx3"] {
+        let question = |n: u16| Question::new(size.replace('N', &n.to_string()).parse().unwrap());
+        let questions: Vec<Question> = (1..=50).map(question).collect();
+        assert_eq!(Counter::new().forecast(&questions, &Unwatched).unwrap().passes, 2);
+    }
+}
+
+#[test]
+fn starts_add_up_to_the_total_however_few_layers_can_be_kept() {
+    let question = Question::new(Board::new(5, 24).unwrap());
+    let total = sweep().by(By::Board).count_exact(&question, &Unwatched).unwrap().tours();
+    let mut seconds = Vec::new();
+    for bytes in [1 << 30, 30 << 20] {
+        let counter = sweep().with_cache_size(bytes);
+        assert_eq!(counter.count_exact(&question, &Unwatched).unwrap().tours(), total);
+        seconds
+            .push(counter.forecast(std::slice::from_ref(&question), &Unwatched).unwrap().seconds);
+    }
+    assert!(seconds[0] < seconds[1], "the small memory should call for more passes");
+}
+
+#[test]
+fn a_count_past_64_bits_is_an_error_where_it_must_fit_in_them() {
+    let question = Question::new("4x16 piece=king".parse().unwrap());
+    let counter = Counter::new().by(By::Board);
+    assert!(counter.count_exact(&question, &Unwatched).unwrap().tours().total().bits() > 64);
+    assert!(matches!(counter.count(&question, &Unwatched), Err(Error::Overflow)));
+}
+
+#[test]
+fn a_board_that_cannot_fit_is_refused_with_its_need() {
+    for board in ["8x8", "12x12", "2000x2000"] {
+        let question = Question::new(board.parse().unwrap());
+        let refusal = sweep().with_cache_size(50 << 20).count_exact(&question, &Unwatched);
+        assert!(
+            matches!(refusal, Err(Error::TooWide { log10_bytes, .. }) if log10_bytes > 8.0),
+            "{board}"
+        );
+    }
+}
+
+#[test]
+fn auto_walks_the_main_job_and_sweeps_larger_ones() {
+    let engine = |board: &str| {
+        let question = Question::new(board.parse().unwrap());
+        Counter::new().by(By::Board).forecast(&[question], &Unwatched).unwrap().engine
+    };
+    let boards = ["6x6", "6x8", "3x100", "8x8 piece=king", "4x4 wrap=both"];
+    assert_eq!(
+        boards.map(engine),
+        [Engine::Walk, Engine::Sweep, Engine::Sweep, Engine::Sweep, Engine::Join]
+    );
+}
