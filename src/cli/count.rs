@@ -1,26 +1,31 @@
 //! `destrier count`: the main job.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use bytesize::MIB;
 use clap::{Args, ValueEnum};
+use destrier::report::{self, Grouped};
 use destrier::{
-    BigUint, By, Checkpoint, Counter, Counts, Engine, Error, Obstacle, Question, Shard, Square,
+    BigUint, By, Checkpoint, Counter, Counts, Engine, Error, Forecast, Question, Shard,
 };
+use indicatif::{HumanBytes, HumanDuration};
 
-use super::Exit;
-use super::formats::{self, OutputFlags};
 use super::options::{BoardFlags, TourFlags};
 use super::output::{self, Target};
 use super::resources::{Needs, SearchFlags};
+use super::table::TableFlags;
 use super::watch::{Job, Watch};
-use destrier::report::{self, Grouped};
+use super::{Exit, obstacles};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   destrier count                                 Every 6x6 tour, by start
   destrier count -b 5x6 --holes a5,e4 -f csv     A board with holes, as CSV
+  destrier count -b 5x5..100 -o 5xN.csv          A row for each length, from one pass
+  destrier count -b 8 --dry-run                  What the whole chessboard would take
   destrier count -b 8 --kind closed --checkpoint 8x8.ckpt
                                                  A long count that can be resumed";
 
@@ -41,6 +46,9 @@ pub(super) struct Count {
     /// How to search; all give the same counts
     #[arg(long, value_enum, default_value = "auto")]
     engine: EngineFlag,
+    /// Print the engine, passes, work and memory that the count would take, and stop
+    #[arg(long)]
+    dry_run: bool,
     /// Record finished work here; the same command again resumes from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -51,11 +59,11 @@ pub(super) struct Count {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum EngineFlag {
-    /// Whichever of walk and join should be faster
+    /// Whichever should be the fastest
     Auto,
     /// Move by move, in little memory
     Walk,
-    /// Link by link, with a cache: for large or narrow boards
+    /// Link by link, with a cache: for few squares with many moves
     Join,
     /// With no pruning, to check the others
     Naive,
@@ -65,19 +73,56 @@ enum EngineFlag {
 
 impl Count {
     pub(super) fn run(self) -> Result<Exit> {
-        let question = self.tours.question(self.board.board()?)?;
-        let targets = self.table.targets(self.board.inputs().chain(self.checkpoint.as_deref()))?;
-        let counter = self.counter()?;
-        let watch = Watch::new(&self.search, Job::Tours { limit: None, advice: ADVICE });
-        let counts = match &self.checkpoint {
-            None => Some(watch.over(|watch| counter.count_exact(&question, watch))?),
-            Some(path) => self.resume(path, &question, &counter, watch)?,
-        };
-        if let Some(counts) = counts.filter(|_| self.shard.is_none()) {
-            self.table.write(&targets, &counts)?;
-            note_obstacles(&self.search, &question);
+        let range = self.board.boards()?;
+        let (is_range, boards) =
+            (range.is_some(), range.map_or_else(|| self.board.board().map(|b| vec![b]), Ok)?);
+        let questions = boards.into_iter().map(|board| self.tours.question(board));
+        let questions = questions.collect::<Result<Vec<Question>>>()?;
+        let targets =
+            self.table.output.targets(self.board.inputs().chain(self.checkpoint.as_deref()))?;
+        ensure!(
+            !is_range || self.table.asked().is_none_or(|by| by == By::Board),
+            "a range has one row for each board: leave out --by"
+        );
+        ensure!(
+            !is_range || self.checkpoint.is_none(),
+            "--checkpoint takes one board, not a range"
+        );
+        let counter =
+            self.counter()?.by(if is_range { By::Board } else { self.table.needed(&targets) });
+        if self.dry_run {
+            let forecast = Watch::new(&self.search, Job::Plan)
+                .over(|watch| counter.forecast(&questions, watch))?;
+            print_forecast(forecast)?;
+        } else if is_range {
+            let all = self.watch().over(|watch| counter.count_each(&questions, watch))?;
+            output::write_all(&targets, |format, out| report::range(out, format, &all))?;
+        } else {
+            self.count(&questions[0], &counter, &targets)?;
         }
         Ok(Exit::Answered)
+    }
+
+    fn count(&self, question: &Question, counter: &Counter, targets: &[Target]) -> Result<()> {
+        let counts = match &self.checkpoint {
+            None => Some(self.watch().over(|watch| counter.count_exact(question, watch))?),
+            Some(path) => self.resume(path, question, counter)?,
+        };
+        let Some(counts) = counts.filter(|_| self.shard.is_none()) else { return Ok(()) };
+        self.table.write(targets, &counts)?;
+        let barren = match counts.tours().total().bits() {
+            0 => question.starts().collect(),
+            _ => counts
+                .by_start()
+                .filter_map(|(s, tours)| (tours.total().bits() == 0).then_some(s))
+                .collect(),
+        };
+        obstacles::note(&self.search, question, barren);
+        Ok(())
+    }
+
+    fn watch(&self) -> Watch {
+        Watch::new(&self.search, Job::Tours { limit: None, advice: ADVICE })
     }
 
     fn counter(&self) -> Result<Counter> {
@@ -97,7 +142,7 @@ impl Count {
         if let Some(bytes) = self.search.start(Needs { once: plan, per_thread: MIB })? {
             counter = counter.with_cache_size(bytes);
         }
-        Ok(counter.by(self.table.by()))
+        Ok(counter)
     }
 
     fn resume(
@@ -105,7 +150,6 @@ impl Count {
         path: &Path,
         question: &Question,
         counter: &Counter,
-        watch: Watch,
     ) -> Result<Option<Counts<BigUint>>> {
         let checkpoint =
             Checkpoint::open(path, question, self.shard.unwrap_or(Shard::WHOLE), counter)?;
@@ -114,7 +158,7 @@ impl Count {
             let [done, tasks] = [done, tasks].map(|count| Grouped(count as u64));
             self.search.note(format_args!("resuming {file}: {done} of {tasks} tasks are done"));
         }
-        let outcome = watch.over(|watch| checkpoint.run_exact(watch));
+        let outcome = self.watch().over(|watch| checkpoint.run_exact(watch));
         match (&outcome, self.shard) {
             (Ok(_), None) => {}
             (Ok(_), Some(shard)) => {
@@ -128,67 +172,31 @@ impl Count {
     }
 }
 
+fn print_forecast(forecast: Forecast) -> io::Result<()> {
+    let Forecast { engine, passes, states, memory, seconds, .. } = forecast;
+    let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e15)));
+    let time = format!("{} {time} on one thread", if seconds < 1.0 { "under" } else { "about" });
+    let engine = match engine {
+        Engine::Auto => "none: the answer needs no search".to_owned(),
+        _ => format!("{engine:?}").to_lowercase(),
+    };
+    let lines = [
+        ("engine", Some(engine)),
+        ("passes", (passes > 0).then(|| passes.to_string())),
+        (
+            "work",
+            Some(states.map_or_else(
+                || time.clone(),
+                |states| format!("{} states, {time}", Grouped(states)),
+            )),
+        ),
+        ("memory", memory.map(|bytes| HumanBytes(bytes).to_string())),
+    ];
+    let mut known = lines.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    known.try_for_each(|(name, value)| writeln!(io::stdout(), "{name:<7} {value}"))
+}
+
 fn read_shard(text: &str) -> Result<Shard, Error> {
     let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
     numbers.ok_or(Error::BadShard).and_then(|(number, of)| Shard::new(number, of))
-}
-
-/// One line for each simple reason why some starts have no tour.
-pub(super) fn note_obstacles(search: &SearchFlags, question: &Question) {
-    let mut barred: Vec<(Obstacle, Vec<Square>)> = Vec::new();
-    for (start, obstacle) in question.starts().filter_map(|s| Some((s, question.obstacle(s)?))) {
-        match barred.iter_mut().find(|(known, _)| *known == obstacle) {
-            Some((_, starts)) => starts.push(start),
-            None => barred.push((obstacle, vec![start])),
-        }
-    }
-    let board = question.board();
-    for (obstacle, starts) in barred {
-        let is_all = starts.len() == board.square_count();
-        let starts =
-            if is_all { "any start".to_owned() } else { report::some_squares(board, &starts) };
-        search.note(format_args!("no such tour from {starts}: {}", obstacle.describe(board)));
-    }
-}
-
-/// How counts are printed, by `count` and by `merge`.
-#[derive(Args)]
-#[command(next_help_heading = "The output")]
-pub(super) struct TableFlags {
-    /// What each row counts
-    #[arg(long, value_name = "ROWS", value_enum, default_value = "start")]
-    by: ByFlag,
-    #[command(flatten)]
-    output: OutputFlags<formats::Counts>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ByFlag {
-    /// The tours from each start
-    Start,
-    /// The tours between each start and end that have any
-    Ends,
-    /// All the tours, in one row
-    Board,
-}
-
-impl TableFlags {
-    pub(super) fn by(&self) -> By {
-        match self.by {
-            ByFlag::Start => By::Start,
-            ByFlag::Ends => By::Ends,
-            ByFlag::Board => By::Board,
-        }
-    }
-
-    pub(super) fn targets<'a>(
-        &self,
-        inputs: impl Iterator<Item = &'a Path>,
-    ) -> Result<Vec<Target>> {
-        self.output.targets(inputs)
-    }
-
-    pub(super) fn write(&self, targets: &[Target], counts: &Counts<BigUint>) -> Result<()> {
-        output::write_all(targets, |format, out| report::counts(out, format, counts, self.by()))
-    }
 }

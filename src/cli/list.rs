@@ -11,8 +11,8 @@ use destrier::report::Listing;
 use destrier::{Lister, Question, Route};
 
 use super::Exit;
-use super::count::note_obstacles;
 use super::formats::{self, OutputFlags};
+use super::obstacles;
 use super::options::{BoardFlags, TourFlags};
 use super::output::{Output, Target};
 use super::resources::{Needs, SearchFlags};
@@ -66,7 +66,7 @@ impl List {
             return Ok(Exit::Answered);
         }
         if question.starts().all(|start| question.obstacle(start).is_some()) {
-            note_obstacles(&self.search, &question);
+            obstacles::note(&self.search, &question, question.starts().collect());
         } else {
             self.search.note("no such tour: an exhaustive search found none");
         }

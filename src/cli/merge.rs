@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Exit;
-use super::count::TableFlags;
+use super::table::TableFlags;
 use destrier::By;
 
 pub(super) const EXAMPLES: &str = "\
@@ -22,14 +22,17 @@ pub(super) struct Merge {
     files: Vec<PathBuf>,
     #[command(flatten)]
     table: TableFlags,
+    /// Print only answers and errors
+    #[arg(short, long)]
+    quiet: bool,
 }
 
 impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
-        let targets = self.table.targets(self.files.iter().map(PathBuf::as_path))?;
+        let targets = self.table.output.targets(self.files.iter().map(PathBuf::as_path))?;
         let counts = destrier::merge_exact(&self.files)?;
         ensure!(
-            self.table.by() != By::Ends || counts.by_ends().is_some(),
+            self.table.asked() != Some(By::Ends) || counts.by_ends().is_some(),
             "these shards count closed tours by start alone; for --by ends, give that flag to each shard"
         );
         self.table.write(&targets, &counts)?;

@@ -11,6 +11,7 @@ mod generate;
 mod hint;
 mod list;
 mod merge;
+mod obstacles;
 mod options;
 mod output;
 mod play;
@@ -18,6 +19,7 @@ mod resources;
 mod rule;
 mod signals;
 mod solve;
+mod table;
 mod watch;
 
 pub(crate) use exit::Exit;

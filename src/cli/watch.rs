@@ -31,6 +31,8 @@ pub(super) enum Job {
     Work,
     /// Looking for one tour, which may turn up at any time.
     Hunt,
+    /// Finding out how much work there is.
+    Plan,
 }
 
 pub(super) struct Watch {
@@ -50,11 +52,21 @@ struct Seen {
     next_draw: Duration,
     next_line: Duration,
     has_warned: bool,
+    /// When a search that knows its whole work ended its planning.
+    exact_since: Option<Duration>,
+}
+
+impl Seen {
+    /// A sweep finds its tours only at its end, and they may be too many to be told.
+    fn counts_tours(&self) -> bool {
+        self.tours < u64::MAX && (self.tours > 0 || self.exact_since.is_none())
+    }
 }
 
 impl Watch {
     pub(super) fn new(flags: &SearchFlags, job: Job) -> Self {
-        let (is_terminal, is_hunt) = (io::stderr().is_terminal(), matches!(job, Job::Hunt));
+        let (is_terminal, is_hunt) =
+            (io::stderr().is_terminal(), matches!(job, Job::Hunt | Job::Plan));
         let when = if flags.quiet { When::Never } else { flags.progress };
         let target = match when {
             When::Auto | When::Always if is_terminal => ProgressDrawTarget::stderr(),
@@ -69,7 +81,11 @@ impl Watch {
             job,
             is_quiet: flags.quiet,
             began: Instant::now(),
-            time_limit: flags.time_limit.unwrap_or(if is_hunt { PATIENCE } else { Duration::MAX }),
+            time_limit: flags.time_limit.unwrap_or(if matches!(job, Job::Hunt) {
+                PATIENCE
+            } else {
+                Duration::MAX
+            }),
             prints_lines: when == When::Always && bar.is_hidden() && !is_hunt,
             bar: bar.with_style(style.progress_chars("━╸─")),
             seen: Mutex::new(seen),
@@ -79,7 +95,7 @@ impl Watch {
     /// Runs `search`. The bar then stays on view, unless the search failed or was a hunt.
     pub(super) fn over<T, E>(self, search: impl FnOnce(&Self) -> Result<T, E>) -> Result<T, E> {
         let outcome = search(&self);
-        if outcome.is_err() || matches!(self.job, Job::Hunt) {
+        if outcome.is_err() || matches!(self.job, Job::Hunt | Job::Plan) {
             self.bar.finish_and_clear();
             return outcome;
         }
@@ -111,18 +127,23 @@ impl Watch {
     fn done(&self, seen: &Seen) -> String {
         let percent = (seen.share * 1000.0).floor() / 10.0;
         match self.job {
-            Job::Tours { .. } => format!("{percent}%, {} tours", Grouped(seen.tours)),
-            Job::Work => format!("{percent}%"),
-            Job::Hunt => "searching".to_owned(),
+            Job::Tours { .. } if seen.counts_tours() => {
+                format!("{percent}%, {} tours", Grouped(seen.tours))
+            }
+            Job::Tours { .. } | Job::Work => format!("{percent}%"),
+            Job::Hunt | Job::Plan => "searching".to_owned(),
         }
     }
 
     fn show(&self, seen: &mut Seen, elapsed: Duration) {
         seen.next_draw = elapsed + REDRAW;
-        let left = elapsed.as_secs_f64() * (1.0 - seen.share) / seen.share;
+        let worked = elapsed.saturating_sub(seen.exact_since.unwrap_or_default());
+        let left = worked.as_secs_f64() * (1.0 - seen.share) / seen.share;
         let left = Duration::try_from_secs_f64(left).ok();
         let message = match (self.job, left) {
+            (Job::Plan, _) => format!("planning for {}", HumanDuration(elapsed)),
             (Job::Hunt, _) => format!("searching for {}", HumanDuration(elapsed)),
+            _ if seen.exact_since.is_some() && seen.share == 0.0 => "planning".to_owned(),
             _ if elapsed < 10 * REDRAW => self.done(seen),
             (_, Some(left)) if left.as_secs() < 1 << 32 => {
                 format!("{}, {} left", self.done(seen), HumanDuration(left))
@@ -137,6 +158,7 @@ impl Watch {
         self.bar.set_position((seen.share * BAR_STEPS as f64) as u64);
         if let Job::Tours { advice, .. } = self.job
             && !seen.has_warned
+            && seen.exact_since.is_none()
             && elapsed >= WARN_AFTER
             && left.is_none_or(|left| left >= LONG)
         {
@@ -151,6 +173,11 @@ impl Watcher for Watch {
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
         seen.tours = seen.tours.max(progress.tours());
         seen.share = seen.share.max(progress.share());
+        if !progress.is_exact() && progress.share() < 1.0 {
+            seen.exact_since = None;
+        } else if seen.share == 0.0 {
+            seen.exact_since = Some(self.began.elapsed());
+        }
         if let Job::Tours { limit: Some(limit), .. } = self.job {
             seen.share = seen.share.max(seen.tours as f64 / limit as f64);
         }

@@ -41,6 +41,7 @@ impl Sweeps {
     /// The last job is the largest, so it is the first to be scheduled, and to be run.
     fn of(jobs: Vec<Job>, questions: Vec<Jobs>, means: Means) -> Result<Self, Error> {
         let (mut sweeps, mut list_bytes) = (Vec::new(), 0);
+        means.watcher.progress(Progress::exact(0.0));
         let mut forecast = Forecast { passes: jobs.len(), ..Forecast::unknown(Engine::Sweep) };
         let (mut states, mut first_bytes, mut bytes) = (0.0, None, 0.0_f64);
         for job in jobs.into_iter().rev() {
@@ -66,6 +67,7 @@ impl Sweeps {
     /// The counts of each question.
     pub(super) fn run(self, means: Means) -> Result<Vec<Counts<BigUint>>, Error> {
         let means = Means { bytes: means.bytes.saturating_sub(self.list_bytes), ..means };
+        means.watcher.progress(Progress::exact(0.0));
         let (whole, mut done, mut sums) = (self.forecast.seconds * 1e9, 0.0, Vec::new());
         for Sweep { job, work, schedule } in self.sweeps {
             let schedule = schedule.map_or_else(|| Schedule::new(&job, means), Ok)?;

@@ -1,9 +1,8 @@
 //! The answer of `count` and `merge`.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::board::Square;
+use crate::board::{Piece, Square};
 use crate::count::By;
 use crate::question::{Kind, Question};
 use num_bigint::BigUint;
@@ -16,9 +15,10 @@ use super::svg::{self, Shade};
 use super::table::{self, FAINT, STRONG};
 use super::{Format, Grouped, board_title, csv, json};
 
-type Counts = crate::count::Counts<BigUint>;
+pub(super) type Counts = crate::count::Counts<BigUint>;
 type Tours = crate::count::Tours<BigUint>;
 
+/// Writes a count with these rows: as a table, CSV or JSON, or as an SVG of its starts.
 pub fn counts(out: &mut dyn Write, format: Format, counts: &Counts, by: By) -> io::Result<()> {
     match format {
         Format::Csv => csv::write(out, &records(counts, by)),
@@ -28,24 +28,69 @@ pub fn counts(out: &mut dyn Write, format: Format, counts: &Counts, by: By) -> i
     }
 }
 
+/// One of the numbers that a count gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Figure {
+    Open,
+    Closed,
+    Total,
+    Cycles,
+}
+
+impl Figure {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Closed => "closed",
+            Self::Total => "total",
+            Self::Cycles => "cycles",
+        }
+    }
+
+    fn title(self, question: &Question) -> String {
+        let which = match self {
+            Self::Open => "Open",
+            Self::Closed | Self::Cycles => "Closed",
+            Self::Total => "All",
+        };
+        format!("{which} tours from each start on {}", subject(question))
+    }
+
+    fn meaning(self, piece: Piece) -> String {
+        match self {
+            Self::Open => format!("do not end a {}'s move from their start", piece.noun()),
+            Self::Closed => format!("end a {}'s move from their start", piece.noun()),
+            Self::Total => "a tour and its reverse count as two".to_owned(),
+            Self::Cycles => "closed tours, without a start or a direction".to_owned(),
+        }
+        .replace("a antelope", "an antelope")
+    }
+}
+
 /// Open, closed and total: those that a question of this kind has.
-fn figures(tours: Tours) -> Vec<(&'static str, BigUint)> {
+pub(super) fn figures(tours: Tours) -> Vec<(Figure, BigUint)> {
     let (open, closed) = (tours.clone().open(), tours.clone().closed());
     let total = (open.is_some() && closed.is_some()).then(|| tours.total());
-    let all = [("open", open), ("closed", closed), ("total", total)];
-    all.into_iter().filter_map(|(name, count)| Some((name, count?))).collect()
+    let all = [(Figure::Open, open), (Figure::Closed, closed), (Figure::Total, total)];
+    all.into_iter().filter_map(|(figure, count)| Some((figure, count?))).collect()
+}
+
+fn names(counts: &Counts) -> impl Iterator<Item = &'static str> {
+    figures(counts.tours()).into_iter().map(|(figure, _)| figure.name())
+}
+
+fn values(tours: Tours) -> impl Iterator<Item = Value> {
+    figures(tours).into_iter().map(|(_, count)| Value::Count(count))
 }
 
 fn records(counts: &Counts, by: By) -> Records {
     let board = counts.question().board();
-    let names = figures(counts.tours()).into_iter().map(|(name, _)| name);
-    let values = |tours: Tours| figures(tours).into_iter().map(|(_, count)| Value::Count(count));
     match by {
         By::Start => {
             let row = |(start, tours)| {
                 Value::place(board, start).into_iter().chain(values(tours)).collect()
             };
-            let columns = ["square", "row", "col"].into_iter().chain(names).collect();
+            let columns = ["square", "row", "col"].into_iter().chain(names(counts)).collect();
             Records { columns, rows: counts.by_start().map(row).collect() }
         }
         By::Ends => {
@@ -55,18 +100,16 @@ fn records(counts: &Counts, by: By) -> Records {
             let rows = counts.by_ends().into_iter().flatten().map(row).collect();
             Records { columns: vec!["start", "end", "tours"], rows }
         }
-        By::Board => {
-            let cycles = counts.cycles().map(Value::Count).into();
-            let row = [Value::Text(board.to_string())].into_iter().chain(values(counts.tours()));
-            let columns = ["board"].into_iter().chain(names).chain(["cycles"]).collect();
-            let records = Records { columns, rows: vec![row.chain([cycles]).collect()] };
-            if counts.question().kind() == Kind::Open {
-                records.without(&["cycles"])
-            } else {
-                records
-            }
-        }
+        By::Board => board_records(counts),
     }
+}
+
+pub(super) fn board_records(counts: &Counts) -> Records {
+    let (question, cycles) = (counts.question(), counts.cycles().map(Value::Count).into());
+    let row = [Value::Text(question.board().to_string())].into_iter().chain(values(counts.tours()));
+    let columns = ["board"].into_iter().chain(names(counts)).chain(["cycles"]).collect();
+    let records = Records { columns, rows: vec![row.chain([cycles]).collect()] };
+    records.without(if question.kind() == Kind::Open { &["cycles"] } else { &[] })
 }
 
 fn write_json(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
@@ -76,13 +119,13 @@ fn write_json(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
         "played": question.played().map(|played| Names(board, played.squares())),
         "end": question.end().map(|end| board.name(end).to_string()),
         "rows": json::rows(&records(counts, by)),
-        "totals": json::rows(&records(counts, By::Board).without(&["board"]))[0],
+        "totals": json::rows(&board_records(counts).without(&["board"]))[0],
     });
     json::write_document(out, &document)
 }
 
 /// `6x6, after 3 moves, ending on a1`
-fn subject(question: &Question) -> String {
+pub(super) fn subject(question: &Question) -> String {
     let board = question.board();
     let played = question.played().map(|played| match played.squares().len() - 1 {
         1 => ", after 1 move".to_owned(),
@@ -93,21 +136,16 @@ fn subject(question: &Question) -> String {
 }
 
 fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
-    let (question, subject) = (counts.question(), subject(counts.question()));
+    let question = counts.question();
     if by == By::Start && !question.has_chosen_starts() {
-        let tours: BTreeMap<Square, Tours> = counts.by_start().collect();
-        for (index, (name, _)) in figures(counts.tours()).into_iter().enumerate() {
-            table::heading(
-                out,
-                &format!("{} tours from each start on {subject}", title_word(name)),
-            )?;
-            table::board(out, question.board(), |s| {
-                table::field(&Value::Count(figures(tours[&s].clone()).swap_remove(index).1))
-            })?;
+        for (index, (figure, _)) in figures(counts.tours()).into_iter().enumerate() {
+            let of = |(start, tours)| (start, figures(tours).swap_remove(index).1);
+            table::heading(out, &figure.title(question))?;
+            table::board_of_counts(out, question.board(), &counts.by_start().map(of).collect())?;
             writeln!(out)?;
         }
     } else {
-        table::heading(out, &format!("Tours on {subject}"))?;
+        table::heading(out, &format!("Tours on {}", subject(question)))?;
         if by != By::Board {
             table::records(out, &records(counts, by).without(&["row", "col"]))?;
             writeln!(out)?;
@@ -116,51 +154,53 @@ fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
     write_totals(out, counts)
 }
 
-fn title_word(figure: &str) -> &'static str {
-    match figure {
-        "open" => "Open",
-        "closed" => "Closed",
-        _ => "All",
-    }
-}
-
+/// Each figure with its meaning: beside it, or if there is no room, above it.
 fn write_totals(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
-    let totals = figures(counts.tours()).into_iter().chain(counts.cycles().map(|c| ("cycles", c)));
+    let cycles = counts.cycles().map(|cycles| (Figure::Cycles, cycles));
     let width = Grouped(counts.tours().total()).to_string().len();
-    for (name, count) in totals {
-        let meaning = match name {
-            "open" => "do not end a knight's move from their start",
-            "closed" => "end a knight's move from their start",
-            "total" => "a tour and its reverse count as two",
-            _ => "closed tours, without a start or a direction",
-        };
-        let count = Grouped(count).to_string();
-        writeln!(out, "{STRONG}{count:>width$}{STRONG:#}  {name:<6}  {FAINT}{meaning}{FAINT:#}")?;
+    let piece = counts.question().board().piece();
+    let beside = Figure::Open.meaning(piece).len().max(Figure::Cycles.meaning(piece).len()) + 10;
+    for (figure, count) in figures(counts.tours()).into_iter().chain(cycles) {
+        let (name, meaning, count) =
+            (figure.name(), figure.meaning(piece), Grouped(count).to_string());
+        if width + beside <= table::WIDTH {
+            writeln!(
+                out,
+                "{STRONG}{count:>width$}{STRONG:#}  {name:<6}  {FAINT}{meaning}{FAINT:#}"
+            )?;
+        } else {
+            writeln!(out, "{name:<6}  {FAINT}{meaning}{FAINT:#}")?;
+            table::long_number(out, &format!("{count:>0$}", width.min(table::WIDTH - 4)))?;
+        }
     }
     Ok(())
 }
 
 fn write_svg(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
+    /// A figure longer than this is rounded.
+    const ROOM: usize = 15;
     let most = counts.by_start().map(|(_, tours)| tours.total()).fold(1_u8.into(), BigUint::max);
     let shade = |(start, tours): (Square, Tours)| {
-        let mut lines = vec![Grouped(tours.clone().total()).to_string()];
-        if let [_, (_, closed), _] = &figures(tours.clone())[..]
+        let total = tours.clone().total();
+        let mut lines = vec![table::figure(&total, ROOM)];
+        if let [_, (_, closed), _] = &figures(tours)[..]
             && closed.bits() > 0
         {
-            lines.push(format!("{} closed", Grouped(closed)));
+            lines.push(format!("{} closed", table::figure(closed, ROOM)));
         }
         (
             start,
             Shade {
-                depth: (tours.total() * 1_000_000_u32 / &most).to_f64().unwrap_or(0.0) / 1e6,
+                depth: ((total << 32_u8) / &most).to_f64().unwrap_or(0.0) / 2_f64.powi(32),
                 lines,
             },
         )
     };
-    let (name, total) = figures(counts.tours()).pop().unwrap_or_default();
-    let title =
-        format!("{} tours from each start on {}", title_word(name), subject(counts.question()));
-    let caption = format!("{} in all. A closed tour ends a move from its start.", Grouped(total));
+    let Some((figure, total)) = figures(counts.tours()).pop() else { return Ok(()) };
+    let caption = format!(
+        "{} in all. A closed tour ends a move from its start.",
+        table::figure(&total, 2 * ROOM)
+    );
     let map = svg::heat_map(counts.question().board(), &counts.by_start().map(shade).collect());
-    svg::write(out, &[map.titled(&title, &caption)])
+    svg::write(out, &[map.titled(&figure.title(counts.question()), &caption)])
 }

@@ -24,6 +24,7 @@ pub mod html;
 mod json;
 mod listing;
 mod path;
+mod ranges;
 mod records;
 mod routes;
 mod strokes;
@@ -35,6 +36,7 @@ pub use comparisons::comparisons;
 pub use counts::counts;
 pub use hints::{hints, hints_summary};
 pub use listing::Listing;
+pub use ranges::range;
 pub use routes::{Answer, Source, answer, further_answer, route};
 pub use verdicts::{Summary, summary, verdict};
 

@@ -1,9 +1,11 @@
 //! Tables for people. Their colour is stripped on the way to anything but a terminal.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use crate::board::{Board, Square};
 use anstyle::{AnsiColor, Style};
+use num_bigint::BigUint;
 
 use super::Grouped;
 use super::records::{Records, Value};
@@ -14,8 +16,13 @@ pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const GOOD: Style = AnsiColor::Green.on_default();
 pub(super) const BAD: Style = AnsiColor::Red.on_default();
 
-/// A board wider than this many characters is cut into panels.
-const WIDEST: usize = 120;
+/// The columns of a terminal. A wider board is cut into panels, and longer figures are rounded.
+pub(super) const WIDTH: usize = 80;
+
+/// The room for a figure on a board, of which three fit in a line.
+const ON_BOARD: usize = 23;
+
+const ROUNDED: &str = "Figures like 1.2346e50 are rounded. CSV and JSON have every digit.";
 
 /// Text in one style.
 pub(super) type Field = (String, Style);
@@ -31,6 +38,40 @@ pub(super) fn field(value: &Value) -> Field {
         Value::Text(text) => (text.clone(), PLAIN),
         Value::Empty => ("?".to_owned(), FAINT),
     }
+}
+
+/// A count with its commas, or if that is longer than `room`, rounded: `1.2346e50`.
+pub(super) fn figure(count: &BigUint, room: usize) -> String {
+    let digits = count.to_string();
+    let lead = digits.get(..6).and_then(|lead| lead.parse::<u32>().ok());
+    match lead.filter(|_| digits.len() + (digits.len() - 1) / 3 > room) {
+        Some(lead) => {
+            // Rounding 99999.5 up adds a digit.
+            let lead = ((lead + 5) / 10).to_string();
+            format!("{}.{}e{}", &lead[..1], &lead[1..5], digits.len() + lead.len() - 6)
+        }
+        None => Grouped(digits).to_string(),
+    }
+}
+
+fn fitted(value: &Value, room: usize) -> Field {
+    match value {
+        Value::Count(count) if count.bits() > 0 => (figure(count, room), PLAIN),
+        _ => field(value),
+    }
+}
+
+/// Writes a number with its commas on as many lines as it takes.
+pub(super) fn long_number(out: &mut dyn Write, number: &str) -> io::Result<()> {
+    // Lines are cut from the end, so that their groups line up.
+    for line in format!("{number} ").as_bytes().rchunks(WIDTH - 4).rev() {
+        let line = String::from_utf8_lossy(line);
+        let padded = format!("{line:>0$}", WIDTH.min(number.len() + 5) - 2);
+        if !line.trim().is_empty() {
+            writeln!(out, "{STRONG}{}{STRONG:#}", padded.trim_end())?;
+        }
+    }
+    Ok(())
 }
 
 /// A chance that reads as 0% or 100% only if it is.
@@ -49,7 +90,7 @@ pub(super) fn heading(out: &mut dyn Write, text: &str) -> io::Result<()> {
 pub(super) fn paragraph(out: &mut dyn Write, text: &str) -> io::Result<()> {
     let mut line = String::new();
     for word in text.split(' ') {
-        if line.len() + word.len() > 80 {
+        if line.len() + word.len() > WIDTH {
             writeln!(out, "{}", std::mem::take(&mut line).trim_end())?;
         }
         line.extend([word, " "]);
@@ -57,13 +98,40 @@ pub(super) fn paragraph(out: &mut dyn Write, text: &str) -> io::Result<()> {
     writeln!(out, "{}", line.trim_end())
 }
 
-/// Writes records under their column names.
+/// Writes records under their column names, with the longest counts rounded if they must be.
 pub(super) fn records(out: &mut dyn Write, records: &Records) -> io::Result<()> {
-    let mut lines: Vec<Vec<Field>> =
-        vec![records.columns.iter().map(|&c| (c.to_owned(), FAINT)).collect()];
-    lines.extend(records.rows.iter().map(|row| row.iter().map(field).collect()));
-    let width = |column: usize| lines.iter().map(|line| line[column].0.len()).max().unwrap_or(0);
-    aligned(out, &lines, &(0..records.columns.len()).map(width).collect::<Vec<usize>>())
+    let lines = |room: usize| -> Vec<Vec<Field>> {
+        let header = records.columns.iter().map(|&name| (name.to_owned(), FAINT)).collect();
+        let row = |row: &Vec<Value>| row.iter().map(|value| fitted(value, room)).collect();
+        [header].into_iter().chain(records.rows.iter().map(row)).collect()
+    };
+    let widths = |lines: &[Vec<Field>]| -> Vec<usize> {
+        let width =
+            |column: usize| lines.iter().map(|line| line[column].0.len()).max().unwrap_or(0);
+        (0..records.columns.len()).map(width).collect()
+    };
+    let whole = lines(usize::MAX);
+    let full = widths(&whole);
+    let fits =
+        |&room: &usize| full.iter().map(|&width| width.min(room) + 2).sum::<usize>() - 2 <= WIDTH;
+    // A rounded figure takes about ten columns, so a shorter one is left as it is.
+    let room = (14..=WIDTH).rfind(fits).unwrap_or(14);
+    let lines = lines(room);
+    aligned(out, &lines, &widths(&lines))?;
+    if lines == whole { Ok(()) } else { writeln!(out, "{FAINT}{ROUNDED}{FAINT:#}") }
+}
+
+/// Writes a count on each square, rounded if any is too long.
+pub(super) fn board_of_counts(
+    out: &mut dyn Write,
+    on: &Board,
+    counts: &BTreeMap<Square, BigUint>,
+) -> io::Result<()> {
+    let is_rounded =
+        counts.values().max().is_some_and(|most| Grouped(most).to_string().len() > ON_BOARD);
+    let room = if is_rounded { 10 } else { ON_BOARD };
+    board(out, on, |square| fitted(&counts.get(&square).cloned().map(Value::Count).into(), room))?;
+    if is_rounded { writeln!(out, "{FAINT}{ROUNDED}{FAINT:#}") } else { Ok(()) }
 }
 
 /// Writes a field on each square, between rank and file labels. Holes are `#`.
@@ -74,9 +142,13 @@ pub(super) fn board(
 ) -> io::Result<()> {
     let on =
         |square: Square| if board.contains(square) { on(square) } else { ("#".to_owned(), FAINT) };
-    let width = board.squares().map(|square| on(square).0.len()).fold(2, usize::max);
+    let width = board
+        .squares()
+        .map(|square| on(square).0.len())
+        .fold(Board::column_name(board.cols() - 1).to_string().len().max(2), usize::max);
     let cols: Vec<u16> = (0..board.cols()).collect();
-    let panels = (cols.len() * (width + 2) + 2).div_ceil(WIDEST);
+    let room = (WIDTH - board.rows().to_string().len()) / (width + 2);
+    let panels = cols.len().div_ceil(room.max(1));
     for (index, panel) in cols.chunks(cols.len().div_ceil(panels)).enumerate() {
         let files = panel.iter().map(|&col| (Board::column_name(col).to_string(), FAINT));
         let mut lines: Vec<Vec<Field>> =
@@ -108,4 +180,18 @@ fn aligned(out: &mut dyn Write, lines: &[Vec<Field>], widths: &[usize]) -> io::R
         writeln!(out, "{}", line.iter().zip(widths).map(pad).collect::<Vec<String>>().join("  "))?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_figure_is_rounded_to_five_digits() {
+        let shown = |digits: &str| figure(&digits.parse().unwrap(), 11);
+        assert_eq!(
+            ["999999999", "1234550000", "9999950000"].map(shown),
+            ["999,999,999", "1.2346e9", "1.0000e10"]
+        );
+    }
 }

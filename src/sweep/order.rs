@@ -70,8 +70,7 @@ impl Order {
             }
             None => vec![Heading::Down, Heading::Right],
         };
-        let lines =
-            headings.into_iter().flat_map(|heading| WEAVES.map(|weave| (heading, weave)));
+        let lines = headings.into_iter().flat_map(|heading| WEAVES.map(|weave| (heading, weave)));
         let lines = lines.map(|(heading, weave)| by_lines(board, &graph, heading, weave));
         let greedy = heading.is_none().then(|| greedy(&graph)).flatten();
         let mut model = Model::default();

@@ -10,7 +10,12 @@ fn bad_usage_names_its_cause_and_leaves_files_alone() {
     folder.write("old.csv", "kept");
     folder.write("map", "...\n...\n");
     for (arguments, cause) in [
-        ("-b 9 -o old.csv", "at most 64"),
+        ("-b 12 -o old.csv", "of memory"),
+        ("-b 9 --engine join", "at most 64"),
+        ("-b 5..6 --by start", "leave out --by"),
+        ("list -b 5..6", "range"),
+        ("--piece 0:0", "no move"),
+        ("--wrap sphere", "cylinder"),
         ("list -b 9 -o old.csv", "at most 64"),
         ("hint -b 9 --played a1", "at most 64"),
         ("solve -b 2001", "from 1 to 2000"),

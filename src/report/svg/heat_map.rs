@@ -21,9 +21,15 @@ const UNASKED: &str = "#e8e6e0";
 /// The size of each line of a square.
 const FONTS: [f64; 2] = [14.0, 10.0];
 
+/// On a board with a longer side than this, a figure shows only when it is pointed at.
+const MOST_WRITTEN: u16 = 24;
+
 pub(in crate::report) fn heat_map(board: &Board, shades: &BTreeMap<Square, Shade>) -> Panel {
     let lines = shades.values().flat_map(|shade| shade.lines.iter().zip(FONTS));
     let width = lines.map(|(line, size)| text_width(line, size) + 12.0).fold(56.0, f64::max);
+    let (side, is_large) =
+        (board.rows().max(board.cols()), board.rows().max(board.cols()) > MOST_WRITTEN);
+    let width = if is_large { f64::from((1600 / side).clamp(6, 40)) } else { width };
     let (height, mut body) = (width.min(72.0), String::new());
     for square in
         (0..board.rows()).flat_map(|row| (0..board.cols()).map(move |col| Square::new(row, col)))
@@ -31,12 +37,16 @@ pub(in crate::report) fn heat_map(board: &Board, shades: &BTreeMap<Square, Shade
         let (x, y) = (width * f64::from(square.col()), height * f64::from(square.row()));
         let bare = if board.contains(square) { UNASKED } else { HOLE };
         let fill = shades.get(&square).map_or(bare.to_owned(), |shade| colour(shade.depth));
-        body += &format!(
-            r#"<rect x="{x}" y="{y}" width="{}" height="{}" rx="3" fill="{fill}"/>"#,
-            width - 2.0,
-            height - 2.0
-        );
         let lines = shades.get(&square).map_or(&[][..], |shade| &shade.lines);
+        let (wide, high) = (width - 2.0, height - 2.0);
+        let tile =
+            format!(r#"rect x="{x}" y="{y}" width="{wide}" height="{high}" rx="3" fill="{fill}""#);
+        if is_large {
+            let title = escaped(&format!("{}: {}", board.name(square), lines.join(", ")));
+            body += &format!("<{tile}><title>{title}</title></rect>\n");
+            continue;
+        }
+        body += &format!("<{tile}/>");
         for ((line, size), place) in lines.iter().zip(FONTS).zip(0..) {
             let y =
                 y + height / 2.0 + 4.0 + 16.0 * f64::from(place) - 6.0 * (lines.len() - 1) as f64;

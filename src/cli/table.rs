@@ -1,0 +1,51 @@
+//! How counts are printed, by `count` and by `merge`.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use destrier::report::{self, Format};
+use destrier::{BigUint, By, Counts};
+
+use super::formats::{self, OutputFlags};
+use super::output::{self, Target};
+
+#[derive(Args)]
+#[command(next_help_heading = "The output")]
+pub(super) struct TableFlags {
+    /// What each row counts [default: start, or board for a range]
+    #[arg(long, value_name = "ROWS", value_enum)]
+    by: Option<ByFlag>,
+    #[command(flatten)]
+    pub(super) output: OutputFlags<formats::Counts>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ByFlag {
+    /// The tours from each start
+    Start,
+    /// The tours between each start and end that have any
+    Ends,
+    /// All the tours, in one row
+    Board,
+}
+
+impl TableFlags {
+    /// The rows that a flag asks for.
+    pub(super) fn asked(&self) -> Option<By> {
+        self.by.map(|by| match by {
+            ByFlag::Start => By::Start,
+            ByFlag::Ends => By::Ends,
+            ByFlag::Board => By::Board,
+        })
+    }
+
+    /// How finely the tours must be counted for these targets. A picture shows each start.
+    pub(super) fn needed(&self, targets: &[Target]) -> By {
+        let has_picture = targets.iter().any(|target| target.format == Format::Svg);
+        self.asked().unwrap_or_default().max(if has_picture { By::Start } else { By::Board })
+    }
+
+    pub(super) fn write(&self, targets: &[Target], counts: &Counts<BigUint>) -> Result<()> {
+        let by = self.asked().unwrap_or_default();
+        output::write_all(targets, |format, out| report::counts(out, format, counts, by))
+    }
+}
