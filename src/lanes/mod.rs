@@ -5,12 +5,14 @@
 //! the vector lanes. The one thing that a compiler will not do is drop the dead lanes, so each
 //! set supplies a [`Sieve`].
 
+mod picks;
 mod word;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::fmt::{self, Display};
 
+pub(crate) use picks::Picks;
 pub(crate) use word::Word;
 
 /// An instruction set that this processor has. It affects speed, and never an answer.

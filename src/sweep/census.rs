@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::profile::{HUB, Profile};
-use super::step::{End, LOOKAHEAD, Step};
+use super::step::{End, LOOKAHEAD, Room, Step};
 use crate::lanes::{Kernel, Lanes, Sieve};
 use crate::watch::{Stopped, Watcher};
 
@@ -100,8 +100,10 @@ impl Kernel for Successors<'_> {
     #[inline(always)]
     fn run(self, _: impl Sieve) -> Vec<Profile> {
         let Self { step, parts } = self;
-        let rests = |links: usize| Vec::from_iter(parts[links].iter().map(|&own| step.rest(own)));
-        let (mut bare, mut short, mut full) = (rests(0), rests(1), rests(2));
+        let [mut bare, mut short, mut full] = [const { Vec::new() }; 3];
+        for (part, rests) in parts.into_iter().zip([&mut bare, &mut short, &mut full]) {
+            step.rests(part, rests);
+        }
         let (mut linked, mut merged) = (Vec::new(), Vec::new());
         if step.end == End::Always {
             with_link(&short, HUB, &mut full);
@@ -116,12 +118,9 @@ impl Kernel for Successors<'_> {
                 unite(&mut short, &mut linked, &mut merged);
             }
         }
-        let mut kept = 0;
-        for index in 0..full.len() {
-            full[kept] = full[index];
-            kept += usize::from(step.is_hopeful(full[index]));
-        }
-        full[..kept].to_vec()
+        step.outlook.keep_hopeful(&mut full);
+        full.shrink_to_fit();
+        full
     }
 }
 
@@ -224,8 +223,9 @@ impl Kernel for Sift<'_> {
     #[inline(always)]
     fn run(self, _: impl Sieve) -> Sifted {
         let Self { step, links, here, next } = self;
-        let rests = Vec::from_iter(here.iter().map(|&own| step.rest(own)));
-        let (mut sums, mut room) = (vec![(0.0_f32, 0_u32); here.len()], Vec::new());
+        let mut rests = Vec::new();
+        step.rests(here, &mut rests);
+        let (mut sums, mut room) = (vec![(0.0_f32, 0_u32); here.len()], Room::default());
         for &way in &step.ways[links] {
             for edge in step.edges(&rests, way, next.profiles.padded(), &mut room) {
                 let (covers, edges) = &mut sums[edge.before as usize];

@@ -121,13 +121,15 @@ impl<'a> Layer<'a> {
         Ok(Self { shape, blocks: vec![Some(Arc::new(buffer))], peaks: vec![1] })
     }
 
-    /// The counts from those of one profile to the end of their block.
     #[inline(always)]
+    pub(super) fn block(&self, block: u32) -> &[u8] {
+        self.blocks[block as usize].as_ref().expect("a block is kept until its last read").bytes()
+    }
+
+    /// The counts from those of one profile to the end of their block.
     pub(super) fn counts(&self, profile: usize) -> &[u8] {
         let (block, first) = self.shape.places[profile];
-        let block =
-            self.blocks[block as usize].as_ref().expect("a block is kept until its last read");
-        &block.bytes()[first as usize * self.shape.format.bytes()..]
+        &self.block(block)[first as usize * self.shape.format.bytes()..]
     }
 
     /// Makes a new layer from this one, whose memory goes back to the pool as it is spent. `fill`

@@ -9,16 +9,19 @@
 //! from the last layer to the first.
 
 mod census;
+mod frontier;
 mod layer;
 mod meetings;
 mod number;
 mod order;
+mod outlook;
 mod pairings;
 mod pass;
 mod pool;
 mod profile;
 mod run;
 mod schedule;
+mod slices;
 mod step;
 
 pub(crate) use number::Radix;

@@ -1,10 +1,11 @@
 //! Counts in the narrowest integers that hold them, and past 64 bits as limbs with lazy carries.
 
 use std::marker::PhantomData;
-use std::ops::{Add, BitOr};
+use std::ops::BitOr;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
+use num_traits::{WrappingAdd, WrappingSub};
 
 use crate::lanes::{Kernel, Lanes, Sieve};
 
@@ -150,9 +151,13 @@ impl Format {
     }
 }
 
-pub(super) trait Word: Pod + Add<Output = Self> + BitOr<Output = Self> + Into<u64> {}
+/// The sums wrap, since a count may be added to a word and then taken off again.
+pub(super) trait Word:
+    Pod + WrappingAdd + WrappingSub + BitOr<Output = Self> + Into<u64>
+{
+}
 
-impl<W: Pod + Add<Output = W> + BitOr<Output = W> + Into<u64>> Word for W {}
+impl<W: Pod + WrappingAdd + WrappingSub + BitOr<Output = W> + Into<u64>> Word for W {}
 
 /// An inner loop over counts, each of which is `vectors` arrays of `L` words.
 pub(super) trait Sums {
@@ -195,111 +200,5 @@ impl Sums for Peaks<'_> {
             peaks.extend(peak.map(W::into));
         }
         peaks
-    }
-}
-
-/// Adds counts of a source to those of a target. Each `source` and `target` is where the
-/// pairings of a table begin.
-pub(super) trait Numbers {
-    /// Adds the counts that `sources` names to those that `targets` does.
-    fn add(&mut self, source: usize, sources: impl Places, target: usize, targets: impl Places);
-
-    #[inline(always)]
-    fn add_run(&mut self, source: usize, target: usize, len: usize) {
-        self.add(source, Run(len), target, Run(len));
-    }
-
-    #[inline(always)]
-    fn gather(&mut self, source: usize, sources: &[u16], target: usize) {
-        self.add(source, sources, target, Run(sources.len()));
-    }
-
-    #[inline(always)]
-    fn scatter(&mut self, source: usize, target: usize, targets: &[u16]) {
-        self.add(source, Run(targets.len()), target, targets);
-    }
-
-    #[inline(always)]
-    fn add_pairs(&mut self, source: usize, sources: &[u16], target: usize, targets: &[u16]) {
-        self.add(source, sources, target, targets);
-    }
-}
-
-pub(super) trait Places: Copy {
-    fn len(self) -> usize;
-    fn at(self, index: usize) -> usize;
-    /// The part of `counts` that these places can reach, which spares a run its bounds checks.
-    fn reach(self, available: usize) -> usize;
-}
-
-#[derive(Clone, Copy)]
-struct Run(usize);
-
-impl Places for Run {
-    #[inline(always)]
-    fn len(self) -> usize {
-        self.0
-    }
-    #[inline(always)]
-    fn at(self, index: usize) -> usize {
-        index
-    }
-    #[inline(always)]
-    fn reach(self, _: usize) -> usize {
-        self.0
-    }
-}
-
-impl Places for &[u16] {
-    #[inline(always)]
-    fn len(self) -> usize {
-        <[u16]>::len(self)
-    }
-    #[inline(always)]
-    fn at(self, index: usize) -> usize {
-        self[index].into()
-    }
-    #[inline(always)]
-    fn reach(self, available: usize) -> usize {
-        available
-    }
-}
-
-pub(super) struct Slices<'a, W, const L: usize> {
-    source: &'a [[W; L]],
-    target: &'a mut [[W; L]],
-    vectors: usize,
-}
-
-impl<'a, W, const L: usize> Slices<'a, W, L> {
-    #[inline(always)]
-    pub(super) fn new(source: &'a [[W; L]], target: &'a mut [[W; L]], vectors: usize) -> Self {
-        Self { source, target, vectors }
-    }
-}
-
-impl<W: Word, const L: usize> Numbers for Slices<'_, W, L> {
-    #[inline(always)]
-    fn add(&mut self, source: usize, sources: impl Places, target: usize, targets: impl Places) {
-        let vectors = self.vectors;
-        let (source, target) =
-            (&self.source[source * vectors..], &mut self.target[target * vectors..]);
-        let add = |sum: &mut [W; L], term: &[W; L]| {
-            *sum = std::array::from_fn(|word| sum[word] + term[word])
-        };
-        let len = sources.len().min(targets.len());
-        if vectors == 1 {
-            let (reach, target_reach) = (sources.reach(source.len()), targets.reach(target.len()));
-            let (source, target) = (&source[..reach], &mut target[..target_reach]);
-            for index in 0..len {
-                add(&mut target[targets.at(index)], &source[sources.at(index)]);
-            }
-        } else {
-            for index in 0..len {
-                let terms = &source[sources.at(index) * vectors..][..vectors];
-                let sums = &mut target[targets.at(index) * vectors..][..vectors];
-                sums.iter_mut().zip(terms).for_each(|(sum, term)| add(sum, term));
-            }
-        }
     }
 }

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use super::profile::Profile;
 use crate::board::{Board, Square, SquareMap};
 
+/// Added to the cost of an order whose frontier does not fit in a profile.
+const TOO_WIDE: f64 = 1e6;
+
 /// A square's place in a [`Graph`], or in an [`Order`].
 pub(super) type Place = u32;
 
@@ -57,6 +60,8 @@ pub(super) struct Order {
     pub(super) log_states: Vec<f64>,
     /// The most squares in a frontier.
     pub(super) width: usize,
+    /// The natural logarithm of the states of all the layers, or far more if it is too wide.
+    pub(super) cost: f64,
 }
 
 impl Order {
@@ -70,56 +75,64 @@ impl Order {
             }
             None => vec![Heading::Down, Heading::Right],
         };
-        let lines = headings.into_iter().flat_map(|heading| WEAVES.map(|weave| (heading, weave)));
-        let lines = lines.map(|(heading, weave)| by_lines(board, &graph, heading, weave));
+        let mut model = Model { graph: &graph, known: FxHashMap::default() };
+        let weaves = headings.into_iter().flat_map(|heading| Weave::usual(board, heading));
         let greedy = heading.is_none().then(|| greedy(&graph)).flatten();
-        let mut model = Model::default();
-        let orders = lines.chain(greedy).map(|places| model.forecast(&graph, places));
-        let cost = |order: &Self| (order.width >= Profile::MOST_DIGITS, order.log_work());
-        let orders = orders.map(|order| (cost(&order), order));
-        let cheaper = |best: (_, Self), next: (_, Self)| if next.0 < best.0 { next } else { best };
-        let (_, best) = orders.reduce(cheaper).expect("there is always a heading");
+        let orders = weaves
+            .map(|weave| weave.places(&graph))
+            .chain(greedy)
+            .map(|places| model.forecast(places));
+        // The forecast is too coarse to overrule the usual order for a small gain.
+        let better =
+            |best: Self, next: Self| if next.cost < best.cost - 0.05 { next } else { best };
+        let best = orders.reduce(better).expect("there is always a heading");
         (best.places.iter().map(|&place| graph.squares[place as usize]).collect(), best)
     }
 
     pub(super) fn log_widest(&self) -> f64 {
         self.log_states.iter().copied().fold(0.0, f64::max)
     }
-
-    /// The natural logarithm of the states of all the layers.
-    pub(super) fn log_work(&self) -> f64 {
-        let widest = self.log_widest();
-        widest + self.log_states.iter().map(|log| (log - widest).exp()).sum::<f64>().ln()
-    }
 }
 
-/// Ways to go along a line of so many squares: each gives a square's turn.
-const WEAVES: [fn(u16, u16) -> u16; 4] = [
-    |place, _| place,
-    // The even squares going out and the odd ones coming back: the best for the knight.
-    |place, side| if place % 2 == 0 { place } else { 2 * side - place },
-    |place, side| if place % 2 == 1 { place } else { 2 * side - place },
-    // From both ends inwards, for a line that is a ring.
-    |place, side| (2 * place).min(2 * (side - 1 - place) + 1),
-];
-
-fn by_lines(
-    board: &Board,
-    graph: &Graph,
+/// An order that goes line by line, and takes the squares of each in the same turns.
+struct Weave {
     heading: Heading,
-    weave: fn(u16, u16) -> u16,
-) -> Vec<Place> {
-    let mut places: Vec<Place> = graph.places().collect();
-    places.sort_by_cached_key(|&place| {
-        let square = graph.squares[place as usize];
-        match heading {
-            Heading::Down => (square.row(), weave(square.col(), board.cols())),
-            Heading::Up => (!square.row(), weave(square.col(), board.cols())),
-            Heading::Right => (square.col(), weave(square.row(), board.rows())),
-            Heading::Left => (!square.col(), weave(square.row(), board.rows())),
-        }
-    });
-    places
+    /// When each square of a line comes.
+    turns: Vec<i32>,
+}
+
+impl Weave {
+    fn usual(board: &Board, heading: Heading) -> [Self; 4] {
+        let side = i32::from(if matches!(heading, Heading::Down | Heading::Up) {
+            board.cols()
+        } else {
+            board.rows()
+        });
+        let turns: [&dyn Fn(i32) -> i32; 4] = [
+            // The even squares going out and the odd ones coming back, which suits the knight.
+            &|place| if place % 2 == 0 { place } else { 2 * side - place },
+            &|place| if place % 2 == 1 { place } else { 2 * side - place },
+            &|place| place,
+            // From both ends inwards, for a line that is a ring.
+            &|place| (2 * place).min(2 * (side - place) - 1),
+        ];
+        turns.map(|turn| Self { heading, turns: (0..side).map(turn).collect() })
+    }
+
+    fn places(&self, graph: &Graph) -> Vec<Place> {
+        let mut places: Vec<Place> = graph.places().collect();
+        places.sort_by_cached_key(|&place| {
+            let square = graph.squares[place as usize];
+            let (line, along) = match self.heading {
+                Heading::Down => (i32::from(square.row()), square.col()),
+                Heading::Up => (-i32::from(square.row()), square.col()),
+                Heading::Right => (i32::from(square.col()), square.row()),
+                Heading::Left => (-i32::from(square.col()), square.row()),
+            };
+            (line, self.turns[usize::from(along)])
+        });
+        places
+    }
 }
 
 /// Always finishes the square of the frontier that adds the fewest to it, and of those the one
@@ -154,11 +167,14 @@ fn greedy(graph: &Graph) -> Option<Vec<Place>> {
 /// links, and that can have any number.
 type Freedoms = [u32; 3];
 
-#[derive(Default)]
-struct Model(FxHashMap<Freedoms, f64>);
+struct Model<'a> {
+    graph: &'a Graph,
+    known: FxHashMap<Freedoms, f64>,
+}
 
-impl Model {
-    fn forecast(&mut self, graph: &Graph, places: Vec<Place>) -> Order {
+impl Model<'_> {
+    fn forecast(&mut self, places: Vec<Place>) -> Order {
+        let graph = self.graph;
         let mut behind: Vec<Option<usize>> = vec![Some(0); places.len()];
         // The last of these are the squares that can be no end.
         let (mut counts, mut width, mut widest) = ([0_u32; 4], 0, 0);
@@ -185,9 +201,12 @@ impl Model {
             // The square to be finished next has a digit, even if nothing has touched it.
             widest = widest.max(width + 1);
             let freedoms = [counts[0], counts[1], counts[2]];
-            log_states.push(*self.0.entry(freedoms).or_insert_with(|| log_states_of(freedoms)));
+            log_states.push(*self.known.entry(freedoms).or_insert_with(|| log_states_of(freedoms)));
         }
-        Order { places, log_states, width: widest }
+        let most = log_states.iter().copied().fold(0.0, f64::max);
+        let log_work = most + log_states.iter().map(|log| (log - most).exp()).sum::<f64>().ln();
+        let cost = if widest < Profile::MOST_DIGITS { log_work } else { log_work + TOO_WIDE };
+        Order { places, log_states, width: widest, cost }
     }
 }
 

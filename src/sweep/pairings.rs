@@ -5,7 +5,9 @@
 
 use std::sync::OnceLock;
 
-use super::number::Numbers;
+use super::number::Word;
+use super::slices::Slices;
+use crate::lanes::Picks;
 
 /// A link among at most this many ends has a table. A larger one is split into such.
 const MOST_TABLED: u32 = 12;
@@ -45,19 +47,23 @@ pub(super) struct Transfer {
 
 /// What a link makes of each pairing.
 struct Table {
-    /// The pairings in which it closes no loop, unless that is all of them.
-    before: Option<Box<[u16]>>,
-    after: Box<[u16]>,
+    after: Picks,
+    /// The pairings in which it would close a loop too soon. `after` has 0 for them.
+    loops: Picks,
 }
 
 impl Transfer {
     /// `pending` is room to work in.
     #[inline(always)]
-    pub(super) fn run(mut self, numbers: &mut impl Numbers, pending: &mut Vec<Self>) {
+    pub(super) fn run<W: Word, const L: usize>(
+        mut self,
+        numbers: &mut Slices<W, L>,
+        pending: &mut Vec<Self>,
+    ) {
         let Link { ends, sides } = self.link;
         // With no link, or the one that closes the whole cycle, nothing is renumbered.
         if sides == 0 || sides == ends {
-            return numbers.add_run(self.source, self.target, count(ends));
+            return self.copy(numbers);
         }
         loop {
             let Link { ends, sides } = self.link;
@@ -72,19 +78,20 @@ impl Transfer {
     }
 
     #[inline(always)]
-    fn look_up(self, numbers: &mut impl Numbers) {
-        let (Self { source, target, .. }, table) = (self, self.link.table());
-        match (table.before.as_deref(), &*table.after, self.is_forward) {
-            (None, after, false) => numbers.gather(source, after, target),
-            (None, after, true) => numbers.scatter(source, target, after),
-            (Some(before), after, false) => numbers.add_pairs(source, after, target, before),
-            (Some(before), after, true) => numbers.add_pairs(source, before, target, after),
-        }
+    fn look_up<W: Word, const L: usize>(self, numbers: &mut Slices<W, L>) {
+        let (Table { after, loops }, numbers) =
+            (self.link.table(), numbers.from(self.source, self.target));
+        if self.is_forward { numbers.scatter(after, loops) } else { numbers.gather(after, loops) }
+    }
+
+    #[inline(always)]
+    fn copy<W: Word, const L: usize>(self, numbers: &mut Slices<W, L>) {
+        numbers.from(self.source, self.target).add_all(count(self.link.ends));
     }
 
     /// Takes the first end and its mate away. For each mate, that leaves a link among fewer ends.
     #[inline(always)]
-    fn split(self, numbers: &mut impl Numbers, parts: &mut Vec<Self>) {
+    fn split<W: Word, const L: usize>(self, numbers: &mut Slices<W, L>, parts: &mut Vec<Self>) {
         let Link { ends, sides } = self.link;
         let (first, after) = (highest(ends | sides), ends ^ sides);
         // Where the pairings begin in which `first` has this mate.
@@ -92,7 +99,7 @@ impl Transfer {
         if first & ends == 0 && sides & ends == 0 {
             // A new fragment, which comes first, leaves the others as they are.
             let part = self.part(self.link, 0, block(after, sides ^ first));
-            return numbers.add_run(part.source, part.target, count(ends));
+            return part.copy(numbers);
         } else if first & ends == 0 {
             // An end moves to the front. That is the reverse of the first end moving back.
             let link = Link { ends: after, sides };
@@ -130,6 +137,16 @@ impl Transfer {
 }
 
 impl Link {
+    /// How many kinds there are.
+    pub(super) const KINDS: usize = 16;
+
+    /// Links of one kind take the same branches, so it pays to take them together.
+    #[inline(always)]
+    pub(super) fn kind(self) -> usize {
+        let size = (self.ends.count_ones() as usize / 2).min(Self::KINDS / 3 - 1);
+        3 * size + usize::from(self.sides == 0) + usize::from(self.sides & !self.ends == 0)
+    }
+
     /// Links with as many ends, whose sides lie alike among them, share one table.
     #[inline(always)]
     fn table(self) -> &'static Table {
@@ -147,16 +164,15 @@ impl Link {
     fn make_table(self) -> Table {
         let own: Vec<[u16; 1]> = (1..=count(self.ends ^ self.sides) as u16).map(|n| [n]).collect();
         let mut reached = vec![[0]; count(self.ends)];
-        let numbers = &mut super::number::Slices::new(&own, &mut reached, 1);
+        let numbers = &mut Slices { source: &own, target: &mut reached, vectors: 1 };
         let mut parts = vec![Transfer { link: self, is_forward: false, source: 0, target: 0 }];
         while let Some(part) = parts.pop() {
             part.split(numbers, &mut parts);
         }
-        let live =
-            || (0..).zip(&reached).filter_map(|(from, [to])| Some((from, to.checked_sub(1)?)));
-        let after: Box<[u16]> = live().map(|(_, to)| to).collect();
-        let before = (after.len() < reached.len()).then(|| live().map(|(from, _)| from).collect());
-        Table { before, after }
+        let after = reached.iter().map(|[to]: &[u16; 1]| to.saturating_sub(1)).collect();
+        let loops =
+            (0..).zip(&reached).filter(|&(_, to)| *to == [0]).map(|(from, _)| from).collect();
+        Table { after, loops }
     }
 }
 
@@ -175,7 +191,6 @@ fn rank(ends: u64, bit: u64) -> usize {
 mod tests {
     use std::collections::HashMap;
 
-    use super::super::number::Slices;
     use super::*;
 
     /// Each pairing, as the sorted bits of its pairs, in the order of their numbers.
@@ -210,8 +225,10 @@ mod tests {
             [(false, own(forth.len()), &back), (true, own(back.len()), &forth)]
         {
             let mut found = vec![[0]; wanted.len()];
-            Transfer { link, is_forward, source: 0, target: 0 }
-                .run(&mut Slices::new(&source, &mut found, 1), &mut Vec::new());
+            Transfer { link, is_forward, source: 0, target: 0 }.run(
+                &mut Slices { source: &source, target: &mut found, vectors: 1 },
+                &mut Vec::new(),
+            );
             assert!(found == *wanted, "{link:?}");
         }
     }

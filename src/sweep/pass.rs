@@ -11,12 +11,13 @@ use rayon::prelude::*;
 
 use super::census::Profiles;
 use super::layer::{Layer, Piece, Shape, Timetable};
-use super::number::{Peaks, Radix, Slices, Sums, Word};
-use super::pairings::Transfer;
+use super::number::{Peaks, Radix, Sums, Word};
+use super::pairings::{Link, Transfer};
 use super::pool::Pool;
 use super::profile::{HUB, Profile};
 use super::schedule::Stage;
-use super::step::Step;
+use super::slices::Slices;
+use super::step::{Room, Step};
 use crate::error::Error;
 use crate::lanes::Lanes;
 
@@ -151,21 +152,26 @@ struct Fill<'a, 'pool> {
     counts: &'a mut [u8],
 }
 
-impl Sums for Fill<'_, '_> {
-    type Output = ();
+/// A link, with the places of the profiles whose counts it takes and adds to.
+#[derive(Clone, Copy)]
+struct Addition {
+    link: Link,
+    from: u32,
+    to: u32,
+}
 
+impl Fill<'_, '_> {
+    /// Every addition to the piece, by the kind of its link.
     #[inline(always)]
-    fn run<W: Word, const L: usize>(self, vectors: usize) {
-        let Self { step, direction, source, shape, piece, counts } = self;
-        let counts = cast_slice_mut::<u8, W>(counts).as_chunks_mut::<L>().0;
+    fn additions(&self) -> [Vec<Addition>; Link::KINDS] {
+        let &Self { step, direction, source, shape, ref piece, .. } = self;
         let is_forward = direction == Direction::Forward;
         let (own, other) = (&shape.profiles, &source.shape.profiles);
         let (here, next) = if is_forward { (other.list(), own) } else { (own.list(), other) };
-        let first_count = shape.places[piece.start].1;
-        let (mut rests, mut edges, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+        let mut additions = std::array::from_fn(|_| Vec::with_capacity(piece.len()));
+        let (mut rests, mut known, mut room) = (Vec::new(), 0..0, Room::default());
         for links in 0..3 {
-            let (part, mut known) = (step.part(here, links), 0..0);
-            rests.clear();
+            let part = step.part(here, links);
             for &way in &step.ways[links] {
                 let befores = match direction {
                     Direction::BackwardByHub if way & HUB == 0 => continue,
@@ -174,28 +180,50 @@ impl Sums for Fill<'_, '_> {
                     }
                     _ => part.start.max(piece.start)..part.end.min(piece.end),
                 };
-                if befores != known {
-                    rests.clear();
-                    rests.extend(
-                        here.get(befores.clone())
-                            .unwrap_or_default()
-                            .iter()
-                            .map(|&own| step.rest(own)),
-                    );
+                if befores.is_empty() {
+                    continue;
+                } else if befores != known {
+                    step.rests(&here[befores.clone()], &mut rests);
                     known = befores;
                 }
-                for edge in step.edges(&rests, way, next.padded(), &mut edges) {
-                    let rest = rests[edge.before as usize];
-                    if is_forward && rest.with(way).is_full_at(HUB) {
-                        continue;
+                for edge in step.edges(&rests, way, next.padded(), &mut room) {
+                    let (rest, before) =
+                        (rests[edge.before as usize], known.start as u32 + edge.before);
+                    let (from, to) =
+                        if is_forward { (before, edge.after) } else { (edge.after, before) };
+                    let link = Step::link(links, rest, way);
+                    if !(is_forward && rest.with(way).is_full_at(HUB)) {
+                        Vec::push(&mut additions[link.kind()], Addition { link, from, to });
                     }
-                    let (before, after) = (known.start + edge.before as usize, edge.after as usize);
-                    let (from, to) = if is_forward { (before, after) } else { (after, before) };
-                    let terms = cast_slice::<u8, W>(source.counts(from)).as_chunks::<L>().0;
-                    let target = (shape.places[to].1 - first_count) as usize;
-                    Transfer { link: Step::link(links, rest, way), is_forward, source: 0, target }
-                        .run(&mut Slices::new(terms, counts, vectors), &mut pending);
                 }
+            }
+        }
+        additions
+    }
+}
+
+impl Sums for Fill<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<W: Word, const L: usize>(self, vectors: usize) {
+        let (additions, is_forward) = (self.additions(), self.direction == Direction::Forward);
+        let Self { source, shape, piece, counts, .. } = self;
+        let counts = cast_slice_mut::<u8, W>(counts).as_chunks_mut::<L>().0;
+        let (first_count, mut pending) = (shape.places[piece.start].1, Vec::new());
+        let (mut block, mut terms) = (u32::MAX, &[][..]);
+        for additions in &additions {
+            for &Addition { link, from, to } in additions {
+                let (own_block, first_term) = source.shape.places[from as usize];
+                if own_block != block {
+                    (block, terms) = (
+                        own_block,
+                        cast_slice::<u8, W>(source.block(own_block)).as_chunks::<L>().0,
+                    );
+                }
+                let target = (shape.places[to as usize].1 - first_count) as usize;
+                Transfer { link, is_forward, source: first_term as usize, target }
+                    .run(&mut Slices { source: terms, target: counts, vectors }, &mut pending);
             }
         }
     }

@@ -39,6 +39,12 @@ impl Profile {
         Self(self.0 + links)
     }
 
+    /// The profile with a new digit of 0 above the bits `below`.
+    #[inline(always)]
+    pub(super) fn with_gap(self, below: u64) -> Self {
+        Self(self.0 & below | (self.0 & !below) << 2)
+    }
+
     /// Whether a square with two links is among `links`.
     #[inline(always)]
     pub(super) fn is_full_at(self, links: u64) -> bool {

@@ -22,7 +22,7 @@ impl Schedule {
             Ok(means.watcher.carry_on()?)
         };
         let pass = Pass { pool, lanes: means.lanes, radix: means.radix, tick };
-        let finished = self.stages.last().and_then(|stage| stage.step.finished());
+        let finished = self.stages.last().and_then(|stage| stage.step.outlook.finished);
         let mut layer = Layer::one(pool, finished.unwrap_or_default())?;
         let mut by_class = vec![BigUint::ZERO; self.meetings.len()];
         let mut untouched = vec![BigUint::ZERO; self.stages.len()];

@@ -88,7 +88,7 @@ impl Schedule {
 
     /// The natural logarithm of about how many states a job has, found without a census.
     pub(crate) fn forecast(job: &Job, means: Means) -> Result<f64, Error> {
-        Ok(arrange(job, means)?.1.log_work())
+        Ok(arrange(job, means)?.1.cost)
     }
 
     /// The states of all the layers.
@@ -204,7 +204,7 @@ fn forecast_bytes(here: &Profiles, index: usize, order: &Order) -> f64 {
 
 /// Keeps the profiles from which the board can be finished, from the last layer back.
 fn sift(steps: Vec<Arc<Step>>, reached: Vec<Profiles>, means: Means) -> Result<Vec<Stage>, Error> {
-    let finished = steps.last().and_then(|step| step.finished()).unwrap_or_default();
+    let finished = steps.last().and_then(|step| step.outlook.finished).unwrap_or_default();
     let (mut next, mut bits) = (Survivors::one(finished), 0.0);
     // Only a step that comes again can meet the same layers again.
     let repeated: FxHashSet<*const Step> =
@@ -244,7 +244,7 @@ fn sift(steps: Vec<Arc<Step>>, reached: Vec<Profiles>, means: Means) -> Result<V
 
 /// The most states of two layers that are held at once, as each wave of one spends some of the other.
 fn overlap(step: &Step, here: &Survivors, next: &Survivors) -> f64 {
-    if here.states + next.states < BLOCK as f64 {
+    if here.states + next.states < 4.0 * BLOCK as f64 {
         return here.states + next.states;
     }
     let states = |profiles: &[Profile]| profiles.iter().map(|own| own.states() as f64).sum::<f64>();

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::order::{Graph, Place};
+use super::frontier::Frontier;
+use super::order::Graph;
+use super::outlook::Outlook;
 use super::pairings::Link;
 use super::profile::{HUB, ONES, Profile};
 
@@ -26,20 +28,9 @@ pub(super) struct Step {
     pub(super) end: End,
     /// Each way to finish the square, by the links that it has: the links that it then takes.
     pub(super) ways: [Vec<u64>; 3],
-    /// The squares that have no move still to come, and those that have one.
-    stranded: [u64; 2],
-    hub: Option<HubRoom>,
-    /// The profile of a finished cycle, if the frontier has every square that is left.
-    finished: Option<Profile>,
+    pub(super) outlook: Outlook,
     /// Whether the squares that are left are counted as a board of their own too.
     pub(super) restarts: bool,
-}
-
-/// Of the squares to come: how many links of the hub they leave free, and how many may be an end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct HubRoom {
-    free: u32,
-    takers: u32,
 }
 
 /// One profile that leads to another by some links. Each is a place in its layer's list.
@@ -49,8 +40,18 @@ pub(super) struct Edge {
     pub(super) after: u32,
 }
 
+/// Room for [`Step::edges`] to work in.
+#[derive(Default)]
+pub(super) struct Room {
+    fitting: Vec<u32>,
+    edges: Vec<Edge>,
+}
+
+/// Cursors that take turns, so that each goes on while the others wait for their loads.
+const CURSORS: usize = 4;
+
 /// How many profiles a cursor looks at in one go. So many [`Profile::PAST_ALL`] end every list.
-pub(super) const LOOKAHEAD: usize = 8;
+pub(super) const LOOKAHEAD: usize = 32;
 
 impl Step {
     /// A step for each square of a graph, in its order. `ends` is empty for cycles. The frontier
@@ -60,57 +61,16 @@ impl Step {
         ends: &'a [End],
         cuts: &'a [usize],
     ) -> impl Iterator<Item = Self> + 'a {
-        let has_hub = !ends.is_empty();
-        let end_of = move |place: Place| ends.get(place as usize).copied().unwrap_or(End::Never);
-        let count = |end: End| ends.iter().filter(|&&own| own == end).count() as u32;
-        let (mut forced, mut takers) = (count(End::Always), count(End::Maybe));
-        let mut to_come: Vec<usize> = graph
-            .places()
-            .map(|p| graph.near(p).len() + usize::from(end_of(p) == End::Always))
-            .collect();
-        // From the lowest digit up, and without the hub.
-        let mut frontier: Vec<Place> = vec![0];
+        let mut frontier = Frontier::new(graph, ends);
         graph.places().map(move |place| {
-            frontier.pop();
-            let top = 2 * (frontier.len() as u32 + u32::from(has_hub));
-            let later = || graph.near(place).iter().copied().filter(move |&next| next > place);
-            let mut arriving: Vec<Place> =
-                later().chain(graph.places().nth(place as usize + 1)).collect();
-            arriving.retain(|&next| match frontier.binary_search_by(|own| next.cmp(own)) {
-                Ok(_) => false,
-                Err(index) => (frontier.insert(index, next), true).1,
-            });
-            let digit = |index: usize| 1_u64 << (2 * (index + usize::from(has_hub)));
-            let bit = |place: Place| digit(frontier.partition_point(|&own| own > place));
-            later().for_each(|next| to_come[next as usize] -= 1);
-            let end = end_of(place);
-            (forced, takers) =
-                (forced - u32::from(end == End::Always), takers - u32::from(end == End::Maybe));
-            let mut arrivals: Vec<u64> = arriving.into_iter().map(|next| bit(next) - 1).collect();
-            let mut links: Vec<u64> =
-                later().map(bit).chain((end == End::Maybe).then_some(HUB)).collect();
-            arrivals.sort_unstable();
+            let (top, end) = (frontier.top(), frontier.end(place));
+            let arrivals = frontier.pass(place).into_iter().map(|bit| bit - 1).collect();
+            let later = graph.near(place).iter().filter_map(|&next| frontier.bit(next));
+            let mut links: Vec<u64> = later.chain((end == End::Maybe).then_some(HUB)).collect();
             links.sort_unstable();
-            let with = |moves: usize| {
-                frontier
-                    .iter()
-                    .filter(|&&own| to_come[own as usize] == moves)
-                    .map(|&own| bit(own))
-                    .sum()
-            };
-            let every: u64 = (0..frontier.len()).map(digit).sum::<u64>() + u64::from(has_hub);
-            Self {
-                top,
-                arrivals,
-                ways: ways(&links, end),
-                links,
-                end,
-                stranded: [with(0), with(1)],
-                hub: has_hub.then(|| HubRoom { free: 2 - forced, takers: takers.min(2) }),
-                finished: (place as usize + 1 + frontier.len() == graph.squares.len())
-                    .then_some(Profile(2 * every)),
-                restarts: cuts.binary_search(&(place as usize + 1)).is_ok(),
-            }
+            let (outlook, restarts) =
+                (frontier.outlook(), cuts.binary_search(&(place as usize + 1)).is_ok());
+            Self { top, arrivals, ways: ways(&links, end), links, end, outlook, restarts }
         })
     }
 
@@ -124,8 +84,27 @@ impl Step {
     /// The digits of the other squares, where they lie in the next layer.
     #[inline(always)]
     pub(super) fn rest(&self, profile: Profile) -> Profile {
-        let open_gap = |digits: u64, below: &u64| digits & below | (digits & !below) << 2;
-        Profile(self.arrivals.iter().fold(profile.0 & ((1 << self.top) - 1), open_gap))
+        self.arrivals.iter().fold(self.others(profile), |rest, &below| rest.with_gap(below))
+    }
+
+    /// The same of many, in loops that the compiler can spread over lanes.
+    #[inline(always)]
+    pub(super) fn rests(&self, profiles: &[Profile], rests: &mut Vec<Profile>) {
+        rests.clear();
+        rests.extend_from_slice(profiles);
+        for rest in &mut *rests {
+            *rest = self.others(*rest);
+        }
+        for &below in &self.arrivals {
+            for rest in &mut *rests {
+                *rest = rest.with_gap(below);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn others(&self, profile: Profile) -> Profile {
+        Profile(profile.0 & ((1 << self.top) - 1))
     }
 
     /// The least [`Self::rest`] of the profiles from one to another.
@@ -152,31 +131,6 @@ impl Step {
         place(&|next| next < targets[0])..place(&|next| next <= targets[targets.len() - 1])
     }
 
-    /// The profile in which every square has both its links, after the last step.
-    pub(super) fn finished(&self) -> Option<Profile> {
-        self.finished
-    }
-
-    /// Whether a profile of the next layer may yet be finished. The rules lose no tour:
-    ///
-    /// - *Early cycle.* With no loose end the cycle has closed, so every square must be on it.
-    /// - *Starved.* What the moves to come cannot give a square, only the hub can.
-    /// - *Idle hub.* Some square must be left to take each link that the hub lacks.
-    #[inline(always)]
-    pub(super) fn is_hopeful(&self, next: Profile) -> bool {
-        let (short, bare) = (!next.0 >> 1, !(next.0 | next.0 >> 1));
-        let [no_move, one_move] = self.stranded;
-        let lack = (short & no_move).count_ones() + (bare & (no_move | one_move)).count_ones();
-        let is_fed = match self.hub {
-            Some(HubRoom { free, takers }) => {
-                let left = free.wrapping_sub(next.0 as u32 % 4);
-                (lack <= left) & (left <= takers)
-            }
-            None => lack == 0,
-        };
-        is_fed & ((next.ends() != 0) | (Some(next) == self.finished))
-    }
-
     /// What taking the links of `way` does to the ends of a profile with this [`Self::rest`], in
     /// which the square has so many `links`.
     #[inline(always)]
@@ -187,38 +141,51 @@ impl Step {
     }
 
     /// Where one `way` leads from each of some sorted `rests`, if that is among `next`, which
-    /// ends in its padding. `edges` is room to work in.
+    /// ends in its padding.
     #[inline(always)]
     pub(super) fn edges<'a>(
         &self,
         rests: &[Profile],
         way: u64,
         next: &[Profile],
-        edges: &'a mut Vec<Edge>,
+        room: &'a mut Room,
     ) -> &'a [Edge] {
-        edges.resize(edges.len().max(rests.len() + 1), Edge::default());
+        let Room { fitting, edges } = room;
+        fitting.resize(fitting.len().max(rests.len() + CURSORS), 0);
+        edges.resize(fitting.len() + 1, Edge::default());
         // Each loop keeps an entry or overwrites it, so that no branch can be mispredicted.
-        let mut fitting = 0;
+        let mut len = 0;
         for (rest, before) in rests.iter().zip(0..) {
-            edges[fitting].before = before;
-            fitting += usize::from(!rest.is_full_at(way));
+            fitting[len] = before;
+            len += usize::from(!rest.is_full_at(way));
         }
-        let Some(first) = rests.first() else { return &[] };
+        if len == 0 {
+            return &[];
+        }
         // An untouched profile that starts a board of its own is no way on for this one.
-        let least = first.with(way).max(Profile(self.restarts.into()));
-        let (mut after, mut found) = (next.partition_point(|&own| own < least), 0);
-        for index in 0..fitting {
-            let before = edges[index].before;
-            let wanted = rests[before as usize].with(way);
-            loop {
-                let passed = next[after..][..LOOKAHEAD].iter().filter(|&&own| own < wanted).count();
-                after += passed;
-                if passed < LOOKAHEAD {
+        let first = usize::from(self.restarts && next[0] == Profile::UNTOUCHED);
+        let wanted = |index: usize| rests[fitting[index] as usize].with(way);
+        let (share, mut found) = (len.div_ceil(CURSORS), 0);
+        let mut cursors: [usize; CURSORS] = std::array::from_fn(|cursor| {
+            let wanted = wanted((cursor * share).min(len - 1));
+            next.partition_point(|&own| own < wanted).max(first)
+        });
+        for turn in 0..share {
+            for (cursor, after) in cursors.iter_mut().enumerate() {
+                let index = cursor * share + turn;
+                if index >= len {
                     break;
                 }
+                let wanted = wanted(index);
+                while next[*after + LOOKAHEAD - 1] < wanted {
+                    *after += LOOKAHEAD;
+                }
+                for half in (0..LOOKAHEAD.ilog2()).rev().map(|power| 1 << power) {
+                    *after += half * usize::from(next[*after + half - 1] < wanted);
+                }
+                edges[found] = Edge { before: fitting[index], after: *after as u32 };
+                found += usize::from(next[*after] == wanted);
             }
-            edges[found] = Edge { before, after: after as u32 };
-            found += usize::from(next[after] == wanted);
         }
         &edges[..found]
     }

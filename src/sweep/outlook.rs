@@ -1,0 +1,65 @@
+//! Which profiles cannot be finished, for reasons that take no search.
+
+use super::profile::Profile;
+
+/// What the squares that are left ask of the frontier.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Outlook {
+    pub(super) needs: Vec<Need>,
+    pub(super) hub: Option<HubRoom>,
+    /// The profile of a finished cycle, if the frontier has every square that is left.
+    pub(super) finished: Option<Profile>,
+}
+
+/// A square that cannot be sure of its two links from beyond the frontier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Need {
+    /// Its own digit's low bit, if it is on the frontier.
+    pub(super) own: u64,
+    /// The low bits of its neighbours there.
+    pub(super) near: u64,
+    /// The links that it can have from elsewhere: 0 or 1.
+    pub(super) beyond: u64,
+}
+
+/// Of the squares to come: how many links of the hub they leave free, and how many may be an end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct HubRoom {
+    pub(super) free: u64,
+    pub(super) takers: u64,
+}
+
+impl Outlook {
+    /// Drops hopeless profiles. The rules lose no tour:
+    ///
+    /// - *Early cycle.* With no loose end the cycle has closed, so every square must be on it.
+    /// - *Starved.* What a square's open neighbours cannot give it, only the hub can.
+    /// - *Idle hub.* Some square must be left to take each link that the hub lacks.
+    #[inline(always)]
+    pub(super) fn keep_hopeful(&self, profiles: &mut Vec<Profile>) {
+        let mut lacks = vec![0_u64; profiles.len()];
+        for &Need { own, near, beyond } in &self.needs {
+            for (lack, &Profile(digits)) in lacks.iter_mut().zip(&*profiles) {
+                // Its own digit counts as so many open neighbours, on bits that `near` has not.
+                let links = !digits >> 1 & near | digits & (3 * own) | digits >> 1 & own;
+                *lack += u64::from(links == 0)
+                    + (!beyond & u64::from(links & links.wrapping_sub(1) == 0));
+            }
+        }
+        let mut kept = 0;
+        for (index, lack) in lacks.into_iter().enumerate() {
+            let profile = profiles[index];
+            let is_fed = match self.hub {
+                Some(HubRoom { free, takers }) => {
+                    let left = free.wrapping_sub(profile.0 % 4);
+                    (lack <= left) & (left <= takers)
+                }
+                None => lack == 0,
+            };
+            profiles[kept] = profile;
+            kept +=
+                usize::from(is_fed & ((profile.ends() != 0) | (Some(profile) == self.finished)));
+        }
+        profiles.truncate(kept);
+    }
+}
