@@ -68,6 +68,11 @@ impl<'a> Block<'a> {
         self.lines().count()
     }
 
+    /// How often it has the number 1, as each grid does once.
+    pub(crate) fn firsts(self) -> usize {
+        self.tokens.iter().filter(|token| token.number() == Some(1)).count()
+    }
+
     /// The first byte of each line's first token.
     pub(crate) fn line_starts(self) -> impl Iterator<Item = usize> {
         self.lines().map(|line| line[0].at as usize)
@@ -120,7 +125,7 @@ impl<'a> Block<'a> {
         if let Some(first) = step(self.tokens) {
             return self.cut_before(|line| step(line) == Some(first));
         }
-        let grids = self.tokens.iter().filter(|token| token.number() == Some(1)).count();
+        let grids = self.firsts();
         let (lines, mut seen) = (self.line_count(), 0..);
         if grids < 2 || !lines.is_multiple_of(grids) {
             return vec![self];

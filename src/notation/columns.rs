@@ -49,9 +49,7 @@ impl Columns {
         } else if keys.iter().filter(|key| key.is_none()).count() > 1 {
             return None;
         }
-        let has = |wanted: [Key; 2]| wanted.iter().all(|&key| keys.contains(&Some(key)));
-        let is_header = [[Key::Row, Key::Col], [Key::X, Key::Y], [Key::Step, Key::Square]].map(has);
-        is_header.contains(&true).then_some(Self { delimiter, keys, has_rows: false })
+        Key::give_squares(&keys).then_some(Self { delimiter, keys, has_rows: false })
     }
 
     /// The tokens of a row that are in known columns, or nothing for a line that is no row.
@@ -74,7 +72,14 @@ impl Columns {
         let cells: Vec<Token> =
             line.iter().zip(keys).map(|(&token, key)| Token { key, ..token }).collect();
         let cells = only(&cells, |token| token.key.is_some());
-        self.has_rows = true;
-        (values(&cells) > 0 && cells[0].item != Item::Word).then_some(cells)
+        // A word and one value are a total.
+        let is_row = values(&cells) > usize::from(cells.first()?.item == Item::Word);
+        self.has_rows |= is_row;
+        is_row.then_some(cells)
+    }
+
+    /// Whether they hold below a line that is no row: a header may go on, as with units.
+    pub(super) fn outlast(&self, line: &[Token]) -> bool {
+        !self.has_rows && values(line) == 0
     }
 }

@@ -15,8 +15,10 @@ pub enum Setting {
     BlankHoles,
     /// The holes given for a board that the text implies.
     Holes,
-    /// The board, with its holes.
+    /// The board, to show that squares taken for holes are none.
     Board,
+    /// The holes of the board, to show that squares taken to be missing are holes.
+    BoardHoles,
     /// The board's size.
     Size,
     /// The board's size, or else the form.

@@ -26,6 +26,8 @@ pub(crate) enum Mark {
     Blank,
     /// A dash or a cross: a hole, or a square not reached.
     Filler,
+    /// The only cross of a grid: the start, or else a filler.
+    Cross,
 }
 
 impl Mark {
@@ -106,9 +108,21 @@ impl Grid {
                 marks[index] = Mark::Piece;
             } else if (first.min(1)..=last).count() > numbers().count() {
                 return Err(cross.is(text, NO_STEP));
+            } else if first == 1 && cross.len == 1 && !marks.contains(&Mark::Piece) {
+                marks[index] = Mark::Cross;
             }
         }
         Ok(marks)
+    }
+
+    /// The grid cut from top to bottom into `count` of one width, if it can be.
+    pub(crate) fn strips(&self, count: usize) -> Option<impl Iterator<Item = Self>> {
+        let (rows, cols) = (self.size[0], usize::from(self.size[1]));
+        let strip = move |index: usize| {
+            let cells = self.marks.chunks(cols / count).skip(index).step_by(count);
+            Self { size: [rows, (cols / count) as u16], marks: cells.flatten().copied().collect() }
+        };
+        cols.is_multiple_of(count).then(|| (0..count).map(strip))
     }
 
     /// Each square with its mark.

@@ -100,6 +100,9 @@ impl Search {
     fn object(&mut self, members: &Map<String, Value>, outer: Option<&Board>) {
         let own = members.get("board").and_then(Value::as_str).and_then(|text| text.parse().ok());
         let board = own.as_ref().or(outer);
+        if let Some(text) = columns(members) {
+            return self.found(board, Ok(text));
+        }
         let is_tour = |(name, value): &(&String, &Value)| {
             TOURS.iter().any(|tour| tour.eq_ignore_ascii_case(name))
                 && (value.is_array() || value.is_object() || value.as_str().is_some_and(is_listed))
@@ -187,40 +190,57 @@ fn rows(items: &[Value]) -> Option<String> {
 }
 
 /// The members of an object that have keys, with those of the objects inside it.
-fn keyed<'a>(value: &'a Value, found: &mut Vec<(Key, &'a str, &'a Value)>) {
+fn keyed<'a>(value: &'a Value, found: &mut Vec<(&'a str, &'a Value)>) {
     for (name, member) in value.as_object().into_iter().flatten() {
         match Key::of(name) {
             _ if member.is_object() => keyed(member, found),
-            Some(key) if is_step(member) => found.push((key, name, member)),
+            Some(_) if is_step(member) => found.push((name, member)),
             _ => {}
         }
     }
 }
 
-/// An array of objects like `{"x": 0, "y": 0}` as a table with a header.
-fn table(items: &[Value]) -> Option<String> {
-    let mut header = Vec::new();
-    keyed(items.first()?, &mut header);
-    let has =
-        |wanted: [Key; 2]| wanted.iter().all(|key| header.iter().any(|column| column.0 == *key));
-    if ![[Key::Row, Key::Col], [Key::X, Key::Y], [Key::Step, Key::Square]].into_iter().any(has) {
-        return None;
-    }
+/// An array of objects like `{"x": 0, "y": 0}` as a table.
+fn table<'a>(items: &'a [Value]) -> Option<String> {
     // Objects may give their members in any order.
-    header.sort_by_key(|&(_, name, _)| name);
-    let mut text = header.iter().map(|(_, name, _)| format!("{name}|")).collect::<String>() + "\n";
-    for item in items {
+    let cells = |item: &'a Value| {
         let mut cells = Vec::new();
         keyed(item, &mut cells);
-        cells.sort_by_key(|&(_, name, _)| name);
-        if !cells.iter().map(|cell| cell.1).eq(header.iter().map(|column| column.1)) {
-            return None;
-        }
-        for (_, _, value) in cells {
-            write_scalars(&mut text, value);
-            text.push('|');
-        }
-        text.push('\n');
+        cells.sort_by_key(|&(name, _)| name);
+        cells.into_iter().unzip::<_, _, Vec<&str>, Vec<&Value>>()
+    };
+    let (names, _) = cells(items.first()?);
+    let mut text = header(&names)?;
+    for (own, values) in items.iter().map(cells) {
+        write_row(&mut text, Some(values).filter(|_| own == names)?);
     }
     Some(text)
+}
+
+/// An object like `{"x": [0, 1], "y": [0, 2]}` as a table.
+fn columns(members: &Map<String, Value>) -> Option<String> {
+    let keyed = members.iter().filter(|(name, _)| Key::of(name).is_some());
+    let (names, columns): (Vec<&str>, Vec<&Vec<Value>>) =
+        keyed.filter_map(|(name, value)| Some((name.as_str(), value.as_array()?))).unzip();
+    let mut text = header(&names).filter(|_| names.len() > 1)?;
+    for row in 0..columns.iter().map(|column| column.len()).max()? {
+        write_row(&mut text, columns.iter().map(|column| column.get(row).unwrap_or(&Value::Null)));
+    }
+    Some(text)
+}
+
+/// The first line of a table, if its columns can hold squares. One column alone needs none.
+fn header(names: &[&str]) -> Option<String> {
+    match Vec::from_iter(names.iter().map(|name| Key::of(name)))[..] {
+        [Some(Key::Square)] if names[0] != "to" => Some(String::new()),
+        ref keys => Key::give_squares(keys).then(|| names.join("|") + "|\n"),
+    }
+}
+
+fn write_row<'a>(text: &mut String, cells: impl IntoIterator<Item = &'a Value>) {
+    for cell in cells {
+        write_scalars(text, cell);
+        text.push('|');
+    }
+    text.push('\n');
 }

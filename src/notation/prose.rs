@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::error::line_around;
-use super::token::{Gap, Item, Key, Sign, Token, only};
+use super::token::{Gap, Item, Key, Sign, Token, only, split};
 
 /// More values than this after a caption are no part of a sentence.
 const FEW: usize = 3;
@@ -36,7 +36,24 @@ pub(super) fn values(line: &[Token]) -> usize {
     line.iter().filter(|token| token.is_data()).count()
 }
 
-/// Makes a label of each word that comes three times or more, with values, and with no line between.
+/// The signs that share a line with values, and do more than open or close it.
+pub(super) fn cell_signs(tokens: &[Token]) -> Vec<Item> {
+    let mut signs = Vec::new();
+    let rows = || split(tokens, Gap::LINE).filter(|line| values(line) > 0);
+    let is_framed = rows().all(|row| row[0].is_sign() && row[0].item == row[row.len() - 1].item);
+    for row in rows() {
+        let cells = if is_framed { &row[1..row.len() - 1] } else { row };
+        for sign in cells.iter().filter(|token| token.is_sign()) {
+            if !signs.contains(&sign.item) {
+                signs.push(sign.item);
+            }
+        }
+    }
+    signs
+}
+
+/// Makes a label of each word that comes three times or more, with values, and with no line
+/// between. The parts of a step may have a line each, so their words may be farther apart.
 pub(super) fn find_labels(text: &str, tokens: &mut [Token]) {
     // For each word, its last line, and its last two places in the run that it is in.
     let mut runs: HashMap<&str, (usize, [Option<usize>; 2])> = HashMap::new();
@@ -52,8 +69,9 @@ pub(super) fn find_labels(text: &str, tokens: &mut [Token]) {
             if !is_word(&tokens[..line.end], index) {
                 continue;
             }
-            let run = runs.entry(tokens[index].text(text)).or_default();
-            let [older, old] = if run.0 + 1 >= number { run.1 } else { [None; 2] };
+            let word = tokens[index].text(text);
+            let (run, apart) = (runs.entry(word).or_default(), Key::of(word).map_or(1, |_| 3));
+            let [older, old] = if run.0 + apart >= number { run.1 } else { [None; 2] };
             *run = (number, [old, Some(index)]);
             if let (Some(older), Some(old)) = (older, old) {
                 [older, old, index].into_iter().for_each(|place| tokens[place].item = Item::Label);
@@ -63,11 +81,11 @@ pub(super) fn find_labels(text: &str, tokens: &mut [Token]) {
 }
 
 impl Line {
-    /// `is_alone` says that no other line of the text has a value.
-    pub(super) fn of(text: &str, line: &[Token], is_alone: bool) -> Self {
+    /// `is_alone` says that no other line of the text has a value. `signs` are its [`cell_signs`].
+    pub(super) fn of(text: &str, line: &[Token], is_alone: bool, signs: &[Item]) -> Self {
         let (words, values) = (words(line), values(line));
         if values == 0 {
-            return Self::without_values(text, line);
+            return Self::without_values(text, line, signs);
         } else if words == 0 || is_lettered_row(line) {
             return Self::Data(0..line.len());
         } else if let Some(data) = between_words(text, line, is_alone) {
@@ -83,14 +101,20 @@ impl Line {
         }
     }
 
-    /// Signs alone are a row of holes, unless they are drawn as a rule is.
-    fn without_values(text: &str, line: &[Token]) -> Self {
+    /// Signs alone are a row of holes, unless they are drawn as a rule is, or no other row has such.
+    fn without_values(text: &str, line: &[Token], signs: &[Item]) -> Self {
         const X: Item = Item::Letter(b'x' - b'a');
         let is_long = |token: &Token| token.text(text).chars().count() > 2;
         let is_dashed = line.iter().all(|token| token.item == Item::Sign(Sign::Dashes));
+        let is_stroke = |token: &Token| {
+            matches!(token.item, Item::Sign(Sign::Dashes | Sign::Cross))
+                && !token.text(text).contains(char::is_alphabetic)
+                && !signs.contains(&token.item)
+        };
         let has_joints = || line_around(text, line[0].at as usize).contains(['+', ':']);
         if line.iter().all(|token| token.is_sign() && is_long(token)) && line.len() == 1
             || is_dashed && (line.iter().any(is_long) || has_joints())
+            || line.iter().all(is_stroke)
         {
             Self::Rule
         } else if line.iter().all(|token| token.is_sign() || token.item == X) {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::columns::Columns;
 use super::markup::without_markup;
-use super::prose::{Line, find_labels, keyed, values};
+use super::prose::{Line, cell_signs, find_labels, keyed, values};
 use super::token::{Gap, Token, split, tokens};
 use super::{Block, Problem};
 
@@ -62,8 +62,9 @@ struct Sieve {
 impl Sieve {
     fn sift(text: &str, tokens: &[Token]) -> Self {
         let (mut sieve, mut columns, all_values) = (Self::default(), None, values(tokens));
+        let signs = cell_signs(tokens);
         for line in split(tokens, Gap::LINE) {
-            let kind = Line::of(text, line, values(line) == all_values);
+            let kind = Line::of(text, line, values(line) == all_values, &signs);
             sieve.gap = sieve.gap.or(line[0].gap);
             if matches!(kind, Line::Rule) {
                 sieve.gap = sieve.gap.or(Gap::BLANK);
@@ -72,7 +73,7 @@ impl Sieve {
                 sieve.keep(&row, true);
                 continue;
             }
-            columns = Columns::from_header(text, line);
+            columns = Columns::from_header(text, line).or(columns.filter(|old| old.outlast(line)));
             match kind {
                 Line::Prose | Line::Rule => sieve.skip(line),
                 Line::Labelled => sieve.keep(&keyed(text, line), true),

@@ -99,6 +99,7 @@ fn holes_may_be_blanks_and_rows_may_be_cut_short() {
         (",1,1,1\n1,1,,\n1,1,1,1", ' '),
         ("\tx\tx\tx\nx\tx\t\t\nx\tx\tx\tx", ' '),
         ("{\" xxx\",\n \"xx  \",\n \"xxxx\"}", ' '),
+        ("#---\n--##\n----", '#'),
         ("3 4\n. 0 0 0\n0 0\n0 0 0 0", '.'),
         ("3 - 0 0 0\n2 0 0\n1 0 0 0 0\n  a b c d", '-'),
         ("+----+\n|-000|\n|00--|\n|0000|\n+----+", '-'),
@@ -106,6 +107,7 @@ fn holes_may_be_blanks_and_rows_may_be_cut_short() {
     ] {
         assert_eq!(map(text, Some(hole)), "3x4 a3 c2 d2", "{text}");
     }
+    assert!(map("__ __ __\n__ __ __", Some(' ')).contains("wider than one character"));
     assert_eq!(map("oo\noo\n\noo", Some(' ')), "4x2 a2 b2");
     for (text, hole) in [("o o o o\no o o o\no  o  o", ' '), ("o o o\n o o o", '#')] {
         assert!(map(text, Some(hole)).contains("not in line"), "{text}");
@@ -119,6 +121,7 @@ fn one_square_of_a_map_may_be_marked_as_the_start() {
         ("♞ . .\n. # .", None),
         ("100\n0-0", Some('-')),
         ("sxx\nx.x", Some('.')),
+        ("Boo\noxo", Some('x')),
         ("1 0 0\n0   0", Some(' ')),
     ] {
         assert_eq!(map(text, hole), "2x3 b1 from a2", "{text}");

@@ -2,7 +2,7 @@
 
 use super::trial::Trial;
 use super::{Fault, Judge, Verdict};
-use crate::notation::{Block, Cut, Form, Note, Problem, Sheet};
+use crate::notation::{Block, Cut, Form, Grid, Note, Problem, Setting, Sheet, Written};
 
 /// The squares that the boards of a block's parts may have, for each token and in any case. Parts
 /// far smaller than their boards are no tours, and following them all would take too long.
@@ -67,13 +67,26 @@ impl Judge {
     /// The block whole, or as the first of `cuts` that explains it better leaves it.
     fn parts<'a>(&self, block: Block<'a>, cuts: &[Cut]) -> Vec<Part<'a>> {
         let whole = self.part(block);
-        let is_open =
-            |&index: &usize| !whole.is_tour() && (cuts[index] < Cut::Restart || !whole.is_sound());
+        if whole.is_tour() || whole.is_ambiguous() {
+            return vec![whole];
+        }
+        let is_open = |&index: &usize| cuts[index] < Cut::Restart || !whole.is_sound();
         let better = (0..cuts.len()).filter(is_open).find_map(|index| {
             let parts = self.cut(block, cuts[index], &cuts[index + 1..])?;
             whole.gives_way_to(&parts, cuts[index]).then_some(parts)
         });
-        better.unwrap_or_else(|| vec![whole])
+        let abreast = || (!whole.is_sound()).then(|| self.abreast(block)).flatten();
+        better.or_else(abreast).unwrap_or_else(|| vec![whole])
+    }
+
+    /// Grids of one size that stand side by side.
+    fn abreast<'a>(&self, block: Block<'a>) -> Option<Vec<Part<'a>>> {
+        let is_allowed = self.form.is_none_or(|form| form == Form::Grid) && block.firsts() > 1;
+        let reading = is_allowed.then(|| block.readings(None, Some(Form::Grid)).next())??;
+        let Written::Grid(grid) = reading.ok()?.written else { return None };
+        let part = |grid: Grid| Part { block, trial: self.follow_grid(&grid), is_aside: false };
+        let parts: Vec<Part> = grid.strips(block.firsts())?.map(part).collect();
+        parts.iter().all(Part::is_convincing).then_some(parts)
     }
 
     fn cut<'a>(&self, block: Block<'a>, cut: Cut, finer: &[Cut]) -> Option<Vec<Part<'a>>> {
@@ -102,6 +115,11 @@ impl Part<'_> {
 
     fn is_tour(&self) -> bool {
         self.is(|trial| trial.verdict.is_tour())
+    }
+
+    fn is_ambiguous(&self) -> bool {
+        let setting = self.trial.as_ref().err().and_then(|problem| problem.note.setting);
+        matches!(setting, Some(Setting::EitherForm(..) | Setting::Size))
     }
 
     /// A lone `1` is a tour of one square, and shows nothing.

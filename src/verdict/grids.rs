@@ -7,6 +7,9 @@ use crate::notation::{Form, Grid, Mark, Note, Problem, Setting};
 
 impl Judge {
     pub(super) fn follow_grid(&self, grid: &Grid) -> Result<Trial, Problem> {
+        if grid.marks.contains(&Mark::Cross) {
+            return self.follow_grid(&self.without_cross(grid)?);
+        }
         let mut notes = Vec::new();
         let board = self.grid_board(grid, &mut notes)?;
         let is_step = |&(number, square): &Numbered| number > 0 || board.contains(square);
@@ -26,7 +29,27 @@ impl Judge {
         {
             verdict.fault = Some(Fault::Gaps(steps.len()));
         }
+        if verdict.fault == Some(Fault::Unfinished)
+            && self.board.is_none()
+            && !verdict.board.has_holes()
+        {
+            notes.push(
+                Note::new("it is a tour if the missing squares are holes")
+                    .decided_by(Setting::BoardHoles),
+            );
+        }
         Ok(trial.noting(notes))
+    }
+
+    /// A lone cross is the start if step 1 is a move from it.
+    fn without_cross(&self, grid: &Grid) -> Result<Grid, Problem> {
+        let board = self.board(grid.size)?;
+        let find = |wanted: Mark| grid.cells().find(|cell| cell.1 == wanted).map(|cell| cell.0);
+        let is_start = (find(Mark::Cross).zip(find(Mark::Number(1))))
+            .is_some_and(|(cross, first)| board.contains(cross) && board.is_move(cross, first));
+        let meant = if is_start { Mark::Piece } else { Mark::Filler };
+        let marks = grid.marks.iter().map(|&mark| if mark == Mark::Cross { meant } else { mark });
+        Ok(Grid { size: grid.size, marks: marks.collect() })
     }
 
     /// The grid's holes are added to the board that was given, unless that has holes of its own.

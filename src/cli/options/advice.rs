@@ -15,6 +15,7 @@ pub(in crate::cli) fn advice(setting: Setting) -> String {
         Setting::BlankHoles => "; --hole-char ' ' takes blanks for holes".to_owned(),
         Setting::Holes => ", in --holes".to_owned(),
         Setting::Board => "; --board or --map takes them for squares not reached".to_owned(),
+        Setting::BoardHoles => ", which --holes or --map can say".to_owned(),
         Setting::Size => " with --board".to_owned(),
         Setting::SizeOrForm => " with --board, or say --as list or --as indices".to_owned(),
         Setting::EitherForm(one, other) => {

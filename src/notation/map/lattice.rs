@@ -67,7 +67,22 @@ fn among_blanks(
             .unwrap_or(&rows[0][0])
             .problem("this square is not in line with the others"));
     }
+    if !is_delimited && has_wide_cells(rows) {
+        return Err(
+            rows[0][0].problem("the squares look wider than one character: draw each with one")
+        );
+    }
     Ok(symbols().map(|s| square((s.line - top) / down, (across(s) - left) / pitch)).collect())
+}
+
+/// Whether nearly all symbols are in runs of one width, 2 or 3, that end a run and a blank apart.
+fn has_wide_cells(rows: &[Row]) -> bool {
+    let runs =
+        || rows.iter().flat_map(|row| row.chunk_by(|one, next| one.column + 1 == next.column));
+    let Some(first) = runs().next().map(|run| run[run.len() - 1].column) else { return false };
+    let pitch = runs().map(|run| run[run.len() - 1].column.abs_diff(first)).fold(0, common_factor);
+    let full = runs().filter(|run| run.len() + 1 == pitch).count();
+    (3..=4).contains(&pitch) && runs().count() > 2 * rows.len() && 4 * full > 3 * runs().count()
 }
 
 fn common_factor(one: usize, other: usize) -> usize {

@@ -3,10 +3,17 @@
 mod labels;
 mod lattice;
 
+use std::collections::BTreeMap;
+
 use super::list::too_wide;
 use super::token::{narrow, plain};
 use super::{Note, Problem, ReadError, Setting};
 use crate::board::{Board, Square};
+
+/// The usual marks for a start.
+const START: &str = "skn1@♞♘♚♔";
+/// Marks for an end or a hole.
+const NO_START: &str = "eg#.-_";
 
 /// What a drawing shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,11 +67,16 @@ impl Symbol {
 /// character is a square, and a short row ends in holes. One square may be marked as the start.
 pub fn read_map(text: &str, hole: Option<char>) -> Result<Map, ReadError> {
     let plain_hole = hole.map_or('#', |hole| plain(hole).to_ascii_lowercase());
-    read(text, plain_hole, hole.is_some()).map_err(|problem| problem.in_text(text))
+    let read = |has_dashes: bool| {
+        read(text, lines(text, plain_hole, has_dashes)?, plain_hole, hole.is_some())
+    };
+    // Dashes are borders, unless the map makes sense only with them as its squares.
+    let map = read(false).or_else(|problem| hole.and_then(|_| read(true).ok()).ok_or(problem));
+    map.map_err(|problem| problem.in_text(text))
 }
 
-fn read(text: &str, hole: char, is_chosen: bool) -> Result<Map, Problem> {
-    let rows = labels::without_labels(lines(text, hole)?, hole)?;
+fn read(text: &str, lines: Vec<Row>, hole: char, is_chosen: bool) -> Result<Map, Problem> {
+    let rows = labels::without_labels(lines, hole)?;
     let first = rows.first().ok_or_else(|| Problem::new("the map has no squares").at(0))?[0];
     let start = start_mark(text, &rows, hole, is_chosen)?;
     let places = lattice::places(&rows, hole, is_chosen)?;
@@ -88,7 +100,7 @@ fn read(text: &str, hole: char, is_chosen: bool) -> Result<Map, Problem> {
 }
 
 /// The symbols of each line that has any, less spaces and borders.
-fn lines(text: &str, hole: char) -> Result<Vec<Row>, Problem> {
+fn lines(text: &str, hole: char, has_dashes: bool) -> Result<Vec<Row>, Problem> {
     // Room for labels and titles, short of letting a wrong file fill the memory.
     let most = 2 * usize::from(Board::MAX_SIDE);
     let is_border = |symbol: char| {
@@ -96,7 +108,9 @@ fn lines(text: &str, hole: char) -> Result<Vec<Row>, Problem> {
             || "[]{}()".contains(symbol)
     };
     let is_blank = |symbol: char| symbol.is_whitespace() || symbol == '\x1a';
-    let is_drawn = |symbol: char| !is_blank(symbol) && (symbol == hole || !is_border(symbol));
+    let is_drawn = |symbol: char| {
+        !is_blank(symbol) && (symbol == hole || symbol == '-' && has_dashes || !is_border(symbol))
+    };
     let (mut rows, mut start, mut number) = (Vec::new(), 0, 0);
     for line in text.split_inclusive(['\n', '\r']) {
         let mut field = 0;
@@ -127,11 +141,14 @@ fn start_mark(
     hole: char,
     is_chosen: bool,
 ) -> Result<Option<usize>, Problem> {
-    // Until the hole is named, a cross or a star could be one.
-    let marks = if is_chosen { "skn1@♞♘♚♔*x2" } else { "skn1@♞♘♚♔" };
     let squares = || rows.iter().flatten().filter(|symbol| symbol.plain != hole);
-    let is_lone = |mark: char| squares().filter(|symbol| symbol.plain == mark).count() == 1;
-    let start = marks.chars().find(|&mark| is_lone(mark)).filter(|_| squares().count() > 1);
+    let mut counts: BTreeMap<char, usize> = BTreeMap::new();
+    squares().for_each(|symbol| *counts.entry(symbol.plain).or_default() += 1);
+    let lone = || counts.iter().filter(|&(_, &count)| count == 1).map(|(&mark, _)| mark);
+    // Until the hole is named, an unusual mark could be one.
+    let is_unusual_start = |mark: &char| is_chosen && !NO_START.contains(*mark);
+    let start = lone().find(|&mark| START.contains(mark)).or_else(|| lone().find(is_unusual_start));
+    let start = start.filter(|_| counts.len() > 1);
     let mut others = squares().filter(|symbol| Some(symbol.plain) != start).peekable();
     let square = others.peek().filter(|_| is_chosen).map_or('.', |first| first.plain);
     if let Some(stray) = others.find(|symbol| symbol.plain != square) {

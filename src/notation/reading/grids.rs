@@ -41,7 +41,9 @@ impl<'a> Rows<'a> {
     fn find(block: Block<'a>) -> Vec<Self> {
         let rows = |rows: Vec<&'a [Token]>, are_lines| Self { rows, are_lines, notes: Vec::new() };
         let even = |at: Gap| {
-            let parts: Vec<&[Token]> = split(block.tokens, at).collect();
+            let is_comment = block.tokens[0].is_sign() && block.line_count() == 1;
+            let mut parts: Vec<&[Token]> = split(block.tokens, at).collect();
+            parts.drain(..usize::from(is_comment && parts[0].len() == 1));
             let is_even = parts.iter().all(|row| row.len() == parts[0].len() && row.len() > 1);
             (parts.len() > 1 && is_even).then(|| rows(parts, false))
         };
@@ -57,7 +59,7 @@ impl<'a> Rows<'a> {
     fn unlabelled(self, text: &str) -> Vec<Self> {
         let mut all = vec![self.clone()];
         if let Some(uncommented) = self.uncommented() {
-            all.insert(usize::from(self.opens_with_holes(text)), uncommented);
+            all.insert(usize::from(self.opens_with_holes(text, &uncommented)), uncommented);
         }
         for edge in [Self::below_header, Self::above_footer, Self::past_left, Self::short_of_right]
         {
@@ -70,7 +72,7 @@ impl<'a> Rows<'a> {
         Self { rows, are_lines: self.are_lines, notes: self.notes.clone() }
     }
 
-    /// The rows after a sign that opens them all.
+    /// The rows after a sign that opens them all, and before it if it closes them all too.
     fn uncommented(&self) -> Option<Self> {
         let sign = self.rows[0][0];
         let is_marked = |row: &&[Token]| row[0].item == sign.item;
@@ -80,15 +82,19 @@ impl<'a> Rows<'a> {
         {
             return None;
         }
-        let rest = self.rows.iter().map(|row| &row[1..]).filter(|row| !row.is_empty());
+        let is_frame =
+            self.rows.iter().all(|row| row.len() > 1 && row[row.len() - 1].item == sign.item);
+        let rest = self.rows.iter().map(|row| &row[1..row.len() - usize::from(is_frame)]);
+        let rest = rest.filter(|row| !row.is_empty());
         let mut rows = Some(self.with(rest.collect())).filter(|rest| rest.rows.len() > 1)?;
-        rows.notes.push(Note::new("the mark before each row was taken for a comment's"));
+        rows.notes
+            .push(Note::new("the mark before each row is taken for a comment mark or a frame"));
         Some(rows)
     }
 
     /// Whether such a sign is likelier a hole: others are like it, or it is padded as numbers are.
-    fn opens_with_holes(&self, text: &str) -> bool {
-        let (sign, cells) = (self.rows[0][0], || self.rows.iter().flat_map(|row| &row[1..]));
+    fn opens_with_holes(&self, text: &str, rest: &Self) -> bool {
+        let (sign, cells) = (self.rows[0][0], || rest.rows.iter().copied().flatten());
         let indent = sign.at as usize - line_start(text, sign.at as usize);
         let is_padded = cells().map(|cell| cell.text(text).len()).max() == Some(indent + 1);
         let is_bracketed = cells().any(|cell| cell.gap.has(Gap::BRACKET));

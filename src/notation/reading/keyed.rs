@@ -4,7 +4,7 @@ use super::lists::{Run, listed};
 use super::{Fit, Reading, Written};
 use crate::board::Square;
 use crate::notation::list::{NO_SQUARE, Place};
-use crate::notation::token::{Gap, Key, Token, narrow, only, split};
+use crate::notation::token::{Gap, Item, Key, Token, narrow, only, split};
 use crate::notation::{List, Pairs, Problem};
 
 const HALF: &str = "half a square: there are not as many rows as columns";
@@ -14,7 +14,9 @@ impl Run<'_> {
     pub(super) fn keyed(self, tokens: &[Token]) -> Option<Result<Reading, Problem>> {
         let has = |key: &Key| tokens.iter().any(|token| token.key == Some(*key));
         let axes = [([Key::Row, Key::Col], Pairs::RowCol), ([Key::X, Key::Y], Pairs::XY)];
-        let (keys, pairs) = axes.into_iter().find(|(keys, _)| keys.iter().all(has))?;
+        let Some((keys, pairs)) = axes.into_iter().find(|(keys, _)| keys.iter().all(has)) else {
+            return self.keyed(&with_keys(self.text, tokens)?);
+        };
         Some(self.by_axes(tokens, keys).and_then(|list| {
             if tokens.iter().any(Token::is_name) {
                 return self.named_twice(tokens, &list);
@@ -67,4 +69,35 @@ fn leaps(list: &List) -> Vec<[u16; 2]> {
         [down.min(across), down.max(across)]
     };
     squares.iter().zip(squares.iter().skip(1)).map(leap).collect()
+}
+
+/// Gives keys to rows and columns that have no labels, but can be nothing else: those of `r2c1`,
+/// and the pairs beside names, as in `7. b3 (4, 2)`.
+fn with_keys(text: &str, tokens: &[Token]) -> Option<Vec<Token>> {
+    let axis = |token: &Token, letter: char, key: Key| match token.item {
+        Item::Name { rank, after_piece: None, col: ..26 }
+            if token.text(text).to_ascii_lowercase().starts_with(letter) =>
+        {
+            Some(Token { item: Item::Number(rank.into()), key: Some(key), ..*token })
+        }
+        _ => None,
+    };
+    let cell = |two: &[Token]| match two {
+        [row, col] if row.end() == col.at as usize => {
+            Some([axis(row, 'r', Key::Row)?, axis(col, 'c', Key::Col)?])
+        }
+        _ => None,
+    };
+    if let Some(cells) = tokens.chunks(2).map(cell).collect::<Option<Vec<[Token; 2]>>>() {
+        return Some(cells.concat()).filter(|keyed| keyed.len() > 2);
+    }
+    let names = tokens.iter().filter(|token| token.is_name()).count();
+    let period = [3, 4].into_iter().find(|period| names > 2 && period * names == tokens.len())?;
+    let mut keyed = tokens.to_vec();
+    for step in keyed.chunks_mut(period) {
+        let mut numbers = step.iter_mut().rev().filter(|token| token.number().is_some());
+        numbers.next()?.key = Some(Key::Col);
+        numbers.next()?.key = Some(Key::Row);
+    }
+    Some(keyed)
 }

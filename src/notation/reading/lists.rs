@@ -91,6 +91,12 @@ impl Run<'_> {
                 readings.push(list.map(|list| listed(list, Fit::Possible)));
             }
         }
+        if !is_decided && is_allowed(Form::List) {
+            readings.extend(self.run_together(tokens).map(|list| {
+                let note = Note::new("each number's two digits are a pair");
+                Ok(listed(list, Fit::Possible).noting([note]))
+            }));
+        }
         if !is_decided && is_allowed(Form::Indices) {
             readings
                 .push(self.indices(tokens).map(|list| Reading::new(Written::Indices(list), fit)));
@@ -133,6 +139,16 @@ impl Run<'_> {
         }
         let note = Note::new("read as pairs").decided_by(Setting::OtherForm(Form::Grid));
         Ok(listed(list, fit).noting([note]))
+    }
+
+    /// Pairs with nothing between their digits, as in `11 32 51`.
+    fn run_together(self, tokens: &[Token]) -> Option<List> {
+        let mut list = List::default();
+        for &token in tokens {
+            let digits = narrow(token.number().filter(|_| token.len == 2)?);
+            list.push(self.text, token, Place::Pair(digits / 10, digits % 10)).ok()?;
+        }
+        Some(list.into_path())
     }
 
     fn indices(self, tokens: &[Token]) -> Result<List, Problem> {

@@ -53,15 +53,18 @@ impl<'a> Trimmed<'a> {
         let first = || body.lines().next();
         let is_short =
             |line: &[Token]| line.len() <= 2 && first().is_some_and(|f| line.len() < f.len());
+        let is_start = |line: &[Token]| {
+            let is_same = line.iter().zip(body.tokens).all(|(own, other)| own.item == other.item);
+            is_same && !body.tokens[0].gap.has(Gap::COMMA.or(Gap::ARROW))
+        };
         let is_continued = |line: &[Token]| {
             line[0].gap.has(Gap::COMMA.or(Gap::ARROW)) && !line[0].gap.has(Gap::BRACKET)
         };
         // Two long lines of numbers are the beginning of a grid.
         self.margins().filter(|line| line.len() > 2 && self.is_bare(line)).count() < 2
-            && self
-                .above
-                .iter()
-                .all(|line| is_margin(line, first()) || is_short(line) && self.is_bare(line))
+            && self.above.iter().all(|line| {
+                is_margin(line, first()) || is_short(line) && (self.is_bare(line) || is_start(line))
+            })
             && self.below.iter().all(|l| is_margin(l, body.lines().next_back()) && !is_continued(l))
     }
 

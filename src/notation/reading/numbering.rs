@@ -23,15 +23,16 @@ pub(super) fn without_numbers(tokens: &[Token], is_named: bool) -> Option<(Vec<T
         let numbers = steps.into_iter().collect::<Option<Vec<u32>>>().filter(|_| is_part)?;
         Some((only(tokens, |token| !is_step(token)), numbers))
     };
-    if is_named || tokens.iter().any(is_step) {
+    if tokens.iter().any(is_step) {
         return part(tokens);
     }
-    // A number goes before a pair, a whole move or an index, or after a pair.
-    let (period, first) =
-        [(3, 0), (3, 2), (5, 0), (2, 0)].into_iter().find(|&(period, first)| {
-            let values = tokens.iter().skip(first).step_by(period).map(Token::number);
-            tokens.len().is_multiple_of(period) && is_numbering(values, tokens.len() / period)
-        })?;
+    // A number goes before a pair, a whole move or an index, or after a pair or a name.
+    let places: &[(usize, usize)] =
+        if is_named { &[(2, 1)] } else { &[(3, 0), (3, 2), (5, 0), (2, 0)] };
+    let &(period, first) = places.iter().find(|&&(period, first)| {
+        let values = tokens.iter().skip(first).step_by(period).map(Token::number);
+        tokens.len().is_multiple_of(period) && is_numbering(values, tokens.len() / period)
+    })?;
     let mut tokens = tokens.to_vec();
     tokens.iter_mut().skip(first).step_by(period).for_each(|token| token.key = Some(Key::Step));
     part(&tokens)

@@ -62,6 +62,12 @@ pub(super) enum Key {
 }
 
 impl Key {
+    /// Whether columns with these keys hold squares: both axes, or a step and its square.
+    pub(super) fn give_squares(keys: &[Option<Self>]) -> bool {
+        let has = |wanted: &[Self; 2]| wanted.iter().all(|&key| keys.contains(&Some(key)));
+        [[Self::Row, Self::Col], [Self::X, Self::Y], [Self::Step, Self::Square]].iter().any(has)
+    }
+
     pub(super) fn of(word: &str) -> Option<Self> {
         const WORDS: [(Key, &[&str]); 6] = [
             (Key::Step, &["step", "move", "n", "no", "num", "number", "order", "visit", "turn"]),

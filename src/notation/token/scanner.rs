@@ -25,7 +25,7 @@ pub(in crate::notation) fn tokens(text: &str) -> Result<Vec<Token>, Problem> {
         let item = match symbol {
             'a'..='z' | 'A'..='Z' => cursor.name_or_word(),
             '0'..='9' => Some(cursor.number_or_word()),
-            '-' if !is_attached && cursor.take_minus() => Some(Item::Number(-cursor.digits())),
+            '-' if !is_attached && cursor.take_minus() => Some(Item::Number(-cursor.number())),
             '#' => cursor.take_all(|next| next == '#').then_some(Item::Sign(Sign::Hashes)),
             '?' => cursor.take_all(|next| next == '?').then_some(Item::Sign(Sign::Query)),
             '\x1b' if cursor.take_colour() => continue,
@@ -188,10 +188,29 @@ impl Cursor<'_> {
         value
     }
 
+    /// Takes digits, or a whole number as numerical programs save it: `1.200e+01`.
+    #[inline]
+    fn number(&mut self) -> i32 {
+        let (start, mut value) = (self.at, self.digits());
+        if matches!(self.peek(), Some('.' | 'e' | 'E')) {
+            self.attempt(|ahead| {
+                let is_scientific = (!ahead.take_one('.')
+                    || ahead.take_all(|d| d.is_ascii_digit()))
+                    && ahead.take(|next| matches!(next, 'e' | 'E')).is_some()
+                    && ahead.take_one('+')
+                    && ahead.take_all(|next| next.is_ascii_digit());
+                let real = is_scientific.then(|| ahead.text[start..ahead.at].parse::<f64>().ok());
+                let whole = real.flatten().filter(|real| real.fract() == 0.0);
+                whole.inspect(|&whole| value = whole as i32).is_some()
+            });
+        }
+        value
+    }
+
     /// `6x6`, `3ms` and `1st` are words, but `1Nf3` is a number and a name.
     #[inline]
     fn number_or_word(&mut self) -> Item {
-        let value = self.digits();
+        let value = self.number();
         let is_size = self.attempt(|ahead| {
             ahead.take(|next| matches!(next, 'x' | 'X' | '×' | '✕')).is_some()
                 && ahead.take_all(|next| next.is_ascii_digit())
@@ -223,7 +242,7 @@ impl Cursor<'_> {
             _ => None,
         };
         match (letters, self.is_at_digit()) {
-            (b"to" | b"then", false) => None,
+            (b"to" | b"then" | b"and", false) => None,
             ([letter], false) => Some(Item::Letter(letter - b'a')),
             (b"xx" | b"xxx" | b"nan" | b"na" | b"nil" | b"none" | b"null", false) => {
                 Some(Item::Sign(Sign::Cross))

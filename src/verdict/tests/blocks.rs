@@ -74,6 +74,10 @@ fn each_of_several_tours_is_judged() {
         format!("{{\"tours\": [{{\"id\": 1, \"path\": {NAMES:?}}}, {{\"path\": {back:?}}}]}}"),
         format!("{}\n\n{}", GRID.replace('\n', "\n\n"), REVERSED.replace('\n', "\n\n")),
         format!("{NAMES}\n{REVERSED}"),
+        GRID.lines()
+            .zip(REVERSED.lines())
+            .map(|(left, right)| [left, "   ", right, "\n"].concat())
+            .collect(),
     ] {
         assert_eq!(said(&judge(""), &text), [TOUR, BACK].join("\n"), "{text}");
     }

@@ -63,6 +63,17 @@ impl Steps<'_> {
             format!("[{}]", all(", ", |s| s.index.to_string())),
             self.wrapped(", ", |s| (s.index + 1).to_string()),
             all(" -> ", |s| s.index.to_string()),
+            all(" ", |s| format!("{}{}", s.row + 1, s.col + 1)),
+            all(" ", |s| format!("R{}C{}", s.row + 1, s.col + 1)),
+            all("\n", |s| format!("{}. {} ({}, {})", s.number, s.name, s.row, s.col)),
+            all("\n", |s| format!("{}: {}", s.name, s.number)),
+            all("\n", |s| format!("- row: {}\n  col: {}", s.row, s.col)),
+            format!("[{}]", all(",", |s| format!(r#"{{"square":"{}","exits":2}}"#, s.name))),
+            format!(
+                r#"{{"x":[{}],"y":[{}]}}"#,
+                all(",", |s| s.col.to_string()),
+                all(",", |s| s.y.to_string())
+            ),
             all("\n", |s| s.index.to_string()),
             format!("x,y\n{}", all("\n", |s| format!("{},{}", s.col, s.y))),
             format!(

@@ -56,6 +56,8 @@ fn names_are_read_however_they_are_set_apart() {
         format!("Tour: {NAMES}"),
         format!("# My 3x4 tour from a3\n\n{NAMES}\nFound in 3 ms\n"),
         format!("12\n{NAMES}"),
+        format!("a3\n{NAMES}"),
+        NAMES.replace(" d1", " and d1."),
     ]);
 }
 
@@ -69,6 +71,7 @@ fn pairs_are_read_however_they_are_set_apart() {
         PAIRS.replace(" 3,1 ", " 3,1\n"),
         format!("11\n{}", each(PAIRS, |_, pair| format!("({})->", pair.replace(',', " ")))),
         format!("[{}]", each(PAIRS, |_, pair| format!("[{pair}], "))),
+        format!("col,row\n(m),(m)\n{}", each(PAIRS, |_, p| format!("{},{}\n", &p[2..], &p[..1]))),
         format!("row,col\n{}", PAIRS.replace(' ', "\n")),
         each(PAIRS, |_, pair| format!("（{}）→", pair.replace(',', "，"))),
         each(PAIRS, |number, pair| format!("{number}: ({pair})\n")),
@@ -85,6 +88,13 @@ fn grids_are_read_with_borders_labels_and_titles() {
         "Row 0: 1 4 7 10\nRow 1: 8 11 2 5\nRow 2: 3 6 9 12".to_owned(),
         format!("My tour, 3 x 4\n\n{GRID}\nDone."),
         format!("3 4\n{GRID}"),
+        GRID.replace('\n', "\n- - - - - -\n"),
+        "| 1 | 4 | 7 | 10 |\n| - | - | - | - |\n| 8 | 11 | 2 | 5 |\n| 3 | 6 | 9 | 12 |".to_owned(),
+        "* * * * * *\n* 1 4 7 10 *\n* 8 11 2 5 *\n* 3 6 9 12 *\n* * * * * *".to_owned(),
+        "# => [[1, 4, 7, 10], [8, 11, 2, 5], [3, 6, 9, 12]]".to_owned(),
+        "X 3 6 9\n7 10 1 4\n2 5 8 11".to_owned(),
+        GRID.replacen('1', "K", 1),
+        "1.0e+00 4e+0 7.0E+00 1.0e+01\n8 1.100e+01 2 5\n3 6 9 1.2e+01".to_owned(),
         format!("[{}]", GRID.trim().replace('\n', "; ")),
         "[[0,3,6,9],[7,10,1,4],[2,5,8,11]]".to_owned(),
         "[[ 1.  4.  7. 10.]\n [ 8. 11.  2.  5.]\n [ 3.  6.  9. 12.]]".to_owned(),
