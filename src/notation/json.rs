@@ -12,6 +12,9 @@ use crate::board::Board;
 const MOST_NESTED: usize = 1 << 20;
 const MOST_VALUES: usize = 5 << 20;
 
+/// The most bytes of prose around the JSON.
+const MOST_PROSE: usize = 1 << 12;
+
 /// The most numbers in one step: a whole move, and its number.
 const STEP: usize = 5;
 
@@ -42,9 +45,9 @@ pub(crate) fn extracts(text: &str) -> Vec<Extract> {
         let opening = line.trim_start().chars().next();
         let is_json = opening == Some('{') || opening == Some('[') && values == 0;
         if !is_json || values == 0 && count(b",") > MOST_VALUES && !is_stream(text) {
-            words.push_str(line);
+            words.push_str(line.trim_start());
             search.at += line.len();
-            if words.len() > 1 << 12 && !words.trim().is_empty() {
+            if words.len() > MOST_PROSE {
                 return Vec::new();
             }
             continue;

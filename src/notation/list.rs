@@ -1,5 +1,7 @@
 //! The one grammar for lists of squares, in settings and in files.
 
+use std::borrow::Cow;
+
 use super::token::{Gap, Item, Sign, Token, narrow, only};
 use super::{Note, Problem, Setting};
 use crate::board::{Board, Square};
@@ -57,8 +59,9 @@ pub(super) enum Place {
 pub(super) type Vet<'a> = &'a dyn Fn(Token, Place) -> Result<(), Problem>;
 
 /// The tokens less the signs, which in a list are punctuation.
-pub(super) fn unsigned(tokens: &[Token]) -> Vec<Token> {
-    only(tokens, |token| !token.is_sign() || token.item == Item::Sign(Sign::Query))
+pub(super) fn unsigned(tokens: &[Token]) -> Cow<'_, [Token]> {
+    let is_kept = |token: &Token| !token.is_sign() || token.item == Item::Sign(Sign::Query);
+    if tokens.iter().all(is_kept) { tokens.into() } else { only(tokens, is_kept).into() }
 }
 
 impl List {

@@ -11,6 +11,9 @@ const SPARE_SQUARES: usize = 1 << 24;
 /// The least that a part counts for.
 const SQUARES_PER_PART: usize = 1 << 10;
 
+/// A cut is given up if so many of its first parts are nothing like tours.
+const MOST_IN_VAIN: usize = 1000;
+
 /// All that was found in a text.
 #[derive(Default)]
 pub(super) struct Findings {
@@ -92,12 +95,17 @@ impl Judge {
     fn cut<'a>(&self, block: Block<'a>, cut: Cut, finer: &[Cut]) -> Option<Vec<Part<'a>>> {
         let pieces = Some(block.parts(cut)).filter(|pieces| pieces.len() > 1)?;
         let (mut parts, mut room) = (Vec::new(), SQUARES_PER_TOKEN * block.len() + SPARE_SQUARES);
+        let mut is_promising = false;
         for piece in pieces {
             for part in self.parts(piece, finer) {
                 let area = part.trial.as_ref().map_or(0, |trial| trial.verdict.board().area());
                 let area = area.max(self.board.as_ref().map_or(0, |board| board.area()));
                 room = room.checked_sub(area.max(SQUARES_PER_PART))?;
+                is_promising |= part.is_convincing();
                 parts.push(part);
+            }
+            if !is_promising && parts.len() > MOST_IN_VAIN {
+                return None;
             }
         }
         let main =

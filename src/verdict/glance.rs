@@ -1,20 +1,37 @@
 //! A quick yes for the lines that `list` writes, which come by the million.
 
 use super::Judge;
-use crate::board::{Board, Route, Square};
+use crate::board::{Board, Square};
+use crate::question::Kind;
 
-/// Judges lines one after another, and remembers their board and the room for their squares.
+/// More than the ranks that two digits name, and than the columns that one letter does.
+const RANKS: usize = 128;
+const COLS: usize = 32;
+
+/// Passes lines one after another, with what it has learnt of their board. It never says no.
 #[derive(Clone, Debug)]
 pub struct Glance<'a> {
     judge: &'a Judge,
-    board: Option<Board>,
-    path: Vec<Square>,
+    chart: Option<Chart>,
 }
+
+/// A board as tables by rank and column.
+#[derive(Clone, Debug)]
+struct Chart {
+    board: Board,
+    /// For each rank, a bit for each column that is a square.
+    squares: [u32; RANKS],
+    /// Whether a step is a move, by its ranks and its columns, each modulo twice the most.
+    is_move: Box<[[bool; 2 * COLS]; 2 * RANKS]>,
+}
+
+/// A rank from 1, and a column from 0.
+type Name = (u8, u8);
 
 impl Judge {
     /// A faster way to pass many lines that are plainly tours.
     pub fn glance(&self) -> Glance<'_> {
-        Glance { judge: self, board: self.board.clone(), path: Vec::new() }
+        Glance { judge: self, chart: self.board.clone().and_then(Chart::new) }
     }
 }
 
@@ -22,35 +39,82 @@ impl Glance<'_> {
     /// Whether a line is closed, if it plainly passes: it is names like `b3` or `b12`, set apart by
     /// single spaces. For anything else, [`Judge::check`] must say.
     pub fn is_closed(&mut self, line: &str) -> Option<bool> {
-        let size @ [rows, cols] = self.read(line).filter(|_| self.judge.form.is_none())?;
-        let is_known = |board: &Board| [board.rows(), board.cols()] == size;
-        if self.judge.board.is_none() && !self.board.as_ref().is_some_and(is_known) {
-            let [hole_rows, hole_cols] = self.judge.holes.extent();
-            self.board = self.judge.board([rows.max(hole_rows), cols.max(hole_cols)]).ok();
-        }
-        let board = self.board.as_ref().filter(|board| board.square_count() == self.path.len())?;
-        for square in &mut self.path {
-            *square = Square::new(board.rows().checked_sub(square.row())?, square.col());
-        }
-        Route::check(board, &self.path).ok()?;
-        let is_closed = board.closes(self.path[0], self.path[self.path.len() - 1]);
-        self.judge.unmet(board, &self.path).is_none().then_some(is_closed)
+        let judge = Some(self.judge).filter(|judge| judge.form.is_none())?;
+        let ends = self.chart.as_ref().and_then(|chart| chart.ends(line));
+        let [start, end] = ends.or_else(|| self.on_new_board(line))?;
+        let board = &self.chart.as_ref()?.board;
+        let has_filters = judge.starts.is_some() || judge.end.is_some() || judge.kind != Kind::All;
+        let passes = !has_filters || judge.unmet(board, &[start, end]).is_none();
+        passes.then(|| board.closes(start, end))
     }
 
-    /// Reads the squares, each with its rank for a row, and gives the size that holds them.
-    fn read(&mut self, line: &str) -> Option<[u16; 2]> {
-        self.path.clear();
-        let (mut size, mut rest) = ([0; 2], line.as_bytes());
-        while let [letter @ b'a'..=b'z', digit @ b'1'..=b'9', ref after @ ..] = *rest {
-            let (rank, col) = (digit - b'0', letter - b'a');
-            let (rank, after) = match *after {
-                [digit @ b'0'..=b'9', ref after @ ..] => (10 * rank + (digit - b'0'), after),
-                _ => (rank, after),
-            };
-            rest = if after.is_empty() { after } else { after.strip_prefix(b" ")? };
-            self.path.push(Square::new(rank.into(), col.into()));
-            size = [size[0].max(rank), size[1].max(col + 1)];
-        }
-        (rest.is_empty() && !self.path.is_empty()).then_some(size.map(u16::from))
+    /// Charts the smallest board that holds a line, if that is another and the line could fill it.
+    fn on_new_board(&mut self, line: &str) -> Option<[Square; 2]> {
+        let (mut size, mut count) = (self.judge.holes.extent(), 0);
+        each_name(line, |(rank, col)| {
+            (size, count) =
+                ([size[0].max(rank.into()), size[1].max(u16::from(col) + 1)], count + 1);
+            true
+        })?;
+        let board = self.judge.board(size).ok().filter(|board| board.square_count() == count)?;
+        self.chart.as_ref().is_none_or(|chart| chart.board != board).then_some(())?;
+        self.chart.insert(Chart::new(board)?).ends(line)
     }
+}
+
+impl Chart {
+    /// There is none for a board with longer names.
+    fn new(board: Board) -> Option<Self> {
+        let (rows, cols) = (board.rows(), board.cols());
+        if usize::from(rows) >= RANKS || usize::from(cols) > COLS {
+            return None;
+        }
+        let name = |square: Square| ((rows - square.row()) as u8, square.col() as u8);
+        let (mut squares, mut is_move) = ([0; RANKS], Box::new([[false; 2 * COLS]; 2 * RANKS]));
+        for from in board.squares() {
+            squares[usize::from(name(from).0)] |= 1 << from.col();
+            // What is a move depends on the step alone, round joined edges too.
+            for to in board.neighbours(from) {
+                let (up, right) = step(name(from), name(to));
+                is_move[up][right] = true;
+            }
+        }
+        Some(Self { board, squares, is_move })
+    }
+
+    /// The first and last squares of a line that is a tour.
+    fn ends(&self, line: &str) -> Option<[Square; 2]> {
+        let (mut unvisited, mut count, mut ends) = (self.squares, 0, [(0, 0); 2]);
+        each_name(line, |name @ (rank, col)| {
+            let (up, right) = step(ends[1], name);
+            let row = &mut unvisited[usize::from(rank) % RANKS];
+            let is_legal = *row >> col & 1 == 1 && (count == 0 || self.is_move[up][right]);
+            *row &= !(1 << col);
+            ends = [if count == 0 { name } else { ends[0] }, name];
+            count += 1;
+            is_legal
+        })?;
+        let square =
+            |(rank, col): Name| Square::new(self.board.rows() - u16::from(rank), col.into());
+        (count == self.board.square_count()).then(|| ends.map(square))
+    }
+}
+
+fn step(from: Name, to: Name) -> (usize, usize) {
+    (to.0.wrapping_sub(from.0).into(), usize::from(to.1.wrapping_sub(from.1)) % (2 * COLS))
+}
+
+/// Succeeds if the line is all names, and `take` says yes to each.
+#[inline]
+fn each_name(line: &str, mut take: impl FnMut(Name) -> bool) -> Option<()> {
+    let mut rest = line.as_bytes();
+    while let [letter @ b'a'..=b'z', digit @ b'1'..=b'9', ref after @ ..] = *rest {
+        let (rank, after) = match *after {
+            [units @ b'0'..=b'9', ref after @ ..] => (10 * (digit - b'0') + (units - b'0'), after),
+            _ => (digit - b'0', after),
+        };
+        rest = if after.is_empty() { after } else { after.strip_prefix(b" ")? };
+        take((rank, letter - b'a')).then_some(())?;
+    }
+    rest.is_empty().then_some(())
 }

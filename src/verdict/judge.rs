@@ -22,9 +22,9 @@ pub struct Judge {
     pub(super) form: Option<Form>,
     pub(super) first_step: Option<u32>,
     pub(super) pairs: Option<Pairs>,
-    starts: Option<List>,
-    end: Option<List>,
-    kind: Kind,
+    pub(super) starts: Option<List>,
+    pub(super) end: Option<List>,
+    pub(super) kind: Kind,
 }
 
 impl Judge {

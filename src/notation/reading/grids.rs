@@ -61,8 +61,10 @@ impl<'a> Rows<'a> {
         if let Some(uncommented) = self.uncommented() {
             all.insert(usize::from(self.opens_with_holes(text, &uncommented)), uncommented);
         }
-        for edge in [Self::below_header, Self::above_footer, Self::past_left, Self::short_of_right]
-        {
+        // A row with its label can look like a footer, and a footer hides the labels above it.
+        let sides = [Self::past_left, Self::short_of_right];
+        let ends = [Self::below_header, Self::above_footer];
+        for edge in ends.into_iter().flat_map(|end| [end].into_iter().chain(sides)) {
             all = all.into_iter().flat_map(|rows| edge(&rows).into_iter().chain([rows])).collect();
         }
         all

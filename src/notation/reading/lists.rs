@@ -1,5 +1,7 @@
 //! A block as a run of values, whatever its lines: names, pairs, indices, or a flattened grid.
 
+use std::borrow::Cow;
+
 use super::margins::Trimmed;
 use super::numbering::{is_numbering, number, without_numbers};
 use super::{Fit, Form, Numbers, Reading, Readings, Written};
@@ -117,8 +119,10 @@ impl Run<'_> {
                 && !is_second
                 && name.is_some_and(|name| index > 0 || !name.gap.has(Gap::LINE))
         };
-        let squares: Vec<Token> =
-            (0..tokens.len()).filter(|&i| !is_label(i)).map(|i| tokens[i]).collect();
+        let squares: Cow<[Token]> = match tokens.iter().all(Token::is_name) {
+            true => tokens.into(),
+            false => (0..tokens.len()).filter(|&i| !is_label(i)).map(|i| tokens[i]).collect(),
+        };
         let mut reading = listed(self.list(&squares)?, Fit::Natural);
         if is_label(0) && tokens[0].number() == Some(0) {
             reading.numbers = Numbers::From(0);
@@ -166,11 +170,12 @@ pub(super) fn listed(list: List, fit: Fit) -> Reading {
 }
 
 /// Joins names that were written in two parts, like `('a', 1)`, and drops the piece of `N a1`.
-fn with_whole_names(mut tokens: Vec<Token>) -> Vec<Token> {
+fn with_whole_names(tokens: Cow<'_, [Token]>) -> Cow<'_, [Token]> {
     let letters = tokens.iter().filter(|token| matches!(token.item, Item::Letter(_))).count();
     if 3 * letters < tokens.len() {
         return tokens;
     }
+    let mut tokens = tokens.into_owned();
     for index in 1..tokens.len() {
         let (Item::Letter(col), next) = (tokens[index - 1].item, tokens[index]) else { continue };
         if let Some(rank) = next.number() {
@@ -181,5 +186,5 @@ fn with_whole_names(mut tokens: Vec<Token>) -> Vec<Token> {
             tokens[index - 1].item = Item::Label;
         }
     }
-    only(&tokens, |token| token.item != Item::Label)
+    only(&tokens, |token| token.item != Item::Label).into()
 }

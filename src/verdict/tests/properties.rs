@@ -86,9 +86,9 @@ proptest! {
                         verdict.is_tour() && verdict.path() == squares(&places),
                         "{verdict} {:?} on {board}:\n{text}", verdict.notes()
                     ),
-                    // With short moves or many, indices can be a tour on two widths, or nearly a grid.
+                    // Indices in rows can be nearly a grid, and with other moves a tour on two widths.
                     Err(error) => prop_assert!(
-                        !board.is_flat_knight()
+                        (!board.is_flat_knight() || text.contains(", \n"))
                             && !shows_holes
                             && error.to_string().contains("list of the numbers of squares"),
                         "{error} on {board}:\n{text}"
