@@ -71,7 +71,7 @@ impl Check {
             "stdin can be read only once: name a file for the tour or for the map"
         );
         let (judge, target) = (self.judge()?, self.output.target(inputs.into_iter())?);
-        let is_picture = matches!(target.format, Format::Svg | Format::Html);
+        let is_picture = target.format.is_picture();
         ensure!(!is_picture || !self.each_line, "a picture shows one tour: leave out --each-line");
         ensure!(!is_picture || self.files.len() == 1, "a picture shows one tour: give one file");
         let mut run = Run::new(&self, &judge, &target)?;

@@ -55,7 +55,6 @@ impl BoardFlags {
     }
 
     /// Every board of a range, in order, if `--board` gives one.
-    #[allow(dead_code)]
     pub(super) fn boards(&self) -> Result<Option<Vec<Board>>> {
         self.squares.install();
         let Some(sizes) = self.board.as_ref().filter(|sizes| sizes.is_range()) else {
