@@ -26,7 +26,7 @@ Examples:
 const MOST_SHOWN: u64 = 1 << 24;
 
 /// The cache of ties for any piece but the flat knight, which `--memory` cannot shrink.
-const FIXED_CACHE: u64 = 80 * MIB;
+const FIXED_CACHE: u64 = 112 * MIB;
 
 /// A start's figures, and its row.
 const BYTES_PER_START: u64 = 1024;
@@ -99,10 +99,8 @@ impl Compare {
             }
             None => (vec![self.board.board()?], self.by.unwrap_or(By::Start)),
         };
-        let question = |board: Board| match &self.start {
-            Some(text) => options::with_starts(Question::new(board), text).context("--start"),
-            None => Ok(Question::new(board)),
-        };
+        let question =
+            |board: Board| options::with_opening(Question::new(board), self.start.as_deref());
         Ok((boards.into_iter().map(question).collect::<Result<_>>()?, by))
     }
 
@@ -119,11 +117,7 @@ impl Compare {
         let has = |format: Format| targets.iter().any(|target| target.format == format);
         if has(Format::Html) {
             ensure!(by == By::Start, "a page shows the starts of one board: use -f svg for a plot");
-            let side = html::MAX_SIDE;
-            ensure!(
-                board.rows().max(board.cols()) <= side,
-                "a page takes a board of up to {side}x{side}"
-            );
+            html::require_size(board)?;
         }
         let mut once = 2 * MIB + BYTES_PER_START * starts;
         if by == By::Start && (has(Format::Json) || has(Format::Html)) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use destrier::notation::{self, List, input::Blocks};
-use destrier::report::{self, Answer, Format, Source};
+use destrier::report::{self, Answer, Format, Source, html};
 use destrier::{Error, Question, Reason, Route, Rule, Solution, Square};
 
 use super::exit::say;
@@ -50,6 +50,10 @@ impl Solve {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.tours.question_from_anywhere(self.board.board()?)?;
         let stdin = (self.tours.start.as_deref() == Some("-")).then_some(Path::new("/dev/stdin"));
+        ensure!(
+            stdin.is_none_or(|stdin| self.board.inputs().all(|input| input != stdin)),
+            "--map and --start cannot both read stdin"
+        );
         let inputs = self.board.inputs().chain(stdin);
         let target = self.output.target(inputs)?;
         let rule = self.rule.rule(question.board())?;
@@ -57,7 +61,10 @@ impl Solve {
         self.search
             .start(Needs { once: rule::bytes_to_solve(question.board()), per_thread: 1 << 16 })?;
         let mut questions = self.questions(&question)?;
-        if target.format == Format::Svg {
+        if target.format == Format::Html {
+            html::require_size(question.board())?;
+        }
+        if target.format.is_picture() {
             let some: Vec<Result<Question>> = questions.take(2).collect();
             ensure!(some.len() < 2, "a picture shows one route: give one start");
             questions = Box::new(some.into_iter());
@@ -171,10 +178,8 @@ fn longest(question: &Question, reason: Reason, watch: &Watch) -> Result<Option<
 /// Writes an answer at once, for someone who is typing starts, and counts it if it is not empty.
 fn write(output: &mut Output, format: Format, answer: &Answer, written: &mut u64) -> Result<Exit> {
     if answer.route.is_some() || format == Format::Json {
-        if format == Format::Grid && *written > 0 {
-            writeln!(output)?;
-        }
-        report::answer(output, format, answer)?;
+        let write = if *written == 0 { report::answer } else { report::further_answer };
+        write(output, format, answer)?;
         output.flush()?;
         *written += 1;
     }

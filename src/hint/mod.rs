@@ -13,8 +13,8 @@ use crate::watch::Watcher;
 /// With more squares left than this, counting the tours would keep a player waiting.
 const MOST_COUNTED: usize = 32;
 
-/// So would more moves than this between them, which the flat knight never has.
-const MOST_LINKS_COUNTED: usize = 72;
+/// So would more moves than this between them, but for the flat knight in 64 squares.
+const MOST_LINKS_COUNTED: usize = 66;
 
 /// The cache of one such count, in bytes.
 const COUNT_CACHE: u64 = 16 << 20;
@@ -93,7 +93,7 @@ pub enum Prospect {
 /// let board = Board::new(12, 12)?;
 /// let played = ["c1", "b3", "d4", "c2", "e3"].map(|name| board.square(name).unwrap());
 /// let hints = destrier::hint(&Question::new(board).with_played(played)?, &Unwatched)?;
-/// assert!(matches!(hints.prospect(), Prospect::Fatal { index: 3, .. }));
+/// assert!(matches!(hints.prospect(), Prospect::Fatal { index: 2, .. }));
 /// # Ok::<(), destrier::Error>(())
 /// ```
 pub fn hint(question: &Question, watcher: &dyn Watcher) -> Result<Hints, Error> {
@@ -119,7 +119,8 @@ impl Game<'_> {
         let mut squares: Vec<Square> = near.filter(|next| !self.played.contains(next)).collect();
         squares.sort_unstable();
         let moves = squares.into_par_iter().with_max_len(1).map(|square| self.weigh(square));
-        let moves = moves.collect::<Result<Vec<Move>, Error>>()?;
+        let mut moves = moves.collect::<Result<Vec<Move>, Error>>()?;
+        unless_stopped(self.count(&mut moves))?;
         let any = |can_finish: Option<bool>| moves.iter().any(|next| next.can_finish == can_finish);
         let is_whole = self.played.len() == board.square_count();
         let prospect = if any(Some(true)) {
@@ -146,34 +147,39 @@ impl Game<'_> {
     fn weigh(&self, square: Square) -> Result<Move, Error> {
         let played = [self.played, &[square]].concat();
         let can_finish = unless_stopped(self.tour_after(&played))?.map(|tour| tour.is_some());
-        let tours = match can_finish {
-            Some(true) if self.is_counted() => unless_stopped(self.count_after(&played))?,
-            Some(false) => Some(0),
-            _ => None,
-        };
-        Ok(Move { square, can_finish, tours })
+        Ok(Move { square, can_finish, tours: (can_finish == Some(false)).then_some(0) })
     }
 
     fn is_counted(&self) -> bool {
         let (board, left) = (self.question.board(), self.question.unvisited(self.played[0]));
         let links =
             || left.iter().flat_map(|square| board.neighbours_in(&left, square)).count() / 2;
-        left.len() <= MOST_COUNTED && (board.is_flat_knight() || links() <= MOST_LINKS_COUNTED)
+        left.len() <= MOST_COUNTED
+            && (board.is_flat_knight() && board.area() <= Board::MAX_EXHAUSTIVE
+                || links() <= MOST_LINKS_COUNTED)
     }
 
-    /// Counts on a board of just the squares that are left, which is small enough for any engine.
-    fn count_after(&self, played: &[Square]) -> Result<u64, Error> {
-        let (question, start, at) = (self.question, played[0], played[played.len() - 1]);
-        let rest =
-            question.board().clone().with_holes(played[..played.len() - 1].iter().copied())?;
-        if rest.square_count() == 1 {
-            return Ok(question.admits(start, at).into());
+    /// Counts the tours of the moves that have any, on a board of just the squares that are left.
+    fn count(&self, moves: &mut [Move]) -> Result<(), Error> {
+        let mut alive =
+            Vec::from_iter(moves.iter_mut().filter(|next| next.can_finish == Some(true)));
+        if alive.is_empty() || !self.is_counted() {
+            return Ok(());
         }
+        let rest = Question::new(self.question.board().clone().with_holes(self.played.to_vec())?);
+        let rest = rest.with_starts(alive.iter().map(|next| next.square))?;
+        let rest = self.question.end().into_iter().try_fold(rest, Question::with_end)?;
         let counter = Counter::new().with_engine(Engine::Join).with_cache_size(COUNT_CACHE);
-        let counts = counter.count(&Question::new(rest).with_starts([at])?, self.watch)?;
-        let by_ends = counts.by_ends().expect("a count of all kinds has its ends");
-        let mut admitted = by_ends.filter(|&(_, end, _)| question.admits(start, end));
-        admitted.try_fold(0_u64, |sum, (_, _, tours)| sum.checked_add(tours)).ok_or(Error::Overflow)
+        let counts = counter.count(&rest, self.watch)?;
+        for next in &mut alive {
+            let by_ends = counts.by_ends().expect("a count of all kinds has its ends");
+            let own = by_ends.filter(|&(start, end, _)| {
+                start == next.square && self.question.admits(self.played[0], end)
+            });
+            // These are some of the tours counted, so their sum fits.
+            next.tours = Some(own.map(|(_, _, tours)| tours).sum());
+        }
+        Ok(())
     }
 
     /// Finds where a lost game was lost, by halving: once it is, it stays so.

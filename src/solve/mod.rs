@@ -1,12 +1,13 @@
 //! One tour, on a board of any size, or the reason why there is none.
 //!
-//! Warnsdorff's rule goes first. If it fails and at most 64 squares are left, the join search
-//! tries them. Otherwise they become a [`course`], on which [`repair`] and the [`exact`] searches
-//! take [`turns`].
+//! Warnsdorff's rule goes first. If it fails and the knight has at most 64 squares left, the join
+//! search tries them. Otherwise they become a [`course`], on which [`repair`] and the [`exact`]
+//! searches take [`turns`].
 
 mod compare;
 mod course;
 mod exact;
+mod longest;
 mod meter;
 mod reason;
 mod repair;
@@ -16,6 +17,7 @@ mod tests;
 mod turns;
 
 pub use compare::Comparer;
+pub use longest::longest_path;
 pub use reason::Reason;
 
 use crate::board::{Board, Colouring, Route, Square};

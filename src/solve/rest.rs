@@ -3,16 +3,16 @@
 use super::course::{Course, Graph, HEAD, Node};
 use super::meter::within;
 use super::{Reason, turns};
-use crate::board::{Colour, Colouring, Route, Square};
+use crate::board::{Board, Colour, Colouring, Route, Square, SquareSet};
 use crate::graph::{Cell, Layout};
 use crate::question::{Kind, Obstacle, Question};
 use crate::search::join::Finder;
 use crate::search::position::Position;
 use crate::watch::{Stopped, Watcher};
 
-/// The join search is quickest on most small questions, but has no answer to a few. It may ask
-/// its watcher this often: once for each end and order tried, and once in 4,096 branchings.
-const JOIN_POLLS: u64 = 256;
+/// The join search is quickest on most small questions, but has no answer to a few. It asks its
+/// watcher before each try of an end, and may do that so often for each, and so often besides.
+const JOIN_POLLS: [u64; 2] = [12, 24];
 
 // Nothing calls this any more, and it can go.
 const _: () = _ = Finder::close;
@@ -34,32 +34,58 @@ pub(super) fn after(
         let unvisited = layout.cells().without(layout.cell(at));
         let ends = unvisited & layout.select(|square| question.admits(start, square));
         let position = Position { at: layout.cell(at), unvisited, ends };
-        if let Some(rest) =
-            within(JOIN_POLLS, watcher, |fuse| Finder::new(&layout).finish(position, fuse))?
-        {
+        if let Some(rest) = by_join(&mut Finder::new(&layout), &layout, &[position], watcher)? {
             let squares = |rest: Vec<Cell>| rest.into_iter().map(|cell| layout.square(cell));
             let whole = |rest| tour.into_iter().chain([at]).chain(squares(rest)).collect();
             return Ok(rest.map(whole).ok_or(Reason::Exhausted));
         }
     }
-    let (graph, colouring, moves) =
-        (Graph::new(board, &squares), Colouring::of(board), squares.len() - 1);
-    let may_end_on = |square: Square| {
-        let is_last_colour = |c: &Colouring| c.colour(square) == c.colour(at).after(moves);
-        square != at
-            && colouring.as_ref().is_none_or(is_last_colour)
-            && question.admits(start, square)
-    };
-    let course = Course::new(&graph, |terminal, node| match graph.square(node) {
-        square if terminal == HEAD => square == at,
-        square => may_end_on(square),
-    });
-    let first = graph.path(&stuck.squares()[tour.len()..]);
+    let first = stuck.squares()[tour.len()..].to_vec();
     drop(stuck);
-    let path = turns::decide(course, first, colouring.as_ref(), watcher)?;
-    Ok(path.map(|path| {
-        tour.into_iter().chain(path.into_iter().map(|node| graph.square(node))).collect()
-    }))
+    let path = by_turns(board, &squares, first, |end| question.admits(start, end), watcher)?;
+    Ok(path.map(|path| [tour, path].concat()))
+}
+
+/// A way to finish one of `positions`, or that there is none, if a short join search can tell.
+/// Its orders suit the flat knight, and it is not tried for any other piece or wrap.
+pub(super) fn by_join(
+    finder: &mut Finder,
+    layout: &Layout,
+    positions: &[Position],
+    watcher: &dyn Watcher,
+) -> Result<Option<Option<Vec<Cell>>>, Stopped> {
+    if !layout.board().is_flat_knight() {
+        return Ok(None);
+    }
+    let ends: usize = positions.iter().map(|position| position.live_ends(layout).len()).sum();
+    within(JOIN_POLLS[0] * ends as u64 + JOIN_POLLS[1], watcher, |fuse| {
+        finder.finish_any(positions, fuse)
+    })
+}
+
+/// A path through two or more `squares`, from where the path `first` starts.
+pub(super) fn by_turns(
+    board: &Board,
+    squares: &SquareSet,
+    first: Vec<Square>,
+    may_end_on: impl Fn(Square) -> bool,
+    watcher: &dyn Watcher,
+) -> Result<Answer, Stopped> {
+    let (graph, colouring) = (Graph::new(board, squares), Colouring::of(board));
+    let (at, moves) = (first[0], squares.len() - 1);
+    let course = Course::new(&graph, |terminal, node| {
+        let square = graph.square(node);
+        let is_last_colour = |c: &Colouring| c.colour(square) == c.colour(at).after(moves);
+        if terminal == HEAD {
+            square == at
+        } else {
+            square != at && colouring.as_ref().is_none_or(is_last_colour) && may_end_on(square)
+        }
+    });
+    let nodes = graph.path(&first);
+    drop(first);
+    let path = turns::decide(course, nodes, colouring.as_ref(), watcher)?;
+    Ok(path.map(|path| path.into_iter().map(|node| graph.square(node)).collect()))
 }
 
 /// A tour from one of `starts`, which are in reading order, to the question's end if it has one.

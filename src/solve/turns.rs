@@ -36,6 +36,10 @@ pub(super) fn decide(
     while let Some(mut case) = cases.pop_front() {
         match search.turn(&mut case, std::mem::take(&mut first))? {
             Outcome::Found(cover) => return Ok(Ok(cover.path().collect())),
+            // A case that a pocket made has too few ends for a cover.
+            Outcome::Refuted(Reason::NoCover) if reason.is_some() => {
+                reason = Some(Reason::Pockets.beside(reason))
+            }
             Outcome::Refuted(why) => reason = Some(why.beside(reason)),
             Outcome::Split(Pocket { cases: parts, is_forced }) => {
                 let is_simple = is_forced && parts.is_empty() && reason.is_none();
@@ -105,7 +109,8 @@ impl Search<'_> {
             case.frontier = Frontier::new(backtracker, course.graph);
         }
         if let (Finding::Undecided, Some(frontier)) = (&finding, &mut case.frontier) {
-            match frontier.run(2 * steps, meter)? {
+            // It goes on where it left off, so none of its steps is wasted.
+            match frontier.run(6 * steps, meter)? {
                 Some(found) => finding = found,
                 None => case.frontier = None,
             }

@@ -1,22 +1,21 @@
 //! The longest paths of a board of any size: a bound, and a tour of the board less some squares.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
+use super::spares::Spares;
 use crate::board::{Board, Colouring, Route, Square, SquareSet};
 use crate::question::{Kind, Question};
 use crate::search::longest::{Census, Longest};
 use crate::solve::meter::within;
 use crate::solve::{Solution, Solver};
-use crate::warnsdorff::{Dice, Rule};
+use crate::warnsdorff::Rule;
 use crate::watch::{Stopped, Watcher};
 
 /// How many choices of the squares to leave out are tried for one length.
 const TRIES: u64 = 24;
 
-/// On up to this many squares, every choice of a single square is tried.
-const MOST_TRIED_SINGLY: usize = 1024;
+/// Every choice is tried if they have at most this many squares between them.
+const MOST_TRIED: u64 = 1 << 23;
 
 /// The search of one choice may ask its watcher so often, and once more for every so many squares.
 const POLLS: [u64; 2] = [32, 32];
@@ -64,11 +63,11 @@ impl<'a> Paths<'a> {
         }
         let mut shortfall = 0;
         while longest.at_most().saturating_sub(shortfall) > longest.route().squares().len() {
-            let length = longest.at_most() - shortfall;
-            if let Some(route) = self.guess(&reached, start, length, Kind::All)? {
+            let spares = self.spares(&reached, start, longest.at_most() - shortfall);
+            if let Some(route) = self.guess(&spares, start, Kind::All)? {
                 longest.offer(route);
-            } else if length + 1 == reached.len() && reached.len() <= MOST_TRIED_SINGLY {
-                self.leave_out_each(&reached, longest)?;
+            } else if shortfall == 0 && spares.ways() <= MOST_TRIED / reached.len() as u64 {
+                self.try_all(&spares, longest)?;
             } else {
                 shortfall = (2 * shortfall).max(1);
             }
@@ -84,7 +83,7 @@ impl<'a> Paths<'a> {
             let alike = reached.iter().filter(|&square| self.is_alike(square, centre)).count();
             let length =
                 if self.colouring.is_some() { 2 * alike.min(reached.len() - alike) } else { alike };
-            self.guess(&reached, centre, length.max(1), Kind::Closed).ok()?
+            self.guess(&self.spares(&reached, centre, length.max(1)), centre, Kind::Closed).ok()?
         };
         let squares = self.long_loop.get_or_init(find).as_ref()?.squares();
         let (before, after) = squares.split_at(squares.iter().position(|&square| square == start)?);
@@ -167,82 +166,35 @@ impl<'a> Paths<'a> {
         moves + 1
     }
 
-    /// Settles whether some path misses just one of the squares `reached`.
-    fn leave_out_each(&self, reached: &SquareSet, longest: &mut Longest) -> Result<(), Stopped> {
+    /// Tries every way to keep just as many squares as the bound allows, and so meets the bound or
+    /// lowers it.
+    fn try_all(&self, spares: &Spares, longest: &mut Longest) -> Result<(), Stopped> {
         let start = longest.route().start();
-        for spare in reached.iter().filter(|&square| square != start) {
-            let mut kept = reached.clone();
-            kept.remove(spare);
+        for kept in spares.every_way() {
             if let Some(route) = self.solve(&kept, start, Kind::All, self.watcher)? {
                 longest.offer(route);
                 return Ok(());
             }
         }
-        longest.limit(reached.len() - 2);
+        longest.limit(longest.at_most() - 1);
         Ok(())
     }
 
-    /// Tries a few ways to keep `length` squares. Finding no path proves nothing.
-    fn guess(
-        &self,
-        reached: &SquareSet,
-        start: Square,
-        length: usize,
-        kind: Kind,
-    ) -> Result<Option<Route>, Stopped> {
-        let (polls, tries) =
-            (POLLS[0] + length as u64 / POLLS[1], if length < reached.len() { TRIES } else { 1 });
-        for attempt in 0..tries {
-            self.watcher.carry_on()?;
-            if let Some(kept) = self.keep(reached, start, length, attempt)
-                && let Some(Some(route)) =
-                    within(polls, self.watcher, |fuse| self.solve(&kept, start, kind, fuse))?
-            {
+    /// Tries a few ways to keep squares. Finding no path proves nothing.
+    fn guess(&self, spares: &Spares, start: Square, kind: Kind) -> Result<Option<Route>, Stopped> {
+        let polls = POLLS[0] + self.board.square_count() as u64 / POLLS[1];
+        for attempt in 0..spares.ways().min(TRIES) {
+            let kept = spares.likely_way(attempt);
+            let found = within(polls, self.watcher, |fuse| self.solve(&kept, start, kind, fuse))?;
+            if let Some(Some(route)) = found {
                 return Ok(Some(route));
             }
         }
         Ok(None)
     }
 
-    /// `length` squares whose colours pair up. Those with the fewest moves are left out, unless
-    /// that makes dead ends. Later attempts choose more by chance.
-    fn keep(
-        &self,
-        reached: &SquareSet,
-        start: Square,
-        length: usize,
-        attempt: u64,
-    ) -> Option<SquareSet> {
-        let (board, mut kept, mut dice) = (self.board, reached.clone(), Dice::new(attempt));
-        let alike = reached.iter().filter(|&square| self.is_alike(square, start)).count();
-        let own = if self.colouring.is_some() { length.div_ceil(2) } else { length };
-        let mut spare =
-            [(reached.len() - alike).checked_sub(length - own)?, alike.checked_sub(own)?];
-        let worth = |kept: &SquareSet, square: Square| {
-            let moves = |square: Square| board.neighbours_in(kept, square).count();
-            let stranded =
-                board.neighbours_in(kept, square).filter(|&next| moves(next) <= 2).count();
-            if moves(square) < 2 { moves(square) } else { 8 * moves(square) + 64 * stranded }
-        };
-        let mut entry = |kept: &SquareSet, square: Square| {
-            let worth = worth(kept, square);
-            Reverse((worth + dice.below(2 + 2 * attempt as usize), worth, square))
-        };
-        let mut queue: BinaryHeap<_> = reached.iter().map(|square| entry(&kept, square)).collect();
-        while spare != [0; 2] {
-            let Reverse((_, worth_then, square)) = queue.pop()?;
-            let spare = &mut spare[usize::from(self.is_alike(square, start))];
-            if *spare == 0 || square == start || !kept.contains(square) {
-                continue;
-            } else if worth(&kept, square) > worth_then {
-                queue.push(entry(&kept, square));
-                continue;
-            }
-            kept.remove(square);
-            *spare -= 1;
-            queue.extend(board.neighbours_in(&kept, square).map(|next| entry(&kept, next)));
-        }
-        Some(kept)
+    fn spares<'b>(&'b self, reached: &'b SquareSet, start: Square, length: usize) -> Spares<'b> {
+        Spares::new(self.board, self.colouring.as_ref(), reached, start, length)
     }
 
     /// A path from `start` through just the squares `kept`, if there is one.

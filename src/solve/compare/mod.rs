@@ -2,6 +2,7 @@
 
 mod large;
 mod small;
+mod spares;
 mod trials;
 
 use std::cmp::Reverse;
@@ -54,7 +55,7 @@ impl Comparer {
     }
 
     /// Caps the knight's cache of ties at this many bytes. A small one is only slower. For other
-    /// pieces and for wraps it has a fixed size, of up to 80 MB a thread.
+    /// pieces and for wraps it has a fixed size, of about 100 MB a thread.
     #[must_use]
     pub fn with_cache_size(self, bytes: u64) -> Self {
         Self { cache_size: Some(bytes), ..self }

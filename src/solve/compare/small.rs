@@ -8,7 +8,8 @@ use super::Truth;
 use crate::board::{Route, Square};
 use crate::graph::{Cell, Layout, Symmetry};
 use crate::question::Question;
-use crate::search::longest::{Longest, longest_from};
+use crate::search::longest::Longest;
+use crate::solve::longest::longest_from;
 use crate::warnsdorff::TieSearch;
 use crate::watch::Watcher;
 

@@ -117,7 +117,7 @@ fn a_tour_has_ends_for_two_pockets_and_not_for_three() {
     };
     let tour = solved(&holed(2, "")).tour().cloned().unwrap();
     assert!([tour.start(), tour.end()].iter().all(|end| end.row() >= 16));
-    assert_eq!(solved(&holed(3, "k10 m10 k12 m12 i10 i12")).tour(), None);
+    assert_eq!(solved(&holed(3, "k10 m10 k12 m12 i10 i12")), Solution::Impossible(Reason::Pockets));
 }
 
 #[test]
@@ -204,7 +204,7 @@ proptest! {
 
     /// Squares that cannot be reached make a board large, and change no path.
     #[test]
-    fn the_bounds_on_a_large_board_hold_the_judges_longest_path((judge, _) in cases()) {
+    fn the_longest_path_on_a_large_board_is_the_judges((judge, _) in cases()) {
         let mut judge = crate::judge::Judge { played: Vec::new(), end: None, ..judge };
         judge.starts = judge.squares[..1].to_vec();
         (judge.cols, judge.joined[1]) = (200, false);
@@ -213,7 +213,8 @@ proptest! {
         judge.extend(&judge.starts, &mut |path| most = most.max(path.len()));
         let all = Comparer::new(Rule::new()).compare(question.board(), question.starts(), &Unwatched)?;
         let longest = all[0].longest();
-        prop_assert!(judge.is_path(longest.route().squares()) && most <= longest.at_most());
+        prop_assert!(judge.is_path(longest.route().squares()));
+prop_assert_eq!(all[0].score().longest(), Some(most));
     }
 }
 

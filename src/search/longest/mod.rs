@@ -1,15 +1,18 @@
 //! The longest path, proven: come down from the best bound until a path meets it.
 
+mod shares;
+
 use std::collections::HashMap;
 
-use super::join::Finder;
 use super::plan::opening;
 use super::position::Position;
 use crate::board::{Route, Square};
-use crate::error::Error;
 use crate::graph::{Bitboard, Cell, Layout};
 use crate::question::Question;
 use crate::watch::{Stopped, Watcher};
+
+// The crate root still takes this from here.
+pub use crate::solve::longest_path;
 
 /// The failures remembered, at most: some 3 MB.
 const MOST_FAILURES: usize = 100_000;
@@ -54,31 +57,19 @@ impl Longest {
     }
 }
 
-/// The longest path from any of a question's starts, or on from its played moves, on a board of
-/// up to 64 squares. The question's end and kind play no part. If the watcher stops the search,
-/// the answer is unproven.
-pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longest, Error> {
-    Ok(descend(&Layout::new(question.board())?, &question.with_any_ending(), None, watcher))
-}
+/// Finds the squares of a way to finish one of some positions, if there is any.
+pub(crate) type Finisher<'a> = dyn FnMut(&[Position]) -> Result<Option<Vec<Cell>>, Stopped> + 'a;
 
-/// The same from one square of a board's layout, given any path from there that is `known`.
-pub(crate) fn longest_from(
-    layout: &Layout,
-    start: Square,
-    known: Option<Route>,
-    watcher: &dyn Watcher,
-) -> Longest {
-    let question = Question::new(layout.board().clone()).with_starts([start]);
-    descend(layout, &question.expect("the start is on the board"), known, watcher)
-}
-
-fn descend(
+/// The longest path of a question that has no end or kind, given any path that is `known`.
+pub(crate) fn descend(
     layout: &Layout,
     question: &Question,
     known: Option<Route>,
+    finish: &mut Finisher,
     watcher: &dyn Watcher,
 ) -> Longest {
-    let mut search = Search::new(layout, watcher);
+    let outer = layout.select(|square| layout.board().is_on_outer_line(square));
+    let mut search = Search { layout, watcher, finish, failures: HashMap::new(), outer };
     let positions: Vec<(Square, Position)> =
         question.starts().map(|s| (s, opening(layout, question, s))).collect();
     let route = |start: Square, rest: Vec<Cell>| {
@@ -134,22 +125,17 @@ impl Census {
     }
 }
 
-struct Search<'a> {
+struct Search<'a, 'b> {
     layout: &'a Layout,
     watcher: &'a dyn Watcher,
-    finder: Finder,
+    finish: &'a mut Finisher<'b>,
     /// The fewest moves known to be out of reach from each position.
     failures: HashMap<(Cell, Bitboard), usize>,
     /// The two outer lines of a board four wide, or nothing.
     outer: Bitboard,
 }
 
-impl<'a> Search<'a> {
-    fn new(layout: &'a Layout, watcher: &'a dyn Watcher) -> Self {
-        let outer = layout.select(|square| layout.board().is_on_outer_line(square));
-        Self { layout, watcher, finder: Finder::new(layout), failures: HashMap::new(), outer }
-    }
-
+impl Search<'_, '_> {
     /// The moves from a position, those with the fewest exits first, but those with none last.
     fn moves(&self, position: Position) -> Vec<Cell> {
         let exits = |cell: Cell| self.layout.moves(cell) & position.unvisited;
@@ -174,9 +160,9 @@ impl<'a> Search<'a> {
         Position { unvisited: reached, ..position }
     }
 
-    /// No path makes more moves than this, by its [`Census`] and by *blind alleys*: peel off the
-    /// squares with one neighbour, round after round. A path that enters them never comes back,
-    /// and takes at most one from each round.
+    /// No path makes more moves than this, by its [`Census`], by [`shares`] and by *blind alleys*:
+    /// peel off the squares with one neighbour, round after round. A path that enters them never
+    /// comes back, and takes at most one from each round.
     fn bound(&self, position: Position) -> usize {
         let alike = self.layout.alike(position.at);
         let moves_through = |squares: Bitboard| {
@@ -193,7 +179,8 @@ impl<'a> Search<'a> {
         loop {
             let kept = core & self.layout.neighboured(core | position.at.bit()).twice;
             if kept == core {
-                return bound;
+                let shared = |alike| shares::most_links(self.layout, position.at, core, alike);
+                return alike.map_or(bound, |alike| bound.min(shared(alike) + rounds));
             }
             (core, rounds) = (kept, rounds + 1);
             bound = bound.min(moves_through(core) + rounds);
@@ -215,11 +202,8 @@ impl<'a> Search<'a> {
         let without =
             |spare: Cell| Position { unvisited: position.unvisited.without(spare), ..position };
         let found = match position.unvisited.len() - moves {
-            0 => self.finder.finish(position, self.watcher)?,
-            1 => self.finder.finish_any(
-                &Vec::from_iter(position.unvisited.into_iter().map(without)),
-                self.watcher,
-            )?,
+            0 => (self.finish)(&[position])?,
+            1 => (self.finish)(&Vec::from_iter(position.unvisited.into_iter().map(without)))?,
             _ => self.branch(position, moves)?,
         };
         if self.failures.len() == MOST_FAILURES {

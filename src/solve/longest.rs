@@ -1,0 +1,63 @@
+//! The longest path on up to 64 squares, with the searches of `solve` for what defeats the join.
+
+use super::rest;
+use crate::board::{Route, Square};
+use crate::error::Error;
+use crate::graph::{Cell, Layout};
+use crate::question::Question;
+use crate::search::join::Finder;
+use crate::search::longest::{Longest, descend};
+use crate::search::position::Position;
+use crate::watch::Watcher;
+
+/// The longest path from any of a question's starts, or on from its played moves, on a board of
+/// up to 64 squares. The question's end and kind play no part. If the watcher stops the search,
+/// the answer is unproven.
+pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longest, Error> {
+    Ok(search(&Layout::new(question.board())?, &question.with_any_ending(), None, watcher))
+}
+
+/// The same from one square of a board's layout, given any path from there that is `known`.
+pub(super) fn longest_from(
+    layout: &Layout,
+    start: Square,
+    known: Option<Route>,
+    watcher: &dyn Watcher,
+) -> Longest {
+    let question = Question::new(layout.board().clone()).with_starts([start]);
+    search(layout, &question.expect("the start is on the board"), known, watcher)
+}
+
+fn search(
+    layout: &Layout,
+    question: &Question,
+    known: Option<Route>,
+    watcher: &dyn Watcher,
+) -> Longest {
+    // Once the join search has failed on a board, it is likely to again.
+    let mut finder = Some(Finder::new(layout));
+    let mut finish = |positions: &[Position]| {
+        if let Some(joiner) = &mut finder {
+            match rest::by_join(joiner, layout, positions, watcher)? {
+                Some(answer) => return Ok(answer),
+                None => finder = None,
+            }
+        }
+        for position in positions.iter().filter(|position| !position.live_ends(layout).is_empty()) {
+            let mut squares = layout.board().square_set();
+            let passed = layout.cells() & !position.unvisited & !position.at.bit();
+            passed.into_iter().for_each(|cell| _ = squares.remove(layout.square(cell)));
+            let (at, may_end_on) =
+                (layout.square(position.at), |square| position.ends.contains(layout.cell(square)));
+            if let Ok(path) =
+                rest::by_turns(layout.board(), &squares, vec![at], may_end_on, watcher)?
+            {
+                return Ok(Some(
+                    path[1..].iter().map(|&square| layout.cell(square)).collect::<Vec<Cell>>(),
+                ));
+            }
+        }
+        Ok(None)
+    };
+    descend(layout, question, known, &mut finish, watcher)
+}
