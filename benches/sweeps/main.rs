@@ -1,22 +1,31 @@
 //! Whole families of questions, each asked once on every core: the total time, and the slowest.
-//! Every answer is checked. `cargo bench --bench sweeps -- NAME` runs one family.
+//! Every answer is checked. `cargo bench --bench sweeps -- NAME` runs one family, and
+//! `SWEEP_TIMES=10` asks ten times as many random questions.
+
+mod hard;
 
 use std::fmt::Debug;
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use destrier::{Board, Comparer, Kind, Question, Route, Rule, Solution, Square, TieBreak, Watcher};
+use destrier::{
+    Board, Comparer, Kind, Prospect, Question, Route, Rule, Solution, Square, TieBreak, Watcher,
+};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
 
-/// Stops a question that has taken this long, which fails its check.
+/// How long one question may take: in most families, in those of hard questions, and for a hint.
 const PATIENCE: Duration = Duration::from_secs(30);
+const HARD: Duration = Duration::from_secs(2);
+const HINT: Duration = Duration::from_secs(1);
 
+/// Stops a question that has taken too long, which fails its check.
 struct Deadline(Instant);
 
 impl Watcher for Deadline {
     fn should_stop(&self) -> bool {
-        self.0.elapsed() > PATIENCE
+        Instant::now() > self.0
     }
 }
 
@@ -31,33 +40,66 @@ fn from(board: &Board, start: Square, kind: Kind) -> Question {
         .expect("a square of the board")
 }
 
+/// The flags that ask a question, but for the holes of a board that has very many.
 fn label(question: &Question) -> String {
-    let squares: Vec<Square> =
-        question.played().map_or(question.starts().take(1).collect(), |p| p.squares().to_vec());
-    let names: Vec<String> =
-        squares.iter().map(|&s| question.board().name(s).to_string()).collect();
-    format!("{}, {:?} from {}", question.board(), question.kind(), names.join(" "))
+    let board = question.board();
+    let flag = |flag: &str, squares: Vec<Square>| {
+        let names = squares.iter().map(|&square| board.name(square).to_string());
+        let is_shown = (1..2000).contains(&squares.len());
+        if is_shown {
+            format!(" --{flag} {}", Vec::from_iter(names).join(","))
+        } else {
+            String::new()
+        }
+    };
+    let start = question.starts().take(question.has_chosen_starts().into());
+    [
+        format!(
+            "-b {}x{} --piece {} --wrap {}",
+            board.rows(),
+            board.cols(),
+            board.piece(),
+            board.wrap()
+        ),
+        format!(" --kind {:?}", question.kind()),
+        flag("holes", board.holes().collect()),
+        flag("played", question.played().map_or(start.collect(), |path| path.squares().to_vec())),
+        flag("end", Vec::from_iter(question.end())),
+    ]
+    .concat()
 }
 
+/// Asks every question, and says whether all were answered rightly and in time.
 fn sweep(
     name: &str,
     questions: impl ParallelIterator<Item = Question>,
     check: fn(&Question, &Deadline) -> bool,
-) {
+    patience: Duration,
+) -> bool {
     let began = Instant::now();
     let time = |question: Question| {
-        let deadline = Deadline(Instant::now());
-        assert!(check(&question, &deadline), "{name}: wrong or undecided: {}", label(&question));
-        (1, (deadline.0.elapsed(), label(&question)))
+        let began = Instant::now();
+        let has_failed = !check(&question, &Deadline(began + patience));
+        let (time, label) = (began.elapsed(), label(&question));
+        if has_failed {
+            println!("{name}: wrong or undecided: {label}");
+        }
+        (1, usize::from(has_failed), (time, label))
     };
-    let (count, (slowest, which)) =
-        questions.map(time).reduce(Default::default, |a, b| (a.0 + b.0, a.1.max(b.1)));
-    println!("{name}: {count} in {:.2?}; the slowest, {slowest:.2?}: {which}", began.elapsed());
+    let (count, failed, (slowest, which)) =
+        questions.map(time).reduce(Default::default, |a, b| (a.0 + b.0, a.1 + b.1, a.2.max(b.2)));
+    println!(
+        "{name}: {count} in {:.2?}, {failed} failed; the slowest, {slowest:.2?}: {which}",
+        began.elapsed()
+    );
+    failed == 0
 }
 
 fn is_sound(question: &Question, tour: &Route) -> bool {
     Route::new(question.board(), tour.squares().to_vec()).is_ok_and(|tour| tour.is_tour())
-        && question.starts().eq([tour.start()])
+        && question.starts().any(|start| start == tour.start())
+        && question.played().is_none_or(|played| tour.squares().starts_with(played.squares()))
+        && question.end().is_none_or(|end| end == tour.end())
         && question.kind() != if tour.is_closed() { Kind::Open } else { Kind::Closed }
 }
 
@@ -83,6 +125,17 @@ fn solves(question: &Question, deadline: &Deadline) -> bool {
 fn is_decided(question: &Question, deadline: &Deadline) -> bool {
     let solution = destrier::solve(question, &Rule::new(), deadline);
     solution.is_ok_and(|solution| solution.tour().is_none_or(|tour| is_sound(question, tour)))
+}
+
+fn has_tour(question: &Question, deadline: &Deadline) -> bool {
+    let solution = destrier::solve(question, &Rule::new(), deadline);
+    solution.is_ok_and(|solution| solution.tour().is_some_and(|tour| is_sound(question, tour)))
+}
+
+fn is_hinted(question: &Question, deadline: &Deadline) -> bool {
+    destrier::hint(question, deadline).is_ok_and(|hints| {
+        !matches!(hints.prospect(), Prospect::Unknown | Prospect::Lost) && !deadline.should_stop()
+    })
 }
 
 fn proves_longest(question: &Question, deadline: &Deadline) -> bool {
@@ -159,28 +212,62 @@ fn holed(seed: u64) -> Question {
     from(&board, pick(random, &board.squares().collect::<Vec<Square>>()), Kind::All)
 }
 
-/// A name, and what runs under it.
-type Family<'a> = (&'a str, &'a dyn Fn(&str));
+fn far_leapers() -> impl ParallelIterator<Item = Question> {
+    let boards = ["10 piece=zebra", "10 piece=giraffe", "10 piece=0:3,2:2", "8 piece=fiveleaper"];
+    boards
+        .into_par_iter()
+        .map(|text| Question::new(text.parse().expect("a board")).with_kind(Kind::Closed))
+}
 
-fn main() {
+/// A name, and what runs under it.
+type Family<'a> = (&'a str, &'a dyn Fn(&str) -> bool);
+
+fn main() -> ExitCode {
     let asked: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let middling =
         || (5..=30).flat_map(|rows| (5..=30).map(move |cols| board(rows, cols))).collect();
-    let seeds = |count: u64| (0..count).into_par_iter();
-    let families: [Family; 6] = [
-        ("longest", &|name| sweep(name, every_start(small_boards(), &[Kind::All]), proves_longest)),
-        ("longest-holed", &|name| sweep(name, seeds(1000).map(holed), proves_longest)),
-        ("ties", &|name| {
-            sweep(name, small_boards().into_par_iter().map(Question::new), follows_ties)
+    let times: u64 = std::env::var("SWEEP_TIMES").map_or(1, |text| text.parse().expect("a number"));
+    let seeds = |count: u64| (0..times * count).into_par_iter();
+    let decide = |name: &str, count: u64, ask: fn(u64) -> Question| {
+        sweep(name, seeds(count).map(ask), is_decided, HARD)
+    };
+    let pitted = |name: &str| {
+        let one = |(side, percent)| {
+            sweep(name, rayon::iter::once(hard::pitted(side, percent)), has_tour, PATIENCE)
+        };
+        [(500, 5), (1000, 5), (2000, 5), (2000, 1)].map(one) == [true; 4]
+    };
+    let families: [Family; 15] = [
+        ("longest", &|name| {
+            sweep(name, every_start(small_boards(), &[Kind::All]), proves_longest, PATIENCE)
         }),
-        ("games", &|name| sweep(name, seeds(100_000).map(game), is_decided)),
-        ("solve", &|name| sweep(name, every_start(middling(), &[Kind::All, Kind::Closed]), solves)),
-        ("solve-large", &|name| sweep(name, seeds(400).map(large_board), solves)),
+        ("longest-holed", &|name| sweep(name, seeds(1000).map(holed), proves_longest, PATIENCE)),
+        ("ties", &|name| {
+            sweep(name, small_boards().into_par_iter().map(Question::new), follows_ties, PATIENCE)
+        }),
+        ("games", &|name| decide(name, 100_000, game)),
+        ("solve", &|name| {
+            sweep(name, every_start(middling(), &[Kind::All, Kind::Closed]), solves, PATIENCE)
+        }),
+        ("solve-large", &|name| sweep(name, seeds(400).map(large_board), solves, PATIENCE)),
+        ("narrow", &|name| decide(name, 10_000, hard::narrow)),
+        ("middling", &|name| decide(name, 10_000, hard::middling)),
+        ("roomy", &|name| sweep(name, seeds(2_000).map(hard::roomy), is_decided, PATIENCE)),
+        ("sparse", &|name| decide(name, 10_000, hard::sparse)),
+        ("leapers", &|name| decide(name, 2_000, hard::leaper)),
+        ("far-leapers", &|name| sweep(name, far_leapers(), has_tour, HARD)),
+        ("pitted", &pitted),
+        ("hints-8", &|name| {
+            sweep(name, seeds(5_000).map(|seed| hard::game(8, seed)), is_hinted, HINT)
+        }),
+        ("hints-12", &|name| {
+            sweep(name, seeds(5_000).map(|seed| hard::game(12, seed)), is_hinted, HINT)
+        }),
     ];
-    for (name, run) in families {
-        if asked.is_empty() || asked.iter().any(|word| word == name) {
-            run(name);
-        }
-    }
+    let chosen = families
+        .into_iter()
+        .filter(|(name, _)| asked.is_empty() || asked.iter().any(|word| word == name));
+    let failed = chosen.filter(|(name, run)| !run(name)).count();
+    if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
