@@ -72,14 +72,15 @@ impl Judge {
         let whole = self.part(block);
         if whole.is_tour() || whole.is_ambiguous() {
             return vec![whole];
+        } else if let Some(grids) = (!whole.is_sound()).then(|| self.abreast(block)).flatten() {
+            return grids;
         }
         let is_open = |&index: &usize| cuts[index] < Cut::Restart || !whole.is_sound();
         let better = (0..cuts.len()).filter(is_open).find_map(|index| {
             let parts = self.cut(block, cuts[index], &cuts[index + 1..])?;
             whole.gives_way_to(&parts, cuts[index]).then_some(parts)
         });
-        let abreast = || (!whole.is_sound()).then(|| self.abreast(block)).flatten();
-        better.or_else(abreast).unwrap_or_else(|| vec![whole])
+        better.unwrap_or_else(|| vec![whole])
     }
 
     /// Grids of one size that stand side by side.
@@ -89,7 +90,8 @@ impl Judge {
         let Written::Grid(grid) = reading.ok()?.written else { return None };
         let part = |grid: Grid| Part { block, trial: self.follow_grid(&grid), is_aside: false };
         let parts: Vec<Part> = grid.strips(block.firsts())?.map(part).collect();
-        parts.iter().all(Part::is_convincing).then_some(parts)
+        // Strips of a stack of grids keep about half of its moves.
+        (parts.iter().all(Part::is_convincing) && parts.iter().any(Part::is_sound)).then_some(parts)
     }
 
     fn cut<'a>(&self, block: Block<'a>, cut: Cut, finer: &[Cut]) -> Option<Vec<Part<'a>>> {

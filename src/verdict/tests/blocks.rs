@@ -86,6 +86,14 @@ fn each_of_several_tours_is_judged() {
 }
 
 #[test]
+fn grids_side_by_side_are_not_cut_across() {
+    let snake = "1 2 3 4\n8 7 6 5\n9 10 11 12\n16 15 14 13";
+    let text: String = snake.lines().map(|row| [row, "   ", row, "\n"].concat()).collect();
+    let said = said(&Judge::new().with_piece("wazir".parse().unwrap()), &text);
+    assert_eq!(said, ["open 4x4 tour from a4 to a1, for the wazir"; 2].join("\n"));
+}
+
+#[test]
 fn a_list_and_its_grid_are_one_tour_only_if_they_agree() {
     for list in [NAMES, PAIRS] {
         assert_all_are_the_tour(&["\n", "\n\n", "\nBoard:\n"].map(|gap| [list, GRID].join(gap)));
