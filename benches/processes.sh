@@ -2,7 +2,7 @@
 # Times whole processes with hyperfine, checks each answer, and writes results/benchmarks.csv.
 #
 #   benches/processes.sh [JOB PROGRAM COMMAND]...
-#   benches/processes.sh 6x6 'my counter' './counter 6 6'
+#   ONLY='6x6|6x7' benches/processes.sh 6x6 'my counter' './counter 6 6'
 #
 # The jobs are below. Another program's COMMAND must print the job's numbers on stdout in plain digits, or
 # half of each if it counts undirected paths. It is split into words, and not given to a shell.
@@ -22,9 +22,11 @@ challenge='for k in $(seq 3 12); do for n in $(seq 3 12); do
 
 jobs=() programs=() commands=()
 declare -A answers
-# job NAME ANSWERS COMMAND: the answers are from OEIS A306282, A392000, A118067 and A079137.
+# job NAME ANSWERS COMMAND: the answers are from OEIS A306282, A392000, A118067 and A079137, or
+# from tests/data. Where ONLY is set, a job must match it.
 job() {
     answers[$1]=$2
+    [[ $1 =~ ^(${ONLY:-.*})$ ]] || return 0
     for threads in 1 2; do
         jobs+=("$1") programs+=("destrier -j $threads") commands+=("${3//THREADS/$threads}")
     done
@@ -36,39 +38,56 @@ job 5x8 36122108 "$count -b 5x8"
 job 6x7-walk 779938932 "$count -b 6x7 --engine walk"
 job 6x8-closed 55488142 "$count -b 6x8 --kind closed"
 job challenge '114496 379376 1245736 2426224 6637920 36122108' "sh -c '$challenge'"
-# These leave room for a cache of 2^22, 2^24 and 2^26 entries.
-job 6x7 779938932 "$count -b 6x7 --memory 146M"
-job 7x8-closed 34524432316 "$count -b 7x8 --kind closed --memory 530M"
-job 7x7 165575218320 "$count -b 7 --memory 2066M"
+job 6x7 779938932 "$count -b 6x7"
+job 7x7 165575218320 "$count -b 7"
+job 7x8-closed 34524432316 "$count -b 7x8 --kind closed"
+job 8x8-closed 13267364410532 "$count -b 8 --kind closed"
+# published BOARD QUANTITY
+published() { awk -F, -v size="$1" -v what="$2" '$1 == "knight" && $4 "x" $5 == size && $6 == what { print $7 }' "$root/tests/data/published-wider.csv"; }
+# Nobody has published these two, so the other programs check destrier's answer.
+job 5x100-closed "$(destrier -b 5x100 --kind closed --by board -f csv | tail -n 1 | cut -d, -f3)" "$count -b 5x100 --kind closed"
+job 6x20-closed "$(destrier -b 6x20 --kind closed --by board -f csv | tail -n 1 | cut -d, -f3)" "$count -b 6x20 --kind closed"
+for board in 6x10 7x8 5x30 4x100 3x1000; do
+    case $board in
+        6x10) total=287655314640896 ;;
+        7x8) total=41332850120656 ;;
+        *) total=$(published $board directed_tours) ;;
+    esac
+    job $board "$total" "$count -b $board"
+    job $board-by-start "$total" "destrier count -b $board -f json -q -j THREADS"
+done
 job 6x6-list 6637920 "sh -c 'destrier list -j THREADS --progress always 2>&1 >/dev/null | tr -d ,'"
 job 6x6-list-check 6637920 "sh -c 'destrier list -j THREADS | destrier check --each-line -f json'"
 while (($#)); do
     [[ -v answers[$1] ]] || { echo "no such job: $1" >&2; exit 2; }
-    jobs+=("$1") programs+=("$2") commands+=("$3")
+    [[ $1 =~ ^(${ONLY:-.*})$ ]] && jobs+=("$1") programs+=("$2") commands+=("$3")
     shift 3
 done
+
+# Half of a number of any length.
+half() { python3 -c 'import sys; print(int(sys.argv[1]) // 2)' "$1"; }
 
 # Prints the mean wall and CPU seconds of one command, once its last run has the right answer.
 # Prints nothing if it is still running after three minutes.
 measure() {
-    timeout 180 hyperfine --shell none --style none --min-runs 1 --max-runs 40 --command-name timed \
+    timeout 180 hyperfine --shell none --style none --min-runs 1 --max-runs 10 --command-name timed \
         --output "$scratch/output" --export-csv "$scratch/times" "${commands[$1]}" 2>"$scratch/log" ||
         { (($? == 124)) && return; cat "$scratch/log" >&2; exit 1; }
     for number in ${answers[${jobs[$1]}]}; do
-        grep -qwE "$number|$((number / 2))" "$scratch/output" ||
+        grep -qwE "$number|$(half "$number")" "$scratch/output" ||
             { echo "${programs[$1]} did not print $number for ${jobs[$1]}" >&2; exit 1; }
     done
     awk -F, 'NR == 2 { print $2, $5 + $6 }' "$scratch/times"
 }
 
 # A job's programs take turns for three rounds, so that a noisy spell hits them all, and each keeps
-# its best round. One that takes over half a minute runs once.
+# its best round. One that takes over five seconds runs once.
 echo job,program,wall_seconds,cpu_seconds,cpu_ratio >"$scratch/table"
 for name in $(printf '%s\n' "${jobs[@]}" | awk '!seen[$0]++'); do
     for round in 1 2 3; do
         for i in "${!jobs[@]}"; do
             [[ ${jobs[i]} == "$name" ]] || continue
-            ((round == 1)) || awk '$1 < 30 { quick = 1 } END { exit !quick }' "$scratch/$i" || continue
+            ((round == 1)) || awk '$1 < 5 { quick = 1 } END { exit !quick }' "$scratch/$i" || continue
             measure "$i" >>"$scratch/$i"
         done
     done
@@ -84,4 +103,6 @@ for name in $(printf '%s\n' "${jobs[@]}" | awk '!seen[$0]++'); do
         echo "$name,\"${programs[i]//\"/\"\"}\",$figures" | tee -a "$scratch/table"
     done
 done
-cp "$scratch/table" "$root/results/benchmarks.csv"
+# The rows of the jobs that did not run are kept.
+awk -F, 'NR == FNR { ran[$1]; next } !($1 in ran)' "$scratch/table" "$root/results/benchmarks.csv" >"$scratch/kept"
+cat "$scratch/table" "$scratch/kept" >"$root/results/benchmarks.csv"

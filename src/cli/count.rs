@@ -137,7 +137,11 @@ impl Count {
             self.checkpoint.is_none() || matches!(engine, Engine::Auto | Engine::Join),
             "--checkpoint uses the join engine: leave out --engine"
         );
-        let mut counter = Counter::new().with_engine(engine);
+        let mut counter = Counter::new().with_engine(if self.checkpoint.is_some() {
+            Engine::Join
+        } else {
+            engine
+        });
         let plan = if self.checkpoint.is_some() { 40 * MIB } else { 4 * MIB };
         if let Some(bytes) = self.search.start(Needs { once: plan, per_thread: MIB })? {
             counter = counter.with_cache_size(bytes);

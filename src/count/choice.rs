@@ -1,15 +1,17 @@
 //! Which engine answers a question, by an estimate of each one's work.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 
 use super::jobs::Jobs;
-use super::sweeps::Sweeps;
+use super::sweeps::{Sweeps, require_room};
 use super::{By, Counts, Engine};
 use crate::board::{Colouring, Square};
 use crate::error::Error;
 use crate::question::{Kind, Obstacle, Question};
 use crate::search::plan::Plan;
-use crate::sweep::{Means, Schedule};
+use crate::sweep::{Means, Schedule, log_tours};
 
 /// What a count will take, as far as that is known before it starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +63,7 @@ pub(super) fn choose(
     if !matches!(engine, Engine::Auto | Engine::Sweep) {
         return question.board().require_exhaustive().map(|()| Method::Backtracking(engine));
     } else if engine == Engine::Sweep || question.board().require_exhaustive().is_err() {
-        return match settled(question) {
+        return match settled(question, by, means)? {
             Some(counts) => Ok(Method::Settled(counts.into())),
             None => Sweeps::new(question, by, means).map(Method::Sweeping),
         };
@@ -96,23 +98,15 @@ pub(super) fn join_seconds(question: &Question) -> f64 {
     let board = question.board();
     let Some(start) = question.starts().next() else { return 0.0 };
     let unvisited = question.unvisited(start);
-    // The ways to pick two of a square's moves, less the chance that its neighbours disagree.
-    let log_ways = |square: Square| {
-        let moves = board.neighbours_in(&unvisited, square).count() as f64;
-        let (taken, left) = (2.0 / moves, 1.0 - 2.0 / moves);
-        if moves <= 2.0 {
-            0.0
-        } else {
-            (moves * (moves - 1.0) / 2.0).ln() + taken.ln() + left * moves / 2.0 * left.ln()
-        }
-    };
     let free_ends = match question.kind() {
         Kind::Closed => 0,
         _ => {
             usize::from(question.starts().nth(1).is_some()) + usize::from(question.end().is_none())
         }
     };
-    let log_tours = unvisited.iter().map(log_ways).sum::<f64>() + 2.5 * free_ends as f64;
+    let log_tours =
+        log_tours(unvisited.iter().map(|square| board.neighbours_in(&unvisited, square).count()))
+            + 2.5 * free_ends as f64;
     2e-6 * (0.56 * log_tours).exp()
 }
 
@@ -127,14 +121,21 @@ fn may_sweep_within(seconds: f64, question: &Question, by: By, means: Means) -> 
 }
 
 /// The counts, if no square is left to visit or a simple reason bars every start.
-fn settled(question: &Question) -> Option<Counts<BigUint>> {
-    let start = question.starts().next()?;
+fn settled(question: &Question, by: By, means: Means) -> Result<Option<Counts<BigUint>>, Error> {
+    let (board, start) = (question.board(), question.starts().next().ok_or(Error::Empty)?);
     let played = question.prefix(start);
-    let (end, is_whole) =
-        (played[played.len() - 1], played.len() == question.board().square_count());
-    let tour = (is_whole && question.admits(start, end)).then(|| ((start, end), 1_u8.into()));
-    (is_whole || is_barred(question))
-        .then(|| Counts::from_ends(question, tour.into_iter().collect()))
+    let end = played[played.len() - 1];
+    if played.len() == board.square_count() {
+        let tour = question.admits(start, end).then(|| ((start, end), 1_u8.into()));
+        Ok(Some(Counts::from_ends(question, tour.into_iter().collect())))
+    } else if !is_barred(question) {
+        Ok(None)
+    } else if by == By::Board {
+        Ok(Some(Counts::from_totals(question, [BigUint::ZERO; 2])))
+    } else {
+        require_room(board, question.starts().count(), 0.0, means)?;
+        Ok(Some(Counts::from_ends(question, BTreeMap::new())))
+    }
 }
 
 /// Each look takes time in line with the area, so on a large board one start of each colour stands

@@ -4,9 +4,10 @@ use num_bigint::BigUint;
 
 use super::jobs::Jobs;
 use super::{By, Counts, Engine, Forecast};
+use crate::board::Board;
 use crate::error::Error;
-use crate::question::Question;
-use crate::sweep::{Job, Means, Schedule, Sums};
+use crate::question::{Kind, Question};
+use crate::sweep::{Job, Means, Schedule, Sums, log_tours, refusal};
 use crate::watch::Progress;
 
 /// The sweeps that answer one question, or several whose boards they pass on the way.
@@ -27,6 +28,17 @@ struct Sweep {
 
 impl Sweeps {
     pub(super) fn new(question: &Question, by: By, means: Means) -> Result<Self, Error> {
+        let board = question.board();
+        let log_tours =
+            || log_tours(board.squares().map(|square| board.neighbours(square).count()));
+        if by == By::Ends && question.end().is_none() && question.kind() != Kind::Closed {
+            require_room(
+                board,
+                question.starts().count() * board.square_count() / 2,
+                log_tours(),
+                means,
+            )?;
+        }
         let jobs = Jobs::new(question, by)?;
         Self::of(jobs.jobs.clone(), vec![jobs], means)
     }
@@ -86,4 +98,16 @@ impl Sweeps {
         };
         Ok(self.questions.iter().enumerate().map(counts).collect())
     }
+}
+
+/// Refuses an answer whose rows, with counts of about this natural logarithm, would not fit.
+pub(super) fn require_room(
+    board: &Board,
+    rows: usize,
+    log_count: f64,
+    means: Means,
+) -> Result<(), Error> {
+    // A row is held as numbers twice, and then as text.
+    let bytes = rows as f64 * (400.0 + log_count);
+    if bytes <= means.bytes as f64 { Ok(()) } else { Err(refusal(board, bytes.ln(), means)) }
 }

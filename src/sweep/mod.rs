@@ -25,8 +25,8 @@ mod slices;
 mod step;
 
 pub(crate) use number::Radix;
-pub(crate) use order::Heading;
-pub(crate) use schedule::Schedule;
+pub(crate) use order::{Heading, log_tours};
+pub(crate) use schedule::{Schedule, refusal};
 
 use num_bigint::BigUint;
 

@@ -89,6 +89,12 @@ impl Order {
         (best.places.iter().map(|&place| graph.squares[place as usize]).collect(), best)
     }
 
+    /// The layer with the most states.
+    pub(super) fn widest(&self) -> usize {
+        let most = self.log_widest();
+        self.log_states.iter().position(|&log| log == most).unwrap_or(0)
+    }
+
     pub(super) fn log_widest(&self) -> f64 {
         self.log_states.iter().copied().fold(0.0, f64::max)
     }
@@ -219,4 +225,14 @@ pub(super) fn log_states_of(freedoms: Freedoms) -> f64 {
     };
     let z = (0..8).fold(2.0, step);
     factors().map(|(count, rest)| count * (rest + z).ln()).sum::<f64>() - z * z / 2.0
+}
+
+/// About the natural logarithm of the tours through some squares, from the moves that each has: the
+/// ways to pick two of them, less the chance that its neighbours disagree. It errs upwards.
+pub(crate) fn log_tours(moves: impl Iterator<Item = usize>) -> f64 {
+    let log_ways = |moves: f64| {
+        let (taken, left) = (2.0 / moves, 1.0 - 2.0 / moves);
+        (moves * (moves - 1.0) / 2.0).ln() + taken.ln() + left * moves / 2.0 * left.ln()
+    };
+    moves.filter(|&moves| moves > 2).map(|moves| log_ways(moves as f64)).sum()
 }

@@ -24,7 +24,7 @@ const MOST_SQUARES: usize = 1 << 18;
 const PATIENCE: usize = 16_000_000;
 
 /// A forecast refuses a job only if it is this many times the memory.
-const DOUBT: f64 = 3.0;
+const DOUBT: f64 = 2.0;
 
 /// The bytes that the census takes for each profile of its widest layer, besides the lists.
 const CENSUS_BYTES: usize = 24;
@@ -69,7 +69,7 @@ impl Schedule {
         let steps =
             Step::all(&graph, &ends, &restarts).map(|step| shared(&mut known, Arc::new(step)));
         let steps: Vec<Arc<Step>> = steps.collect();
-        let reached = reach(job, &steps, &order, means)?;
+        let reached = reach(job, &steps, &order, likely_width(&graph, &order, means), means)?;
         let stages = sift(steps, reached, means)?;
         let lists: FxHashMap<usize, usize> = stages
             .iter()
@@ -136,7 +136,8 @@ fn arrange(job: &Job, means: Means) -> Result<(Vec<Square>, Order), Error> {
     Ok((squares, order))
 }
 
-fn refusal(board: &Board, log_bytes: f64, means: Means) -> Error {
+/// The error for a count that needs the bytes of this natural logarithm.
+pub(crate) fn refusal(board: &Board, log_bytes: f64, means: Means) -> Error {
     let (rows, cols, allowed) = (board.rows(), board.cols(), means.bytes as u64);
     Error::TooWide { rows, cols, log10_bytes: log_bytes / std::f64::consts::LN_10, allowed }
 }
@@ -168,6 +169,7 @@ fn reach(
     job: &Job,
     steps: &[Arc<Step>],
     order: &Order,
+    width: f64,
     means: Means,
 ) -> Result<Vec<Profiles>, Error> {
     let (mut known, mut made) = (FxHashSet::default(), FxHashMap::default());
@@ -182,7 +184,7 @@ fn reach(
         listed += len;
         let list_bytes = listed * size_of::<Profile>() + len * CENSUS_BYTES;
         if listed + 3 * len > PATIENCE || list_bytes > means.bytes {
-            let log_bytes = forecast_bytes(here, index, order);
+            let log_bytes = width.ln() + forecast_states(here, index, order);
             if list_bytes > means.bytes || log_bytes > (DOUBT * means.bytes as f64).ln() {
                 return Err(refusal(&job.board, log_bytes.max((list_bytes as f64).ln()), means));
             }
@@ -194,12 +196,19 @@ fn reach(
     Ok(layers)
 }
 
-/// The natural logarithm of the memory of the widest layer, if the order's forecast is as far out
-/// there as it is for the profiles `here`. Those that are found dead later make up for wide counts.
-fn forecast_bytes(here: &Profiles, index: usize, order: &Order) -> f64 {
+/// About the bytes of a count in the widest layer. Taking nats for bits makes up for the guess
+/// at the tours being too high.
+fn likely_width(graph: &Graph, order: &Order, means: Means) -> f64 {
+    let moves = graph.places().skip(order.widest()).map(|place| graph.near(place).len());
+    means.radix.format(order::log_tours(moves) as u32, 0).bytes() as f64
+}
+
+/// The natural logarithm of the states of the widest layer, if the order's forecast is as far out
+/// there as it is for the profiles `here`.
+fn forecast_states(here: &Profiles, index: usize, order: &Order) -> f64 {
     let stride = 1 + here.list().len() / 50_000;
     let sampled: f64 = here.list().iter().step_by(stride).map(|own| own.states() as f64).sum();
-    (4.0 * sampled * stride as f64).ln() + order.log_widest() - order.log_states[index]
+    (sampled * stride as f64).ln() + order.log_widest() - order.log_states[index]
 }
 
 /// Keeps the profiles from which the board can be finished, from the last layer back.
@@ -225,7 +234,7 @@ fn sift(steps: Vec<Arc<Step>>, reached: Vec<Profiles>, means: Means) -> Result<V
         };
         let format = means.radix.format(bits as u32, gain(&step, false));
         let width = format.bytes() as f64;
-        let work = live.additions * (0.4 + width / 40.0) + live.edges * 25.0;
+        let work = live.additions * (0.7 + width / 20.0) + live.edges * 45.0;
         bits = (bits + live.growth).max(0.0);
         stages.push(Stage {
             step,

@@ -51,7 +51,7 @@ pub(super) struct Room {
 const CURSORS: usize = 4;
 
 /// How many profiles a cursor looks at in one go. So many [`Profile::PAST_ALL`] end every list.
-pub(super) const LOOKAHEAD: usize = 32;
+pub(super) const LOOKAHEAD: usize = 8;
 
 impl Step {
     /// A step for each square of a graph, in its order. `ends` is empty for cycles. The frontier

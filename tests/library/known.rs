@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use destrier::{
-    Board, Comparer, Counter, Counts, Engine, Kind, Lister, Question, Rule, Square, Ties, Unwatched,
+    Board, By, Comparer, Counter, Counts, Engine, Kind, Lister, Piece, Question, Rule, Square,
+    Ties, Unwatched, Wrap,
 };
 
 use crate::common::listed;
+use crate::wider::Published;
 
 type Row = HashMap<String, String>;
 
@@ -42,29 +44,66 @@ fn count(engine: Engine, question: &Question) -> Counts {
 fn quick_ways(board: &Board, kind: Kind) -> Vec<(Engine, Question)> {
     let slack = if kind == Kind::Closed { 6 } else { 0 };
     let joins = board.square_count() <= 42 + slack || board.rows() <= 4;
-    let engines = [(Engine::Walk, board.square_count() <= 40 + slack), (Engine::Join, joins)];
+    let sweeps = board.rows() <= if kind == Kind::Closed { 7 } else { 6 };
+    let engines = [
+        (Engine::Walk, board.square_count() <= 40 + slack),
+        (Engine::Join, joins),
+        (Engine::Sweep, sweeps),
+    ];
     let boards = [board.clone(), Board::new(board.cols(), board.rows()).unwrap()];
     let ways =
         |(engine, _)| boards.clone().map(|board| (engine, Question::new(board).with_kind(kind)));
     engines.into_iter().filter(|&(_, is_quick)| is_quick).flat_map(ways).collect()
 }
 
-fn assert_as_published(quantity: &str, kind: Kind, figure: fn(&Counts) -> u64) {
+/// Gives the boards that no engine counts quickly. Their values are checked in `results/`.
+fn assert_as_published(quantity: &str, kind: Kind, figure: fn(&Counts) -> u64) -> Vec<String> {
+    let mut slow = Vec::new();
     for (board, value) in published(quantity) {
+        slow.extend(quick_ways(&board, kind).is_empty().then(|| board.to_string()));
         for (engine, question) in quick_ways(&board, kind) {
-            assert_eq!(figure(&count(engine, &question)).to_string(), value, "{board} {engine:?}");
+            let counts =
+                Counter::new().with_engine(engine).by(By::Board).count(&question, &Unwatched);
+            assert_eq!(figure(&counts.unwrap()).to_string(), value, "{board} {engine:?}");
         }
     }
+    slow
+}
+
+#[test]
+fn small_boards_of_other_pieces_are_as_published_by_backtracking() {
+    let small = Published::all().into_iter().filter(|p| p.question.board().square_count() <= 25);
+    let join = Counter::new().with_engine(Engine::Join);
+    assert_eq!(small.map(|published| published.confirm(&join).unwrap()).count(), 0);
+}
+
+#[test]
+fn narrow_boards_of_every_piece_are_as_published_by_the_sweep() {
+    let is_quick = |published: &Published| {
+        let board = published.question.board();
+        let (width, length) = (board.rows().min(board.cols()), board.rows().max(board.cols()));
+        match (board.piece() == Piece::KNIGHT, board.wrap()) {
+            (true, _) => width <= 3 || width == 4 && length <= 100 || width == 5 && length <= 22,
+            (false, Wrap::Both) => width <= 5,
+            (false, _) => width <= 8,
+        }
+    };
+    let sweep = Counter::new().with_engine(Engine::Sweep);
+    let quick = Published::all().into_iter().filter(is_quick);
+    assert_eq!(quick.map(|published| published.confirm(&sweep).unwrap()).count(), 0);
 }
 
 #[test]
 fn totals_are_as_published() {
-    assert_as_published("directed_tours", Kind::All, |counts| counts.tours().total());
+    let slow = assert_as_published("directed_tours", Kind::All, |counts| counts.tours().total());
+    assert_eq!(slow, ["7x7", "7x8", "7x9", "8x8"]);
 }
 
 #[test]
 fn cycles_are_as_published() {
-    assert_as_published("closed_undirected", Kind::Closed, |counts| counts.cycles().unwrap());
+    let slow =
+        assert_as_published("closed_undirected", Kind::Closed, |counts| counts.cycles().unwrap());
+    assert_eq!(slow, ["8x8"]);
 }
 
 #[test]

@@ -8,3 +8,4 @@ mod pieces;
 mod routes;
 mod signature;
 mod sweep;
+mod wider;
