@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 /// The most bytes in a request. A whole game on the largest board takes a fifth of them, and
 /// browsers repeat it in a header.
 const MOST_BYTES: usize = 32 << 10;
+const MOST_HEADERS: usize = 64;
 /// The time to send a request, and to take a reply.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// Any more wait until one of these has closed.
@@ -74,12 +75,14 @@ impl Head {
     }
 
     fn parse(bytes: &[u8]) -> Option<Self> {
-        let mut lines = str::from_utf8(bytes).ok()?.split("\r\n").take_while(|l| !l.is_empty());
-        let (method, rest) = lines.next()?.split_once(' ')?;
-        let (target, _) = rest.split_once(" HTTP/1.")?;
-        let header = |line: &str| line.split_once(':').map(|(n, v)| (n.into(), v.trim().into()));
-        let headers = lines.map(header).collect::<Option<_>>()?;
-        Some(Self { method: method.to_owned(), target: target.to_owned(), headers })
+        let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+        let mut request = httparse::Request::new(&mut headers);
+        request.parse(bytes).ok().filter(httparse::Status::is_complete)?;
+        let text = |header: &httparse::Header| {
+            (header.name.to_owned(), String::from_utf8_lossy(header.value).into_owned())
+        };
+        let headers = request.headers.iter().map(text).collect();
+        Some(Self { method: request.method?.to_owned(), target: request.path?.to_owned(), headers })
     }
 
     /// The head of a GET without a body, or else the reply that refuses it.
