@@ -30,6 +30,7 @@ Examples:
                                                  A long count that can be resumed";
 
 const ADVICE: &str = "\
+--engine sweep --dry-run says how much memory the quickest engine needs.
 --kind closed is far quicker. `list --limit 10` shows some tours, `solve` one.
 --checkpoint FILE makes it safe to stop. --shard I/N spreads it over machines.";
 

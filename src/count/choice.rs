@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::jobs::Jobs;
+use super::jobs::{Jobs, Starts};
 use super::sweeps::{Sweeps, require_room};
 use super::{By, Counts, Engine};
 use crate::board::{Colouring, Square};
@@ -117,7 +117,10 @@ fn may_sweep_within(seconds: f64, question: &Question, by: By, means: Means) -> 
         Some(jobs.jobs.len() as f64 * (5e-4 + 3e-10 * log_states.exp()))
     };
     seconds > 1e-3
-        && Jobs::new(question, by).ok().and_then(least).is_some_and(|least| least < seconds)
+        && Jobs::new(question, by, Starts::Together)
+            .ok()
+            .and_then(least)
+            .is_some_and(|least| least < seconds)
 }
 
 /// The counts, if no square is left to visit or a simple reason bars every start.

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use super::{By, Counts};
-use crate::board::{Board, Colouring, Motion, Square, SquareMap};
+use crate::board::{Board, Colour, Colouring, Motion, Square, SquareMap};
 use crate::error::Error;
 use crate::question::{Kind, Question};
-use crate::sweep::{Ends, Heading, Job, Sums};
+use crate::sweep::{Ends, Heading, Job, Sums, early_squares};
 
 /// The jobs that answer one question.
 pub(super) struct Jobs {
@@ -17,10 +17,21 @@ pub(super) struct Jobs {
     shape: Shape,
 }
 
+/// How the paths from different starts share sweeps. Each way needs less memory than the one
+/// before, and more time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Starts {
+    Together,
+    /// Those that a sweep passes while its layers are small share one.
+    EarlyTogether,
+    Apart,
+}
+
 /// What the jobs count.
 enum Shape {
-    /// The cycles, and then unless only closed tours are wanted, the paths.
-    Free,
+    /// The cycles, and then unless only closed tours are wanted, the paths: all of them, or those
+    /// from each of these classes of starts in turn.
+    Free(Vec<Vec<Square>>),
     /// From a square that every tour ends on, or that all have reached: the paths that make an
     /// open tour, and then those that make a closed one.
     Anchored,
@@ -32,7 +43,7 @@ enum Shape {
 
 impl Jobs {
     /// The question must leave two squares or more to search, counting the piece's own.
-    pub(super) fn new(question: &Question, by: By) -> Result<Self, Error> {
+    pub(super) fn new(question: &Question, by: By, starts: Starts) -> Result<Self, Error> {
         let board = question.board();
         let is_anchored = question.played().is_some() || question.end().is_some();
         let (shape, jobs) = if by == By::Ends && !is_anchored {
@@ -43,7 +54,7 @@ impl Jobs {
                 starts.iter().map(|class| each_other(&from(class)?)).collect::<Result<_, _>>()?;
             (Shape::EachPair(motions), jobs)
         } else if !is_anchored {
-            (Shape::Free, free(question, by)?)
+            free(question, by, starts).map(|(classes, jobs)| (Shape::Free(classes), jobs))?
         } else if by == By::Board || by == By::Start && question.played().is_some() {
             let of_kind = |kind: Kind| anchored(&question.clone().with_kind(kind));
             let kinds = [Kind::Open, Kind::Closed].into_iter();
@@ -59,7 +70,7 @@ impl Jobs {
     pub(super) fn counts(&self, sums: &[Sums]) -> Counts<BigUint> {
         let question = &self.question;
         match &self.shape {
-            Shape::Free => self.free_counts(sums),
+            Shape::Free(classes) => self.free_counts(classes, sums),
             Shape::Anchored => {
                 // Where one kind is asked for, the other is dropped.
                 let tours = [&sums[0], &sums[sums.len() - 1]].map(|sums| sums.total.clone());
@@ -79,20 +90,21 @@ impl Jobs {
         }
     }
 
-    fn free_counts(&self, sums: &[Sums]) -> Counts<BigUint> {
+    fn free_counts(&self, classes: &[Vec<Square>], sums: &[Sums]) -> Counts<BigUint> {
         let (question, closed) = (&self.question, &sums[0].total * 2_u8);
         let split = |all: &BigUint, closed: &BigUint| [all - closed, closed.clone()];
-        match self.jobs.get(1).zip(sums.get(1)) {
-            None => Counts::from_starts(question, |_| [BigUint::ZERO, closed.clone()]),
-            Some((Job { ends: Some(Ends { anchor: Some(_), .. }), .. }, paths)) => {
-                Counts::from_starts(question, |_| split(&paths.total, &closed))
-            }
-            Some((job, paths)) if job.classes.is_empty() && !question.has_chosen_starts() => {
+        match &sums[1..] {
+            [] => Counts::from_starts(question, |_| [BigUint::ZERO, closed.clone()]),
+            [paths] if classes.is_empty() => {
                 let closed = closed * question.board().square_count();
                 Counts::from_totals(question, split(&(&paths.total * 2_u8), &closed))
             }
-            Some((job, paths)) => {
-                let all: BTreeMap<Square, &BigUint> = by_square(job, paths).collect();
+            paths => {
+                let by_class = paths.iter().flat_map(|sums| match &sums.by_class[..] {
+                    [] => std::slice::from_ref(&sums.total),
+                    several => several,
+                });
+                let all: BTreeMap<Square, &BigUint> = spread(classes, by_class).collect();
                 Counts::from_starts(question, |start| split(all[&start], &closed))
             }
         }
@@ -176,26 +188,60 @@ fn job(board: &Board, ends: Option<Ends>) -> Job {
     Job { board: board.clone(), ends, classes: Vec::new(), tails: None }
 }
 
-/// The jobs of a question without played moves or an end. A cycle passes every square, so every
-/// start has as many closed tours.
-fn free(question: &Question, by: By) -> Result<Vec<Job>, Error> {
-    let (board, mut jobs) = (question.board(), vec![job(question.board(), None)]);
+/// The jobs of a question without played moves or an end, after the classes that they count. A
+/// cycle passes every square, so every start has as many closed tours.
+fn free(
+    question: &Question,
+    by: By,
+    starts: Starts,
+) -> Result<(Vec<Vec<Square>>, Vec<Job>), Error> {
+    let (board, cycles) = (question.board(), job(question.board(), None));
+    let paths = || job(board, Some(Ends { anchor: None, others: board.squares().collect() }));
     if question.kind() == Kind::Closed {
-        return Ok(jobs);
-    }
-    let paths = job(board, Some(Ends { anchor: None, others: board.squares().collect() }));
-    if by == By::Board && !question.has_chosen_starts() {
-        jobs.push(paths);
-        return Ok(jobs);
+        return Ok((Vec::new(), vec![cycles]));
+    } else if by == By::Board && !question.has_chosen_starts() && starts == Starts::Together {
+        return Ok((Vec::new(), vec![cycles, paths()]));
     }
     let motions: Vec<Motion> = Motion::some_symmetries(board).collect();
-    jobs.push(match classes(board, &motions, question.starts()) {
-        one if one.len() == 1 => {
-            anchored(&question.with_any_opening().with_kind(Kind::All).with_starts([one[0][0]])?)?
+    let mut classes = classes(board, &motions, question.starts());
+    let shared = match starts {
+        Starts::Together if classes.len() > 1 => {
+            Some(Job { classes: classes.clone(), ..by_colour(paths()) })
         }
-        classes => Job { classes, ..by_colour(paths) },
-    });
-    Ok(jobs)
+        Starts::EarlyTogether => early(board, &mut classes),
+        _ => None,
+    };
+    // The shared job is the largest, and so must be the last.
+    let apart = &classes[..classes.len() - shared.as_ref().map_or(0, |job| job.classes.len())];
+    let from =
+        |class: &Vec<Square>| anchored(&Question::new(board.clone()).with_starts([class[0]])?);
+    let jobs = [Ok(cycles)].into_iter().chain(apart.iter().map(from)).chain(shared.map(Ok));
+    let jobs = jobs.collect::<Result<Vec<Job>, Error>>()?;
+    Ok((classes, jobs))
+}
+
+/// One job for the classes that have an early square, which are moved to the end.
+///
+/// Where every move changes colour and the squares are even in number, a path has one end of each
+/// colour. If that of one colour must be early, the widest layers are as small as for one start.
+fn early(board: &Board, classes: &mut [Vec<Square>]) -> Option<Job> {
+    let colouring = Colouring::of(board).filter(|_| board.square_count().is_multiple_of(2))?;
+    let early = early_squares(board);
+    let member = |class: &[Square], colour: Colour| {
+        early
+            .iter()
+            .copied()
+            .find(|square| colouring.colour(*square) == colour && class.contains(square))
+    };
+    let reached =
+        |&colour: &Colour| classes.iter().filter_map(|class| member(class, colour)).count();
+    let colour = [Colour::Even, Colour::Odd].into_iter().max_by_key(reached)?;
+    classes.sort_by_key(|class| member(class, colour).is_some());
+    let chosen: Vec<Square> = classes.iter().filter_map(|class| member(class, colour)).collect();
+    let others =
+        board.squares().filter(|s| colouring.colour(*s) != colour || chosen.contains(s)).collect();
+    let classes: Vec<Vec<Square>> = chosen.into_iter().map(|square| vec![square]).collect();
+    (classes.len() > 1).then(|| Job { classes, ..job(board, Some(Ends { anchor: None, others })) })
 }
 
 /// Where every move changes colour, the ends of a path through an odd number of squares have the
@@ -259,8 +305,16 @@ fn classes(
 
 /// The paths that end on each square of a job's classes.
 fn by_square<'a>(job: &'a Job, sums: &'a Sums) -> impl Iterator<Item = (Square, &'a BigUint)> {
-    let members = |(class, paths): (&'a Vec<Square>, &'a BigUint)| {
-        class.iter().map(move |&square| (square, paths))
-    };
-    job.classes.iter().zip(&sums.by_class).flat_map(members)
+    spread(&job.classes, sums.by_class.iter())
+}
+
+/// Each member of each class, with the number of its class.
+fn spread<'a>(
+    classes: &'a [Vec<Square>],
+    numbers: impl Iterator<Item = &'a BigUint>,
+) -> impl Iterator<Item = (Square, &'a BigUint)> {
+    classes
+        .iter()
+        .zip(numbers)
+        .flat_map(|(class, number)| class.iter().map(move |&square| (square, number)))
 }

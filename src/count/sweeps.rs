@@ -2,13 +2,16 @@
 
 use num_bigint::BigUint;
 
-use super::jobs::Jobs;
+use super::jobs::{Jobs, Starts};
 use super::{By, Counts, Engine, Forecast};
 use crate::board::Board;
 use crate::error::Error;
 use crate::question::{Kind, Question};
 use crate::sweep::{Job, Means, Schedule, Sums, log_tours, refusal};
 use crate::watch::Progress;
+
+/// A board with more squares than this has too many starts to take a sweep for each.
+const MOST_PARTED: usize = 256;
 
 /// The sweeps that answer one question, or several whose boards they pass on the way.
 pub(super) struct Sweeps {
@@ -39,13 +42,32 @@ impl Sweeps {
                 means,
             )?;
         }
-        let jobs = Jobs::new(question, by)?;
-        Self::of(jobs.jobs.clone(), vec![jobs], means)
+        let with = |starts: Starts| {
+            let jobs = Jobs::new(question, by, starts)?;
+            Self::of(jobs.jobs.clone(), vec![jobs], means)
+        };
+        let is_free = question.played().is_none() && question.end().is_none() && by != By::Ends;
+        let can_part =
+            is_free && question.kind() != Kind::Closed && question.starts().nth(1).is_some();
+        let mut outcome = with(Starts::Together);
+        for starts in [Starts::EarlyTogether, Starts::Apart] {
+            // Parting the starts saves a few times the memory at most, and takes a sweep for each.
+            let is_near = |log10_bytes: f64| log10_bytes < (8.0 * means.bytes as f64).log10();
+            match outcome {
+                Err(Error::TooWide { log10_bytes, .. })
+                    if can_part && is_near(log10_bytes) && board.square_count() <= MOST_PARTED =>
+                {
+                    outcome = with(starts);
+                }
+                _ => break,
+            }
+        }
+        outcome
     }
 
     /// One set of sweeps for the totals of all the questions, if their boards allow it.
     pub(super) fn nested(questions: &[Question], means: Means) -> Result<Option<Self>, Error> {
-        let all = questions.iter().map(|question| Jobs::new(question, By::Board));
+        let all = questions.iter().map(|question| Jobs::new(question, By::Board, Starts::Together));
         let all = all.collect::<Result<Vec<Jobs>, Error>>()?;
         Jobs::nested(&all).map(|jobs| Self::of(jobs, all, means)).transpose()
     }

@@ -25,7 +25,7 @@ mod slices;
 mod step;
 
 pub(crate) use number::Radix;
-pub(crate) use order::{Heading, log_tours};
+pub(crate) use order::{Heading, early_squares, log_tours};
 pub(crate) use schedule::{Schedule, refusal};
 
 use num_bigint::BigUint;

@@ -7,10 +7,11 @@ use predicates::str::contains;
 use crate::common::*;
 
 /// Files that earlier releases wrote, never to be regenerated, and their questions.
-const SAMPLES: [(&str, &str); 3] = [
+const SAMPLES: [(&str, &str); 4] = [
     ("v1-closed", "-b 3x10 --kind closed"),
     ("v1-played", "-b 5x5 --holes e5,b5 --played c1,a2 --end e1 --kind open"),
     ("v1-starts", "-b 4x5 -s a1,b1"),
+    ("v2-piece", "-b 3x3 --piece wazir --wrap cols --kind closed"),
 ];
 
 #[test]
@@ -51,6 +52,7 @@ fn shards_merge_to_what_count_prints() {
         "-b 1",
         "-b 4",
         "--played a1,b3",
+        "-b 4x4 --piece king --wrap cols",
     ] {
         let folder = Folder::new();
         for (shard, threads) in [(1, 1), (2, 4), (3, 2)] {

@@ -104,6 +104,23 @@ fn starts_add_up_to_the_total_however_few_layers_can_be_kept() {
 }
 
 #[test]
+fn starts_that_do_not_fit_together_are_counted_apart() {
+    let question = Question::new(Board::new(6, 7).unwrap());
+    let truth = table(&sweep().count_exact(&question, &Unwatched).unwrap(), By::Start);
+    let passes = |counter: &Counter| {
+        counter.forecast(std::slice::from_ref(&question), &Unwatched).map(|f| f.passes)
+    };
+    let tight = (20..60).rev().step_by(3).map(|mebibytes| sweep().with_cache_size(mebibytes << 20));
+    let mut tight: Vec<(usize, Counter)> =
+        tight.filter_map(|c| Some((passes(&c).ok()?, c))).collect();
+    tight.dedup_by_key(|(passes, _)| *passes);
+    assert!(tight.len() >= 2 && tight[0].0 == 2, "{tight:?}");
+    for (_, counter) in tight {
+        assert_eq!(table(&counter.count_exact(&question, &Unwatched).unwrap(), By::Start), truth);
+    }
+}
+
+#[test]
 fn a_count_past_64_bits_is_an_error_where_it_must_fit_in_them() {
     let question = Question::new("4x16 piece=king".parse().unwrap());
     let counter = Counter::new().by(By::Board);
