@@ -16,6 +16,7 @@ use destrier::{Board, Kind, Piece, Question, Square, Wrap};
 
 pub(super) use advice::{advice, advised};
 use squares::SquareFlags;
+pub(super) use squares::{read_start, read_starts};
 
 /// The start that this run's map marks. The map is read once, since it may be a pipe, and with the
 /// board's flags, which the flags that choose the tours cannot see.
@@ -159,16 +160,7 @@ impl TourFlags {
     /// The question that the flags other than `--start` ask, for a command that reads that itself.
     pub(super) fn question_from_anywhere(&self, board: Board) -> Result<Question> {
         let question = self.ending.question(board, self.played.as_deref())?;
-        let Some(text) = &self.start else { return with_opening(question, None) };
-        let board = question.board();
-        if let Ok(starts) = List::read_set(text, Some(board.cols())) {
-            ensure!(
-                squares::pairs() == notation::Pairs::RowCol || !starts.has_pairs() && text != "-",
-                "--pairs: here, give the starts by name or as ROW,COL"
-            );
-            squares::name_pairs("--start", &starts, board);
-        }
-        Ok(question)
+        if self.start.is_some() { Ok(question) } else { with_opening(question, None) }
     }
 }
 

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use destrier::notation::{self, List, input::Blocks};
+use destrier::notation::input::Blocks;
 use destrier::report::{self, Answer, Format, Source, html};
 use destrier::{Error, Question, Reason, Route, Rule, Solution, Square};
 
 use super::exit::say;
 use super::formats::{self, OutputFlags};
-use super::options::{BoardFlags, TourFlags};
+use super::options::{self, BoardFlags, TourFlags};
 use super::output::Output;
 use super::resources::{Needs, SearchFlags};
 use super::rule::{self, RuleFlags};
@@ -95,7 +95,7 @@ impl Solve {
             Some("-") => Box::new(starts_on_stdin(question)?.map(move |start| from(start?))),
             Some(text) => {
                 let size @ [rows, cols] = [question.board().rows(), question.board().cols()];
-                let list = List::read_set(text, Some(cols)).context("--start")?;
+                let list = options::read_starts(text, question.board()).context("--start")?;
                 let starts: Vec<Result<Square, String>> = list.squares(size).collect();
                 let off = move |name: String| anyhow!("{name} is off the {rows}x{cols} board");
                 let ask = move |start: Result<Square, String>| start.map_err(off).and_then(from);
@@ -191,7 +191,7 @@ fn starts_on_stdin(question: &Question) -> Result<impl Iterator<Item = Result<Sq
     let (mut number, mut has_failed) = (0, false);
     let mut start = move |line: &str| {
         number += 1;
-        let start = || notation::read_square(line, question.board()).map_err(|e| e.on_line(number));
+        let start = || options::read_start(line, question.board()).map_err(|e| e.on_line(number));
         (!line.trim().is_empty()).then(|| start().context("stdin"))
     };
     let blocks = Blocks::new(io::stdin()).context("stdin")?;

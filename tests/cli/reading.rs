@@ -75,13 +75,14 @@ fn a_stream_counts_a_tour_that_fails_a_filter_as_a_fault() {
 fn a_start_given_as_a_pair_is_named() {
     let folder = Folder::new();
     for (pairs, name) in [("row-col", "c5"), ("col-row", "a3"), ("x-y", "a3")] {
-        for command in ["count", "list --limit 1", "compare"] {
+        for command in ["count", "list --limit 1", "compare", "solve"] {
             let by_name = folder.stdout(&format!("{command} -b 5 -s {name}"));
             let run = folder.run(&format!("{command} -b 5 -s 1,3 --pairs {pairs}"));
             run.stdout(by_name).stderr(contains(format!("--start is {name},")));
         }
     }
-    folder.run("solve -b 5 -s 1,3").success().stderr(contains("--start is c5,"));
+    let typed = folder.feed("solve -b 5 -s - --pairs col-row -f text", "1 3\n").success();
+    typed.stdout(starts_with("a3 ")).stderr(contains("the start is a3,"));
     folder.run("hint -b 5 --played 1,1 --pairs x-y").stderr(contains("--played is a1,"));
     folder.feed("check -s 1,3 --pairs x-y", GRID).success().stderr(contains("--start is a3,"));
     folder.run("count -b 5 -s 1,3 -q").success().stderr("");
@@ -91,7 +92,7 @@ fn a_start_given_as_a_pair_is_named() {
 fn a_marked_start_holds_unless_a_flag_gives_another() {
     let (folder, map) = (Folder::new(), "....\n....\nS...\n");
     folder.write("map", map);
-    for command in ["count", "list", "solve"] {
+    for command in ["count", "list", "solve", "compare"] {
         let from = |start: &str| folder.stdout(&format!("{command} -b 3x4 -s {start}"));
         folder
             .feed(&format!("{command} --map -"), map)

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::sync::OnceLock;
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum, value_parser};
-use destrier::notation::{List, Pairs, Setting};
-use destrier::{Board, report};
+use destrier::notation::{List, Pairs, ReadError, Setting};
+use destrier::{Board, Square, report};
 
 use super::advice;
 use crate::cli::exit::say;
@@ -79,6 +79,20 @@ pub(super) fn note(line: impl Display) {
     if !FLAGS.get().is_some_and(|flags| flags.is_quiet) {
         say(line);
     }
+}
+
+/// The squares of `--start`, which need not all be on the board.
+pub(in crate::cli) fn read_starts(text: &str, board: &Board) -> Result<List, ReadError> {
+    let starts = List::read_set(text, Some(board.cols()))?.with_pairs(pairs());
+    name_pairs("--start", &starts, board);
+    Ok(starts)
+}
+
+/// The start on one line of a stream.
+pub(in crate::cli) fn read_start(line: &str, board: &Board) -> Result<Square, ReadError> {
+    let start = pairs().read_square(line, board)?;
+    name_pairs("the start", &List::read_path(line, Some(board.cols()))?, board);
+    Ok(start)
 }
 
 /// Names the squares of a list that has pairs. Contest problems put the column first, and a
