@@ -1,15 +1,17 @@
 //! Exact answers about knight's tours: count them, list them, find one, or prove there is none.
 //!
-//! A [`Question`] names a [`Board`] and which of its tours are wanted. Then:
+//! A [`Question`] names a [`Board`], with its [`Piece`] and [`Wrap`], and which of its tours are wanted. Then:
 //!
 //! | to | use | squares |
 //! |---|---|---|
-//! | count them | [`Counter`]; for long counts, [`Checkpoint`] and [`merge`] | up to 64 |
+//! | count them | [`Counter`] | up to 64, or any narrow board |
+//! | resume or share out a count | [`Checkpoint`] and [`merge`] | up to 64 |
 //! | list them | [`Lister`] | up to 64 |
 //! | find one | [`solve()`] | up to 2000×2000 |
-//! | check one | [`Route::new`] | up to 2000×2000 |
-//! | find the longest path | [`longest_path`] | up to 64 |
-//! | judge Warnsdorff's [`Rule`] | [`Comparer`] | up to 64 |
+//! | weigh each next move | [`hint()`] | the same |
+//! | check one | [`Route::new`] | the same |
+//! | find the longest path | [`longest_path`] | the same |
+//! | judge Warnsdorff's [`Rule`] | [`Comparer`] | the same |
 //!
 //! ```
 //! use destrier::{Board, Counter, Question, Rule, Unwatched};
@@ -26,11 +28,14 @@
 //! # Ok::<(), destrier::Error>(())
 //! ```
 //!
-//! A *tour* is a directed path of knight's moves through every square once. It is *closed* if it
+//! A *tour* is a directed path of the piece's moves through every square once. It is *closed* if it
 //! ends a move from its start, and *open* if it does not.
 //!
 //! Searches run on the current rayon pool, and their answers do not depend on its threads. The
 //! library never prints: a [`Watcher`] hears of progress, and can stop a search.
+//!
+//! The feature `notation` adds the modules that read and judge what people write, and `report` the
+//! one that writes answers as tables, CSV, JSON, pictures and pages.
 
 mod board;
 mod count;
@@ -41,17 +46,14 @@ mod journal;
 mod lanes;
 mod memory;
 #[cfg(feature = "notation")]
-#[allow(missing_docs)]
 pub mod notation;
 mod question;
 #[cfg(feature = "report")]
-#[allow(missing_docs)]
 pub mod report;
 mod search;
 mod solve;
 mod sweep;
 #[cfg(feature = "notation")]
-#[allow(missing_docs)]
 pub mod verdict;
 mod warnsdorff;
 mod watch;
@@ -59,12 +61,12 @@ mod watch;
 pub use board::{Board, Flaw, Misstep, Piece, Route, Square, Wrap};
 pub use count::{By, Counter, Counts, Engine, Forecast, Tours};
 pub use error::Error;
-pub use hint::*;
+pub use hint::{Hints, Move, Prospect, hint};
 pub use journal::{Checkpoint, Shard, merge, merge_exact};
 pub use lanes::Lanes;
 pub use num_bigint::BigUint;
 pub use question::{Kind, Obstacle, Question};
-pub use search::{Lister, Longest, TourIter, longest_path};
-pub use solve::*;
-pub use warnsdorff::*;
+pub use search::{Lister, Longest, TourIter};
+pub use solve::{Comparer, Reason, Solution, longest_path, solve};
+pub use warnsdorff::{BoardScore, Comparison, Rule, Score, Study, TieBreak, Ties, Trials};
 pub use watch::{Progress, Unwatched, Watcher};

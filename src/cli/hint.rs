@@ -36,7 +36,6 @@ pub(super) struct Hint {
 impl Hint {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.ending.question(self.board.board()?, Some(&self.played))?;
-        question.board().require_exhaustive()?;
         let target = self.output.target(self.board.inputs())?;
         self.search
             .start(Needs { once: 4 * MIB, per_thread: rule::bytes_to_solve(question.board()) })?;

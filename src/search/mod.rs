@@ -14,4 +14,4 @@ pub(crate) mod tasks;
 pub(crate) mod walk;
 
 pub use list::{Lister, TourIter};
-pub use longest::{Longest, longest_path};
+pub use longest::Longest;

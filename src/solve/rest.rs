@@ -14,9 +14,6 @@ use crate::watch::{Stopped, Watcher};
 /// watcher before each try of an end, and may do that so often for each, and so often besides.
 const JOIN_POLLS: [u64; 2] = [12, 24];
 
-// Nothing calls this any more, and it can go.
-const _: () = _ = Finder::close;
-
 /// All the squares of a tour, or why there is none.
 type Answer = Result<Vec<Square>, Reason>;
 

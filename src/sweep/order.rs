@@ -237,9 +237,9 @@ pub(crate) fn log_tours(moves: impl Iterator<Item = usize>) -> f64 {
     moves.filter(|&moves| moves > 2).map(|moves| log_ways(moves as f64)).sum()
 }
 
-/// The squares that a sweep of the board finishes on the first half of its way to the widest layer.
+/// The squares that a sweep of the board finishes before its widest layer.
 pub(crate) fn early_squares(board: &Board) -> Vec<Square> {
     let (mut squares, order) = Order::best(board, None);
-    squares.truncate(order.widest().div_ceil(2));
+    squares.truncate(order.widest());
     squares
 }

@@ -173,7 +173,8 @@ fn reach(
     means: Means,
 ) -> Result<Vec<Profiles>, Error> {
     let (mut known, mut made) = (FxHashSet::default(), FxHashMap::default());
-    let (mut layers, mut listed) = (vec![Profiles::one(Profile::UNTOUCHED)], 0);
+    let (mut layers, mut listed, widest) =
+        (vec![Profiles::one(Profile::UNTOUCHED)], 0, order.widest());
     for (index, step) in steps[..steps.len() - 1].iter().enumerate() {
         let (here, len) = (&layers[index], layers[index].list().len());
         let key = (Arc::as_ptr(step), here.identity());
@@ -183,7 +184,8 @@ fn reach(
         }
         listed += len;
         let list_bytes = listed * size_of::<Profile>() + len * CENSUS_BYTES;
-        if listed + 3 * len > PATIENCE || list_bytes > means.bytes {
+        // Past the widest layer most profiles that can be reached are dead, which spoils a forecast.
+        if listed + 3 * len > PATIENCE && index <= widest || list_bytes > means.bytes {
             let log_bytes = width.ln() + forecast_states(here, index, order);
             if list_bytes > means.bytes || log_bytes > (DOUBT * means.bytes as f64).ln() {
                 return Err(refusal(&job.board, log_bytes.max((list_bytes as f64).ln()), means));

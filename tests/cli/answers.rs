@@ -260,17 +260,28 @@ fn a_range_has_a_row_for_each_board_in_every_format() {
     let csv = "board,closed,cycles\n3x10,960,16\n3x11,0,0\n3x12,12672,176\n";
     let range = |format: &str| output(&format!("-b 3x10..12 --kind closed -f {format}"));
     assert_eq!(range("csv"), csv);
-    assert_eq!(json(&range("json"))["rows"][2], json!({ "board": "3x12", "closed": "12672", "cycles": "176" }));
+    assert_eq!(
+        json(&range("json"))["rows"][2],
+        json!({ "board": "3x12", "closed": "12672", "cycles": "176" })
+    );
     assert_eq!(range("svg").matches("<polyline").count(), 2);
     assert_eq!(range("table").lines().last(), Some(" 3x12  12,672     176"));
 }
 
 #[test]
 fn tables_of_long_figures_fit_in_80_columns_and_their_totals_keep_every_digit() {
-    for flags in ["-b 3x300", "-b 3x40", "-b 3x40 -s a1,b1", "-b 3x1..300", "-b 3x30 --by ends", "-b 6 --piece king"] {
+    for flags in [
+        "-b 3x300",
+        "-b 3x40",
+        "-b 3x40 -s a1,b1",
+        "-b 3x1..300",
+        "-b 3x30 --by ends",
+        "-b 6 --piece king",
+    ] {
         assert!(output(flags).lines().all(|line| line.len() <= 80), "{flags}");
     }
-    let digits: String = output("-b 3x300 --by board").chars().filter(char::is_ascii_digit).collect();
+    let digits: String =
+        output("-b 3x300 --by board").chars().filter(char::is_ascii_digit).collect();
     let csv = output("-b 3x300 --by board -f csv");
     assert_eq!(digits, csv.chars().filter(char::is_ascii_digit).collect::<String>());
 }
@@ -281,16 +292,24 @@ fn a_dry_run_prints_the_plan_and_writes_no_file() {
     let plan = folder.stdout("-b 5x30 --dry-run -o counts.csv");
     let names: Vec<&str> = plan.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!((names, folder.files()), (vec!["engine", "passes", "work", "memory"], 0));
-    assert!(plan.starts_with("engine  sweep\npasses  2\n") && output("--dry-run").starts_with("engine  walk"));
+    assert!(
+        plan.starts_with("engine  sweep\npasses  2\n")
+            && output("--dry-run").starts_with("engine  walk")
+    );
 }
 
 #[test]
 fn the_limit_of_64_counts_squares_and_not_holes() {
-    let in_cross = |row: usize, col: usize| (5..8).contains(&row) && col > 0 || (5..8).contains(&col) && row > 1;
-    let line = |row: usize| String::from_iter((0..13).map(|col| if in_cross(row, col) { '.' } else { '#' }));
+    let in_cross = |row: usize, col: usize| {
+        (5..8).contains(&row) && col > 0 || (5..8).contains(&col) && row > 1
+    };
+    let line = |row: usize| {
+        String::from_iter((0..13).map(|col| if in_cross(row, col) { '.' } else { '#' }))
+    };
     let folder = Folder::new();
     folder.write("map", Vec::from_iter((0..13).map(line)).join("\n"));
-    let count = |engine: &str| folder.stdout(&format!("--map map --played m6 -f csv --engine {engine}"));
+    let count =
+        |engine: &str| folder.stdout(&format!("--map map --played m6 -f csv --engine {engine}"));
     assert_eq!(count("join"), count("sweep"));
     assert_eq!(folder.stdout("compare --map map -s m6 -f csv").lines().count(), 2);
     let tour = folder.stdout("list --map map --limit 1");

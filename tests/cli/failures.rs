@@ -17,7 +17,6 @@ fn bad_usage_names_its_cause_and_leaves_files_alone() {
         ("--piece 0:0", "no move"),
         ("--wrap sphere", "cylinder"),
         ("list -b 9 -o old.csv", "at most 64"),
-        ("hint -b 9 --played a1", "at most 64"),
         ("solve -b 2001", "from 1 to 2000"),
         ("-b 5 solve", "put a command before its flags"),
         ("-b six", "ROWSxCOLS"),
@@ -69,7 +68,9 @@ fn bad_usage_names_its_cause_and_leaves_files_alone() {
 fn a_time_limit_gives_up_and_leaves_the_old_file() {
     let folder = Folder::new();
     folder.write("old.csv", "kept");
-    for command in ["count", "count --engine join", "count --engine walk", "count --engine naive", "list"] {
+    for command in
+        ["count", "count --engine join", "count --engine walk", "count --engine naive", "list"]
+    {
         folder
             .run(&format!("{command} -b 8 --time-limit 100ms -o old.csv"))
             .code(3)

@@ -34,6 +34,13 @@ fn a_route_in_csv_has_a_line_for_each_step() {
 }
 
 #[test]
+fn several_routes_share_one_header_and_are_refused_a_page() {
+    let csv = output("solve -s a1,b1 -f csv");
+    assert_eq!((csv.matches("step").count(), csv.lines().count()), (1, 1 + 2 * 36));
+    Folder::new().run("solve -s a1,b1 -f html").code(2).stdout("").stderr(contains("one start"));
+}
+
+#[test]
 fn a_page_is_one_file_and_too_large_a_board_is_pointed_to_svg() {
     let folder = Folder::new();
     folder.stdout("solve -o tour.html");

@@ -92,27 +92,6 @@ impl Finder {
         Ok(None)
     }
 
-    /// Links that join the `open` squares, and the fragments that end on some, into one cycle.
-    /// Finding none within the budget proves nothing.
-    pub(crate) fn close(
-        &mut self,
-        open: Bitboard,
-        fragments: &[[Cell; 2]],
-        budget: u64,
-        watcher: &dyn Watcher,
-    ) -> Result<Option<Vec<[Cell; 2]>>, Stopped> {
-        for order in 0..self.orders.len() {
-            self.budget = budget;
-            self.links.clear();
-            if self.search(State::with_fragments(open, fragments), order, watcher)?
-                == Finding::Found
-            {
-                return Ok(Some(self.links.clone()));
-            }
-        }
-        Ok(None)
-    }
-
     fn search(
         &mut self,
         mut state: State,

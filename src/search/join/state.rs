@@ -58,13 +58,8 @@ impl State {
 
     /// A path between two different squares is a cycle through a made-up link between them.
     pub(super) fn new(span: FixedEnds) -> Self {
-        Self::with_fragments(span.cells, &[[span.from, span.to]])
-    }
-
-    /// The `open` squares, some of which are the two ends of a fragment.
-    pub(super) fn with_fragments(open: Bitboard, fragments: &[[Cell; 2]]) -> Self {
-        let mut state = Self { bare: open, ..Self::EMPTY };
-        fragments.iter().for_each(|&ends| state.link(ends));
+        let mut state = Self { bare: span.cells, ..Self::EMPTY };
+        state.link([span.from, span.to]);
         state
     }
 

@@ -11,9 +11,6 @@ use crate::graph::{Bitboard, Cell, Layout};
 use crate::question::Question;
 use crate::watch::{Stopped, Watcher};
 
-// The crate root still takes this from here.
-pub use crate::solve::longest_path;
-
 /// The failures remembered, at most: some 3 MB.
 const MOST_FAILURES: usize = 100_000;
 
