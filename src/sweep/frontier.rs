@@ -1,9 +1,10 @@
 //! The squares that are not finished but may have a link, as a sweep goes on.
 
 use super::order::{Graph, Place};
-use super::outlook::{HubRoom, Need, Outlook};
+use super::outlook::{Colours, HubRoom, Need, Outlook};
 use super::profile::Profile;
 use super::step::End;
+use crate::board::Colour;
 
 /// The neighbours of the finished squares, and the square to be finished next.
 pub(super) struct Frontier<'a> {
@@ -16,6 +17,8 @@ pub(super) struct Frontier<'a> {
     /// Of the squares that are not finished, how many are always an end, and how many may be.
     anchors: u64,
     takers: u64,
+    /// How many more of them are even than odd.
+    surplus: i64,
 }
 
 impl<'a> Frontier<'a> {
@@ -28,6 +31,7 @@ impl<'a> Frontier<'a> {
             finished: 0,
             anchors: count(End::Always),
             takers: count(End::Maybe),
+            surplus: graph.places().map(|place| sign(graph, place)).sum(),
         }
     }
 
@@ -58,6 +62,7 @@ impl<'a> Frontier<'a> {
     pub(super) fn pass(&mut self, place: Place) -> Vec<u64> {
         self.members.pop();
         self.finished += 1;
+        self.surplus -= sign(self.graph, place);
         self.anchors -= u64::from(self.end(place) == End::Always);
         self.takers -= u64::from(self.end(place) == End::Maybe);
         let (graph, mut arrivals) = (self.graph, Vec::new());
@@ -85,9 +90,21 @@ impl<'a> Frontier<'a> {
         let has_all = self.finished as usize + self.members.len() == self.graph.squares.len();
         Outlook {
             needs: watched.into_iter().filter_map(|place| self.need(place)).collect(),
-            hub: has_hub.then(|| HubRoom { free: 2 - self.anchors, takers: self.takers.min(2) }),
+            hub: has_hub.then(|| HubRoom {
+                free: 2 - self.anchors,
+                takers: self.takers.min(2),
+                colours: self.colours(),
+            }),
             finished: has_all.then_some(Profile(2 * every)),
         }
+    }
+
+    fn colours(&self) -> Option<Colours> {
+        let digits = [Colour::Even, Colour::Odd].map(|colour| {
+            let own = self.members.iter().filter(|&&own| self.graph.colour(own) == Some(colour));
+            own.filter_map(|&own| self.bit(own)).sum()
+        });
+        self.graph.colour(0).map(|_| Colours { digits, surplus: self.surplus })
     }
 
     fn need(&self, place: Place) -> Option<Need> {
@@ -100,4 +117,8 @@ impl<'a> Frontier<'a> {
         }
         (beyond < 2).then(|| Need { own: self.bit(place).unwrap_or(0), near, beyond })
     }
+}
+
+fn sign(graph: &Graph, place: Place) -> i64 {
+    graph.colour(place).map_or(0, |colour| if colour == Colour::Even { 1 } else { -1 })
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::profile::Profile;
-use crate::board::{Board, Square, SquareMap};
+use crate::board::{Board, Colour, Colouring, Square, SquareMap};
 
 /// Added to the cost of an order whose frontier does not fit in a profile.
 const TOO_WIDE: f64 = 1e6;
@@ -20,6 +20,7 @@ pub(super) struct Graph {
     /// Where each square's neighbours begin in `near`, and then where the last one's end.
     firsts: Vec<usize>,
     near: Vec<Place>,
+    colouring: Option<Colouring>,
 }
 
 impl Graph {
@@ -31,11 +32,16 @@ impl Graph {
             near.extend(board.neighbours(square).filter_map(|next| places[next]));
             firsts.push(near.len());
         }
-        Self { squares, firsts, near }
+        Self { squares, firsts, near, colouring: Colouring::of(board) }
     }
 
     pub(super) fn near(&self, place: Place) -> &[Place] {
         &self.near[self.firsts[place as usize]..self.firsts[place as usize + 1]]
+    }
+
+    /// A square's colour, if every move changes it.
+    pub(super) fn colour(&self, place: Place) -> Option<Colour> {
+        self.colouring.as_ref().map(|colouring| colouring.colour(self.squares[place as usize]))
     }
 
     pub(super) fn places(&self) -> std::ops::Range<Place> {

@@ -27,6 +27,28 @@ pub(super) struct Need {
 pub(super) struct HubRoom {
     pub(super) free: u64,
     pub(super) takers: u64,
+    pub(super) colours: Option<Colours>,
+}
+
+/// Where every move changes colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Colours {
+    /// The low bits of the frontier's even squares, and those of its odd ones.
+    pub(super) digits: [u64; 2],
+    /// How many more of the squares that are left are even than odd.
+    pub(super) surplus: i64,
+}
+
+impl Colours {
+    /// How many more links the squares of one colour lack than those of the other.
+    #[inline(always)]
+    fn imbalance(self, profile: Profile) -> u64 {
+        let [even, odd] = self.digits.map(|bits| {
+            // A digit of 2 is given both its bits.
+            i64::from((profile.0 & (3 * bits) | profile.0 >> 1 & bits).count_ones())
+        });
+        (2 * self.surplus - even + odd).unsigned_abs()
+    }
 }
 
 impl Outlook {
@@ -34,6 +56,7 @@ impl Outlook {
     ///
     /// - *Early cycle.* With no loose end the cycle has closed, so every square must be on it.
     /// - *Starved.* What a square's open neighbours cannot give it, only the hub can.
+    /// - *Colours.* A move gives a link to each colour, so only the hub can make up a difference.
     /// - *Idle hub.* Some square must be left to take each link that the hub lacks.
     #[inline(always)]
     pub(super) fn keep_hopeful(&self, profiles: &mut Vec<Profile>) {
@@ -50,9 +73,10 @@ impl Outlook {
         for (index, lack) in lacks.into_iter().enumerate() {
             let profile = profiles[index];
             let is_fed = match self.hub {
-                Some(HubRoom { free, takers }) => {
+                Some(HubRoom { free, takers, colours }) => {
                     let left = free.wrapping_sub(profile.0 % 4);
-                    (lack <= left) & (left <= takers)
+                    let imbalance = colours.map_or(0, |colours| colours.imbalance(profile));
+                    (lack <= left) & (left <= takers) & (imbalance <= 2 - profile.0 % 4)
                 }
                 None => lack == 0,
             };
