@@ -52,12 +52,8 @@ pub enum Error {
         most: usize,
     },
 
-    /// The frontier of a sweep across the board would not fit in memory.
-    #[error(
-        "counting {rows}x{cols} needs about {} of memory, and may use {}",
-        size(*log10_bytes),
-        size((*allowed as f64).log10())
-    )]
+    /// The frontier of a sweep across the board would not fit in memory, or has too many squares.
+    #[error("counting {rows}x{cols} needs {}", need(*log10_bytes, (*allowed as f64).log10()))]
     #[non_exhaustive]
     TooWide {
         /// The board's rows.
@@ -187,13 +183,27 @@ pub enum Error {
     Stopped,
 }
 
+/// What a sweep lacks, from the logarithms of the bytes that it needs and of those that it has.
+fn need(needed: f64, allowed: f64) -> String {
+    if needed <= allowed {
+        return "a frontier of more than 31 squares, which no sweep can have".to_owned();
+    }
+    format!(
+        "about {} of memory, and may use {}",
+        size(needed, f64::ceil),
+        size(allowed, f64::floor)
+    )
+}
+
 /// A number of bytes in a fitting unit, from its logarithm.
-fn size(log10_bytes: f64) -> String {
+fn size(log10_bytes: f64, round: fn(f64) -> f64) -> String {
     let power = (log10_bytes.max(0.0) / 1024_f64.log10()) as usize;
     let figure = 10_f64.powf(log10_bytes - power as f64 * 1024_f64.log10());
     match ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB"].get(power) {
-        Some(unit) if figure < 10.0 && power > 0 => format!("{figure:.1} {unit}"),
-        Some(unit) => format!("{figure:.0} {unit}"),
+        Some(unit) if figure < 10.0 && power > 0 => {
+            format!("{:.1} {unit}", round(10.0 * figure) / 10.0)
+        }
+        Some(unit) => format!("{} {unit}", round(figure + 1e-9)),
         None => format!("10^{log10_bytes:.0} bytes"),
     }
 }

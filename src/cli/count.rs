@@ -178,6 +178,8 @@ impl Count {
 }
 
 fn print_forecast(forecast: Forecast) -> io::Result<()> {
+    /// What `--memory` must leave besides, with a few threads.
+    const PROGRAM: u64 = 20 * MIB;
     let Forecast { engine, passes, states, memory, seconds, .. } = forecast;
     let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e15)));
     let time = format!("{} {time} on one thread", if seconds < 1.0 { "under" } else { "about" });
@@ -188,14 +190,8 @@ fn print_forecast(forecast: Forecast) -> io::Result<()> {
     let lines = [
         ("engine", Some(engine)),
         ("passes", (passes > 0).then(|| passes.to_string())),
-        (
-            "work",
-            Some(states.map_or_else(
-                || time.clone(),
-                |states| format!("{} states, {time}", Grouped(states)),
-            )),
-        ),
-        ("memory", memory.map(|bytes| HumanBytes(bytes).to_string())),
+        ("work", states.map(|states| format!("{} states, {time}", Grouped(states)))),
+        ("memory", memory.map(|bytes| HumanBytes(bytes + PROGRAM).to_string())),
     ];
     let mut known = lines.into_iter().filter_map(|(name, value)| Some((name, value?)));
     known.try_for_each(|(name, value)| writeln!(io::stdout(), "{name:<7} {value}"))

@@ -35,7 +35,14 @@ impl Exit {
             Some(destrier::Error::EndIsStart { .. }) => {
                 "; for tours that come back, use --kind closed and no --end"
             }
-            Some(destrier::Error::TooLarge { .. }) => "; solve and check take larger boards",
+            Some(destrier::Error::TooLarge { .. }) => {
+                "; larger boards are for solve, hint, compare, check and --engine sweep"
+            }
+            Some(destrier::Error::TooWide { log10_bytes, allowed, .. })
+                if *allowed < 1 << 30 && (6.0..10.0).contains(log10_bytes) =>
+            {
+                "; --memory must also leave some 20M for the program itself"
+            }
             _ => "",
         };
         let red = AnsiColor::Red.on_default().bold();

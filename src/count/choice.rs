@@ -25,7 +25,7 @@ pub struct Forecast {
     pub states: Option<u64>,
     /// About the most bytes that they hold.
     pub memory: Option<u64>,
-    /// About the seconds on one thread. For a backtracking engine it is a rough guess.
+    /// About the seconds that they take on one thread.
     pub seconds: f64,
 }
 
@@ -34,10 +34,10 @@ impl Forecast {
         Self { engine, passes: 0, states: None, memory: None, seconds: 0.0 }
     }
 
-    /// The forecast of this count and then another. The engine is that of the longer.
+    /// The forecast of this count and then another. The engine is that of the first to need one.
     pub(super) fn plus(self, other: Self) -> Self {
         Self {
-            engine: if other.seconds > self.seconds { other.engine } else { self.engine },
+            engine: if self.engine == Engine::Auto { other.engine } else { self.engine },
             passes: self.passes + other.passes,
             states: self.states.into_iter().chain(other.states).reduce(u64::saturating_add),
             memory: self.memory.max(other.memory),
@@ -94,7 +94,7 @@ fn suits_walk(plan: &Plan) -> bool {
 }
 
 /// About the seconds of `join`, which grow as a power of the number of tours.
-pub(super) fn join_seconds(question: &Question) -> f64 {
+fn join_seconds(question: &Question) -> f64 {
     let board = question.board();
     let Some(start) = question.starts().next() else { return 0.0 };
     let unvisited = question.unvisited(start);
@@ -152,8 +152,9 @@ fn is_barred(question: &Question) -> bool {
     }
     let colouring = Colouring::of(board);
     let colour = |square: Square| colouring.as_ref().map(|colouring| colouring.colour(square));
-    let first = question.starts().next();
-    let other = question.starts().find(|&start| Some(colour(start)) != first.map(colour));
+    let starts = || question.starts().filter(|&start| Some(start) != question.end());
+    let first = starts().next();
+    let other = starts().find(|&start| Some(colour(start)) != first.map(colour));
     first.into_iter().chain(other).all(|start| {
         use Obstacle::{Colours, EndColour, OddCycle, Unreachable};
         matches!(question.obstacle(start), Some(Colours | EndColour | OddCycle | Unreachable(_)))

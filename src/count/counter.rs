@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::choice::{Method, choose, join_seconds};
+use super::choice::{Method, choose};
 use super::sweeps::Sweeps;
 use super::{Counts, Forecast};
 use crate::error::Error;
@@ -185,9 +185,7 @@ impl Counter {
         for question in singles.iter().rev() {
             sum = sum.plus(match choose(question, self.engine, by, means)? {
                 Method::Settled(_) => Forecast::unknown(Engine::Auto),
-                Method::Backtracking(engine) => {
-                    Forecast { seconds: join_seconds(question), ..Forecast::unknown(engine) }
-                }
+                Method::Backtracking(engine) => Forecast::unknown(engine),
                 Method::Sweeping(sweeps) => sweeps.forecast(),
             });
         }
@@ -209,13 +207,10 @@ impl Counter {
         let may_nest = matches!(self.engine, Engine::Auto | Engine::Sweep)
             && rest.len() > 1
             && rest.iter().all(|q| left(q) > 0);
-        let fits_join = || {
-            self.engine == Engine::Auto
-                && rest.iter().all(|q| q.board().require_exhaustive().is_ok())
-        };
         match may_nest.then(|| Sweeps::nested(rest, means)) {
             Some(Ok(Some(sweeps))) => Ok((tiny, Some(sweeps))),
-            Some(Err(Error::TooWide { .. })) if fits_join() => Ok((questions, None)),
+            // One by one, the boards may need no search, or have another order or engine.
+            Some(Err(Error::TooWide { .. })) => Ok((questions, None)),
             Some(Err(error)) => Err(error),
             _ => Ok((questions, None)),
         }

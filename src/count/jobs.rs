@@ -8,13 +8,14 @@ use super::{By, Counts};
 use crate::board::{Board, Colour, Colouring, Motion, Square, SquareMap};
 use crate::error::Error;
 use crate::question::{Kind, Question};
-use crate::sweep::{Ends, Heading, Job, Sums, early_squares};
+use crate::sweep::{Ends, Job, Sums, early_squares};
 
 /// The jobs that answer one question.
 pub(super) struct Jobs {
     question: Question,
     pub(super) jobs: Vec<Job>,
     shape: Shape,
+    by: By,
 }
 
 /// How the paths from different starts share sweeps. Each way needs less memory than the one
@@ -63,7 +64,7 @@ impl Jobs {
         } else {
             (Shape::EachOther, vec![each_other(question)?])
         };
-        Ok(Self { question: question.clone(), jobs, shape })
+        Ok(Self { question: question.clone(), jobs, shape, by })
     }
 
     /// The counts, from the sums of each job.
@@ -94,6 +95,9 @@ impl Jobs {
         let (question, closed) = (&self.question, &sums[0].total * 2_u8);
         let split = |all: &BigUint, closed: &BigUint| [all - closed, closed.clone()];
         match &sums[1..] {
+            [] if self.by == By::Board => {
+                Counts::from_totals(question, [BigUint::ZERO, closed * question.starts().count()])
+            }
             [] => Counts::from_starts(question, |_| [BigUint::ZERO, closed.clone()]),
             [paths] if classes.is_empty() => {
                 let closed = closed * question.board().square_count();
@@ -135,53 +139,6 @@ impl Jobs {
         }
         by_ends
     }
-
-    /// The jobs of the last of `all`, made to count the others on the way, if each of those is
-    /// what is left of it at some line.
-    pub(super) fn nested(all: &[Self]) -> Option<Vec<Job>> {
-        let (first, last) = (all.first()?.question.board(), all.last()?);
-        let board = last.question.board();
-        let (heading, is_long, is_ring) = match first.cols() == board.cols() {
-            true => (Heading::Down, board.rows() >= board.cols(), board.wrap().joins_rows()),
-            false => (Heading::Left, board.cols() >= board.rows(), board.wrap().joins_cols()),
-        };
-        let nest = |(index, whole): (usize, &Job)| {
-            let size = |part: &Self| {
-                let tail = part.jobs.get(index).filter(|_| part.jobs.len() == last.jobs.len())?;
-                is_tail(tail, whole, heading).then(|| tail.board.square_count())
-            };
-            let tails = Some((heading, all.iter().map(size).collect::<Option<_>>()?));
-            Some(Job { tails, ..whole.clone() })
-        };
-        last.jobs
-            .iter()
-            .enumerate()
-            .map(nest)
-            .collect::<Option<_>>()
-            .filter(|_| is_long && !is_ring)
-    }
-}
-
-/// Whether `tail` is the bottom rows or the left columns of `whole`, and wants only a total.
-fn is_tail(tail: &Job, whole: &Job, heading: Heading) -> bool {
-    let (small, large) = (&tail.board, &whole.board);
-    let is_alike = (small.piece(), small.wrap()) == (large.piece(), large.wrap())
-        && match heading {
-            Heading::Down => small.cols() == large.cols() && small.rows() <= large.rows(),
-            _ => small.rows() == large.rows() && small.cols() <= large.cols(),
-        };
-    let moved = |square: Square| {
-        let row = square.row().checked_sub(large.rows() - small.rows())?;
-        Some(Square::new(row, square.col())).filter(|&moved| small.encloses(moved))
-    };
-    let moved_ends = |ends: &Ends| Ends {
-        anchor: ends.anchor.map(|anchor| moved(anchor).unwrap_or(Square::new(u16::MAX, 0))),
-        others: ends.others.iter().copied().filter_map(moved).collect(),
-    };
-    is_alike
-        && tail.classes.is_empty()
-        && large.holes().filter_map(moved).eq(small.holes())
-        && whole.ends.as_ref().map(moved_ends) == tail.ends
 }
 
 fn job(board: &Board, ends: Option<Ends>) -> Job {

@@ -4,6 +4,7 @@ mod choice;
 mod counter;
 mod counts;
 mod jobs;
+mod lengths;
 mod sweeps;
 
 pub use choice::Forecast;

@@ -3,11 +3,11 @@
 use num_bigint::BigUint;
 
 use super::jobs::{Jobs, Starts};
-use super::{By, Counts, Engine, Forecast};
+use super::{By, Counts, Engine, Forecast, lengths};
 use crate::board::Board;
 use crate::error::Error;
 use crate::question::{Kind, Question};
-use crate::sweep::{Job, Means, Schedule, Sums, log_tours, refusal};
+use crate::sweep::{Job, Means, Schedule, Sums, log_tours, refusal, require_few_squares};
 use crate::watch::Progress;
 
 /// A board with more squares than this has too many starts to take a sweep for each.
@@ -32,16 +32,17 @@ struct Sweep {
 impl Sweeps {
     pub(super) fn new(question: &Question, by: By, means: Means) -> Result<Self, Error> {
         let board = question.board();
-        let log_tours =
-            || log_tours(board.squares().map(|square| board.neighbours(square).count()));
-        if by == By::Ends && question.end().is_none() && question.kind() != Kind::Closed {
-            require_room(
-                board,
-                question.starts().count() * board.square_count() / 2,
-                log_tours(),
-                means,
-            )?;
-        }
+        require_few_squares(board, means)?;
+        let ends = match (question.end(), question.kind()) {
+            (None, Kind::All | Kind::Open) if by == By::Ends => board.square_count() / 2,
+            _ => 1,
+        };
+        require_room(
+            board,
+            if by == By::Board { 1 } else { question.starts().count() * ends },
+            log_count(board),
+            means,
+        )?;
         let with = |starts: Starts| {
             let jobs = Jobs::new(question, by, starts)?;
             Self::of(jobs.jobs.clone(), vec![jobs], means)
@@ -67,9 +68,11 @@ impl Sweeps {
 
     /// One set of sweeps for the totals of all the questions, if their boards allow it.
     pub(super) fn nested(questions: &[Question], means: Means) -> Result<Option<Self>, Error> {
-        let all = questions.iter().map(|question| Jobs::new(question, By::Board, Starts::Together));
-        let all = all.collect::<Result<Vec<Jobs>, Error>>()?;
-        Jobs::nested(&all).map(|jobs| Self::of(jobs, all, means)).transpose()
+        let Some((nest, last)) = lengths::nest(questions, means)?.zip(questions.last()) else {
+            return Ok(None);
+        };
+        require_room(last.board(), questions.len(), log_count(last.board()), means)?;
+        Self::of(nest.jobs, nest.questions, means).map(Some)
     }
 
     /// The last job is the largest, so it is the first to be scheduled, and to be run.
@@ -122,6 +125,11 @@ impl Sweeps {
     }
 }
 
+/// About the natural logarithm of a board's tours.
+fn log_count(board: &Board) -> f64 {
+    log_tours(board.squares().map(|square| board.neighbours(square).count()))
+}
+
 /// Refuses an answer whose rows, with counts of about this natural logarithm, would not fit.
 pub(super) fn require_room(
     board: &Board,
@@ -130,6 +138,6 @@ pub(super) fn require_room(
     means: Means,
 ) -> Result<(), Error> {
     // A row is held as numbers twice, and then as text.
-    let bytes = rows as f64 * (400.0 + log_count);
+    let bytes = rows as f64 * (400.0 + 4.0 * log_count);
     if bytes <= means.bytes as f64 { Ok(()) } else { Err(refusal(board, bytes.ln(), means)) }
 }

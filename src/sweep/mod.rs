@@ -26,7 +26,7 @@ mod step;
 
 pub(crate) use number::Radix;
 pub(crate) use order::{Heading, early_squares, log_tours};
-pub(crate) use schedule::{Schedule, refusal};
+pub(crate) use schedule::{Schedule, refusal, require_few_squares};
 
 use num_bigint::BigUint;
 

@@ -124,16 +124,22 @@ impl Stage {
 /// The squares in their order, if its frontier fits in a profile.
 fn arrange(job: &Job, means: Means) -> Result<(Vec<Square>, Order), Error> {
     let board = &job.board;
-    if board.square_count() > MOST_SQUARES {
-        let side = u32::from(board.rows().min(board.cols()));
-        let reach = board.piece().leaps().map(|(_, long)| u32::from(long)).max().unwrap_or(1);
-        return Err(refusal(board, order::log_states_of([0, side * reach, 0]), means));
-    }
+    require_few_squares(board, means)?;
     let (squares, order) = Order::best(board, job.tails.as_ref().map(|&(heading, _)| heading));
     if order.width + usize::from(job.ends.is_some()) > Profile::MOST_DIGITS {
         return Err(refusal(board, order.log_widest(), means));
     }
     Ok((squares, order))
+}
+
+/// Refuses a board whose very squares are too many to put in order.
+pub(crate) fn require_few_squares(board: &Board, means: Means) -> Result<(), Error> {
+    if board.square_count() <= MOST_SQUARES {
+        return Ok(());
+    }
+    let side = u32::from(board.rows().min(board.cols()));
+    let reach = board.piece().leaps().map(|(_, long)| u32::from(long)).max().unwrap_or(1);
+    Err(refusal(board, order::log_states_of([0, side * reach, 0]), means))
 }
 
 /// The error for a count that needs the bytes of this natural logarithm.

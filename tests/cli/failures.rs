@@ -1,6 +1,6 @@
 //! Bad input gets a message that names the cause, and loses nothing.
 
-use predicates::str::contains;
+use predicates::str::{contains, ends_with};
 
 use crate::common::Folder;
 
@@ -104,5 +104,28 @@ fn a_file_past_the_limit_is_refused() {
     std::fs::File::create(folder.path("huge")).unwrap().set_len(1 << 30).unwrap();
     for command in ["check", "count --map", "merge", "count --checkpoint"] {
         folder.run(&format!("{command} huge")).code(2).stderr(contains("64 MiB"));
+    }
+}
+
+#[test]
+fn what_cannot_be_swept_is_refused_for_its_true_reason() {
+    for (arguments, cause) in [
+        ("-b 5..600 --memory 100M", "of memory"),
+        ("-b 3x2000 -f json --memory 32M", "20M for the program"),
+        ("-b 3x2000 --by ends --memory 1G", "of memory"),
+        ("-b 70x70 --piece wazir --wrap both --kind closed", "of memory"),
+    ] {
+        Folder::new().run(arguments).code(2).stdout("").stderr(contains(cause));
+    }
+}
+
+#[test]
+fn what_needs_no_sweep_is_not_refused_for_want_of_one() {
+    for (arguments, last_row) in [
+        ("-b 9x9..11 --piece camel", "9x11 piece=1:3,0,0,0,0\n"),
+        ("-b 1x80..81 --piece 0:40,0:41", "162,162,1\n"),
+        ("-b 101 --kind closed --end a101 --by board", "101x101,0,\n"),
+    ] {
+        Folder::new().run(&format!("{arguments} -f csv")).success().stdout(ends_with(last_row));
     }
 }
