@@ -77,19 +77,20 @@ impl Sweeps {
 
     /// The last job is the largest, so it is the first to be scheduled, and to be run.
     fn of(jobs: Vec<Job>, questions: Vec<Jobs>, means: Means) -> Result<Self, Error> {
-        let (mut sweeps, mut list_bytes) = (Vec::new(), 0);
         means.watcher.progress(Progress::exact(0.0));
         let mut forecast = Forecast { passes: jobs.len(), ..Forecast::unknown(Engine::Sweep) };
-        let (mut states, mut first_bytes, mut bytes) = (0.0, None, 0.0_f64);
+        let (mut sweeps, mut list_bytes) = (Vec::<Sweep>::new(), 0);
+        let (mut states, mut bytes) = (0.0, 0.0_f64);
         for job in jobs.into_iter().rev() {
             let schedule = Schedule::new(&job, means)?;
             (states, bytes) = (states + schedule.states(), bytes.max(schedule.bytes()));
-            let (work, lists) = (schedule.work(), schedule.list_bytes());
-            let is_kept = first_bytes.is_none()
-                || bytes + 2.0 * (list_bytes + lists) as f64 <= means.bytes as f64;
-            list_bytes += if is_kept && first_bytes.is_some() { lists } else { 0 };
-            first_bytes.get_or_insert(bytes);
-            sweeps.push(Sweep { job, work, schedule: is_kept.then_some(schedule) });
+            // The first to run has its lists in its own bytes, and they go when it ends.
+            list_bytes += if sweeps.is_empty() { 0 } else { schedule.list_bytes() };
+            sweeps.push(Sweep { job, work: schedule.work(), schedule: Some(schedule) });
+            if bytes + 2.0 * list_bytes as f64 > means.bytes as f64 {
+                sweeps[1..].iter_mut().for_each(|sweep| sweep.schedule = None);
+                list_bytes = 0;
+            }
         }
         forecast.seconds = sweeps.iter().map(|sweep| sweep.work).sum::<f64>() / 1e9;
         (forecast.states, forecast.memory) =

@@ -5,6 +5,8 @@
 //! the vector lanes. The one thing that a compiler will not do is drop the dead lanes, so each
 //! set supplies a [`Sieve`].
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
 mod picks;
 mod word;
 #[cfg(target_arch = "x86_64")]
@@ -110,12 +112,15 @@ impl Sieve for Portable {
     }
 }
 
-/// Asks for the cache line of `place`, without waiting for it.
+/// Asks for the cache line of `place`, without waiting for it. Elsewhere than on x86-64 and 64-bit
+/// Arm it does nothing.
 #[inline(always)]
 pub(crate) fn prefetch<T>(place: &T) {
     #[cfg(target_arch = "x86_64")]
     x86::prefetch(place);
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    arm::prefetch(place);
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = place;
 }
 

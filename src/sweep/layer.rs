@@ -127,6 +127,7 @@ impl<'a> Layer<'a> {
     }
 
     /// The counts from those of one profile to the end of their block.
+    #[inline(always)]
     pub(super) fn counts(&self, profile: usize) -> &[u8] {
         let (block, first) = self.shape.places[profile];
         &self.block(block)[first as usize * self.shape.format.bytes()..]

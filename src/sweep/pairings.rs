@@ -10,7 +10,7 @@ use super::slices::Slices;
 use crate::lanes::Picks;
 
 /// A link among at most this many ends has a table. A larger one is split into such.
-const MOST_TABLED: u32 = 12;
+const MOST_TABLED: u32 = 10;
 
 /// The pairings of `2 * index` ends: 1 × 3 × 5 × …, as far as they can be addressed.
 const COUNTS: [usize; 32] = {
@@ -139,6 +139,11 @@ impl Transfer {
 impl Link {
     /// How many kinds there are.
     pub(super) const KINDS: usize = 16;
+
+    #[inline(always)]
+    pub(super) fn states_after(self) -> usize {
+        count(self.ends ^ self.sides)
+    }
 
     /// Links of one kind take the same branches, so it pays to take them together.
     #[inline(always)]

@@ -19,7 +19,11 @@ use super::schedule::Stage;
 use super::slices::Slices;
 use super::step::{Room, Step};
 use crate::error::Error;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, prefetch};
+
+/// The first so many bytes of a source are asked for, this many additions ahead.
+const MOST_PREFETCHED: usize = 1024;
+const AHEAD: usize = 2;
 
 /// What the sums of one count share.
 pub(super) struct Pass<'a> {
@@ -213,7 +217,13 @@ impl Sums for Fill<'_, '_> {
         let (first_count, mut pending) = (shape.places[piece.start].1, Vec::new());
         let (mut block, mut terms) = (u32::MAX, &[][..]);
         for additions in &additions {
-            for &Addition { link, from, to } in additions {
+            for (index, &Addition { link, from, to }) in additions.iter().enumerate() {
+                // A gather reads its source in no order, so the processor cannot see it coming.
+                if let Some(soon) = additions.get(index + AHEAD) {
+                    let bytes = soon.link.states_after() * size_of::<[W; L]>() * vectors;
+                    let counts = source.counts(soon.from as usize);
+                    counts.iter().take(bytes.min(MOST_PREFETCHED)).step_by(64).for_each(prefetch);
+                }
                 let (own_block, first_term) = source.shape.places[from as usize];
                 if own_block != block {
                     (block, terms) = (

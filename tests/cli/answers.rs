@@ -301,7 +301,7 @@ fn a_dry_run_prints_the_plan_and_writes_no_file() {
 #[test]
 fn the_limit_of_64_counts_squares_and_not_holes() {
     let in_cross = |row: usize, col: usize| {
-        (5..8).contains(&row) && col > 0 || (5..8).contains(&col) && row > 1
+        (5..8).contains(&row) && col < 12 || (5..8).contains(&col) && (2..12).contains(&row)
     };
     let line = |row: usize| {
         String::from_iter((0..13).map(|col| if in_cross(row, col) { '.' } else { '#' }))
@@ -309,9 +309,9 @@ fn the_limit_of_64_counts_squares_and_not_holes() {
     let folder = Folder::new();
     folder.write("map", Vec::from_iter((0..13).map(line)).join("\n"));
     let count =
-        |engine: &str| folder.stdout(&format!("--map map --played m6 -f csv --engine {engine}"));
+        |engine: &str| folder.stdout(&format!("--map map --played f11 -f csv --engine {engine}"));
     assert_eq!(count("join"), count("sweep"));
-    assert_eq!(folder.stdout("compare --map map -s m6 -f csv").lines().count(), 2);
+    assert_eq!(folder.stdout("compare --map map -s f11 -f csv").lines().count(), 2);
     let tour = folder.stdout("list --map map --limit 1");
     folder.feed("check --map map", tour.clone()).success();
     folder.run(&format!("hint --map map --played {}", tour.split(' ').next().unwrap())).success();

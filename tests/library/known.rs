@@ -74,7 +74,7 @@ fn assert_as_published(quantity: &str, kind: Kind, figure: fn(&Counts) -> u64) -
 fn small_boards_of_other_pieces_are_as_published_by_backtracking() {
     let small = Published::all().into_iter().filter(|p| p.question.board().square_count() <= 25);
     let join = Counter::new().with_engine(Engine::Join);
-    assert_eq!(small.map(|published| published.confirm(&join).unwrap()).count(), 0);
+    assert_eq!(small.map(|published| published.confirm(&join).unwrap()).count(), 71);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn narrow_boards_of_every_piece_are_as_published_by_the_sweep() {
     };
     let sweep = Counter::new().with_engine(Engine::Sweep);
     let quick = Published::all().into_iter().filter(is_quick);
-    assert_eq!(quick.map(|published| published.confirm(&sweep).unwrap()).count(), 0);
+    assert_eq!(quick.map(|published| published.confirm(&sweep).unwrap()).count(), 188);
 }
 
 #[test]

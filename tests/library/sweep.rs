@@ -1,7 +1,10 @@
 //! The sweep against the judge and the other engines, with limbs so small that they overflow.
 
+use std::sync::Mutex;
+
 use destrier::{
-    BigUint, Board, By, Counter, Counts, Engine, Error, Kind, Lanes, Question, Unwatched,
+    BigUint, Board, By, Counter, Counts, Engine, Error, Kind, Lanes, Progress, Question, Unwatched,
+    Watcher,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -151,4 +154,32 @@ fn auto_walks_the_main_job_and_sweeps_larger_ones() {
         boards.map(engine),
         [Engine::Walk, Engine::Sweep, Engine::Sweep, Engine::Sweep, Engine::Join]
     );
+}
+
+/// Keeps all that it hears.
+#[derive(Default)]
+struct Log(Mutex<Vec<Progress>>);
+
+impl Watcher for Log {
+    fn progress(&self, progress: Progress) {
+        self.0.lock().unwrap().push(progress);
+    }
+}
+
+#[test]
+fn every_engines_progress_rises_to_the_whole_and_to_the_total() {
+    let question = Question::new(Board::new(5, 6).unwrap());
+    for engine in [Engine::Walk, Engine::Join, Engine::Naive, Engine::Sweep] {
+        let (counter, log) = (Counter::new().with_engine(engine), Log::default());
+        on_threads(1, || counter.count_exact(&question, &log)).unwrap();
+        let heard = log.0.into_inner().unwrap();
+        let (last, earlier) = heard.split_last().unwrap();
+        assert_eq!((last.share(), last.tours()), (1.0, 37_568), "{engine:?}");
+        assert!(
+            heard.is_sorted_by(|a, b| a.share() <= b.share() + 1e-9 && a.tours() <= b.tours()),
+            "{engine:?}"
+        );
+        assert!(earlier.iter().all(|progress| progress.is_exact() == (engine == Engine::Sweep)));
+        assert!(earlier.last().unwrap().share() > 0.99, "{engine:?}");
+    }
 }
