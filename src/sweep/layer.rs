@@ -121,6 +121,12 @@ impl<'a> Layer<'a> {
         Ok(Self { shape, blocks: vec![Some(Arc::new(buffer))], peaks: vec![1] })
     }
 
+    /// Whether it is too large to stay in the processor's caches.
+    #[inline(always)]
+    pub(super) fn is_large(&self) -> bool {
+        self.blocks.len() > 4
+    }
+
     #[inline(always)]
     pub(super) fn block(&self, block: u32) -> &[u8] {
         self.blocks[block as usize].as_ref().expect("a block is kept until its last read").bytes()

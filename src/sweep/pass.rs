@@ -219,7 +219,7 @@ impl Sums for Fill<'_, '_> {
         for additions in &additions {
             for (index, &Addition { link, from, to }) in additions.iter().enumerate() {
                 // A gather reads its source in no order, so the processor cannot see it coming.
-                if let Some(soon) = additions.get(index + AHEAD) {
+                if let Some(soon) = additions.get(index + AHEAD).filter(|_| source.is_large()) {
                     let bytes = soon.link.states_after() * size_of::<[W; L]>() * vectors;
                     let counts = source.counts(soon.from as usize);
                     counts.iter().take(bytes.min(MOST_PREFETCHED)).step_by(64).for_each(prefetch);

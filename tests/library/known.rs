@@ -122,6 +122,31 @@ fn the_totals_in_results_agree_with_every_published_one_that_they_cover() {
 }
 
 #[test]
+fn the_rows_in_results_agree_with_every_published_value_that_they_cover() {
+    let found: Vec<Row> =
+        (3..=8).flat_map(|side| rows(&format!("results/rows-{side}.csv"))).collect();
+    let mut compared = 0;
+    for row in rows("tests/data/published-wider.csv").iter().filter(|row| row["piece"] == "knight")
+    {
+        let column = if row["quantity"] == "directed_tours" { "total" } else { &row["quantity"] };
+        let board = format!("{}x{}", row["rows"], row["cols"]);
+        let own = found.iter().find(|own| own["board"] == board && row["wrap"] == "none");
+        if let Some(value) = own.and_then(|own| own.get(column)) {
+            assert_eq!(*value, row["value"], "{board} {column}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 80, "{compared}");
+}
+
+#[test]
+fn the_starts_of_8x8_in_results_add_up_to_the_published_total() {
+    let total: u64 =
+        rows("results/count-8x8.csv").iter().map(|row| row["total"].parse::<u64>().unwrap()).sum();
+    assert!(published("directed_tours").contains(&(board("8x8"), total.to_string())));
+}
+
+#[test]
 fn open_tours_and_those_from_each_start_are_as_published() {
     for (board, undirected) in published("nonclosable_undirected") {
         let open = count(Engine::Auto, &Question::new(board).with_kind(Kind::Open)).tours().total();
