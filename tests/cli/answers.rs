@@ -28,9 +28,7 @@ fn csv_equals_that_of_independent_programs() {
 fn the_quick_results_are_what_their_commands_write() {
     let (folder, readme) = (Folder::new(), fs::read_to_string("results/README.md").unwrap());
     let commands = readme.split('`').filter_map(|text| text.strip_prefix("destrier "));
-    let is_quick = |command: &&str| {
-        command.contains("6x6") || command.starts_with("compare") && !command.contains("rule-")
-    };
+    let is_quick = |command: &&str| command.contains("6x6") || command.starts_with("compare");
     let mut files = 0;
     for command in commands.filter(is_quick) {
         folder.run(command).success();

@@ -8,7 +8,7 @@ use super::{HOLE, INK, Panel, escaped, text_width};
 
 /// What one square shows.
 pub(in crate::report) struct Shade {
-    /// From 0 for the palest to 1 for the deepest.
+    /// From 0 for the palest to 1 for the deepest. At -1 it is white, for a square set apart.
     pub(in crate::report) depth: f64,
     /// The figure, and perhaps a smaller line below it.
     pub(in crate::report) lines: Vec<String>,
