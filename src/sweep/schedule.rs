@@ -179,8 +179,9 @@ fn reach(
     means: Means,
 ) -> Result<Vec<Profiles>, Error> {
     let (mut known, mut made) = (FxHashSet::default(), FxHashMap::default());
-    let (mut layers, mut listed, widest) =
-        (vec![Profiles::one(Profile::UNTOUCHED)], 0, order.widest());
+    let (mut layers, mut listed) = (vec![Profiles::one(Profile::UNTOUCHED)], 0);
+    // Near the end most profiles that can be reached are dead, which would spoil a forecast.
+    let last_forecast = order.widest().max(steps.len() / 2);
     for (index, step) in steps[..steps.len() - 1].iter().enumerate() {
         let (here, len) = (&layers[index], layers[index].list().len());
         let key = (Arc::as_ptr(step), here.identity());
@@ -190,8 +191,7 @@ fn reach(
         }
         listed += len;
         let list_bytes = listed * size_of::<Profile>() + len * CENSUS_BYTES;
-        // Past the widest layer most profiles that can be reached are dead, which spoils a forecast.
-        if listed + 3 * len > PATIENCE && index <= widest || list_bytes > means.bytes {
+        if listed + 3 * len > PATIENCE && index <= last_forecast || list_bytes > means.bytes {
             let log_bytes = width.ln() + forecast_states(here, index, order);
             if list_bytes > means.bytes || log_bytes > (DOUBT * means.bytes as f64).ln() {
                 return Err(refusal(&job.board, log_bytes.max((list_bytes as f64).ln()), means));

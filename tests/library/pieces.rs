@@ -46,6 +46,20 @@ proptest! {
         }
     }
 
+    #[cfg(feature = "notation")]
+    #[test]
+    fn check_passes_just_the_judges_tours((judge, question) in cases(), dice in any::<[Index; 3]>()) {
+        let (board, tours) = (question.board(), judge.tours());
+        let mut path = if tours.is_empty() { judge.squares.clone() } else { dice[0].get(&tours).clone() };
+        for swapped in [[0, 0], [1, 2].map(|die| dice[die].index(path.len()))] {
+            path.swap(swapped[0], swapped[1]);
+            let names = Vec::from_iter(path.iter().map(|&square| board.name(square).to_string()));
+            let verdict = destrier::verdict::Judge::new().with_board(board.clone()).check(&names.join(" "))?;
+            let is_tour = judge.is_path(&path);
+            prop_assert_eq!((verdict.is_tour(), verdict.is_closed()), (is_tour, is_tour && judge.is_closed(&path)));
+        }
+    }
+
     #[test]
     fn a_list_is_the_judges_tours((judge, question) in cases()) {
         let tours = judge.tours();
