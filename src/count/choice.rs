@@ -50,7 +50,9 @@ impl Forecast {
 pub(super) enum Method {
     /// With no search.
     Settled(Box<Counts<BigUint>>),
-    Backtracking(Engine),
+    Naive,
+    Walk(Box<Plan>),
+    Join(Box<Plan>),
     Sweeping(Sweeps),
 }
 
@@ -60,17 +62,20 @@ pub(super) fn choose(
     by: By,
     means: Means,
 ) -> Result<Method, Error> {
-    if !matches!(engine, Engine::Auto | Engine::Sweep) {
-        return question.board().require_exhaustive().map(|()| Method::Backtracking(engine));
-    } else if engine == Engine::Sweep || question.board().require_exhaustive().is_err() {
+    let is_small = question.board().require_exhaustive();
+    if engine == Engine::Naive {
+        return is_small.map(|()| Method::Naive);
+    } else if engine == Engine::Sweep || engine == Engine::Auto && is_small.is_err() {
         return match settled(question, by, means)? {
             Some(counts) => Ok(Method::Settled(counts.into())),
             None => Sweeps::new(question, by, means).map(Method::Sweeping),
         };
     }
-    let plan = Plan::new(question, by == By::Ends)?;
-    if suits_walk(&plan) {
-        return Ok(Method::Backtracking(Engine::Walk));
+    let plan = Box::new(Plan::new(question, by == By::Ends)?);
+    if engine == Engine::Join {
+        return Ok(Method::Join(plan));
+    } else if engine == Engine::Walk || suits_walk(&plan) {
+        return Ok(Method::Walk(plan));
     }
     let join = join_seconds(question);
     let sweeps = match plan.pairs().is_empty() || !may_sweep_within(join, question, by, means) {
@@ -80,7 +85,7 @@ pub(super) fn choose(
             sweeps => Some(sweeps?).filter(|sweeps| sweeps.forecast().seconds < join),
         },
     };
-    Ok(sweeps.map_or(Method::Backtracking(Engine::Join), Method::Sweeping))
+    Ok(sweeps.map_or(Method::Join(plan), Method::Sweeping))
 }
 
 /// The walk's work grows with the paths, and so with the links. The cache of `join` starts to pay

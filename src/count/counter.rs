@@ -142,7 +142,14 @@ impl Counter {
         let means = self.means(watcher);
         let counts = match choose(question, self.engine, self.by, means)? {
             Method::Settled(counts) => *counts,
-            Method::Backtracking(engine) => self.backtrack(engine, question, watcher)?,
+            Method::Naive => {
+                let (plan, tally) = naive::count(question, watcher)?;
+                Counts::from_pairs(&plan, &tally)
+            }
+            Method::Walk(plan) => {
+                Counts::from_pairs(&plan, &walk::count(&plan, self.lanes, watcher)?)
+            }
+            Method::Join(plan) => self.join(*plan, watcher)?,
             Method::Sweeping(sweeps) => sweeps.run(means)?.swap_remove(0),
         };
         let tours = u64::try_from(counts.tours().total()).unwrap_or(u64::MAX);
@@ -185,7 +192,9 @@ impl Counter {
         for question in singles.iter().rev() {
             sum = sum.plus(match choose(question, self.engine, by, means)? {
                 Method::Settled(_) => Forecast::unknown(Engine::Auto),
-                Method::Backtracking(engine) => Forecast::unknown(engine),
+                Method::Naive => Forecast::unknown(Engine::Naive),
+                Method::Walk(_) => Forecast::unknown(Engine::Walk),
+                Method::Join(_) => Forecast::unknown(Engine::Join),
                 Method::Sweeping(sweeps) => sweeps.forecast(),
             });
         }
@@ -221,20 +230,7 @@ impl Counter {
         Means { bytes: memory::cache_size(self.cache_size), lanes: self.lanes, radix, watcher }
     }
 
-    fn backtrack(
-        &self,
-        engine: Engine,
-        question: &Question,
-        watcher: &dyn Watcher,
-    ) -> Result<Counts<BigUint>, Error> {
-        if engine == Engine::Naive {
-            let (plan, tally) = naive::count(question, watcher)?;
-            return Ok(Counts::from_pairs(&plan, &tally));
-        }
-        let mut plan = Plan::new(question, self.by == By::Ends)?;
-        if engine == Engine::Walk {
-            return Ok(Counts::from_pairs(&plan, &walk::count(&plan, self.lanes, watcher)?));
-        }
+    fn join(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<Counts<BigUint>, Error> {
         let wanted = tasks::wanted(plan.cells());
         let tasks = join::split(&mut plan, wanted);
         let (tasks, tally) = (tasks.iter().collect(), Tally::new(&plan));
