@@ -44,7 +44,7 @@ job 7x8-closed 34524432316 "$count -b 7x8 --kind closed"
 job 8x8-closed 13267364410532 "$count -b 8 --kind closed"
 # published BOARD QUANTITY
 published() { awk -F, -v size="$1" -v what="$2" '$1 == "knight" && $4 "x" $5 == size && $6 == what { print $7 }' "$root/tests/data/published-wider.csv"; }
-# Nobody has published these two, so the other programs check destrier's answer.
+# tests/data has no value for these two, so the other programs check destrier's answer.
 job 5x100-closed "$(destrier -b 5x100 --kind closed --by board -f csv | tail -n 1 | cut -d, -f3)" "$count -b 5x100 --kind closed"
 job 6x20-closed "$(destrier -b 6x20 --kind closed --by board -f csv | tail -n 1 | cut -d, -f3)" "$count -b 6x20 --kind closed"
 for board in 6x10 7x8 5x30 4x100 3x1000; do

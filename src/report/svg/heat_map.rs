@@ -27,8 +27,8 @@ const MOST_WRITTEN: u16 = 24;
 pub(in crate::report) fn heat_map(board: &Board, shades: &BTreeMap<Square, Shade>) -> Panel {
     let lines = shades.values().flat_map(|shade| shade.lines.iter().zip(FONTS));
     let width = lines.map(|(line, size)| text_width(line, size) + 12.0).fold(56.0, f64::max);
-    let (side, is_large) =
-        (board.rows().max(board.cols()), board.rows().max(board.cols()) > MOST_WRITTEN);
+    let side = board.rows().max(board.cols());
+    let is_large = side > MOST_WRITTEN;
     let width = if is_large { f64::from((1600 / side).clamp(6, 40)) } else { width };
     let (height, mut body) = (width.min(72.0), String::new());
     for square in
