@@ -138,6 +138,22 @@ pub enum Error {
     #[error("the count does not fit in 64 bits")]
     Overflow,
 
+    /// Clues contradict each other or the question.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    BadClues {
+        /// What is wrong, in words.
+        problem: String,
+    },
+
+    /// No exact method can answer the question in reasonable time and memory.
+    #[error("{problem}")]
+    #[non_exhaustive]
+    OutOfReach {
+        /// What cannot be done, and why, in words.
+        problem: String,
+    },
+
     /// A shard's number is not among its count's.
     #[error("a shard is I/N, with I from 1 to N, and N at most {MAX_SHARDS}")]
     BadShard,

@@ -47,9 +47,11 @@ mod lanes;
 mod memory;
 #[cfg(feature = "notation")]
 pub mod notation;
+mod puzzle;
 mod question;
 #[cfg(feature = "report")]
 pub mod report;
+mod sample;
 mod search;
 mod solve;
 mod sweep;
@@ -65,8 +67,9 @@ pub use hint::{Hints, Move, Prospect, hint};
 pub use journal::{Checkpoint, Shard, merge, merge_exact};
 pub use lanes::Lanes;
 pub use num_bigint::BigUint;
-pub use question::{Kind, Obstacle, Question};
 pub use search::{Lister, Longest, TourIter};
 pub use solve::{Comparer, Reason, Solution, longest_path, solve};
 pub use warnsdorff::{BoardScore, Comparison, Rule, Score, Study, TieBreak, Ties, Trials};
 pub use watch::{Progress, Unwatched, Watcher};
+#[allow(unused_imports, unreachable_pub)]
+pub use {puzzle::*, question::*, sample::*};

@@ -15,8 +15,10 @@ mod obstacles;
 mod options;
 mod output;
 mod play;
+mod puzzle;
 mod resources;
 mod rule;
+mod sample;
 mod signals;
 mod solve;
 mod table;
@@ -64,6 +66,9 @@ enum Command {
     /// List the tours, in order
     #[command(after_help = list::EXAMPLES)]
     List(list::List),
+    /// Draw uniformly random tours
+    #[command(after_help = sample::EXAMPLES)]
+    Sample(sample::Sample),
     /// Compare Warnsdorff's rule with the true longest paths
     #[command(after_help = compare::EXAMPLES)]
     Compare(compare::Compare),
@@ -76,6 +81,9 @@ enum Command {
     /// Say whether a list of squares or a numbered grid is a tour
     #[command(after_help = check::EXAMPLES)]
     Check(check::Check),
+    /// Make a grid of clues that has exactly one solution
+    #[command(after_help = puzzle::EXAMPLES)]
+    Puzzle(puzzle::Puzzle),
     /// Play in the browser, with exact hints
     #[command(after_help = play::EXAMPLES)]
     Play(play::Play),
@@ -131,6 +139,8 @@ impl Cli {
         match self.command.unwrap_or(Command::Count(self.count)) {
             Command::Count(count) => count.run(),
             Command::List(list) => list.run(),
+            Command::Sample(sample) => sample.run(),
+            Command::Puzzle(puzzle) => puzzle.run(),
             Command::Compare(compare) => compare.run(),
             Command::Solve(solve) => solve.run(),
             Command::Hint(hint) => hint.run(),

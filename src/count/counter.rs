@@ -56,7 +56,7 @@ pub enum Engine {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Counter {
-    engine: Engine,
+    pub(crate) engine: Engine,
     pub(crate) lanes: Lanes,
     pub(crate) cache_size: Option<u64>,
     pub(crate) by: By,
@@ -139,6 +139,9 @@ impl Counter {
         question: &Question,
         watcher: &dyn Watcher,
     ) -> Result<Counts<BigUint>, Error> {
+        if super::clued::applies(question) {
+            return super::clued::count(self, question, watcher);
+        }
         let means = self.means(watcher);
         let counts = match choose(question, self.engine, self.by, means)? {
             Method::Settled(counts) => *counts,

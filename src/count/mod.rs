@@ -1,8 +1,10 @@
 //! Counting: the one place that picks an engine, and the answers.
 
 mod choice;
+pub(crate) mod clued;
 mod counter;
 mod counts;
+mod distinct;
 mod jobs;
 mod lengths;
 mod sweeps;

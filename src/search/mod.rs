@@ -3,6 +3,7 @@
 //! To count, a question becomes a [`plan`] of end pairs. An engine ([`walk`], [`join`] or
 //! [`naive`]) splits the pairs into [`tasks`] for rayon, and adds up their [`tally`].
 
+pub(crate) mod clues;
 pub(crate) mod join;
 mod list;
 pub(crate) mod longest;

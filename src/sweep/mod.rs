@@ -9,6 +9,7 @@
 //! from the last layer to the first.
 
 mod census;
+pub(crate) mod descent;
 mod frontier;
 mod layer;
 mod meetings;

@@ -8,5 +8,7 @@ mod manual;
 mod pages;
 #[cfg(unix)]
 mod processes;
+mod puzzles;
 mod reading;
+mod samples;
 mod solving;

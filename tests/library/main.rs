@@ -2,10 +2,13 @@
 
 mod agreement;
 mod common;
+mod distinct;
 mod judge;
 mod known;
 mod pieces;
+mod puzzles;
 mod routes;
+mod samples;
 mod signature;
 mod sweep;
 mod wider;

@@ -1,0 +1,1 @@
+//! Grids of clues that have exactly one solution.

@@ -1,0 +1,1 @@
+//! Walking down the layers to one tour, choosing by their counts.

@@ -1,0 +1,1 @@
+//! `destrier puzzle`.

@@ -1,0 +1,1 @@
+//! A grid of clues with one solution.
