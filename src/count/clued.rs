@@ -1,17 +1,90 @@
 //! Counts of the tours that fit some clues.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use num_bigint::BigUint;
 
-use super::{Counter, Counts};
+use super::{Counter, Counts, Engine};
+use crate::board::Square;
 use crate::error::Error;
 use crate::question::Question;
-use crate::watch::Watcher;
+use crate::search::clues::Search;
+use crate::search::tasks;
+use crate::watch::{Progress, Stopped, Watcher};
+
+/// A count that takes no more nodes than this is not shared out.
+const QUICK: u64 = 4000;
+
+/// The tasks of any other. Each holds 32 KB.
+const TASKS: usize = 512;
+
+/// The tours between each start and end. Each was found by itself, so they fit.
+type ByEnds = BTreeMap<(Square, Square), u64>;
 
 /// Whether the question has clues.
-pub(crate) fn applies(_question: &Question) -> bool {
-    false
+pub(crate) fn applies(question: &Question) -> bool {
+    question.clues().is_some()
 }
 
-pub(super) fn count(_: &Counter, _: &Question, _: &dyn Watcher) -> Result<Counts<BigUint>, Error> {
-    Err(Error::Empty)
+pub(super) fn count(
+    counter: &Counter,
+    question: &Question,
+    watcher: &dyn Watcher,
+) -> Result<Counts<BigUint>, Error> {
+    if counter.engine != Engine::Auto {
+        let problem = "clues have a search of their own, so no engine can be chosen".to_owned();
+        return Err(Error::BadClues { problem });
+    }
+    let search = Search::new(question);
+    let by_ends = match (tally(&search, QUICK, watcher)?, question.without_clues()) {
+        (Some(by_ends), _) => by_ends,
+        (None, Some(plain)) => {
+            return Ok(restated(question, &counter.count_exact(&plain, watcher)?));
+        }
+        (None, None) => tally_in_tasks(search, watcher)?,
+    };
+    watcher.progress(Progress::new(1.0, by_ends.values().sum()));
+    Ok(Counts::from_ends(question, by_ends.into_iter().map(|(e, n)| (e, n.into())).collect()))
+}
+
+/// The tours of a search, if so many `nodes` find them all.
+fn tally(search: &Search, nodes: u64, watcher: &dyn Watcher) -> Result<Option<ByEnds>, Stopped> {
+    let mut by_ends = ByEnds::new();
+    let add = |start: Square, end: Square| *by_ends.entry((start, end)).or_default() += 1;
+    Ok(search.each_ends(nodes, watcher, add)?.then_some(by_ends))
+}
+
+fn tally_in_tasks(search: Search, watcher: &dyn Watcher) -> Result<ByEnds, Stopped> {
+    let mut parts = search.split(TASKS, watcher)?;
+    tasks::shuffle(&mut parts);
+    let sums = Mutex::new((ByEnds::new(), 0_u32));
+    tasks::run(parts.len(), |_, queue| {
+        while let Some(index) = queue.take() {
+            let own = tally(&parts[index], u64::MAX, watcher)?.expect("no search has 2^64 nodes");
+            let (all, done) = &mut *sums.lock().unwrap_or_else(PoisonError::into_inner);
+            own.into_iter().for_each(|(ends, tours)| *all.entry(ends).or_default() += tours);
+            *done += 1;
+            let share = f64::from(*done) / parts.len() as f64;
+            watcher.progress(Progress::new(share, all.values().sum()));
+        }
+        Ok::<(), Stopped>(())
+    })?;
+    Ok(sums.into_inner().unwrap_or_else(PoisonError::into_inner).0)
+}
+
+/// The counts of a question that has the same tours, as those of `question`.
+fn restated(question: &Question, counts: &Counts<BigUint>) -> Counts<BigUint> {
+    let kinds = |tours: super::Tours<BigUint>| {
+        [tours.clone().open(), tours.closed()].map(Option::unwrap_or_default)
+    };
+    let by_start: BTreeMap<Square, [BigUint; 2]> =
+        counts.by_start().map(|(start, tours)| (start, kinds(tours))).collect();
+    match counts.by_ends() {
+        Some(by_ends) => {
+            Counts::from_ends(question, by_ends.map(|(s, e, n)| ((s, e), n)).collect())
+        }
+        None if by_start.is_empty() => Counts::from_totals(question, kinds(counts.tours())),
+        None => Counts::from_starts(question, |s| by_start.get(&s).cloned().unwrap_or_default()),
+    }
 }

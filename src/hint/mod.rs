@@ -6,6 +6,7 @@ use crate::board::{Board, Route, Square};
 use crate::count::{Counter, Engine};
 use crate::error::Error;
 use crate::question::Question;
+use crate::search::clues::Search;
 use crate::solve::solve;
 use crate::warnsdorff::Rule;
 use crate::watch::Watcher;
@@ -15,6 +16,9 @@ const MOST_COUNTED: usize = 32;
 
 /// So would more moves than this between them, but for the flat knight in 64 squares.
 const MOST_LINKS_COUNTED: usize = 66;
+
+/// With clues, so would more nodes than this for a move.
+const MOST_NODES_COUNTED: u64 = 20_000;
 
 /// The cache of one such count, in bytes.
 const COUNT_CACHE: u64 = 16 << 20;
@@ -98,13 +102,13 @@ pub enum Prospect {
 /// ```
 pub fn hint(question: &Question, watcher: &dyn Watcher) -> Result<Hints, Error> {
     let played = question.played().ok_or(Error::Empty)?.squares();
-    Game { question, played, watch: watcher }.hints()
+    Game { question, played, watcher }.hints()
 }
 
 struct Game<'a> {
     question: &'a Question,
     played: &'a [Square],
-    watch: &'a dyn Watcher,
+    watcher: &'a dyn Watcher,
 }
 
 /// An answer, or nothing if the search was stopped.
@@ -127,7 +131,7 @@ impl Game<'_> {
             Prospect::Alive
         } else if any(None) {
             Prospect::Unknown
-        } else if is_whole && self.question.obstacle(self.played[0]).is_none() {
+        } else if is_whole && self.question.is_answered_by(self.played) {
             Prospect::Finished
         } else {
             unless_stopped(self.blame())?.unwrap_or(Prospect::Lost)
@@ -141,7 +145,7 @@ impl Game<'_> {
     }
 
     fn tour_after(&self, played: &[Square]) -> Result<Option<Route>, Error> {
-        Ok(solve(&self.after(played)?, &Rule::new(), self.watch)?.tour().cloned())
+        Ok(solve(&self.after(played)?, &Rule::new(), self.watcher)?.tour().cloned())
     }
 
     fn weigh(&self, square: Square) -> Result<Move, Error> {
@@ -163,14 +167,16 @@ impl Game<'_> {
     fn count(&self, moves: &mut [Move]) -> Result<(), Error> {
         let mut alive =
             Vec::from_iter(moves.iter_mut().filter(|next| next.can_finish == Some(true)));
-        if alive.is_empty() || !self.is_counted() {
+        if self.question.clues().is_some() {
+            return alive.into_iter().try_for_each(|next| self.count_by_clues(next));
+        } else if alive.is_empty() || !self.is_counted() {
             return Ok(());
         }
         let rest = Question::new(self.question.board().clone().with_holes(self.played.to_vec())?);
         let rest = rest.with_starts(alive.iter().map(|next| next.square))?;
         let rest = self.question.end().into_iter().try_fold(rest, Question::with_end)?;
         let counter = Counter::new().with_engine(Engine::Join).with_cache_size(COUNT_CACHE);
-        let counts = counter.count(&rest, self.watch)?;
+        let counts = counter.count(&rest, self.watcher)?;
         for next in &mut alive {
             let by_ends = counts.by_ends().expect("a count of all kinds has its ends");
             let own = by_ends.filter(|&(start, end, _)| {
@@ -179,6 +185,15 @@ impl Game<'_> {
             // These are some of the tours counted, so their sum fits.
             next.tours = Some(own.map(|(_, _, tours)| tours).sum());
         }
+        Ok(())
+    }
+
+    fn count_by_clues(&self, next: &mut Move) -> Result<(), Error> {
+        let (question, mut tours) = (self.after(&[self.played, &[next.square]].concat())?, 0);
+        let is_all =
+            Search::new(&question)
+                .each_ends(MOST_NODES_COUNTED, self.watcher, |_, _| tours += 1)?;
+        next.tours = is_all.then_some(tours);
         Ok(())
     }
 

@@ -1,7 +1,9 @@
 //! Which tours are asked for.
 
+mod clues;
 mod obstacle;
 
+pub use clues::Clues;
 pub use obstacle::Obstacle;
 
 use crate::board::{Board, Route, Square, SquareSet};
@@ -20,13 +22,14 @@ pub enum Kind {
 }
 
 /// The tours of a board that pass some filters: where they start, how they begin, where they
-/// end, and whether they are closed. Every filter is checked as it is added.
+/// end, whether they are closed, and which [`Clues`] they fit. Every filter is checked as it is added.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
     board: Board,
     opening: Opening,
     end: Option<Square>,
     kind: Kind,
+    clues: Option<Clues>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +43,7 @@ enum Opening {
 impl Question {
     /// Every tour of `board`.
     pub fn new(board: Board) -> Self {
-        Self { board, opening: Opening::Anywhere, end: None, kind: Kind::All }
+        Self { board, opening: Opening::Anywhere, end: None, kind: Kind::All, clues: None }
     }
 
     /// Only the tours that start on one of `starts`.
@@ -76,6 +79,36 @@ impl Question {
         Self { kind, ..self }
     }
 
+    /// Only the tours that have each of these steps, counted from 1, on its square. They replace any
+    /// earlier clues. Those that contradict each other are named in [`Error::BadClues`].
+    pub fn with_clues(
+        self,
+        clues: impl IntoIterator<Item = (usize, Square)>,
+    ) -> Result<Self, Error> {
+        let clues = Some(Vec::from_iter(clues)).filter(|clues| !clues.is_empty());
+        Ok(Self { clues: clues.map(|clues| Clues::new(&self.board, clues)).transpose()?, ..self })
+    }
+
+    /// A question without clues that has the same tours, if they only give the first moves or the
+    /// end. The engines for those are far quicker where the tours are many.
+    pub(crate) fn without_clues(&self) -> Option<Self> {
+        let (clues, last) = (self.clues.as_ref()?, self.board.square_count());
+        let played: Vec<Square> = (1..last).map_while(|step| clues.square_of(step)).collect();
+        let end = clues.square_of(last);
+        let is_plain = played.len() + usize::from(end.is_some()) == clues.iter().len()
+            && (played.is_empty() || self.opening == Opening::Anywhere)
+            && (end.is_none() || self.end.is_none());
+        let plain =
+            is_plain.then(|| Self { clues: None, end: end.or(self.end), ..self.clone() })?;
+        if played.is_empty() { plain.consistent() } else { plain.with_played(played) }.ok()
+    }
+
+    /// Fails if there are clues, for a search that cannot heed them. `what` names it.
+    pub(crate) fn refuse_clues(&self, what: &str) -> Result<(), Error> {
+        let refusal = |_| Err(Error::BadClues { problem: format!("{what} takes no clues") });
+        self.clues().map_or(Ok(()), refusal)
+    }
+
     /// The same starts or played moves, with no demand on the end or the kind.
     pub(crate) fn with_any_ending(&self) -> Self {
         Self { end: None, kind: Kind::All, ..self.clone() }
@@ -88,7 +121,7 @@ impl Question {
 
     fn consistent(self) -> Result<Self, Error> {
         match self.end {
-            Some(end) if self.board.square_count() > 1 && self.starts().eq([end]) => {
+            Some(end) if self.board.square_count() > 1 && self.chosen_starts() == [end] => {
                 Err(Error::EndIsStart { name: self.board.name(end).to_string() })
             }
             _ => Ok(self),
@@ -102,18 +135,29 @@ impl Question {
 
     /// The squares on which a tour may start, in reading order.
     pub fn starts(&self) -> impl Iterator<Item = Square> + '_ {
-        let chosen: &[Square] = match &self.opening {
+        let chosen = self.chosen_starts();
+        let given = self.clues().filter(|_| chosen.is_empty()).and_then(|clues| clues.square_of(1));
+        let every = (chosen.is_empty() && given.is_none()).then(|| self.board.squares());
+        every.into_iter().flatten().chain(given).chain(chosen.iter().copied())
+    }
+
+    fn chosen_starts(&self) -> &[Square] {
+        match &self.opening {
             Opening::Anywhere => &[],
             Opening::Starts(starts) => starts,
             Opening::Played(played) => &played.squares()[..1],
-        };
-        let every = chosen.is_empty().then(|| self.board.squares());
-        every.into_iter().flatten().chain(chosen.iter().copied())
+        }
     }
 
-    /// Whether the starts were narrowed, by choosing them or by playing moves.
+    /// Whether the starts were narrowed: by choosing them, by playing moves, or by clues, which
+    /// tie a closed tour's numbers to its squares.
     pub fn has_chosen_starts(&self) -> bool {
-        self.opening != Opening::Anywhere
+        self.opening != Opening::Anywhere || self.clues.is_some()
+    }
+
+    /// The clues that every tour fits, if there are any.
+    pub fn clues(&self) -> Option<&Clues> {
+        self.clues.as_ref()
     }
 
     /// The moves that every tour begins with, if any were played.
@@ -151,6 +195,14 @@ impl Question {
     /// Whether a tour between these squares is closed.
     pub(crate) fn closes(&self, start: Square, end: Square) -> bool {
         self.board.closes(start, end)
+    }
+
+    /// Whether a tour of the board passes every filter.
+    pub(crate) fn is_answered_by(&self, tour: &[Square]) -> bool {
+        self.clues().is_none_or(|clues| clues.are_met_by(tour))
+            && self.played().is_none_or(|played| tour.starts_with(played.squares()))
+            && self.admits(tour[0], tour[tour.len() - 1])
+            && self.starts().any(|start| start == tour[0])
     }
 
     /// Whether a tour from `start` to `end` has the end and the kind asked for.

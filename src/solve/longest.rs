@@ -11,9 +11,10 @@ use crate::search::position::Position;
 use crate::watch::Watcher;
 
 /// The longest path from any of a question's starts, or on from its played moves, on a board of
-/// up to 64 squares. The question's end and kind play no part. If the watcher stops the search,
-/// the answer is unproven.
+/// up to 64 squares. The question's end and kind play no part, and clues are refused. If the
+/// watcher stops the search, the answer is unproven.
 pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longest, Error> {
+    question.refuse_clues("the search for the longest path")?;
     Ok(search(&Layout::new(question.board())?, &question.with_any_ending(), None, watcher))
 }
 

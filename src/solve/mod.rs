@@ -2,7 +2,7 @@
 //!
 //! Warnsdorff's rule goes first. If it fails and the knight has at most 64 squares left, the join
 //! search tries them. Otherwise they become a [`course`], on which [`repair`] and the [`exact`]
-//! searches take [`turns`].
+//! searches take [`turns`]. Clues have a search of their own.
 
 mod compare;
 mod course;
@@ -23,6 +23,7 @@ pub use reason::Reason;
 use crate::board::{Board, Colouring, Route, Square};
 use crate::error::Error;
 use crate::question::{Kind, Question};
+use crate::search::clues::Search;
 use crate::warnsdorff::Rule;
 use crate::watch::{Stopped, Watcher};
 
@@ -75,7 +76,9 @@ struct Solver<'a> {
 impl Solver<'_> {
     fn solve(self) -> Result<Solution, Stopped> {
         let question = self.question;
-        if let (Some(end), false) = (question.end(), question.has_chosen_starts()) {
+        if question.clues().is_some() {
+            return self.by_clues();
+        } else if let (Some(end), false) = (question.end(), question.has_chosen_starts()) {
             return self.backwards(end);
         }
         let starts = starts_to_try(question);
@@ -96,6 +99,18 @@ impl Solver<'_> {
             }
         }
         Ok(Solution::Impossible(reason.unwrap_or(Reason::Exhausted)))
+    }
+
+    fn by_clues(self) -> Result<Solution, Stopped> {
+        if let Some(question) = &self.question.without_clues() {
+            return Solver { question, ..self }.solve();
+        }
+        let reasons = self.question.starts().map(|start| Reason::at_once(self.question, start));
+        if let Some(reason) = reasons.reduce(|all, next| Some(next?.beside(Some(all?)))).flatten() {
+            return Ok(Solution::Impossible(reason));
+        }
+        let tour = Search::new(self.question).some(1, None, u64::MAX, self.watcher)?.tours.pop();
+        Ok(tour.map_or(Solution::Impossible(Reason::Exhausted), |tour| self.unless_greedy(tour)))
     }
 
     /// With only its end fixed, a tour is the reverse of one that starts there.
@@ -155,7 +170,9 @@ impl Solver<'_> {
     }
 
     fn answers(self, route: &Route) -> bool {
-        route.is_tour() && self.question.admits(route.start(), route.end())
+        route.is_tour()
+            && self.question.admits(route.start(), route.end())
+            && self.question.clues().is_none_or(|clues| clues.are_met_by(route.squares()))
     }
 
     /// No naive search can judge a large board, so each repaired tour is checked.

@@ -15,6 +15,7 @@ use crate::board::Route;
 use crate::error::Error;
 use crate::lanes::Lanes;
 use crate::question::Question;
+use crate::search::clues::Listing;
 use crate::watch::{Progress, Unwatched, Watcher};
 use rounds::{Round, Rounds};
 
@@ -56,46 +57,75 @@ impl Lister {
         Self { distinct: true, ..self }
     }
 
-    /// Calls `each` with the tours of a board of up to 64 squares, until it breaks or they end.
-    /// Returns how many it was given. This is quicker than [`Self::tours`], as it allocates none.
+    /// Calls `each` with the tours of a board of up to 64 squares, or 256 with clues, until it
+    /// breaks or they end. Returns how many it was given. This is quicker than [`Self::tours`], as
+    /// it allocates none.
     pub fn list(
         &self,
         question: &Question,
         watcher: &dyn Watcher,
         mut each: impl FnMut(&Route) -> ControlFlow<()>,
     ) -> Result<u64, Error> {
-        let mut rounds = Rounds::new(question, self.lanes, self.distinct)?;
-        let halt = &Halt { watcher, has_enough: AtomicBool::new(false) };
-        let (mut round, mut given) = (rounds.search(halt)?, 0);
-        while let Some(mut current) = round {
-            let mut next = Ok(None);
-            let flow = rayon::in_place_scope(|scope| {
-                scope.spawn(|_| next = rounds.search(halt));
-                let flow = give(&mut current, watcher, &mut given, &mut each);
-                halt.has_enough.store(flow.is_break(), Relaxed);
-                flow
-            });
-            round = if flow.is_break() { None } else { next? };
-        }
+        let given = match self.source(question)? {
+            Source::Rounds(rounds) => give_rounds(*rounds, watcher, &mut each)?,
+            Source::Clues(listing) => give_clued(*listing, watcher, &mut each)?,
+        };
         watcher.progress(Progress::new(1.0, given));
         Ok(given)
     }
 
-    /// The tours of a board of up to 64 squares, searched for as they are taken.
+    /// The same tours, searched for as they are taken.
     pub fn tours(&self, question: &Question) -> Result<TourIter, Error> {
-        Ok(TourIter {
-            rounds: Some(Rounds::new(question, self.lanes, self.distinct)?),
-            round: None,
+        Ok(TourIter { source: Some(self.source(question)?), round: None })
+    }
+
+    fn source(&self, question: &Question) -> Result<Source, Error> {
+        let plain = question.without_clues().filter(|q| q.board().require_exhaustive().is_ok());
+        let question = plain.as_ref().unwrap_or(question);
+        Ok(match question.clues() {
+            Some(_) => Source::Clues(Listing::new(question, self.distinct).into()),
+            None => Source::Rounds(Rounds::new(question, self.lanes, self.distinct)?.into()),
         })
     }
 }
 
-fn give(
-    round: &mut Round,
-    watcher: &dyn Watcher,
-    given: &mut u64,
-    each: &mut dyn FnMut(&Route) -> ControlFlow<()>,
-) -> ControlFlow<()> {
+/// The search that suits a question.
+enum Source {
+    Rounds(Box<Rounds>),
+    Clues(Box<Listing>),
+}
+
+type Each<'a> = &'a mut dyn FnMut(&Route) -> ControlFlow<()>;
+
+fn give_clued(mut listing: Listing, watcher: &dyn Watcher, each: Each) -> Result<u64, Error> {
+    let mut given = 0;
+    while let Some(tour) = listing.next(watcher)? {
+        watcher.progress(Progress::new(listing.share(), given));
+        given += 1;
+        if each(&tour).is_break() {
+            break;
+        }
+    }
+    Ok(given)
+}
+
+fn give_rounds(mut rounds: Rounds, watcher: &dyn Watcher, each: Each) -> Result<u64, Error> {
+    let halt = &Halt { watcher, has_enough: AtomicBool::new(false) };
+    let (mut round, mut given) = (rounds.search(halt)?, 0);
+    while let Some(mut current) = round {
+        let mut next = Ok(None);
+        let flow = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| next = rounds.search(halt));
+            let flow = give(&mut current, watcher, &mut given, each);
+            halt.has_enough.store(flow.is_break(), Relaxed);
+            flow
+        });
+        round = if flow.is_break() { None } else { next? };
+    }
+    Ok(given)
+}
+
+fn give(round: &mut Round, watcher: &dyn Watcher, given: &mut u64, each: Each) -> ControlFlow<()> {
     while let Some(share) = round.next_prefix() {
         watcher.progress(Progress::new(share, *given));
         while round.next_tail() {
@@ -121,7 +151,7 @@ impl Watcher for Halt<'_> {
 /// The iterator of [`Lister::tours`]. It searches only while it is asked for a tour.
 pub struct TourIter {
     /// None once they have ended.
-    rounds: Option<Rounds>,
+    source: Option<Source>,
     round: Option<Round>,
 }
 
@@ -136,9 +166,18 @@ impl TourIter {
                     continue;
                 }
             }
-            let Some(mut rounds) = self.rounds.take() else { return Ok(None) };
-            self.round = rounds.search(watcher)?;
-            self.rounds = self.round.is_some().then_some(rounds);
+            match self.source.take() {
+                None => return Ok(None),
+                Some(Source::Clues(mut listing)) => {
+                    let tour = listing.next(watcher)?;
+                    self.source = Some(Source::Clues(listing));
+                    return Ok(tour);
+                }
+                Some(Source::Rounds(mut rounds)) => {
+                    self.round = rounds.search(watcher)?;
+                    self.source = self.round.is_some().then_some(Source::Rounds(rounds));
+                }
+            }
         }
     }
 }

@@ -87,7 +87,7 @@ impl Comparer {
     }
 
     /// The figures of [`Self::compare`] for each of a question's starts, and their sum. Its other
-    /// filters play no part.
+    /// filters play no part, but clues are refused.
     pub fn by_start(&self, question: &Question, watcher: &dyn Watcher) -> Result<Study, Error> {
         let (run, worst) =
             (Run::new(self, std::slice::from_ref(question), watcher)?, Mutex::new(None));
@@ -162,7 +162,10 @@ impl<'a> Run<'a> {
         questions: &[Question],
         watcher: &'a dyn Watcher,
     ) -> Result<Self, Error> {
-        questions.iter().try_for_each(|question| comparer.rule.check(question.board()))?;
+        for question in questions {
+            comparer.rule.check(question.board())?;
+            question.refuse_clues("a comparison with the rule")?;
+        }
         let work =
             questions.iter().map(|q| start_count(q) as f64 * q.board().square_count() as f64).sum();
         Ok(Self { comparer, watcher, work, done: AtomicU64::new(0) })
