@@ -70,6 +70,12 @@ impl Bitboard {
         if self.is_empty() { None } else { Some(Cell(self.0.trailing_zeros() as u8)) }
     }
 
+    /// The last cell in reading order.
+    #[inline]
+    pub(crate) const fn last(self) -> Option<Cell> {
+        if self.is_empty() { None } else { Some(Cell(self.0.ilog2() as u8)) }
+    }
+
     /// All but the first cell.
     #[inline]
     pub(crate) const fn rest(self) -> Self {

@@ -22,6 +22,12 @@ pub(crate) trait Word:
     /// All but the lowest bit.
     fn rest(self) -> Self;
 
+    /// How many bits are set.
+    #[inline(always)]
+    fn len(self) -> u32 {
+        Into::<u64>::into(self).count_ones()
+    }
+
     #[inline(always)]
     fn bit(index: u32) -> Self {
         Self::from(1) << index

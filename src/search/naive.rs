@@ -14,14 +14,16 @@ use crate::watch::{Progress, Stopped, Watcher};
 /// Positions between two looks at the watcher.
 const POLL: u64 = 1 << 18;
 
+/// The tasks wanted. With no pruning, even a small board takes long enough to need many.
+const TASKS: usize = 4096;
+
 /// Counts the tours from each start to each end. The plan returned has a pair for every such two.
 pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan, Tally), Error> {
     let layout = Layout::new(question.board())?;
-    let positions: Vec<Position> =
-        question.starts().map(|s| opening(&layout, question, s)).collect();
     let mut pairs: Vec<Pair> = Vec::new();
     let mut first_pairs: Vec<(usize, Position)> = Vec::new();
-    for (start, position) in question.starts().zip(positions) {
+    for start in question.starts() {
+        let position = opening(&layout, question, start);
         first_pairs.push((pairs.len(), position));
         let pair =
             |end| Pair { ends: [position.at, end], stands_for: vec![[layout.cell(start), end]] };
@@ -47,7 +49,7 @@ pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
 }
 
 fn split(layout: &Layout, mut tasks: Vec<(usize, Position)>) -> Vec<(usize, Position)> {
-    while tasks.len() < 4096 && tasks.first().is_some_and(|(_, s)| !s.unvisited.is_empty()) {
+    while tasks.len() < TASKS && tasks.first().is_some_and(|(_, task)| !task.unvisited.is_empty()) {
         let children = |&(first_pair, position): &(usize, Position)| {
             let moves = layout.moves(position.at) & position.unvisited;
             moves.into_iter().map(move |step| (first_pair, position.after(step)))

@@ -1,6 +1,8 @@
 //! The one question that every engine takes.
 
-use crate::graph::{Bitboard, Cell, Layout};
+use std::cmp;
+
+use crate::graph::{Bitboard, Cell, Layout, Symmetry};
 
 /// The paths that visit just `cells`, from one of them to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,13 +17,27 @@ impl FixedEnds {
         Self { from: self.to, to: self.from, ..self }
     }
 
+    /// The cells other than the ends.
+    pub(crate) fn between(self) -> Bitboard {
+        self.cells.without(self.from).without(self.to)
+    }
+
+    /// What is left of the paths after each move of one end: the one that has fewer.
+    pub(crate) fn branches(self, layout: &Layout) -> impl Iterator<Item = Self> + use<> {
+        let [one, other] =
+            [self, self.reversed()].map(|span| (span, span.position().moves(layout)));
+        let (span, moves) = cmp::min_by_key(one, other, |(_, moves)| moves.len());
+        let cells = span.cells.without(span.from);
+        moves.into_iter().map(move |from| Self { cells, from, ..span })
+    }
+
     pub(crate) fn position(self) -> Position {
         Position { at: self.from, unvisited: self.cells.without(self.from), ends: self.to.bit() }
     }
 }
 
 /// A path under way, which must visit all of `unvisited` and stop on one of `ends`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Position {
     pub(crate) at: Cell,
     pub(crate) unvisited: Bitboard,
@@ -31,6 +47,11 @@ pub(crate) struct Position {
 impl Position {
     pub(crate) fn after(self, step: Cell) -> Self {
         Self { at: step, unvisited: self.unvisited.without(step), ..self }
+    }
+
+    pub(crate) fn image(self, symmetry: &Symmetry) -> Self {
+        let [unvisited, ends] = [self.unvisited, self.ends].map(|set| symmetry.set(set));
+        Self { at: symmetry.cell(self.at), unvisited, ends }
     }
 
     /// Whether the path is whole.
@@ -74,7 +95,6 @@ impl Position {
     }
 
     /// Calls `visit` with every position that [`Self::moves`] leads to, this one first, in order.
-    /// This is the walk without vector lanes, which serves any piece.
     pub(crate) fn explore<E>(
         self,
         layout: &Layout,

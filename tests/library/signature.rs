@@ -21,6 +21,6 @@ fn node_counts_are_pinned_on_every_instruction_set() {
                 Counter::new().with_engine(engine).with_lanes(lanes).with_cache_size(16 << 20);
             on_threads(1, || counter.count(&question, &Unwatched).unwrap().nodes())
         });
-        assert_eq!(nodes, [601_236, 15_781_519, 101_435, 162_371, 578_520], "{lanes}");
+        assert_eq!(nodes, [601_236, 9_491_604, 23_796, 153_804, 498_788], "{lanes}");
     }
 }

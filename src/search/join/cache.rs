@@ -132,8 +132,8 @@ impl Cache {
         }
     }
 
-    /// Hears of more `branchings`, each of which leaves an entry, and doubles the table if it is full. That can take seconds,
-    /// so it asks the watcher as it goes.
+    /// Hears of more `branchings`, each of which leaves an entry, and doubles the table if it is
+    /// full. That can take seconds, so it asks the watcher as it goes.
     pub(super) fn grow_after(
         &self,
         branchings: usize,

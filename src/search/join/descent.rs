@@ -3,6 +3,7 @@
 use super::cache::{Address, Cache};
 use super::mirror::Mirror;
 use super::state::{Outcome, State};
+use super::weave::Weave;
 use crate::graph::Layout;
 use crate::search::tally::Found;
 
@@ -13,6 +14,7 @@ const SMALLEST_CACHED: usize = 7;
 #[derive(Clone, Copy)]
 pub(super) struct Shared<'a> {
     pub(super) layout: &'a Layout,
+    pub(super) weave: &'a Weave,
     pub(super) cache: &'a Cache,
     pub(super) mirror: Option<&'a Mirror>,
 }
@@ -98,14 +100,14 @@ impl Descent {
         }
     }
 
-    /// Always finishing the first open square makes different histories meet in the cache.
+    /// Always finishing the squares in one order makes different histories meet in the cache.
     #[inline(always)]
     fn branch(&mut self, shared: Shared, node: u16) {
         let first = self.frame.end;
         let mut frame = Frame { node, first, end: first, ..Frame::default() };
         let (older, free) = self.nodes.split_at_mut(first.into());
         let parent = &older[usize::from(node)].state;
-        if let Some(cell) = parent.open().first() {
+        if let Some(cell) = shared.weave.first(parent.open()) {
             for partners in parent.choices(shared.layout, cell) {
                 let child = &mut free[usize::from(frame.left)];
                 child.state = *parent;

@@ -3,8 +3,8 @@
 use crate::graph::{Bitboard, Cell, Layout};
 use crate::search::position::FixedEnds;
 
-/// The board, numbered by rows or by columns, whichever is the better way across it. The search finishes
-/// squares in that order, and its states differ only along the frontier.
+/// The board, numbered by rows or by columns, whichever is the better way across it. The search
+/// finishes those lines in order, so its states differ only along the frontier.
 pub(super) struct Direction {
     layout: Layout,
     inward: [Cell; Bitboard::CAPACITY],

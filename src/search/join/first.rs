@@ -40,10 +40,10 @@ impl Finder {
             by_rows.iter().map(|&cell| line(layout.square(cell))).collect::<HashSet<u16>>().len()
         };
         let (rows, cols) = (lines(Square::row), lines(Square::col));
-        // A sweep along the short side has too wide a frontier, unless the sides are near equal.
-        let sweeps = [(by_rows, cols <= rows + 2), (by_columns, rows <= cols + 2)];
-        let sweeps = sweeps.into_iter().filter(|&(_, is_narrow)| is_narrow).map(|(order, _)| order);
-        let orders = sweeps.flat_map(|order| [order.clone(), order.into_iter().rev().collect()]);
+        // An order along the short side has too wide a frontier, unless the sides are near equal.
+        let ways = [(by_rows, cols <= rows + 2), (by_columns, rows <= cols + 2)];
+        let ways = ways.into_iter().filter(|&(_, is_narrow)| is_narrow).map(|(order, _)| order);
+        let orders = ways.flat_map(|order| [order.clone(), order.into_iter().rev().collect()]);
         let (dead, links) = (HashSet::new(), Vec::new());
         Self { layout: layout.clone(), orders: orders.collect(), dead, links, budget: 0 }
     }

@@ -11,6 +11,7 @@ mod mirror;
 mod pace;
 mod split;
 mod state;
+mod weave;
 mod worker;
 
 pub(crate) use first::Finder;
@@ -29,6 +30,7 @@ use descent::Shared;
 use direction::Direction;
 use mirror::Mirror;
 use pace::Pace;
+use weave::Weave;
 use worker::Worker;
 
 /// A run of some of a plan's tasks.
@@ -55,7 +57,8 @@ impl Run<'_> {
         // With free ends the images of a state belong to other pairs, and folding gains nothing.
         let mirror = Mirror::of(direction.layout(), direction.set(plan.cells()))
             .filter(|_| plan.question().kind() == Kind::Closed);
-        let shared = Shared { layout: direction.layout(), cache, mirror: mirror.as_ref() };
+        let weave = &Weave::new(direction.layout());
+        let shared = Shared { layout: direction.layout(), weave, cache, mirror: mirror.as_ref() };
         let (run, pace) = (&self, &Pace::new(plan, direction, &self.tasks));
         tasks::run(self.tasks.len(), |number, queue| {
             lanes.run(Worker { run, direction, shared, pace, queue, watcher, number })

@@ -5,7 +5,7 @@
 //! boards of 48 to 64 squares, with caches large and small.
 //!
 //! - Pairs with the same later end share their states, and form a *group*. Its cost grows as the
-//!   fourth power of how late in the sweep that end comes, and falls with the end's neighbours.
+//!   fourth power of how late the search passes that end, and falls with the end's neighbours.
 //!   The first group also pays for the states that all groups share.
 //! - Within a group, the work done grows as the logarithm of the tasks done.
 
@@ -17,7 +17,7 @@ use crate::graph::Cell;
 use crate::search::plan::Plan;
 
 /// The cost of the shared states, and the least of any group, where a corner at the far end of
-/// the sweep costs 1.
+/// the board costs 1.
 const SHARED: f64 = 0.5;
 const LEAST: f64 = 0.01;
 

@@ -1,4 +1,6 @@
 //! Cutting a plan into tasks, by the engine's own branching.
+//!
+//! Checkpoints name these tasks by number, so a change to them needs a new format.
 
 use super::direction::Direction;
 use super::state::{Link, Outcome, State};
@@ -52,7 +54,7 @@ fn split_span(direction: &Direction, span: FixedEnds, wanted: usize) -> Vec<Vec<
     while parts.len() < wanted && parts.iter().any(|(state, _)| state.is_some()) {
         let parents = std::mem::take(&mut parts);
         for (later, (state, links)) in (0..parents.len()).rev().zip(parents) {
-            // A ply can multiply the parts many times. Past three times enough, the rest stay whole.
+            // A ply can multiply the parts many times. Past thrice enough, the rest stay whole.
             let state = state.filter(|_| parts.len() + later < 3 * wanted);
             let Some((state, cell)) = state.and_then(|s| Some((s, s.open().first()?))) else {
                 parts.push((None, links));

@@ -10,8 +10,8 @@ use crate::watch::{Stopped, Watcher};
 
 use super::tails::LONGEST_TAIL;
 
-/// With more squares left than this, a knight's wrong move can hide a vast barren search, so each choice
-/// is put to the [`Finder`].
+/// With more squares left than this, a knight's wrong move can hide a vast barren search, so each
+/// choice is put to the [`Finder`].
 const SAFE_TO_WANDER: usize = 32;
 
 /// A task keeps every position that it meets, and their number grows with the links that are left.

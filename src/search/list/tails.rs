@@ -3,10 +3,10 @@
 //! The search goes a level at a time and keeps every row. A row makes one move, the lowest that it
 //! has not tried, and knows the row above that it came from. So a tour is read off backwards.
 
-use crate::graph::{Cell, Layout};
 use std::convert::Infallible;
 
 use crate::board::Colour;
+use crate::graph::{Cell, Layout, Symmetry};
 use crate::lanes::{GROUP, Kernel, Sieve, Word};
 use crate::search::position::Position;
 use crate::search::walk::{Halves, Leaps};
@@ -16,7 +16,7 @@ pub(super) const LONGEST_TAIL: usize = 30;
 
 const BATCH: usize = 256;
 
-/// The cells that finish a tour, padded with zeros. Tails sort as their tours do.
+/// The cells that finish a tour, and then padding, which is the same in all of a position's tails.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tail([u8; 32]);
 
@@ -33,7 +33,12 @@ impl Tail {
         self.0[place] = cell.index() as u8;
     }
 
-    fn rank(&self) -> [u128; 2] {
+    pub(super) fn reflect(&mut self, symmetry: &Symmetry) {
+        (0..self.0.len()).for_each(|place| self.set(place, symmetry.cell(self.cell(place))));
+    }
+
+    /// Tails sort by this as their tours do.
+    pub(super) fn rank(&self) -> [u128; 2] {
         bytemuck::cast::<[u8; 32], [u128; 2]>(self.0).map(u128::from_be)
     }
 }
@@ -51,7 +56,7 @@ pub(super) fn one_by_one(layout: &Layout, from: Position) -> Vec<Tail> {
     tails
 }
 
-/// The rows that have as many squares left, by columns. The first three are those of the walk.
+/// The rows that have as many squares left, by columns. The first three are as in the walk.
 #[derive(Clone)]
 pub(super) struct Level<W> {
     untried: Vec<W>,

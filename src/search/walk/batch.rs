@@ -1,19 +1,22 @@
 //! The walk's inner loop: backtracking without a branch, on a batch of positions at a time.
+//!
+//! The path grows from both of its ends. After every other move they stand on one colour, and the
+//! one with fewer moves goes on. So the positions of a level all move to the same colour.
 
 use super::halves::{Halves, Leaps};
 use crate::board::Colour;
 use crate::graph::Layout;
 use crate::lanes::{GROUP, Kernel, Sieve, Word};
-use crate::search::position::Position;
+use crate::search::position::FixedEnds;
 use crate::search::tally::Found;
 use crate::watch::{Stopped, Watcher};
 
 /// The positions stepped at once.
 const BATCH: usize = 256;
 
-/// With five squares left, each move that the pruning allows leads to exactly one path. The
-/// rules leave a choice only where two squares share three neighbours, and no two squares do.
-pub(super) const SETTLED: usize = 5;
+/// With four squares between the ends, each move that the pruning allows leads to exactly one path.
+/// The rules leave a choice only where two squares share three neighbours, and no two squares do.
+pub(super) const SETTLED: usize = 4;
 
 /// Batches between two looks at the watcher.
 const POLL: u32 = 1 << 12;
@@ -24,23 +27,27 @@ const POLL: u32 = 1 << 12;
 pub(super) struct Level<W> {
     /// The moves still to try: never none.
     untried: [W; 2 * BATCH + GROUP],
-    /// The unvisited squares of the colour that the knight moves to.
+    /// The squares between the ends that have the colour of those moves.
     ahead: [W; 2 * BATCH + GROUP],
-    /// The unvisited squares of the colour that it stands on.
+    /// Those of the other colour.
     beyond: [W; 2 * BATCH + GROUP],
+    /// The moves of the path's other end.
+    waiting: [W; 2 * BATCH + GROUP],
     len: usize,
 }
 
 impl<W: Word> Level<W> {
     pub(super) const EMPTY: Self = {
         let column = [W::ZERO; 2 * BATCH + GROUP];
-        Self { untried: column, ahead: column, beyond: column, len: 0 }
+        Self { untried: column, ahead: column, beyond: column, waiting: column, len: 0 }
     };
 
     #[inline(always)]
-    fn push(&mut self, sieve: impl Sieve, rows: [&[W]; 3]) {
-        let Self { untried, ahead, beyond, len } = self;
-        *len += sieve.sift(rows, [&mut untried[*len..], &mut ahead[*len..], &mut beyond[*len..]]);
+    fn push(&mut self, sieve: impl Sieve, rows: [&[W]; 4]) {
+        let Self { untried, ahead, beyond, waiting, len } = self;
+        let spare =
+            [&mut untried[*len..], &mut ahead[*len..], &mut beyond[*len..], &mut waiting[*len..]];
+        *len += sieve.sift(rows, spare);
     }
 }
 
@@ -50,25 +57,50 @@ struct Stepped<W> {
     untried: [W; BATCH],
     ahead: [W; BATCH],
     beyond: [W; BATCH],
+    waiting: [W; BATCH],
     left_ahead: [W; BATCH],
     moves: [W; BATCH],
+    other_moves: [W; BATCH],
 }
 
-/// The moves after `step`, by the rules of [`Position::moves`]. Only squares of the next colour
-/// lose a neighbour, and only those beside `step`, so a weak one is always within reach.
+/// The moves of the end that goes on after `step`, and those of the other, by the rules of
+/// [`Position::moves`](crate::search::position::Position::moves). Only squares of the next colour
+/// lose a neighbour, so only they can have become weak. Both ends can enter them if they are
+/// `ALIKE` in colour. One more rule holds, as either end might go on:
+///
+/// - *Stuck end.* An end with no move is never joined to the other, so the position is dead.
 #[inline(always)]
-fn moves_after<W: Word>(leaps: Leaps, step: W, left_ahead: W, beyond: W, end: W) -> W {
-    let usable = leaps.once(left_ahead);
-    let weak = beyond & !(leaps.twice(left_ahead) | (usable & end));
-    let moves = weak.or_else(leaps.once(step) & beyond) & usable & !end;
-    moves.only_if(!weak.rest().any())
+fn moves_after<W: Word, const ALIKE: bool>(
+    leaps: Leaps,
+    step: W,
+    left_ahead: W,
+    beyond: W,
+    waiting: W,
+) -> [W; 2] {
+    let (usable, weak) = (beyond & leaps.once(left_ahead), beyond & !leaps.twice(left_ahead));
+    let near = leaps.once(step) & usable;
+    if !ALIKE {
+        let waiting = waiting & left_ahead;
+        return [entering(near, weak).only_if(waiting.any()), waiting];
+    }
+    // A weak square that one end cannot take falls to the other.
+    let waiting = waiting & usable;
+    let (one, other) = (entering(near, weak & !waiting), entering(waiting, weak & !near));
+    // A stuck end has the fewest moves, so it is the one chosen.
+    if other.len() < one.len() { [other, one] } else { [one, other] }
 }
 
-/// Counts the paths of a position that has one end and more than [`SETTLED`] squares left.
+/// Those of the `moves` that leave no `urgent` square behind.
+#[inline(always)]
+fn entering<W: Word>(moves: W, urgent: W) -> W {
+    (moves & urgent.or_else(moves)).only_if(!urgent.rest().any())
+}
+
+/// Counts paths that have more than [`SETTLED`] squares between their ends.
 pub(super) struct Walk<'a, W> {
     pub(super) layout: &'a Layout,
     pub(super) halves: &'a Halves,
-    pub(super) position: Position,
+    pub(super) span: FixedEnds,
     /// Room to work in, kept from task to task.
     pub(super) levels: &'a mut Vec<Level<W>>,
     pub(super) watcher: &'a dyn Watcher,
@@ -81,17 +113,9 @@ impl<W: Word> Kernel for Walk<'_, W> {
     /// Only the shallowest, which nothing will refill, is worked in part batches.
     #[inline(always)]
     fn run(mut self, sieve: impl Sieve) -> Result<Found, Stopped> {
-        let first = self.halves.colour(self.position.at).other();
+        let first = self.halves.colour(self.span.from).other();
         let depths = self.plant(first);
-        let ends: [W; 2] = [1, 0].map(|odd| self.halves.half(self.position.ends, first.after(odd)));
-        let zeros = [W::ZERO; BATCH];
-        let mut out = Stepped {
-            untried: zeros,
-            ahead: zeros,
-            beyond: zeros,
-            left_ahead: zeros,
-            moves: zeros,
-        };
+        let mut out = Stepped::ZERO;
         let (mut found, mut batches) = (Found::default(), 0_u32);
         let (mut shallowest, mut depth) = (0, 0);
         while shallowest < depths {
@@ -104,14 +128,19 @@ impl<W: Word> Kernel for Walk<'_, W> {
                 continue;
             }
             found.nodes += level.len.min(BATCH) as u64;
-            let rows = out.step(level, self.halves.leaps(first.after(depth)), ends[depth % 2]);
-            level.push(sieve, [&out.untried[..rows], &out.ahead, &out.beyond]);
+            let (colour, leaps) = (first.after(depth), self.halves.leaps(first.after(depth)));
+            let rows = match colour == self.halves.colour(self.span.to) {
+                true => out.step::<true>(level, leaps),
+                false => out.step::<false>(level, leaps),
+            };
+            level.push(sieve, [&out.untried[..rows], &out.ahead, &out.beyond, &out.waiting]);
             if depth + 1 < depths {
                 depth += 1;
-                self.levels[depth].push(sieve, [&out.moves[..rows], &out.beyond, &out.left_ahead]);
+                let children = [&out.moves[..rows], &out.beyond, &out.left_ahead, &out.other_moves];
+                self.levels[depth].push(sieve, children);
             } else {
-                let paths = |moves: &W| u32::from(moves.any()) + u32::from(moves.rest().any());
-                found.paths += u128::from(out.moves[..rows].iter().map(paths).sum::<u32>());
+                let paths: u32 = out.moves[..rows].iter().map(|moves| moves.len()).sum();
+                found.paths += u128::from(paths);
             }
             batches = batches.wrapping_add(1);
             if batches.is_multiple_of(POLL) {
@@ -123,25 +152,33 @@ impl<W: Word> Kernel for Walk<'_, W> {
 }
 
 impl<W: Word> Walk<'_, W> {
-    /// Leaves the position alone in the levels, and says how many it needs.
+    /// Leaves the span alone in the levels, and says how many it needs.
     fn plant(&mut self, first: Colour) -> usize {
-        let depths = self.position.unvisited.len() - SETTLED;
+        let Self { layout, halves, span, .. } = *self;
+        let depths = span.between().len() - SETTLED;
         self.levels.resize(depths.max(self.levels.len()), Level::EMPTY);
         self.levels.iter_mut().for_each(|level| level.len = 0);
         let root = &mut self.levels[0];
-        root.untried[0] = self.halves.half(self.position.moves(self.layout), first);
-        root.ahead[0] = self.halves.half(self.position.unvisited, first);
-        root.beyond[0] = self.halves.half(self.position.unvisited, first.other());
+        root.untried[0] = halves.half(span.position().moves(layout), first);
+        root.ahead[0] = halves.half(span.between(), first);
+        root.beyond[0] = halves.half(span.between(), first.other());
+        root.waiting[0] = halves.half(layout.moves(span.to), halves.colour(span.to).other());
         root.len = usize::from(root.untried[0].any());
         depths
     }
 }
 
 impl<W: Word> Stepped<W> {
-    /// Takes a batch off `level` and makes one move in each position. Returns the rows filled,
-    /// which are padded with dead ones to whole groups.
+    const ZERO: Self = {
+        let zeros = [W::ZERO; BATCH];
+        let [untried, ahead, beyond, waiting, left_ahead, moves, other_moves] = [zeros; 7];
+        Self { untried, ahead, beyond, waiting, left_ahead, moves, other_moves }
+    };
+
+    /// Takes a batch off `level` and makes one move in each position, after which its ends are
+    /// `ALIKE` in colour or not. Returns the rows filled, padded with dead ones to whole groups.
     #[inline(always)]
-    fn step(&mut self, level: &mut Level<W>, leaps: Leaps, end: W) -> usize {
+    fn step<const ALIKE: bool>(&mut self, level: &mut Level<W>, leaps: Leaps) -> usize {
         let taken = level.len.min(BATCH);
         let rows = taken.next_multiple_of(GROUP).min(BATCH);
         level.untried[level.len..][..GROUP].fill(W::ZERO);
@@ -149,15 +186,17 @@ impl<W: Word> Stepped<W> {
         let untried = &level.untried[level.len..][..rows];
         let ahead = &level.ahead[level.len..][..rows];
         let beyond = &level.beyond[level.len..][..rows];
+        let waiting = &level.waiting[level.len..][..rows];
         for row in 0..rows {
             let step = untried[row] ^ untried[row].rest();
             self.untried[row] = untried[row].rest();
             self.ahead[row] = ahead[row];
             self.beyond[row] = beyond[row];
+            self.waiting[row] = waiting[row];
             self.left_ahead[row] = ahead[row] ^ step;
-            self.moves[row] = moves_after(leaps, step, ahead[row] ^ step, beyond[row], end);
+            [self.moves[row], self.other_moves[row]] =
+                moves_after::<W, ALIKE>(leaps, step, ahead[row] ^ step, beyond[row], waiting[row]);
         }
-        self.moves[taken..rows].fill(W::ZERO);
         rows
     }
 }

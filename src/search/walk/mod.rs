@@ -6,7 +6,7 @@ mod halves;
 pub(crate) use halves::{Halves, Leaps};
 
 use super::plan::Plan;
-use super::position::{FixedEnds, Position};
+use super::position::FixedEnds;
 use super::tally::{Found, Tally};
 use super::tasks;
 use crate::graph::Layout;
@@ -35,11 +35,11 @@ fn count_in<W: Word>(
     let tally = Tally::new(plan);
     tasks::run(tasks.len(), |_, queue| {
         let levels = &mut Vec::new();
-        while let Some((pair, position)) = queue.take().map(|index| tasks[index]) {
+        while let Some((pair, span)) = queue.take().map(|index| tasks[index]) {
             watcher.carry_on()?;
-            let found = match halves.filter(|_| position.unvisited.len() > SETTLED) {
-                Some(halves) => lanes.run(Walk::<W> { layout, halves, position, levels, watcher }),
-                None => one_by_one(layout, position, watcher),
+            let found = match halves.filter(|_| !is_settled(span)) {
+                Some(halves) => lanes.run(Walk::<W> { layout, halves, span, levels, watcher }),
+                None => one_by_one(layout, span, Found::default(), watcher),
             };
             let done = tally.add(pair, found?);
             watcher.progress(Progress::new(done as f64 / tasks.len() as f64, tally.tours()));
@@ -49,29 +49,36 @@ fn count_in<W: Word>(
     Ok(tally)
 }
 
-/// Counts without the vector lanes, which only the flat knight's [`Halves`] can fill.
-fn one_by_one(layout: &Layout, from: Position, watcher: &dyn Watcher) -> Result<Found, Stopped> {
+/// Adds the paths of `span` to `found` without the vector lanes, which only the flat knight's
+/// [`Halves`] can fill.
+fn one_by_one(
+    layout: &Layout,
+    span: FixedEnds,
+    mut found: Found,
+    watcher: &dyn Watcher,
+) -> Result<Found, Stopped> {
     /// Positions between two looks at the watcher.
     const POLL: u64 = 1 << 16;
-    let mut found = Found::default();
-    from.explore(layout, &mut |position| {
-        found.paths += u128::from(position.is_finished());
-        found.nodes += 1;
-        if found.nodes.is_multiple_of(POLL) { watcher.carry_on() } else { Ok(()) }
-    })?;
-    Ok(found)
+    found.paths += u128::from(span.position().is_finished());
+    found.nodes += 1;
+    if found.nodes.is_multiple_of(POLL) {
+        watcher.carry_on()?;
+    }
+    span.branches(layout).try_fold(found, |found, span| one_by_one(layout, span, found, watcher))
+}
+
+fn is_settled(span: FixedEnds) -> bool {
+    span.between().len() <= SETTLED
 }
 
 /// Plays the first plies of every pair. The tasks are shuffled, so that those done are a fair
 /// sample of those to come.
-fn split(plan: &Plan) -> Vec<(usize, Position)> {
-    let layout = plan.layout();
-    let positions = plan.spans().map(|span| from_freer_end(layout, span).position());
-    let mut tasks: Vec<(usize, Position)> = positions.enumerate().collect();
+fn split(plan: &Plan) -> Vec<(usize, FixedEnds)> {
+    let mut tasks: Vec<(usize, FixedEnds)> = plan.spans().enumerate().collect();
     let wanted = tasks::wanted(plan.cells());
-    while tasks.len() < wanted && tasks.first().is_some_and(|(_, s)| s.unvisited.len() > SETTLED) {
-        let children = |&(pair, position): &(usize, Position)| {
-            position.moves(layout).into_iter().map(move |step| (pair, position.after(step)))
+    while tasks.len() < wanted && tasks.first().is_some_and(|&(_, span)| !is_settled(span)) {
+        let children = |&(pair, span): &(usize, FixedEnds)| {
+            span.branches(plan.layout()).map(move |branch| (pair, branch))
         };
         tasks = tasks.iter().flat_map(children).collect();
     }
@@ -79,8 +86,55 @@ fn split(plan: &Plan) -> Vec<(usize, Position)> {
     tasks
 }
 
-/// An end with few neighbours is soon cut off, so as the goal it prunes the most.
-fn from_freer_end(layout: &Layout, span: FixedEnds) -> FixedEnds {
-    let exits = |span: FixedEnds| (layout.moves(span.from) & span.cells).len();
-    if exits(span) < exits(span.reversed()) { span.reversed() } else { span }
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IteratorRandom;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::board::{Board, Square};
+    use crate::question::Question;
+    use crate::search::naive;
+    use crate::watch::Unwatched;
+
+    /// The squares of a random path, so that the board has a tour.
+    fn trodden(board: Board, squares: usize, dice: &mut ChaCha8Rng) -> Board {
+        let mut path: Vec<Square> = Vec::from_iter(board.squares().choose(dice));
+        while path.len() < squares {
+            let moves = board.neighbours(path[path.len() - 1]).filter(|next| !path.contains(next));
+            let Some(next) = moves.choose(dice) else { break };
+            path.push(next);
+        }
+        board.clone().with_holes(board.squares().filter(|square| !path.contains(square))).unwrap()
+    }
+
+    fn in_lanes<W: Word>(lanes: Lanes, layout: &Layout, halves: &Halves, span: FixedEnds) -> u128 {
+        let walk = Walk::<W> { layout, halves, span, levels: &mut Vec::new(), watcher: &Unwatched };
+        lanes.run(walk).unwrap().paths
+    }
+
+    /// A whole count of a small board is over before [`split`] is, and would test no lanes.
+    #[test]
+    fn the_lanes_agree_with_naive_between_any_two_squares() {
+        let (mut dice, mut paths) = (ChaCha8Rng::seed_from_u64(0), 0);
+        for (squares, (rows, cols)) in
+            (7..=24).flat_map(|n| [(5, 5), (6, 6), (7, 4)].map(|b| (n, b)))
+        {
+            let board = trodden(Board::new(rows, cols).unwrap(), squares, &mut dice);
+            let (plan, tally) = naive::count(&Question::new(board), &Unwatched).unwrap();
+            let (layout, halves) = (plan.layout(), &Halves::new(plan.layout()).unwrap());
+            let is_for_lanes =
+                |&(span, _): &(FixedEnds, _)| !is_settled(span) && span.from != span.to;
+            for (span, truth) in plan.spans().zip(tally.paths()).filter(is_for_lanes) {
+                let truth = u128::try_from(truth).unwrap();
+                for lanes in Lanes::available() {
+                    assert_eq!(in_lanes::<u32>(lanes, layout, halves, span), truth, "{span:?}");
+                    assert_eq!(in_lanes::<u64>(lanes, layout, halves, span), truth, "{span:?}");
+                }
+                paths += truth;
+            }
+        }
+        assert!(paths > 1000, "{paths}");
+    }
 }

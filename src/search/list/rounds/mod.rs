@@ -1,5 +1,7 @@
 //! A listing as rounds: batches of tours that the threads find together.
 
+mod images;
+
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::vec;
@@ -14,12 +16,17 @@ use crate::error::Error;
 use crate::graph::{Bitboard, Cell, Layout};
 use crate::lanes::Lanes;
 use crate::question::Question;
+use crate::search::position::Position;
 use crate::search::walk::Halves;
 use crate::watch::{Stopped, Watcher};
+use images::Images;
 
-/// A round ends once it has this many tours and prefixes. The first rounds are smaller, so that
-/// the first tours come at once.
+/// A round ends once it has this many tours. The first rounds are smaller, so that the first tours
+/// come at once.
 const ROUND: usize = 1 << 17;
+
+/// A prefix counts as this many tours, so that a round of barren ones ends too.
+const PREFIX_WEIGHT: usize = 16;
 
 /// The search that is still to be made.
 pub(super) struct Rounds {
@@ -36,11 +43,15 @@ struct Task {
     halves: Option<Halves>,
     lanes: Lanes,
     classes: Option<Classes>,
+    images: Option<Images>,
 }
 
 /// Room to work in, kept from task to task, for lanes of either width.
 #[derive(Clone, Default)]
-struct Room(Vec<Level<u32>>, Vec<Level<u64>>);
+struct Room {
+    narrow: Vec<Level<u32>>,
+    wide: Vec<Level<u64>>,
+}
 
 impl Rounds {
     pub(super) fn new(question: &Question, lanes: Lanes, distinct: bool) -> Result<Self, Error> {
@@ -48,10 +59,10 @@ impl Rounds {
         let classes = distinct.then(|| Classes::new(&layout, question));
         let starts = layout.set(question.starts().filter(|&s| question.obstacle(s).is_none()));
         let is_wanted = |&start: &Cell| classes.as_ref().is_none_or(|c| !c.rules_out(start));
-        let (starts, halves) =
-            (starts.into_iter().filter(is_wanted).collect(), Halves::new(&layout));
+        let starts = starts.into_iter().filter(is_wanted).collect();
+        let (halves, images) = (Halves::new(&layout), Images::new(&layout));
         let prefixes = Mutex::new(Prefixes::new(&layout, question, starts, halves.is_some()));
-        let task = Task { layout, halves, lanes, classes };
+        let task = Task { layout, halves, lanes, classes, images };
         Ok(Self { task, prefixes, rooms: Vec::new(), size: 1 })
     }
 
@@ -66,8 +77,8 @@ impl Rounds {
                 watcher.carry_on()?;
                 let next = prefixes.lock().unwrap_or_else(PoisonError::into_inner).next(watcher);
                 let Some(prefix) = next? else { break };
-                let mut tails = task.tails(&prefix, room);
-                filled.fetch_add(tails.len() + 16, Relaxed);
+                let mut tails = task.tails(prefix.position, room);
+                filled.fetch_add(tails.len() + PREFIX_WEIGHT, Relaxed);
                 task.keep_distinct(&prefix, &mut tails);
                 part.push((prefix, tails));
             }
@@ -82,8 +93,15 @@ impl Rounds {
 }
 
 impl Task {
-    fn tails(&self, prefix: &Prefix, Room(narrow, wide): &mut Room) -> Vec<Tail> {
-        let (layout, position) = (&*self.layout, prefix.position);
+    fn tails(&self, position: Position, room: &mut Room) -> Vec<Tail> {
+        match &self.images {
+            Some(images) => images.tails(position, || self.search(position, room)),
+            None => self.search(position, room),
+        }
+    }
+
+    fn search(&self, position: Position, Room { narrow, wide }: &mut Room) -> Vec<Tail> {
+        let layout = &*self.layout;
         match self.halves.as_ref().filter(|_| !position.is_finished()) {
             Some(halves) if halves.fit_in_32_bits() => {
                 self.lanes.run(Tails { layout, halves, position, levels: narrow })
