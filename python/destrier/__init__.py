@@ -1,0 +1,61 @@
+"""Exact answers about knight's tours: count them, list them, find one, or prove there is none.
+
+>>> import destrier
+>>> destrier.count("5x5").total
+1728
+
+A keyword means what the command line's flag of that name does, in every function that has it.
+
+The board:
+    board: "6x6" (the default), 6 or (6, 6); or the `board` of an answer.
+    holes: squares to leave out.
+    map: a drawing of the board, as text, a `Path` or a grid, with "." for a square, "#" for a
+        hole and "S" for the start.
+    hole_char: what the map has for a hole, in place of "#".
+    piece: a name like "king", or leaps like "0:3,2:2" or [(0, 3), (2, 2)].
+    wrap: the edges to join: "cols" (a cylinder), "rows", or "both" (a torus).
+    pairs: what the two numbers of a square mean. A square is "b3" or a pair counted from 1,
+        which by default is (row, col) from the top left.
+
+Which tours:
+    start: only those from these squares.
+    played: only those that begin with these squares.
+    end: only those whose last square is this.
+    kind: only the "closed" ones, which end a move from their start, or only the "open" ones.
+
+The search, which releases the GIL and stops at Ctrl-C:
+    threads: how many to use; by default every core.
+    memory: the most that it may take, in bytes or like "2G".
+    time_limit: seconds, a `timedelta` or like "5m", after which it raises `TimeoutError`.
+    progress: called ten times a second, in the caller's thread, with the share done from 0 to 1.
+
+Bad input raises `ValueError`. "No tour" is an answer, with its `reason`.
+"""
+
+import os
+
+from . import _native
+from ._answers import Answer, Comparison, Counts, Hints, Solution, Verdict
+from ._functions import check, compare, count, hint, solve, tours
+from ._native import Route
+
+__all__ = [
+    "Answer",
+    "Comparison",
+    "Counts",
+    "Hints",
+    "Route",
+    "Solution",
+    "Verdict",
+    "check",
+    "compare",
+    "count",
+    "hint",
+    "solve",
+    "tours",
+]
+
+__version__ = _native.VERSION
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_native.end_idle_threads)

@@ -1,0 +1,202 @@
+"""What the functions give back."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from . import _native
+from ._native import Route
+
+Row: TypeAlias = dict[str, Any]
+
+# A longer `repr` keeps only its first and last lines.
+_MOST_LINES = 80
+
+# A `repr` shows the grid of a route only if it has at most this many squares.
+_MOST_SHOWN = 900
+
+
+class Answer:
+    """What every answer can do. Any can be pickled, and `str` gives all that `repr` cuts short."""
+
+    _report: _native.Report
+    _is_drawn: bool
+
+    @property
+    def rows(self) -> list[Row]:
+        """A new dict for each line of its CSV. Counts are ints, and what is not known is None."""
+        return _native.read_rows(self.render("csv"))
+
+    @property
+    def formats(self) -> list[str]:
+        """The formats that `render` takes."""
+        return self._report.formats
+
+    def render(self, format: str) -> str:
+        """The answer as the command line writes it in this format."""
+        return self._report.render(format)
+
+    def _repr_svg_(self) -> str | None:
+        return self.render("svg") if self._is_drawn else None
+
+    def __str__(self) -> str:
+        return self.render(self.formats[0]).rstrip()
+
+    def __repr__(self) -> str:
+        lines = str(self).split("\n")
+        if len(lines) > _MOST_LINES:
+            lines[_MOST_LINES // 2 : -_MOST_LINES // 4] = ["..."]
+        return "\n".join(lines)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Answer):
+            return NotImplemented
+        return (type(self), str(self), self.rows) == (type(other), str(other), other.rows)
+
+
+class _Totals(TypedDict):
+    total: int
+    open: int | None
+    closed: int | None
+    cycles: int | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Counts(Answer):
+    """How many tours there are. A tour and its reverse count as two."""
+
+    _report: _native.Report
+    _is_drawn: bool
+    _totals: _Totals | None
+    reason: str | None
+    """Why there is no such tour, if there is none."""
+
+    @property
+    def total(self) -> int:
+        """The tours that were asked for, from all the starts together."""
+        return self._of_one_board()["total"]
+
+    @property
+    def open(self) -> int | None:
+        """Those that do not end a move from their start, unless `kind` left them out."""
+        return self._of_one_board()["open"]
+
+    @property
+    def closed(self) -> int | None:
+        """Those that do, unless `kind` left them out."""
+        return self._of_one_board()["closed"]
+
+    @property
+    def cycles(self) -> int | None:
+        """The closed tours without a start or a direction, unless a filter left any out."""
+        return self._of_one_board()["cycles"]
+
+    def _of_one_board(self) -> _Totals:
+        if self._totals is None:
+            raise AttributeError("a range of boards has its figures in rows, one for each board")
+        return self._totals
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Answer):
+    """Warnsdorff's rule beside the truth, with a row for each start or board."""
+
+    _report: _native.Report
+    _is_drawn: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Hints(Answer):
+    """The fate of a position, with a row for each legal move. It is true if it can be finished."""
+
+    _report: _native.Report
+    _is_drawn = False
+    can_finish: bool
+    moves: list[str]
+    """The moves after which a tour is still possible."""
+    fatal: str | None
+    """In a lost game, the first square played after which no tour was possible."""
+    instead: str | None
+    """A move that would have worked in its place."""
+    summary: str
+
+    def __bool__(self) -> bool:
+        return self.can_finish
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verdict(Answer):
+    """Whether a path is a tour, and if not, its first fault. It is true if it passes."""
+
+    _report: _native.Report
+    _is_drawn: bool
+    passes: bool
+    """Whether it is a tour with the start, the end and the kind that were asked for."""
+    is_tour: bool
+    route: Route | None
+    """The path as far as it is legal, if its first square is."""
+    notes: list[str]
+    """What was assumed in reading it."""
+
+    @property
+    def rows(self) -> list[Row]:
+        """Those of `route`."""
+        return self.route.rows if self.route else []
+
+    def __bool__(self) -> bool:
+        return self.passes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Answer):
+    """A tour, or the reason why there is none. It is true if it has a tour."""
+
+    route: Route | None
+    """The tour; or else the longest path, if that is known; or with `rule_only`, the rule's."""
+    source: Literal["rule", "repair", "longest"] | None
+    """Where the route came from."""
+    reason: str | None
+    """Why there is no tour, or with `rule_only` where the rule stops."""
+
+    @property
+    def tour(self) -> Route | None:
+        """The route, if it is a tour as asked."""
+        return self.route if self else None
+
+    @property
+    def rows(self) -> list[Row]:
+        """Those of `route`."""
+        return self.route.rows if self.route else []
+
+    @property
+    def formats(self) -> list[str]:
+        """Those of `route`."""
+        return self.route.formats if self.route else []
+
+    def render(self, format: str) -> str:
+        """The route as the command line writes it in this format."""
+        if self.route is None:
+            raise ValueError(f"there is no route to show: {self.reason}")
+        return self.route.render(format)
+
+    def _repr_svg_(self) -> str | None:
+        # A notebook shows a picture in place of the text, which has the reason.
+        return self.tour._repr_svg_() if self.tour else None
+
+    def __bool__(self) -> bool:
+        return self.reason is None
+
+    def __str__(self) -> str:
+        return self._text(shows_grid=True)
+
+    def __repr__(self) -> str:
+        return self._text(shows_grid=len(self.route or ()) <= _MOST_SHOWN)
+
+    def _text(self, *, shows_grid: bool) -> str:
+        lines = []
+        if self.reason:
+            lines.append(self.reason if self.source == "rule" else f"no such tour: {self.reason}")
+        if self.route:
+            title = repr(self.route)[1:-1]
+            lines.append(f"the longest path: {title}" if self.source == "longest" else title)
+            lines.extend([self.route.render("grid").rstrip()] if shows_grid else [])
+        return "\n".join(lines)

@@ -1,0 +1,186 @@
+"""Python's values as the text that the library's readers take, so that it alone says what is valid.
+
+Only what that text would hide is refused here: a minus sign, for one, would pass for punctuation.
+"""
+
+import json
+import math
+import os
+import reprlib
+from collections.abc import Callable, Iterable, Mapping
+from datetime import timedelta
+from numbers import Real
+from typing import Any, NoReturn
+
+from . import _native
+
+
+def plain(arguments: Mapping[str, object]) -> dict[str, Any]:
+    """A function's arguments as the native module takes them, less those that are None."""
+    keywords = {}
+    for name, value in arguments.items():
+        try:
+            if value is not None:
+                keywords[name] = _READERS[name](value)
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
+    return keywords
+
+
+def _refuse(value: object, wanted: str) -> NoReturn:
+    raise ValueError(f"give {wanted}, not {reprlib.repr(value)}")
+
+
+def _unpacked(value: object, depth: int = 4) -> object:
+    """Any collection or array as nested lists, and a float that is whole as an int."""
+    if hasattr(value, "__array__"):
+        value = value.__array__().tolist()
+    if isinstance(value, float):
+        return None if math.isnan(value) else int(value) if value.is_integer() else value
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        return value
+    if depth == 0:
+        raise ValueError("the lists are nested too deeply")
+    return [_unpacked(item, depth - 1) for item in value]
+
+
+def _is_natural(value: object) -> bool:
+    return type(value) is int and value >= 0
+
+
+def _pair(value: object, between: str) -> str | None:
+    match value:
+        case [one, other] if _is_natural(one) and _is_natural(other):
+            return f"{one}{between}{other}"
+    return None
+
+
+def _whole(least: int, most: int) -> Callable[[object], int]:
+    def read(value: object) -> int:
+        number = _unpacked(value)
+        if type(number) is int and least <= number <= most:
+            return number
+        _refuse(value, f"a whole number from {least} to {most}")
+
+    return read
+
+
+def _word(value: object) -> str:
+    return value if isinstance(value, str) else _refuse(value, "a string")
+
+
+def _truth(value: object) -> bool:
+    truth = _unpacked(value)
+    return bool(truth) if truth in (False, True) else _refuse(value, "True or False")
+
+
+def _callback(value: object) -> object:
+    return value if callable(value) else _refuse(value, "a function of the share that is done")
+
+
+def _board(value: object) -> str:
+    size = _unpacked(value)
+    if isinstance(size, str) or _is_natural(size):
+        return str(size)
+    return _pair(size, "x") or _refuse(value, "a board like '6x6', 6 or (6, 6)")
+
+
+def _names_or_pairs(between: str, apart: str, wanted: str) -> Callable[[object], str]:
+    """A reader of one name or pair of numbers, or of several."""
+
+    def read(value: object) -> str:
+        items = _unpacked(value)
+        if not isinstance(items, list) or _pair(items, between):
+            items = [items]
+        return apart.join(
+            item if isinstance(item, str) else _pair(item, between) or _refuse(value, wanted)
+            for item in items
+        )
+
+    return read
+
+
+_squares = _names_or_pairs(",", "; ", "squares like 'b3' or (4, 2), counted from 1")
+_piece = _names_or_pairs(":", ",", "a name like 'king', or leaps like [(0, 3), (2, 2)]")
+
+
+def _order(value: object) -> str:
+    digits = _unpacked(value)
+    if isinstance(digits, list) and all(_is_natural(digit) and digit < 10 for digit in digits):
+        return "".join(map(str, digits))
+    return str(digits)
+
+
+def _cell(value: object) -> str:
+    return str(int(value) if isinstance(value, bool) else value)
+
+
+def _hole_char(value: object) -> str:
+    return _cell(_unpacked(value))
+
+
+def _text(value: object) -> str | None:
+    """A string, or what a file holds. A string is never taken for a file's name."""
+    if isinstance(value, os.PathLike):
+        return _native.read_file(value)
+    return value if isinstance(value, str) else None
+
+
+def _grid(value: object, cell: Callable[[object], str]) -> str:
+    """A line for each row, which is a string or a list of cells."""
+    if (text := _text(value)) is not None:
+        return text
+    rows = _unpacked(value)
+    if not isinstance(rows, list) or not all(isinstance(row, str | list) for row in rows):
+        _refuse(value, "text, a Path or a list of rows")
+    return "\n".join(row if isinstance(row, str) else "\t".join(map(cell, row)) for row in rows)
+
+
+def _map(value: object) -> str:
+    def cell(value: object) -> str:
+        return text if len(text := _cell(value)) == 1 else _refuse(value, "cells of one character")
+
+    return _grid(value, cell)
+
+
+def _tour(value: object) -> str:
+    """Lists of any shape go as JSON, in which the library finds names, pairs, indices or a grid."""
+    if isinstance(value, _native.Route):
+        return value.render("json")
+    if (text := _text(value)) is not None:
+        return text
+    return json.dumps(_unpacked(value), default=lambda item: _refuse(item, "squares or numbers"))
+
+
+def _memory(value: object) -> str:
+    return str(_unpacked(value))
+
+
+def _time(value: object) -> str:
+    time = value.total_seconds() if isinstance(value, timedelta) else value
+    return str(time) if isinstance(time, Real | str) else _refuse(value, "seconds")
+
+
+def _path(value: object) -> object:
+    return value if isinstance(value, str | os.PathLike) else _refuse(value, "a path")
+
+
+_READERS: dict[str, Callable[[object], object]] = {
+    **dict.fromkeys(["as_", "by", "engine", "kind", "pairs", "tie_break", "wrap"], _word),
+    **dict.fromkeys(["end", "holes", "played", "start"], _squares),
+    **dict.fromkeys(["distinct", "rule_only"], _truth),
+    "board": _board,
+    "first_step": _whole(0, 1),
+    "hole_char": _hole_char,
+    "limit": _whole(0, 2**63 - 1),
+    "map": _map,
+    "memory": _memory,
+    "order": _order,
+    "piece": _piece,
+    "progress": _callback,
+    "seed": _whole(0, 2**64 - 1),
+    "threads": _whole(0, 1024),
+    "time_limit": _time,
+    "tour": _tour,
+    "trials": _whole(1, 2**32 - 1),
+}

@@ -1,0 +1,31 @@
+"""What the keywords take."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
+from os import PathLike
+from typing import Any, Literal, Protocol, TypeAlias
+
+
+class Array(Protocol):
+    """An array or a table of numpy, pandas or their like."""
+
+    def __array__(self) -> Any: ...  # noqa: ANN401
+
+
+Board: TypeAlias = str | int | Sequence[int]
+Square: TypeAlias = str | Sequence[int] | Array
+Squares: TypeAlias = Square | Iterable[Square]
+Piece: TypeAlias = str | Sequence[int] | Iterable[Sequence[int]]
+Grid: TypeAlias = str | PathLike[str] | Iterable[Iterable[object]] | Array
+Tour: TypeAlias = Grid | Squares
+
+Wrap: TypeAlias = Literal["none", "cols", "rows", "both", "cylinder", "torus"]
+Pairs: TypeAlias = Literal["row-col", "col-row", "x-y"]
+Kind: TypeAlias = Literal["all", "open", "closed"]
+Engine: TypeAlias = Literal["auto", "walk", "join", "naive", "sweep"]
+TieBreak: TypeAlias = Literal["order", "pohl", "centre", "center", "random"]
+Order: TypeAlias = str | int | Iterable[int]
+
+Size: TypeAlias = int | str
+Time: TypeAlias = float | timedelta | str
+Progress: TypeAlias = Callable[[float], object]

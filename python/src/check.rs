@@ -1,0 +1,81 @@
+//! `check`: is this a tour?
+
+use std::sync::Arc;
+
+use destrier::Board;
+use destrier::notation::{Form, List};
+use destrier::report::{self, Format};
+use destrier::verdict::Judge;
+use pyo3::prelude::*;
+
+use crate::error::{advice, ensure, guarded, refusal};
+use crate::keywords::Keywords;
+use crate::report::Report;
+use crate::route::{Route, is_drawn};
+
+const FORMATS: [Format; 3] = [Format::Text, Format::Json, Format::Svg];
+
+const FORMS: [(&str, Form); 3] =
+    [("list", Form::List), ("grid", Form::Grid), ("indices", Form::Indices)];
+
+#[derive(IntoPyObject)]
+pub(crate) struct Checked {
+    _report: Report,
+    _is_drawn: bool,
+    passes: bool,
+    is_tour: bool,
+    route: Option<Route>,
+    notes: Vec<String>,
+}
+
+#[pyfunction]
+pub(crate) fn check(keywords: Keywords) -> PyResult<Checked> {
+    guarded(|| {
+        let (py, judge) = (keywords.py(), judge(&keywords)?);
+        let verdict = keywords.read("tour", |text| py.detach(|| judge.check(text)))?;
+        let verdict = verdict.ok_or_else(|| refusal("tour: none is given"))?.with_advice(advice);
+        let board = &Arc::new(verdict.board().clone());
+        let route = destrier::Route::new(board, verdict.path().to_vec()).ok();
+        Ok(Checked {
+            _is_drawn: is_drawn(board),
+            passes: verdict.passes(),
+            is_tour: verdict.is_tour(),
+            route: route.map(|route| Route::on(board, route)),
+            notes: verdict.notes().iter().map(ToString::to_string).collect(),
+            _report: Report::of(&FORMATS, move |out, format| {
+                report::verdict(out, format, &verdict, None, None)
+            }),
+        })
+    })
+}
+
+/// A judge who knows what the keywords say of the board, which may be less than its size.
+fn judge(keywords: &Keywords) -> PyResult<Judge> {
+    let (pairs, boards) = (keywords.pairs()?, keywords.given_boards()?);
+    let board = boards.as_ref().map(|boards| boards.only()).transpose()?;
+    let read = |text: &str| {
+        List::read_set(text, board.map(Board::cols))
+            .map(|list| list.with_pairs(pairs.unwrap_or_default()))
+    };
+    let (mut starts, end) = (keywords.read("start", read)?, keywords.read("end", read)?);
+    ensure(starts.as_ref().is_none_or(|starts| !starts.is_empty()), "start: no square is given")?;
+    ensure(end.as_ref().is_none_or(|end| end.len() == 1), "end: give exactly one square")?;
+
+    let mut judge = Judge::new().with_kind(keywords.kind()?);
+    if let Some(board) = board {
+        let marked = boards.as_ref().and_then(|boards| boards.start);
+        // This refuses the squares that the board cannot have.
+        keywords.question_on(board, marked)?;
+        starts = starts.or_else(|| read(&board.name(marked?).to_string()).ok());
+        judge = judge.with_board(board.clone());
+    } else {
+        judge = keywords.read("holes", read)?.into_iter().fold(judge, Judge::with_holes);
+        judge = keywords.piece()?.into_iter().fold(judge, Judge::with_piece);
+        judge = keywords.wrap()?.into_iter().fold(judge, Judge::with_wrap);
+    }
+    judge = pairs.into_iter().fold(judge, Judge::with_pairs);
+    judge = starts.into_iter().fold(judge, Judge::with_starts);
+    judge = end.into_iter().fold(judge, Judge::with_end);
+    judge = keywords.choice("as_", &FORMS)?.into_iter().fold(judge, Judge::with_form);
+    Ok(keywords.get("first_step")?.into_iter().fold(judge, Judge::with_first_step))
+}

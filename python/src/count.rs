@@ -1,0 +1,95 @@
+//! `count`: how many tours.
+
+use destrier::report::{self, Format};
+use destrier::{BigUint, By, Counter, Counts, Engine, Question};
+use pyo3::prelude::*;
+
+use crate::error::{ensure, guarded};
+use crate::keywords::Keywords;
+use crate::memory::{self, Needs};
+use crate::question::why_none;
+use crate::report::{Count, Report};
+use crate::route::is_drawn;
+use crate::search::Search;
+
+const ENGINES: [(&str, Engine); 5] = [
+    ("auto", Engine::Auto),
+    ("walk", Engine::Walk),
+    ("join", Engine::Join),
+    ("naive", Engine::Naive),
+    ("sweep", Engine::Sweep),
+];
+
+const ROWS: [(&str, By); 3] = [("start", By::Start), ("ends", By::Ends), ("board", By::Board)];
+
+const FORMATS: [Format; 3] = [Format::Table, Format::Csv, Format::Json];
+
+#[derive(IntoPyObject)]
+pub(crate) struct Counted {
+    _report: Report,
+    _is_drawn: bool,
+    /// A range has none.
+    _totals: Option<Totals>,
+    reason: Option<String>,
+}
+
+#[derive(IntoPyObject)]
+struct Totals {
+    total: Count,
+    open: Option<Count>,
+    closed: Option<Count>,
+    cycles: Option<Count>,
+}
+
+#[pyfunction]
+pub(crate) fn count(keywords: Keywords) -> PyResult<Counted> {
+    guarded(|| {
+        let (questions, is_range) = keywords.questions()?;
+        let by = keywords.choice("by", &ROWS)?;
+        let by = by.unwrap_or(if is_range { By::Board } else { By::Start });
+        ensure(!is_range || by == By::Board, "a range has one row for each board: leave out by=")?;
+        let engine = keywords.choice("engine", &ENGINES)?.unwrap_or_default();
+        let counter = Counter::new().with_engine(engine).by(by);
+        let search = Search::new(&keywords, Needs::LITTLE)?;
+        search.run(keywords.py(), |watch| {
+            // With too little memory for a sweep, a far slower engine might be picked.
+            let fits = || {
+                let forecast = counter.forecast(&questions, watch)?;
+                Ok(forecast.memory.is_none_or(|bytes| bytes <= memory::SHARE))
+            };
+            memory::share(search.cache, watch, fits, |cache| {
+                let counter = cache.into_iter().fold(counter.clone(), Counter::with_cache_size);
+                Ok(match is_range {
+                    true => of_range(counter.count_each(&questions, watch)?),
+                    false => {
+                        of_board(&questions[0], counter.count_exact(&questions[0], watch)?, by)
+                    }
+                })
+            })
+        })
+    })
+}
+
+fn of_board(question: &Question, counts: Counts<BigUint>, by: By) -> Counted {
+    let totals = Totals {
+        total: Count(counts.tours().total()),
+        open: counts.tours().open().map(Count),
+        closed: counts.tours().closed().map(Count),
+        cycles: counts.cycles().map(Count),
+    };
+    // The picture shows each start.
+    let picture = (by != By::Board).then_some(Format::Svg);
+    let formats = Vec::from_iter(FORMATS.into_iter().chain(picture));
+    Counted {
+        _report: Report::of(&formats, move |out, format| report::counts(out, format, &counts, by)),
+        _is_drawn: picture.is_some() && is_drawn(question.board()),
+        reason: (totals.total.0 == BigUint::ZERO).then(|| why_none(question)),
+        _totals: Some(totals),
+    }
+}
+
+fn of_range(all: Vec<Counts<BigUint>>) -> Counted {
+    let formats = [&FORMATS[..], &[Format::Svg]].concat();
+    let _report = Report::of(&formats, move |out, format| report::range(out, format, &all));
+    Counted { _report, _is_drawn: true, _totals: None, reason: None }
+}

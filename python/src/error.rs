@@ -1,0 +1,99 @@
+//! The library's errors as exceptions, with keywords where the command line names flags.
+
+use std::fmt::Display;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use destrier::Error;
+use destrier::notation::{Form, ReadError, Setting};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
+use pyo3::prelude::*;
+
+/// Runs `work`, with a panic as a `RuntimeError`. PyO3's own would slip past `except Exception`.
+pub(crate) fn guarded<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        let message = message.or(panic.downcast_ref().copied()).unwrap_or("a panic");
+        Err(PyRuntimeError::new_err(format!("this is a bug in destrier: {message}")))
+    })
+}
+
+pub(crate) fn refusal(message: impl Display) -> PyErr {
+    PyValueError::new_err(message.to_string())
+}
+
+pub(crate) fn ensure(holds: bool, message: &str) -> PyResult<()> {
+    if holds { Ok(()) } else { Err(refusal(message)) }
+}
+
+pub(crate) fn exception(error: Error) -> PyErr {
+    match error {
+        Error::Stopped => {
+            PyTimeoutError::new_err("gave up at the time limit; time_limit= raises it")
+        }
+        Error::NoMemory { .. } => PyMemoryError::new_err(error.to_string()),
+        Error::Io { ref cause, .. } => io::Error::new(cause.kind(), error.to_string()).into(),
+        _ => refusal(error.explain()),
+    }
+}
+
+/// Bad input, which can say what is wrong and how to mend it.
+pub(crate) trait Fault {
+    fn explain(&self) -> String;
+}
+
+impl Fault for &str {
+    fn explain(&self) -> String {
+        (*self).to_owned()
+    }
+}
+
+impl Fault for String {
+    fn explain(&self) -> String {
+        self.clone()
+    }
+}
+
+impl Fault for Error {
+    fn explain(&self) -> String {
+        let fix = match self {
+            Self::EndIsStart { .. } => "; for tours that come back, use kind='closed' and no end=",
+            Self::TooLarge { .. } => {
+                "; larger boards are for solve, hint, compare, check and engine='sweep'"
+            }
+            _ => "",
+        };
+        format!("{self}{fix}")
+    }
+}
+
+impl Fault for ReadError {
+    fn explain(&self) -> String {
+        format!("{self}{}", self.setting().map(advice).unwrap_or_default())
+    }
+}
+
+/// What to add to an error or a note, so that it names the keyword that decides.
+pub(crate) fn advice(setting: Setting) -> String {
+    let keyword = |form: Form| match form {
+        Form::List => "as_='list'",
+        Form::Grid => "as_='grid'",
+        Form::Indices => "as_='indices'",
+    };
+    match setting {
+        Setting::HoleChar => " with hole_char=".to_owned(),
+        Setting::BlankHoles => "; hole_char=' ' takes blanks for holes".to_owned(),
+        Setting::Holes => ", in holes=".to_owned(),
+        Setting::Board => "; board= or map= takes them for squares not reached".to_owned(),
+        Setting::BoardHoles => ", which holes= or map= can say".to_owned(),
+        Setting::Size => " with board=".to_owned(),
+        Setting::SizeOrForm => " with board=, or say as_='list' or as_='indices'".to_owned(),
+        Setting::EitherForm(one, other) => format!(" with {} or {}", keyword(one), keyword(other)),
+        Setting::OtherForm(form) => format!("; {} reads it otherwise", keyword(form)),
+        Setting::FirstStep(0) => "; first_step=0 takes it for the start".to_owned(),
+        Setting::FirstStep(_) => "; first_step=1 takes the 0 for a square not reached".to_owned(),
+        Setting::Pairs => "; pairs= changes that".to_owned(),
+        Setting::EachLine => ": check each line by itself".to_owned(),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,56 @@
+//! `hint`: can this position still be finished?
+
+use destrier::report::{self, Format};
+use destrier::{Error, Hints, Prospect, Square};
+use pyo3::prelude::*;
+
+use crate::error::{ensure, guarded};
+use crate::keywords::Keywords;
+use crate::memory::{self, Needs};
+use crate::report::Report;
+use crate::search::Search;
+
+const FORMATS: [Format; 3] = [Format::Table, Format::Csv, Format::Json];
+
+#[derive(IntoPyObject)]
+pub(crate) struct Hinted {
+    _report: Report,
+    can_finish: bool,
+    moves: Vec<String>,
+    fatal: Option<String>,
+    instead: Option<String>,
+    summary: String,
+}
+
+#[pyfunction]
+pub(crate) fn hint(keywords: Keywords) -> PyResult<Hinted> {
+    guarded(|| {
+        ensure(keywords.has("played"), "played: no square is given")?;
+        let question = keywords.question()?;
+        let needs = Needs { per_thread: memory::to_solve(question.board()), ..Needs::LITTLE };
+        Search::new(&keywords, needs)?
+            .run(keywords.py(), |watch| answer(destrier::hint(&question, watch)?))
+    })
+}
+
+/// The answer, unless the time ran out before each move was judged.
+fn answer(hints: Hints) -> Result<Hinted, Error> {
+    let (can_finish, fatal, instead) = match hints.prospect() {
+        _ if hints.moves().iter().any(|next| next.can_finish.is_none()) => Err(Error::Stopped)?,
+        Prospect::Unknown => Err(Error::Stopped)?,
+        Prospect::Alive | Prospect::Finished => (true, None, None),
+        Prospect::Hopeless => (false, Some(0), None),
+        Prospect::Fatal { index, instead } => (false, Some(index), Some(instead)),
+        Prospect::Lost => (false, None, None),
+    };
+    let name = |square: Square| hints.board().name(square).to_string();
+    let good = hints.moves().iter().filter(|next| next.can_finish == Some(true));
+    Ok(Hinted {
+        can_finish,
+        moves: good.map(|next| name(next.square)).collect(),
+        fatal: fatal.map(|index| name(hints.played()[index])),
+        instead: instead.map(name),
+        summary: report::hints_summary(&hints),
+        _report: Report::of(&FORMATS, move |out, format| report::hints(out, format, &hints)),
+    })
+}

@@ -1,0 +1,173 @@
+//! A route with its board. The class is native because a listing makes millions.
+
+use std::sync::Arc;
+
+use destrier::report::{self, Format, html};
+use destrier::{Board, Square, notation};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyIterator, PyList, PyType};
+
+use crate::error::{exception, guarded};
+use crate::keywords::blame;
+use crate::report::{read_rows, render};
+
+/// A notebook draws no board of more squares unasked, since its picture takes megabytes.
+const MOST_DRAWN: usize = 10_000;
+
+const FORMATS: [Format; 7] = {
+    use Format::*;
+    [Grid, Text, Arrows, Csv, Json, Svg, Html]
+};
+
+/// A path of moves that visits no square twice. It is a tour if it visits them all.
+///
+/// `Route(route.board, str(route))` makes it again.
+#[pyclass(frozen, eq, hash, module = "destrier")]
+#[derive(PartialEq, Hash)]
+pub(crate) struct Route {
+    board: Arc<Board>,
+    route: destrier::Route,
+}
+
+impl Route {
+    pub(crate) fn on(board: &Arc<Board>, route: destrier::Route) -> Self {
+        Self { board: Arc::clone(board), route }
+    }
+
+    fn name(&self, square: Square) -> String {
+        self.board.name(square).to_string()
+    }
+}
+
+/// Whether a notebook should draw `board` unasked.
+pub(crate) fn is_drawn(board: &Board) -> bool {
+    usize::from(board.rows()) * usize::from(board.cols()) <= MOST_DRAWN
+}
+
+/// The rows of `board` from the top, with these steps on their squares.
+pub(crate) fn grid(
+    board: &Board,
+    steps: impl IntoIterator<Item = (Square, usize)>,
+) -> Vec<Vec<Option<usize>>> {
+    let mut grid = vec![vec![None; board.cols().into()]; board.rows().into()];
+    for (square, step) in steps {
+        grid[usize::from(square.row())][usize::from(square.col())] = Some(step);
+    }
+    grid
+}
+
+#[pymethods]
+impl Route {
+    #[new]
+    fn new(board: &str, squares: &str) -> PyResult<Self> {
+        guarded(|| {
+            let board: Board = board.parse().map_err(|error| blame("board", board, &error))?;
+            let path = notation::read_path(squares, &board);
+            let path = path.map_err(|error| blame("squares", squares, &error))?;
+            let route = destrier::Route::new(&board, path).map_err(exception)?;
+            Ok(Self { board: Arc::new(board), route })
+        })
+    }
+
+    /// The board with its holes, piece and wrap, as any `board=` takes it.
+    #[getter]
+    fn board(&self) -> String {
+        self.board.to_string()
+    }
+
+    /// The names of the squares, in the order of their visits.
+    #[getter]
+    fn squares(&self) -> Vec<String> {
+        self.route.squares().iter().map(|&square| self.name(square)).collect()
+    }
+
+    /// The row and the column of each square, from 1 at the top left.
+    #[getter]
+    fn pairs(&self) -> Vec<(u16, u16)> {
+        self.route.squares().iter().map(|square| (square.row() + 1, square.col() + 1)).collect()
+    }
+
+    /// The board's rows, with each square's step from 1, or `None` where the route does not go.
+    #[getter]
+    fn grid(&self) -> Vec<Vec<Option<usize>>> {
+        grid(&self.board, self.route.squares().iter().copied().zip(1..))
+    }
+
+    /// A dict for each square, with `step`, `square`, `row` and `col`.
+    #[getter]
+    fn rows<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        read_rows(py, &self.render(py, "csv")?)
+    }
+
+    /// The name of the first square.
+    #[getter]
+    fn start(&self) -> String {
+        self.name(self.route.start())
+    }
+
+    /// The name of the last square.
+    #[getter]
+    fn end(&self) -> String {
+        self.name(self.route.end())
+    }
+
+    /// Whether it visits every square.
+    #[getter]
+    fn is_tour(&self) -> bool {
+        self.route.is_tour()
+    }
+
+    /// Whether it is a tour that ends a move from its start.
+    #[getter]
+    fn is_closed(&self) -> bool {
+        self.route.is_closed()
+    }
+
+    /// The formats that `render` takes.
+    #[getter]
+    fn formats(&self) -> [&'static str; FORMATS.len()] {
+        FORMATS.map(Format::name)
+    }
+
+    /// The route as the command line writes it in this format.
+    fn render(&self, py: Python<'_>, format: &str) -> PyResult<String> {
+        render(py, &FORMATS, format, |out, format| {
+            if format == Format::Html {
+                html::require_size(&self.board)?;
+            }
+            report::route(out, format, &self.board, &self.route)
+        })
+    }
+
+    fn _repr_svg_(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        is_drawn(&self.board).then(|| self.render(py, "svg")).transpose()
+    }
+
+    fn __len__(&self) -> usize {
+        self.route.squares().len()
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        PyList::new(py, self.squares())?.try_iter()
+    }
+
+    fn __str__(&self) -> String {
+        self.route.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        let what = match (self.is_tour(), self.is_closed()) {
+            (true, true) => "closed tour".to_owned(),
+            (true, false) => "open tour".to_owned(),
+            (false, _) => {
+                format!("{} of the {} squares", self.__len__(), self.board.square_count())
+            }
+        };
+        let board = report::board_title(&self.board);
+        format!("<{what} of {board}, from {} to {}>", self.start(), self.end())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String, String)) {
+        (py.get_type::<Self>(), (self.board(), self.__str__()))
+    }
+}

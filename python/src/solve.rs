@@ -1,0 +1,71 @@
+//! `solve`: one route.
+
+use std::sync::Arc;
+
+use destrier::{Error, Kind, Question, Rule, Solution};
+use pyo3::prelude::*;
+
+use crate::error::{ensure, guarded};
+use crate::keywords::Keywords;
+use crate::memory::{self, Needs};
+use crate::route::Route;
+use crate::search::{Search, Watch};
+
+#[derive(IntoPyObject)]
+pub(crate) struct Solved {
+    route: Option<Route>,
+    source: Option<&'static str>,
+    reason: Option<String>,
+}
+
+#[pyfunction]
+pub(crate) fn solve(keywords: Keywords) -> PyResult<Solved> {
+    guarded(|| {
+        let question = keywords.question()?;
+        let (rule, is_bare) = (keywords.rule(question.board())?, keywords.is_true("rule_only")?);
+        ensure(
+            !is_bare || question.end().is_none() && question.kind() == Kind::All,
+            "rule_only= cannot be used with end= or kind=",
+        )?;
+        let needs = Needs { once: memory::to_solve(question.board()), per_thread: 1 << 16 };
+        let answer = if is_bare { bare_rule } else { tour };
+        Search::new(&keywords, needs)?.run(keywords.py(), |watch| answer(&question, &rule, watch))
+    })
+}
+
+fn tour(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, Error> {
+    let board = &Arc::new(question.board().clone());
+    let (route, source, reason) = match destrier::solve(question, rule, watch)? {
+        Solution::Greedy(tour) => (Some(tour), "rule", None),
+        Solution::Repaired(tour) => (Some(tour), "repair", None),
+        Solution::Impossible(reason) => {
+            (longest(question, watch)?, "longest", Some(reason.describe(board).to_string()))
+        }
+    };
+    let source = route.is_some().then_some(source);
+    Ok(Solved { route: route.map(|route| Route::on(board, route)), source, reason })
+}
+
+/// The longest path, if it can be proven.
+fn longest(question: &Question, watch: &Watch) -> Result<Option<destrier::Route>, Error> {
+    match destrier::longest_path(question, watch) {
+        Err(Error::TooLarge { .. }) => Ok(None),
+        longest => longest.map(|longest| longest.is_proven().then(|| longest.route().clone())),
+    }
+}
+
+/// The rule's own route. If no start is given, it is from one that has a tour.
+fn bare_rule(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, Error> {
+    let board = &Arc::new(question.board().clone());
+    let mut start = question.starts().next();
+    if !question.has_chosen_starts() {
+        start = destrier::solve(question, rule, watch)?.tour().map(|tour| tour.start()).or(start);
+    }
+    let played = question.played().map_or(start.as_slice(), |played| played.squares());
+    let route = rule.route(board, played)?;
+    let reason = (!route.is_tour()).then(|| {
+        let (end, reached) = (board.name(route.end()), route.squares().len());
+        format!("the rule stops on {end}, after {reached} of {} squares", board.square_count())
+    });
+    Ok(Solved { route: Some(Route::on(board, route)), source: Some("rule"), reason })
+}
