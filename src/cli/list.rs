@@ -8,7 +8,7 @@ use anyhow::Result;
 use bytesize::MIB;
 use clap::Args;
 use destrier::report::Listing;
-use destrier::{Lister, Question, Route};
+use destrier::{Error, Lister, Question, Route};
 
 use super::Exit;
 use super::formats::{self, OutputFlags};
@@ -27,6 +27,9 @@ Examples:
 
 const ADVICE: &str =
     "--limit N lists the first few, --kind closed has fewer, and `solve` finds one.";
+
+/// Each look for an obstacle takes time in line with the board. So many squares are looked at.
+const MOST_LOOKS: usize = 1 << 16;
 
 #[derive(Args)]
 pub(super) struct List {
@@ -53,33 +56,58 @@ impl List {
         question.board().require_exhaustive()?;
         let target = self.output.target(self.board.inputs())?;
         self.search.start(Needs { once: Needs::FINDER, per_thread: 64 * MIB })?;
-        let alarm = self.search.time_limit.map(Alarm::after);
+        let lister = if self.distinct { Lister::new().distinct() } else { Lister::new() };
+        let job = Job::Tours { limit: self.limit.map(NonZeroU64::get), advice: ADVICE };
+        let tours = Tours { question: &question, target: &target, search: &self.search };
+        tours.write(job, self.limit, |watch, each| lister.list(&question, watch, each))
+    }
+}
+
+/// Takes a tour, and says whether more are wanted.
+type Each<'a> = &'a mut dyn FnMut(&Route) -> ControlFlow<()>;
+
+/// Where the tours of a question go, one after another.
+pub(super) struct Tours<'a> {
+    pub(super) question: &'a Question,
+    pub(super) target: &'a Target,
+    pub(super) search: &'a SearchFlags,
+}
+
+impl Tours<'_> {
+    /// Writes the tours that `find` gives, up to a limit, or says why there are none.
+    pub(super) fn write(
+        &self,
+        job: Job,
+        limit: Option<NonZeroU64>,
+        find: impl FnOnce(&Watch, Each) -> Result<u64, Error>,
+    ) -> Result<Exit> {
+        let Self { question, target, search } = *self;
+        let alarm = search.time_limit.map(Alarm::after);
         let mut output = target.open()?;
-        let watch = Watch::new(
-            &self.search,
-            Job::Tours { limit: self.limit.map(NonZeroU64::get), advice: ADVICE },
-        );
-        let listed = watch.over(|watch| self.list(&question, &target, &mut output, watch))?;
+        let watch = Watch::new(search, job);
+        let listed = watch.over(|watch| self.stream(&mut output, watch, limit, find))?;
         drop(alarm);
         output.finish()?;
         if listed > 0 {
             return Ok(Exit::Answered);
         }
-        if question.starts().all(|start| question.obstacle(start).is_some()) {
-            obstacles::note(&self.search, &question, question.starts().collect());
+        let looks = 1 + MOST_LOOKS / question.board().square_count();
+        if question.starts().take(looks).all(|start| question.obstacle(start).is_some()) {
+            obstacles::note(search, question, question.starts().collect());
         } else {
-            self.search.note("no such tour: an exhaustive search found none");
+            search.note("no such tour: an exhaustive search found none");
         }
         Ok(Exit::No)
     }
 
-    fn list(
+    fn stream(
         &self,
-        question: &Question,
-        target: &Target,
         output: &mut Output,
         watch: &Watch,
+        limit: Option<NonZeroU64>,
+        find: impl FnOnce(&Watch, Each) -> Result<u64, Error>,
     ) -> Result<u64> {
+        let Self { question, target, .. } = *self;
         let shares_terminal = target.is_stdout() && io::stdout().is_terminal();
         let mut drain = |listing: &mut Listing| {
             let mut write = || output.write_all(listing.take()).and_then(|()| output.flush());
@@ -87,18 +115,17 @@ impl List {
         };
         let mut listing = Listing::new(question.board(), target.format);
         let (mut count, mut written): (u64, io::Result<()>) = (0, Ok(()));
-        let each = |tour: &Route| {
+        let mut each = |tour: &Route| {
             listing.push(tour);
             count += 1;
             // The first tours go out at once, for someone waiting at the end of a pipe.
             if listing.is_full() || count.is_power_of_two() {
                 written = drain(&mut listing);
             }
-            let is_over = written.is_err() || NonZeroU64::new(count) == self.limit;
+            let is_over = written.is_err() || NonZeroU64::new(count) == limit;
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let lister = if self.distinct { Lister::new().distinct() } else { Lister::new() };
-        let listed = lister.list(question, watch, each);
+        let listed = find(watch, &mut each);
         written?;
         if listed.is_ok() || count > 0 {
             drain(&mut listing)?;

@@ -1,1 +1,139 @@
 //! Uniformly random tours.
+//!
+//! A question becomes the paths that are [`wanted`], and a [`method`] is chosen for them: two
+//! [`matchings`], [`descents`] of the sweep's layers, or picking from the tours once they are
+//! [`listed`]. Each makes *attempts*, which give every tour the same chance and may give none. The
+//! tours of a seed are those of its attempts, in order, and each attempt has dice of its own.
+
+mod classes;
+mod descents;
+mod listed;
+mod matchings;
+mod method;
+mod table;
+mod wanted;
+mod weight;
+
+use std::ops::ControlFlow;
+
+use crate::board::Route;
+use crate::error::Error;
+use crate::memory;
+use crate::question::Question;
+use crate::warnsdorff::Dice;
+use crate::watch::{Progress, Watcher};
+use classes::Classes;
+#[doc(hidden)]
+pub use method::SampleMethod;
+use method::{Room, Source};
+
+/// The most tours of one batch of attempts, and the most squares in them.
+const BATCH_TOURS: usize = 1 << 14;
+const BATCH_SQUARES: usize = 1 << 21;
+
+/// Draws tours, on the current rayon pool. Every tour that answers the question is exactly as likely
+/// as any other, and the draws are independent, so one may come twice.
+///
+/// A seed's tours depend on the question alone: not on how many are taken, the threads or the
+/// memory.
+///
+/// ```
+/// use destrier::{Board, Kind, Question, Sampler, Unwatched};
+///
+/// let closed = Question::new(Board::new(6, 6)?).with_kind(Kind::Closed);
+/// let tours = Sampler::new(7).sample(&closed, 3, &Unwatched)?;
+/// assert!(tours.len() == 3 && tours.iter().all(|tour| tour.is_closed()));
+/// assert_eq!(Sampler::new(7).sample(&closed, 1, &Unwatched)?, tours[..1]);
+/// # Ok::<(), destrier::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sampler {
+    seed: u64,
+    cache_size: Option<u64>,
+    distinct: bool,
+    method: Option<SampleMethod>,
+}
+
+impl Sampler {
+    /// A sampler of the tours of this seed.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, cache_size: None, distinct: false, method: None }
+    }
+
+    /// Caps its tables at this many bytes, in place of three quarters of the free memory. Too few
+    /// make it slower, or refuse a question, but never change the tours.
+    #[must_use]
+    pub fn with_cache_size(self, bytes: u64) -> Self {
+        Self { cache_size: Some(bytes), ..self }
+    }
+
+    /// Draws from the tours that [`Lister::distinct`](crate::Lister::distinct) gives, so that every
+    /// class is as likely as any other. The board may have up to 64 squares.
+    #[must_use]
+    pub fn distinct(self) -> Self {
+        Self { distinct: true, ..self }
+    }
+
+    /// Uses this method or none. For tests and benchmarks: no release promises it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_method(self, method: SampleMethod) -> Self {
+        Self { method: Some(method), ..self }
+    }
+
+    /// The first `count` tours, or none if no tour answers the question. If no exact method can
+    /// draw them, that is [`Error::OutOfReach`].
+    pub fn sample(
+        &self,
+        question: &Question,
+        count: usize,
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<Route>, Error> {
+        let mut tours = Vec::new();
+        self.sample_each(question, count as u64, watcher, |tour| {
+            tours.push(tour.clone());
+            ControlFlow::Continue(())
+        })?;
+        Ok(tours)
+    }
+
+    /// Calls `each` with the tours of [`Self::sample`] as they are drawn, until it breaks. Returns
+    /// how many it was given.
+    pub fn sample_each(
+        &self,
+        question: &Question,
+        count: u64,
+        watcher: &dyn Watcher,
+        mut each: impl FnMut(&Route) -> ControlFlow<()>,
+    ) -> Result<u64, Error> {
+        let board = question.board();
+        let classes = self.distinct.then(|| Classes::new(question)).transpose()?;
+        let room = Room { bytes: memory::cache_size(self.cache_size), watcher };
+        watcher.progress(Progress::exact(0.0));
+        let Some(source) = Source::choose(question, self.method, room)? else { return Ok(0) };
+        let (mut made, mut given) = (0, 0);
+        while given < count {
+            // As many as the attempts so far say are needed, and a few more.
+            let needed = (count - given).saturating_mul(made + 1) / (given + 1);
+            let most = 1 + (BATCH_SQUARES / board.square_count()).min(BATCH_TOURS) as u64;
+            let batch = source.batch(needed.saturating_add(needed / 4), made).min(most);
+            let mut dice = Vec::from_iter((made..made + batch).map(|n| Dice::series(self.seed, n)));
+            let tours = source.attempt(&mut dice, watcher)?;
+            made += batch;
+            for (tour, dice) in tours.into_iter().zip(&mut dice) {
+                watcher.carry_on()?;
+                let tour = match &classes {
+                    Some(classes) => tour.and_then(|tour| classes.thin(&tour, dice)),
+                    None => tour,
+                };
+                let Some(tour) = tour else { continue };
+                given += 1;
+                watcher.progress(Progress::new(given as f64 / count as f64, given));
+                if each(&Route::found(board, tour)).is_break() || given == count {
+                    return Ok(given);
+                }
+            }
+        }
+        Ok(given)
+    }
+}

@@ -1,0 +1,152 @@
+//! Random tours of a narrow board, from the layers of one sweep or of several.
+
+use num_bigint::BigUint;
+
+use super::method::{Found, Room};
+use super::wanted::Wanted;
+use crate::board::Square;
+use crate::error::Error;
+use crate::question::Kind;
+use crate::sweep::descent::{Descent, Layers};
+use crate::sweep::{Ends, Job};
+use crate::warnsdorff::Dice;
+use crate::watch::Watcher;
+
+/// The most memory that the layers may need, on any machine.
+const MOST_BYTES: usize = 3 << 29;
+
+/// Ordering a square and weighing its layer costs about as much as this many states.
+const SQUARE_STATES: f64 = 2000.0;
+
+/// Paths with a free end have up to this many times the states that are forecast, and others as
+/// many times fewer.
+const DOUBT: f64 = 30.0;
+
+/// The walks that show whether enough paths between any two squares are tours as asked.
+const PILOTS: [u64; 2] = [16, 1024];
+
+/// Sweeps that share no path, and have every path that is wanted.
+pub(super) struct Descents {
+    descents: Vec<(Ends, Descent)>,
+    weight: BigUint,
+}
+
+impl Descents {
+    /// It is too hard if the sweeps have more than so many states.
+    pub(super) fn new(wanted: &Wanted, states: f64, room: Room) -> Result<Found<Self>, Error> {
+        let (firsts, lasts) = (&wanted.firsts, &wanted.lasts);
+        if let ([_, _, ..], &[last]) = (&firsts[..], &lasts[..]) {
+            let others = Vec::from_iter(firsts.iter().copied().filter(|&first| first != last));
+            return Self::of(
+                wanted,
+                [Ends { anchor: Some(last), others }].into_iter(),
+                states,
+                room,
+            );
+        } else if firsts.len() > 2 {
+            let mut others = [&firsts[..], lasts].concat();
+            others.sort_unstable();
+            others.dedup();
+            match Self::of(wanted, [Ends { anchor: None, others }].into_iter(), states, room)? {
+                Found::Ready(loose) if !loose.keeps_enough(wanted, room.watcher)? => {}
+                found => return Ok(found),
+            }
+        }
+        let from = |&first: &Square| {
+            let others = lasts.iter().filter(|&&last| last != first && wanted.admits(first, last));
+            Ends { anchor: Some(first), others: others.copied().collect() }
+        };
+        Self::of(wanted, firsts.iter().map(from), states, room)
+    }
+
+    fn of(
+        wanted: &Wanted,
+        ends: impl ExactSizeIterator<Item = Ends>,
+        states: f64,
+        room: Room,
+    ) -> Result<Found<Self>, Error> {
+        let (board, sweeps) = (&wanted.board, ends.len() as f64);
+        let share = states / sweeps - board.square_count() as f64 * SQUARE_STATES;
+        let mut descents = Vec::new();
+        for ends in ends {
+            let (classes, tails) = (Vec::new(), None);
+            let job = Job { board: board.clone(), ends: Some(ends.clone()), classes, tails };
+            let is_near = |log_states: f64| log_states.exp() <= DOUBT * share;
+            if share < 0.0 || !Layers::forecast(&job, room.watcher).is_some_and(is_near) {
+                return Ok(Found::TooHard);
+            }
+            let layers = match Layers::new(&job, room.bytes.min(MOST_BYTES), room.watcher) {
+                Err(Error::TooWide { .. }) if room.bytes < MOST_BYTES => return Err(room.lack()),
+                Err(Error::TooWide { .. }) => return Ok(Found::TooHard),
+                layers => layers?,
+            };
+            if layers.states() > share || layers.bytes() * sweeps > MOST_BYTES as f64 {
+                return Ok(Found::TooHard);
+            }
+            room.require(layers.bytes() * sweeps)?;
+            let bytes = room.bytes.min(MOST_BYTES) as f64 / sweeps;
+            descents.push((ends, layers.weigh(bytes, room.watcher)?));
+        }
+        let weight: BigUint = descents.iter().map(|(_, descent)| descent.weight()).sum();
+        Ok(if weight.bits() == 0 { Found::NoTour } else { Found::Ready(Self { descents, weight }) })
+    }
+
+    fn keeps_enough(&self, wanted: &Wanted, watcher: &dyn Watcher) -> Result<bool, Error> {
+        if !wanted.question.has_chosen_starts() && wanted.question.kind() == Kind::All {
+            return Ok(true);
+        }
+        for pilots in PILOTS {
+            let mut dice = Vec::from_iter((0..pilots).map(|number| Dice::series(0, number)));
+            let mut paths = self.attempt(wanted, &mut dice, watcher)?.into_iter().zip(&mut dice);
+            if paths.any(|(path, dice)| path.and_then(|path| wanted.tour(path, dice)).is_some()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A path or none for each of the dice, which first choose a sweep by its weight.
+    pub(super) fn attempt(
+        &self,
+        wanted: &Wanted,
+        dice: &mut [Dice],
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<Option<Vec<Square>>>, Error> {
+        let chosen: Vec<usize> = dice.iter_mut().map(|dice| self.choose(dice)).collect();
+        let mut paths = vec![None; dice.len()];
+        for (index, (ends, descent)) in self.descents.iter().enumerate() {
+            let numbers = Vec::from_iter((0..dice.len()).filter(|&own| chosen[own] == index));
+            if numbers.is_empty() {
+                continue;
+            }
+            let own = dice.iter_mut().zip(&chosen).filter(|&(_, &own)| own == index);
+            let draws = own.map(|(dice, _)| |bound: u64| dice.below_wide(bound.into()) as u64);
+            for (number, path) in numbers.into_iter().zip(descent.walk(draws, watcher)?) {
+                paths[number] = path.map(|path| oriented(wanted, ends, path, &mut dice[number]));
+            }
+        }
+        Ok(paths)
+    }
+
+    fn choose(&self, dice: &mut Dice) -> usize {
+        let (draw, mut passed) = (dice.below_big(&self.weight), BigUint::ZERO);
+        let is_passed = |(_, descent): &&(Ends, Descent)| {
+            passed += descent.weight();
+            passed <= draw
+        };
+        self.descents.iter().take_while(is_passed).count()
+    }
+}
+
+/// A sweep's path has no direction. Its anchor gives it one, or else a coin.
+fn oriented(wanted: &Wanted, ends: &Ends, mut path: Vec<Square>, dice: &mut Dice) -> Vec<Square> {
+    let is_reversed = match ends.anchor {
+        Some(anchor) if wanted.lasts == [anchor] => path[0] == anchor,
+        Some(anchor) => path[0] != anchor,
+        None => dice.below(2) == 1,
+    };
+    if is_reversed {
+        path.reverse();
+    }
+    path
+}

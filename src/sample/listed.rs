@@ -1,0 +1,59 @@
+//! Random tours where they are few: all are listed, and then picked from.
+
+use std::ops::ControlFlow;
+
+use super::method::{Found, Room};
+use crate::board::Square;
+use crate::error::Error;
+use crate::question::Question;
+use crate::search::Lister;
+use crate::warnsdorff::Dice;
+use crate::watch::Watcher;
+
+/// The most tours that are listed.
+pub(super) const MOST_TOURS: usize = 600_000;
+
+/// The tours one after another, and the squares that each has.
+pub(super) struct Listed {
+    squares: Vec<Square>,
+    len: usize,
+}
+
+impl Listed {
+    pub(super) fn one(tour: Vec<Square>) -> Self {
+        Self { len: tour.len(), squares: tour }
+    }
+
+    pub(super) fn new(question: &Question, room: Room) -> Result<Found<Self>, Error> {
+        let (len, mut squares) = (question.board().square_count(), Vec::new());
+        let (mut tours, most) = (0, room.bytes / 2 / size_of::<Square>());
+        let listed = Lister::new().list(question, &Silent(room.watcher), |tour| {
+            tours += 1;
+            if squares.len() + len <= most {
+                squares.extend(tour.squares());
+            }
+            if tours > MOST_TOURS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        match listed {
+            Err(Error::TooLarge { .. }) => Ok(Found::TooHard),
+            Err(error) => Err(error),
+            Ok(0) => Ok(Found::NoTour),
+            Ok(_) if tours > MOST_TOURS => Ok(Found::TooHard),
+            Ok(_) if squares.len() < tours * len => Err(room.lack()),
+            Ok(_) => Ok(Found::Ready(Self { squares, len })),
+        }
+    }
+
+    pub(super) fn pick(&self, dice: &mut Dice) -> Vec<Square> {
+        self.squares[dice.below(self.squares.len() / self.len) * self.len..][..self.len].to_vec()
+    }
+}
+
+/// Keeps the listing's progress from a watcher that waits for drawn tours.
+struct Silent<'a>(&'a dyn Watcher);
+
+impl Watcher for Silent<'_> {
+    fn should_stop(&self) -> bool {
+        self.0.should_stop()
+    }
+}

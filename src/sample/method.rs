@@ -1,0 +1,180 @@
+//! Which method draws the tours of a question. Only the question decides, so that a seed gives the
+//! same tours anywhere. A lack of memory refuses a method, and never passes on to another.
+
+use rayon::prelude::*;
+
+use super::descents::Descents;
+use super::listed::{Listed, MOST_TOURS};
+use super::matchings::Matchings;
+use super::wanted::Wanted;
+use crate::board::Square;
+use crate::count::clued;
+use crate::error::Error;
+use crate::question::Question;
+use crate::warnsdorff::Dice;
+use crate::watch::Watcher;
+
+/// Sweeps of so many states take a moment, and of so many about a minute.
+const FEW_STATES: f64 = 3e6;
+const MOST_STATES: f64 = 6e9;
+
+/// Matchings that take no more pairs than this for a tour are quicker than a large sweep.
+const GOOD_ODDS: f64 = 3e6;
+
+/// A way to draw tours. For tests and benchmarks: no release promises it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SampleMethod {
+    /// Two random matchings, kept if they make a tour.
+    Matchings,
+    /// A walk down the layers of a sweep.
+    Descent,
+    /// A pick from the list of them all.
+    Listing,
+}
+
+/// What a method may use.
+#[derive(Clone, Copy)]
+pub(super) struct Room<'a> {
+    pub(super) bytes: usize,
+    pub(super) watcher: &'a dyn Watcher,
+}
+
+impl Room<'_> {
+    pub(super) fn require(self, bytes: f64) -> Result<(), Error> {
+        if bytes <= self.bytes as f64 { Ok(()) } else { Err(self.lack()) }
+    }
+
+    pub(super) fn lack(self) -> Error {
+        let mebibytes = self.bytes >> 20;
+        Error::OutOfReach {
+            problem: format!(
+                "uniformly random tours of this board need more memory than the {mebibytes} MiB \
+                 that their tables may use"
+            ),
+        }
+    }
+}
+
+/// What came of setting a method up.
+pub(super) enum Found<T> {
+    Ready(T),
+    NoTour,
+    TooHard,
+}
+
+impl<T> Found<T> {
+    fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Found<U> {
+        match self {
+            Self::Ready(ready) => Found::Ready(wrap(ready)),
+            Self::NoTour => Found::NoTour,
+            Self::TooHard => Found::TooHard,
+        }
+    }
+
+    fn or_try(self, other: impl FnOnce() -> Result<Self, Error>) -> Result<Self, Error> {
+        if matches!(self, Self::TooHard) { other() } else { Ok(self) }
+    }
+}
+
+/// A method that is set up, for a question that has tours.
+pub(super) enum Source {
+    Paths(Box<Wanted>, Paths),
+    Listed(Listed),
+}
+
+pub(super) enum Paths {
+    Matchings(Matchings),
+    Descents(Descents),
+}
+
+impl Source {
+    /// None if there is no tour.
+    pub(super) fn choose(
+        question: &Question,
+        only: Option<SampleMethod>,
+        room: Room,
+    ) -> Result<Option<Self>, Error> {
+        let (board, start) = (question.board(), question.starts().next().ok_or(Error::Empty)?);
+        let (played, has_clues) = (question.prefix(start), clued::applies(question));
+        let listed = || Ok(Listed::new(question, room)?.map(Self::Listed));
+        let found = if has_clues || only == Some(SampleMethod::Listing) {
+            listed()?
+        } else if played.len() == board.square_count() {
+            let is_tour = question.admits(start, played[played.len() - 1]);
+            if is_tour { Found::Ready(Self::Listed(Listed::one(played))) } else { Found::NoTour }
+        } else if let Some(wanted) = Wanted::new(question)? {
+            let found = Paths::choose(&wanted, only, room)?.map(|p| Self::Paths(wanted.into(), p));
+            if only.is_none() { found.or_try(listed)? } else { found }
+        } else {
+            Found::NoTour
+        };
+        let problem = match found {
+            Found::Ready(source) => return Ok(Some(source)),
+            Found::NoTour => return Ok(None),
+            Found::TooHard if has_clues => {
+                format!("more than {MOST_TOURS} tours fit the clues, too many to draw from")
+            }
+            Found::TooHard => format!(
+                "uniformly random tours of {}x{} are out of reach: the board is too wide for a \
+                 sweep, and too hard for random matchings",
+                board.rows(),
+                board.cols()
+            ),
+        };
+        Err(Error::OutOfReach { problem })
+    }
+
+    /// How many attempts are worth making together, if `needed` are, after `made` of them.
+    pub(super) fn batch(&self, needed: u64, made: u64) -> u64 {
+        match self {
+            // Its layers may have to be made again for each batch.
+            Self::Paths(_, Paths::Descents(_)) => needed.max(16),
+            // The first tours come soon, and no batch keeps the next ones waiting for long.
+            _ => needed.min(made).clamp(8, 256) * rayon::current_num_threads().div_ceil(4) as u64,
+        }
+    }
+
+    /// A tour or none for each of the dice.
+    pub(super) fn attempt(
+        &self,
+        dice: &mut [Dice],
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<Option<Vec<Square>>>, Error> {
+        let (wanted, paths) = match self {
+            Self::Listed(listed) => {
+                return Ok(dice.iter_mut().map(|d| Some(listed.pick(d))).collect());
+            }
+            Self::Paths(wanted, Paths::Descents(descents)) => {
+                (wanted, descents.attempt(wanted, dice, watcher)?)
+            }
+            Self::Paths(wanted, Paths::Matchings(matchings)) => {
+                let attempt =
+                    |dice: &mut Dice| watcher.carry_on().map(|()| matchings.attempt(dice));
+                (wanted, dice.par_iter_mut().map(attempt).collect::<Result<_, _>>()?)
+            }
+        };
+        Ok(paths.into_iter().zip(dice).map(|(path, dice)| wanted.tour(path?, dice)).collect())
+    }
+}
+
+impl Paths {
+    /// A small sweep, or else matchings with good odds, a large sweep, or any matchings that will do.
+    fn choose(
+        wanted: &Wanted,
+        only: Option<SampleMethod>,
+        room: Room,
+    ) -> Result<Found<Self>, Error> {
+        let descents = |states: f64| Ok(Descents::new(wanted, states, room)?.map(Self::Descents));
+        let matchings = || Ok(Matchings::new(wanted, room)?.map(Self::Matchings));
+        match only {
+            Some(SampleMethod::Matchings) => matchings(),
+            Some(_) => descents(MOST_STATES),
+            None => descents(FEW_STATES)?.or_try(|| match matchings()? {
+                Found::Ready(Self::Matchings(slow)) if slow.odds > GOOD_ODDS => {
+                    descents(MOST_STATES)?.or_try(|| Ok(Found::Ready(Self::Matchings(slow))))
+                }
+                found => found.or_try(|| descents(MOST_STATES)),
+            }),
+        }
+    }
+}

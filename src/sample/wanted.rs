@@ -1,0 +1,122 @@
+//! A question as paths between two sets of squares, and such a path as a tour.
+
+use crate::board::{Board, Colour, Colouring, Square};
+use crate::error::Error;
+use crate::question::{Kind, Obstacle, Question};
+use crate::warnsdorff::Dice;
+
+/// Each look for an obstacle takes time in line with the area. So many squares are looked at.
+const MOST_LOOKS: usize = 1 << 17;
+
+/// Paths through every square of a board. Each tour that is asked for comes from just one of them,
+/// and all with the same chance.
+pub(super) struct Wanted {
+    pub(super) question: Question,
+    /// The question's board, less the played squares that the piece has left.
+    pub(super) board: Board,
+    /// Where a path may begin, and where it may end, in reading order.
+    pub(super) firsts: Vec<Square>,
+    pub(super) lasts: Vec<Square>,
+    starts: Vec<Square>,
+    turn: Turn,
+}
+
+/// How one path stands for several tours.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    None,
+    /// Its ends differ in colour, and it may be walked from either.
+    Reverse,
+    /// It is a cycle, which may be begun at any start.
+    Rotate,
+}
+
+impl Wanted {
+    /// None if a simple reason bars every tour. A square must be left to visit.
+    pub(super) fn new(question: &Question) -> Result<Option<Self>, Error> {
+        let (whole, starts) = (question.board(), Vec::from_iter(question.starts()));
+        let prefix = question.prefix(starts[0]);
+        let board = whole.clone().with_holes(prefix[..prefix.len() - 1].iter().copied())?;
+        let is_free = question.played().is_none() && question.end().is_none();
+        let is_cycle = is_free && question.kind() == Kind::Closed;
+        let mut firsts = unbarred(question, &starts[..if is_cycle { 1 } else { starts.len() }]);
+        let (mut lasts, mut turn) = (Vec::from_iter(board.squares()), Turn::None);
+        if firsts.is_empty() {
+            return Ok(None);
+        } else if is_cycle {
+            firsts = Vec::from_iter(board.squares().min_by_key(|&s| board.neighbours(s).count()));
+            lasts.retain(|&last| board.closes(firsts[0], last));
+            turn = Turn::Rotate;
+        } else if let [start] = firsts[..] {
+            firsts = vec![question.played().map_or(start, |played| played.end())];
+            lasts.retain(|&last| last != firsts[0] && question.admits(start, last));
+        } else if let Some(end) = question.end() {
+            firsts.retain(|&start| start != end && question.admits(start, end));
+            lasts = vec![end];
+        }
+        let mut wanted = Self { question: question.clone(), board, firsts, lasts, starts, turn };
+        if let Some(colouring) = Colouring::of(&wanted.board) {
+            wanted.heed(&colouring);
+        }
+        Ok(Some(wanted).filter(|wanted| !wanted.firsts.is_empty() && !wanted.lasts.is_empty()))
+    }
+
+    /// A path alternates colours, so it begins on one that has half of the squares, rounded up.
+    fn heed(&mut self, colouring: &Colouring) {
+        let (board, len) = (&self.board, self.board.square_count());
+        if len.is_multiple_of(2) && self.is_loose() && !self.question.has_chosen_starts() {
+            self.firsts.retain(|&first| colouring.colour(first) == Colour::Even);
+            self.turn = Turn::Reverse;
+        }
+        for colour in [Colour::Even, Colour::Odd] {
+            let has = |colour: Colour| move |square: &Square| colouring.colour(*square) == colour;
+            let last = colour.after(len - 1);
+            if board.squares().filter(has(colour)).count() != len.div_ceil(2)
+                || !self.firsts.iter().any(has(colour))
+                || !self.lasts.iter().any(has(last))
+            {
+                self.firsts.retain(has(colour.other()));
+                self.lasts.retain(has(last.other()));
+            }
+        }
+    }
+
+    /// Whether neither end of the paths is fixed.
+    pub(super) fn is_loose(&self) -> bool {
+        self.firsts.len() > 1 && self.lasts.len() > 1
+    }
+
+    /// Whether a path from one of the firsts to one of the lasts is of the kind asked for.
+    pub(super) fn admits(&self, first: Square, last: Square) -> bool {
+        let start = self.question.played().map_or(first, |played| played.start());
+        self.question.admits(start, last)
+    }
+
+    /// The tour of a path, if that answers the question.
+    pub(super) fn tour(&self, mut path: Vec<Square>, dice: &mut Dice) -> Option<Vec<Square>> {
+        if let Some((_, left)) = self.question.played().and_then(|p| p.squares().split_last()) {
+            path.splice(..0, left.iter().copied());
+        } else if self.turn == Turn::Reverse && dice.below(2) == 1 {
+            path.reverse();
+        } else if self.turn == Turn::Rotate {
+            let start = self.starts[dice.below(self.starts.len())];
+            let place = path.iter().position(|&square| square == start)?;
+            path.rotate_left(place);
+        }
+        let (start, end) = (path[0], path[path.len() - 1]);
+        let is_start = self.starts.binary_search(&start).is_ok();
+        (is_start && self.question.admits(start, end)).then_some(path)
+    }
+}
+
+/// The starts that no obstacle is known to bar.
+fn unbarred(question: &Question, starts: &[Square]) -> Vec<Square> {
+    if starts.len() == 1 || starts.len() * question.board().area() <= MOST_LOOKS {
+        return Vec::from_iter(starts.iter().copied().filter(|&s| question.obstacle(s).is_none()));
+    }
+    // A board that is in pieces has no tour from anywhere. One start of each colour finds that.
+    let next = question.board().neighbours(starts[0]).next();
+    let is_split =
+        |start: Square| matches!(question.obstacle(start), Some(Obstacle::Unreachable(_)));
+    if next.is_none_or(is_split) || is_split(starts[0]) { Vec::new() } else { starts.to_vec() }
+}
