@@ -64,6 +64,8 @@ pub enum Error {
         log10_bytes: f64,
         /// The bytes that it may use.
         allowed: u64,
+        /// About the bytes of disk that it needs instead, if a scratch folder would do.
+        disk: Option<u64>,
     },
 
     /// Every square is a hole.
@@ -178,6 +180,22 @@ pub enum Error {
         cause: io::Error,
     },
 
+    /// The scratch folder could not be written, or gave back something else.
+    #[error("the scratch folder failed at {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Scratch {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+
+    /// The spare residue shows that one of a count's passes went wrong.
+    #[error(
+        "the residues of the count disagree, so one of its passes went wrong, perhaps by a fault of the machine"
+    )]
+    Inconsistent,
+
     /// Shards given to [`merge`](crate::merge) are missing or unfinished.
     #[error("the count is not complete: {gaps}")]
     #[non_exhaustive]
@@ -197,6 +215,16 @@ pub enum Error {
     /// The [`Watcher`](crate::Watcher) stopped the search. This never means "no tour".
     #[error("the search was stopped before it had an answer")]
     Stopped,
+}
+
+impl Error {
+    /// This refusal, saying that so many bytes of disk would do instead.
+    pub(crate) fn or_disk(mut self, bytes: f64) -> Self {
+        if let Self::TooWide { disk, .. } = &mut self {
+            *disk = Some(bytes as u64);
+        }
+        self
+    }
 }
 
 /// What a sweep lacks, from the logarithms of the bytes that it needs and of those that it has.

@@ -39,6 +39,7 @@
 
 mod board;
 mod count;
+mod disk;
 mod error;
 mod graph;
 mod hint;

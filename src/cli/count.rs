@@ -1,18 +1,17 @@
 //! `destrier count`: the main job.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use bytesize::MIB;
 use clap::{Args, ValueEnum};
 use destrier::report::{self, Grouped};
-use destrier::{
-    BigUint, By, Checkpoint, Counter, Counts, Engine, Error, Forecast, Question, Shard,
-};
+use destrier::{By, Checkpoint, Counter, Engine, Forecast, Question};
 use indicatif::{HumanBytes, HumanDuration};
 
+use super::checkpoint::{CheckpointFlags, Recorded};
 use super::options::{BoardFlags, TourFlags};
 use super::output::{self, Target};
 use super::resources::{Needs, SearchFlags};
@@ -47,15 +46,14 @@ pub(super) struct Count {
     /// How to search; all give the same counts
     #[arg(long, value_enum, default_value = "auto")]
     engine: EngineFlag,
-    /// Print the engine, passes, work and memory that the count would take, and stop
+    /// Print the engine, passes, work, memory and disk that the count would take, and stop
     #[arg(long)]
     dry_run: bool,
-    /// Record finished work here; the same command again resumes from it
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
-    /// Do only share I of N, for `merge` to add up
-    #[arg(long, value_name = "I/N", value_parser = read_shard, requires = "checkpoint", conflicts_with = "output")]
-    shard: Option<Shard>,
+    /// Let a sweep keep here what does not fit in memory; with --checkpoint, it saves long passes here
+    #[arg(long, value_name = "DIR")]
+    scratch: Option<PathBuf>,
+    #[command(flatten)]
+    record: CheckpointFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -79,21 +77,29 @@ impl Count {
             (range.is_some(), range.map_or_else(|| self.board.board().map(|b| vec![b]), Ok)?);
         let questions = boards.into_iter().map(|board| self.tours.question(board));
         let questions = questions.collect::<Result<Vec<Question>>>()?;
-        let targets =
-            self.table.output.targets(self.board.inputs().chain(self.checkpoint.as_deref()))?;
+        let targets = self
+            .table
+            .output
+            .targets(self.board.inputs().chain(self.record.checkpoint.as_deref()))?;
         ensure!(
             !is_range || self.table.asked().is_none_or(|by| by == By::Board),
             "a range has one row for each board: leave out --by"
         );
         ensure!(
-            !is_range || self.checkpoint.is_none(),
+            !is_range || self.record.checkpoint.is_none(),
             "--checkpoint takes one board, not a range"
         );
         let counter =
             self.counter()?.by(if is_range { By::Board } else { self.table.needed(&targets) });
         if self.dry_run {
-            let forecast = Watch::new(&self.search, Job::Plan)
-                .over(|watch| counter.forecast(&questions, watch))?;
+            let forecast = Watch::new(&self.search, Job::Plan).over(|watch| {
+                match self.recorded(&questions[0], &counter) {
+                    Some(recorded) => {
+                        recorded.plan(|counter| Checkpoint::forecast(&questions[0], counter, watch))
+                    }
+                    None => counter.forecast(&questions, watch),
+                }
+            })?;
             print_forecast(forecast)?;
         } else if is_range {
             let all = self.watch().over(|watch| counter.count_each(&questions, watch))?;
@@ -105,11 +111,11 @@ impl Count {
     }
 
     fn count(&self, question: &Question, counter: &Counter, targets: &[Target]) -> Result<()> {
-        let counts = match &self.checkpoint {
+        let counts = match self.recorded(question, counter) {
             None => Some(self.watch().over(|watch| counter.count_exact(question, watch))?),
-            Some(path) => self.resume(path, question, counter)?,
+            Some(recorded) => recorded.run(&self.search, self.watch())?,
         };
-        let Some(counts) = counts.filter(|_| self.shard.is_none()) else { return Ok(()) };
+        let Some(counts) = counts else { return Ok(()) };
         self.table.write(targets, &counts)?;
         let barren = match counts.tours().total().bits() {
             0 => question.starts().collect(),
@@ -134,53 +140,46 @@ impl Count {
             EngineFlag::Sweep => Engine::Sweep,
             EngineFlag::Naive => Engine::Naive,
         };
+        let is_recorded = self.record.checkpoint.is_some();
         ensure!(
-            self.checkpoint.is_none() || matches!(engine, Engine::Auto | Engine::Join),
-            "--checkpoint uses the join engine: leave out --engine"
+            !is_recorded || !matches!(engine, Engine::Walk | Engine::Naive),
+            "--checkpoint uses the join engine or the sweep: leave out --engine"
         );
-        let mut counter = Counter::new().with_engine(if self.checkpoint.is_some() {
-            Engine::Join
-        } else {
-            engine
-        });
-        let plan = if self.checkpoint.is_some() { 40 * MIB } else { 4 * MIB };
-        if let Some(bytes) = self.search.start(Needs { once: plan, per_thread: MIB })? {
+        let mut counter = Counter::new().with_engine(engine);
+        if let Some(folder) = &self.scratch {
+            ensure!(
+                matches!(engine, Engine::Auto | Engine::Sweep),
+                "only the sweep uses --scratch: leave out --engine"
+            );
+            ensure!(
+                folder.is_dir() || !folder.exists(),
+                "--scratch {} is not a folder",
+                folder.display()
+            );
+            counter = counter.with_scratch(folder);
+        }
+        let needs =
+            if is_recorded { Needs { once: 40 * MIB, ..Needs::COUNT } } else { Needs::COUNT };
+        if let Some(bytes) = self.search.start(needs)? {
             counter = counter.with_cache_size(bytes);
         }
         Ok(counter)
     }
 
-    fn resume(
-        &self,
-        path: &Path,
-        question: &Question,
-        counter: &Counter,
-    ) -> Result<Option<Counts<BigUint>>> {
-        let checkpoint =
-            Checkpoint::open(path, question, self.shard.unwrap_or(Shard::WHOLE), counter)?;
-        let (done, tasks, file) = (checkpoint.finished_tasks(), checkpoint.tasks(), path.display());
-        if done > 0 {
-            let [done, tasks] = [done, tasks].map(|count| Grouped(count as u64));
-            self.search.note(format_args!("resuming {file}: {done} of {tasks} tasks are done"));
-        }
-        let outcome = self.watch().over(|watch| checkpoint.run_exact(watch));
-        match (&outcome, self.shard) {
-            (Ok(_), None) => {}
-            (Ok(_), Some(shard)) => {
-                self.search.note(format_args!("shard {shard} is complete in {file}"))
-            }
-            (Err(_), _) => self
-                .search
-                .note(format_args!("finished work is in {file}; the same command resumes")),
-        }
-        Ok(outcome?)
+    fn recorded<'a>(
+        &'a self,
+        question: &'a Question,
+        counter: &'a Counter,
+    ) -> Option<Recorded<'a>> {
+        let (path, is_auto) = (self.record.checkpoint.as_deref()?, self.engine == EngineFlag::Auto);
+        Some(Recorded { path, shard: self.record.shard, question, counter, is_auto })
     }
 }
 
 fn print_forecast(forecast: Forecast) -> io::Result<()> {
     /// What `--memory` must leave besides, with a few threads.
     const PROGRAM: u64 = 20 * MIB;
-    let Forecast { engine, passes, states, memory, seconds, .. } = forecast;
+    let Forecast { engine, passes, states, memory, disk, tasks, seconds, .. } = forecast;
     let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e15)));
     let time = format!("{} {time} on one thread", if seconds < 1.0 { "under" } else { "about" });
     let engine = match engine {
@@ -190,14 +189,14 @@ fn print_forecast(forecast: Forecast) -> io::Result<()> {
     let lines = [
         ("engine", Some(engine)),
         ("passes", (passes > 0).then(|| passes.to_string())),
+        ("tasks", tasks.map(|tasks| tasks.to_string())),
         ("work", states.map(|states| format!("{} states, {time}", Grouped(states)))),
         ("memory", memory.map(|bytes| HumanBytes(bytes + PROGRAM).to_string())),
+        (
+            "disk",
+            memory.map(|_| if disk > 0 { HumanBytes(disk).to_string() } else { "none".to_owned() }),
+        ),
     ];
     let mut known = lines.into_iter().filter_map(|(name, value)| Some((name, value?)));
     known.try_for_each(|(name, value)| writeln!(io::stdout(), "{name:<7} {value}"))
-}
-
-fn read_shard(text: &str) -> Result<Shard, Error> {
-    let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
-    numbers.ok_or(Error::BadShard).and_then(|(number, of)| Shard::new(number, of))
 }

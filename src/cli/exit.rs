@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstyle::AnsiColor;
+use indicatif::HumanBytes;
 
 use super::signals;
 
@@ -30,6 +31,7 @@ impl Exit {
         if error.downcast_ref().is_some_and(is_closed_pipe) {
             return Self::Answered;
         }
+        let streaming;
         let fix = match error.downcast_ref() {
             Some(destrier::Error::Stopped) => return Self::report_stop(),
             Some(destrier::Error::EndIsStart { .. }) => {
@@ -37,6 +39,12 @@ impl Exit {
             }
             Some(destrier::Error::TooLarge { .. }) => {
                 "; larger boards are for solve, hint, compare, check and --engine sweep"
+            }
+            Some(destrier::Error::TooWide { disk: Some(bytes), .. }) => {
+                let disk = HumanBytes(*bytes);
+                streaming =
+                    format!("; with --scratch DIR it can run in that, and about {disk} of disk");
+                &streaming
             }
             Some(destrier::Error::TooWide { log10_bytes, allowed, .. })
                 if *allowed < 1 << 30 && (6.0..10.0).contains(log10_bytes) =>

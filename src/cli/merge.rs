@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
+use destrier::{BigUint, By, Counter, Counts};
 
 use super::Exit;
+use super::resources::{Needs, SearchFlags};
 use super::table::TableFlags;
-use destrier::By;
+use super::watch::{Job, Watch};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -22,20 +24,40 @@ pub(super) struct Merge {
     files: Vec<PathBuf>,
     #[command(flatten)]
     table: TableFlags,
-    /// Print only answers and errors
-    #[arg(short, long)]
-    quiet: bool,
+    #[command(flatten)]
+    search: SearchFlags,
 }
 
 impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
         let targets = self.table.output.targets(self.files.iter().map(PathBuf::as_path))?;
-        let counts = destrier::merge_exact(&self.files)?;
-        ensure!(
-            self.table.asked() != Some(By::Ends) || counts.by_ends().is_some(),
-            "these shards count closed tours by start alone; for --by ends, give that flag to each shard"
-        );
-        self.table.write(&targets, &counts)?;
+        let mut counts = destrier::merge_exact(&self.files)?;
+        let held = match (counts.by_ends().is_some(), counts.by_start().next().is_some()) {
+            (true, _) => By::Ends,
+            (_, true) => By::Start,
+            _ => By::Board,
+        };
+        let table = self.table.or_by(held.min(By::Start));
+        if table.needed(&targets) > held {
+            counts = count_again(&counts, table.needed(&targets), &self.search)?;
+        }
+        table.write(&targets, &counts)?;
         Ok(Exit::Answered)
     }
+}
+
+/// The same counts, divided more finely.
+fn count_again(merged: &Counts<BigUint>, by: By, search: &SearchFlags) -> Result<Counts<BigUint>> {
+    let rows = if by == By::Ends { "ends" } else { "start" };
+    search.note(format_args!(
+        "these shards do not hold the tours by {rows}, so those are counted now"
+    ));
+    let mut counter = Counter::new().by(by);
+    if let Some(bytes) = search.start(Needs::COUNT)? {
+        counter = counter.with_cache_size(bytes);
+    }
+    let counts = Watch::new(search, Job::Work)
+        .over(|watch| counter.count_exact(merged.question(), watch))?;
+    anyhow::ensure!(counts.tours() == merged.tours(), "the shards and the new count disagree");
+    Ok(counts)
 }

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod check;
+mod checkpoint;
 mod compare;
 mod count;
 mod drafts;

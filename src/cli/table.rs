@@ -38,6 +38,11 @@ impl TableFlags {
         })
     }
 
+    /// These flags, with these rows unless they name others.
+    pub(super) fn or_by(self, by: By) -> Self {
+        Self { by: self.by.or((by == By::Board).then_some(ByFlag::Board)), ..self }
+    }
+
     /// How finely the tours must be counted for these targets. A picture shows each start.
     pub(super) fn needed(&self, targets: &[Target]) -> By {
         let has_picture = targets.iter().any(|target| target.format == Format::Svg);

@@ -13,39 +13,6 @@ use crate::question::{Kind, Obstacle, Question};
 use crate::search::plan::Plan;
 use crate::sweep::{Means, Schedule, log_tours};
 
-/// What a count will take, as far as that is known before it starts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Forecast {
-    /// The engine that will run, or `Auto` if the answer needs no search.
-    pub engine: Engine,
-    /// How many times a sweep crosses the board.
-    pub passes: usize,
-    /// The states of all those passes.
-    pub states: Option<u64>,
-    /// About the most bytes that they hold.
-    pub memory: Option<u64>,
-    /// About the seconds that they take on one thread.
-    pub seconds: f64,
-}
-
-impl Forecast {
-    pub(super) fn unknown(engine: Engine) -> Self {
-        Self { engine, passes: 0, states: None, memory: None, seconds: 0.0 }
-    }
-
-    /// The forecast of this count and then another. The engine is that of the first to need one.
-    pub(super) fn plus(self, other: Self) -> Self {
-        Self {
-            engine: if self.engine == Engine::Auto { other.engine } else { self.engine },
-            passes: self.passes + other.passes,
-            states: self.states.into_iter().chain(other.states).reduce(u64::saturating_add),
-            memory: self.memory.max(other.memory),
-            seconds: self.seconds + other.seconds,
-        }
-    }
-}
-
 /// How a question will be answered.
 pub(super) enum Method {
     /// With no search.
@@ -115,6 +82,12 @@ fn join_seconds(question: &Question) -> f64 {
     2e-6 * (0.56 * log_tours).exp()
 }
 
+/// Whether `join` should take some seconds at least, and the sweep far fewer.
+pub(super) fn suits_sweep(question: &Question, by: By, means: Means) -> bool {
+    let join = join_seconds(question);
+    join > 3.0 && !is_barred(question) && may_sweep_within(join / 10.0, question, by, means)
+}
+
 /// Whether the sweep is so promising that its census is worth taking.
 fn may_sweep_within(seconds: f64, question: &Question, by: By, means: Means) -> bool {
     let least = |jobs: Jobs| {
@@ -129,7 +102,11 @@ fn may_sweep_within(seconds: f64, question: &Question, by: By, means: Means) -> 
 }
 
 /// The counts, if no square is left to visit or a simple reason bars every start.
-fn settled(question: &Question, by: By, means: Means) -> Result<Option<Counts<BigUint>>, Error> {
+pub(super) fn settled(
+    question: &Question,
+    by: By,
+    means: Means,
+) -> Result<Option<Counts<BigUint>>, Error> {
     let (board, start) = (question.board(), question.starts().next().ok_or(Error::Empty)?);
     let played = question.prefix(start);
     let end = played[played.len() - 1];

@@ -1,8 +1,11 @@
 //! Counting, with any engine.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use num_bigint::BigUint;
 
-use super::choice::{Method, choose};
+use super::choice::{Method, choose, suits_sweep};
 use super::sweeps::Sweeps;
 use super::{Counts, Forecast};
 use crate::error::Error;
@@ -12,8 +15,8 @@ use crate::question::Question;
 use crate::search::plan::Plan;
 use crate::search::tally::Tally;
 use crate::search::{join, naive, tasks, walk};
-use crate::sweep::{Means, Radix};
-use crate::watch::{Progress, Watcher};
+use crate::sweep::{Means, Radix, Scratch, Width};
+use crate::watch::{Progress, Unwatched, Watcher};
 
 /// How finely a count is divided. Finer ones can take longer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,7 +63,10 @@ pub struct Counter {
     pub(crate) lanes: Lanes,
     pub(crate) cache_size: Option<u64>,
     pub(crate) by: By,
+    scratch: Option<PathBuf>,
     has_tiny_limbs: bool,
+    width: Width,
+    pub(crate) saves_every: Option<Duration>,
 }
 
 impl Counter {
@@ -83,10 +89,18 @@ impl Counter {
     }
 
     /// Caps the cache of [`Engine::Join`], or the layers of [`Engine::Sweep`], at this many bytes,
-    /// in place of three quarters of the free memory. A small cache is only slower.
+    /// in place of three quarters of the free memory. A small cache is only slower. A sweep that
+    /// does not fit takes several passes, with narrow residues in place of its counts.
     #[must_use]
     pub fn with_cache_size(self, bytes: u64) -> Self {
         Self { cache_size: Some(bytes), ..self }
+    }
+
+    /// Lets a sweep that does not fit in memory, even as residues, keep the rest of its layers in
+    /// this folder. Under a [`Checkpoint`](crate::Checkpoint), a long pass is saved there too.
+    #[must_use]
+    pub fn with_scratch(self, folder: impl Into<PathBuf>) -> Self {
+        Self { scratch: Some(folder.into()), ..self }
     }
 
     /// Makes sure of [`Counts::by_ends`], which for closed tours alone takes a longer search.
@@ -106,6 +120,20 @@ impl Counter {
     #[must_use]
     pub fn with_tiny_limbs(self) -> Self {
         Self { has_tiny_limbs: true, ..self }
+    }
+
+    /// Sweeps with residues of 4 to 64 bits, and saves their layers this often. For tests: no
+    /// release promises it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_residues(self, bits: u32, saves_every: Duration) -> Self {
+        Self { width: Width::Residue(bits.clamp(4, 64)), saves_every: Some(saves_every), ..self }
+    }
+
+    /// Whether [`Engine::Sweep`] should save much time on this question, by a quick estimate.
+    pub fn prefers_sweep(&self, question: &Question) -> bool {
+        question.board().require_exhaustive().is_err()
+            || suits_sweep(question, self.by, self.means(&Unwatched))
     }
 
     /// Counts the tours. If they are too many for 64 bits, that is [`Error::Overflow`].
@@ -153,7 +181,7 @@ impl Counter {
                 Counts::from_pairs(&plan, &walk::count(&plan, self.lanes, watcher)?)
             }
             Method::Join(plan) => self.join(*plan, watcher)?,
-            Method::Sweeping(sweeps) => sweeps.run(means)?.swap_remove(0),
+            Method::Sweeping(sweeps) => self.sweep(sweeps, means)?.swap_remove(0),
         };
         let tours = u64::try_from(counts.tours().total()).unwrap_or(u64::MAX);
         watcher.progress(Progress::new(1.0, tours));
@@ -176,7 +204,9 @@ impl Counter {
             all.push(counter.count_exact(question, &part)?);
         }
         all.reverse();
-        all.extend(nested.map(|sweeps| sweeps.run(means)).transpose()?.into_iter().flatten());
+        all.extend(
+            nested.map(|sweeps| self.sweep(sweeps, means)).transpose()?.into_iter().flatten(),
+        );
         watcher.progress(Progress::new(1.0, 0));
         Ok(all)
     }
@@ -228,9 +258,18 @@ impl Counter {
         }
     }
 
-    fn means<'a>(&self, watcher: &'a dyn Watcher) -> Means<'a> {
+    fn sweep(&self, sweeps: Sweeps, means: Means) -> Result<Vec<Counts<BigUint>>, Error> {
+        sweeps.run(means, self.open_scratch(None)?.as_ref())
+    }
+
+    pub(crate) fn open_scratch(&self, name: Option<u32>) -> Result<Option<Scratch>, Error> {
+        self.scratch.as_deref().map(|parent| Scratch::open(parent, name)).transpose()
+    }
+
+    pub(crate) fn means<'a>(&self, watcher: &'a dyn Watcher) -> Means<'a> {
         let radix = if self.has_tiny_limbs { Radix::TINY } else { Radix::FULL };
-        Means { bytes: memory::cache_size(self.cache_size), lanes: self.lanes, radix, watcher }
+        let (bytes, has_scratch) = (memory::cache_size(self.cache_size), self.scratch.is_some());
+        Means { bytes, lanes: self.lanes, radix, width: self.width, has_scratch, watcher }
     }
 
     fn join(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<Counts<BigUint>, Error> {

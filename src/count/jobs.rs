@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{By, Counts};
+use super::{By, Counts, Rows};
 use crate::board::{Board, Colour, Colouring, Motion, Square, SquareMap};
 use crate::error::Error;
 use crate::question::{Kind, Question};
-use crate::sweep::{Ends, Job, Sums, early_squares};
+use crate::sweep::{Ends, Job, Modulus, Sums, early_squares};
 
 /// The jobs that answer one question.
 pub(super) struct Jobs {
-    question: Question,
+    pub(super) rows: Rows,
     pub(super) jobs: Vec<Job>,
     shape: Shape,
-    by: By,
 }
 
 /// How the paths from different starts share sweeps. Each way needs less memory than the one
@@ -64,14 +63,14 @@ impl Jobs {
         } else {
             (Shape::EachOther, vec![each_other(question)?])
         };
-        Ok(Self { question: question.clone(), jobs, shape, by })
+        Ok(Self { rows: Rows { question: question.clone(), by }, jobs, shape })
     }
 
-    /// The counts, from the sums of each job.
-    pub(super) fn counts(&self, sums: &[Sums]) -> Counts<BigUint> {
-        let question = &self.question;
+    /// The counts, from the sums of each job. With a modulus, both are right only modulo that.
+    pub(super) fn counts(&self, sums: &[Sums], modulus: Option<Modulus>) -> Counts<BigUint> {
+        let question = &self.rows.question;
         match &self.shape {
-            Shape::Free(classes) => self.free_counts(classes, sums),
+            Shape::Free(classes) => self.free_counts(classes, sums, modulus),
             Shape::Anchored => {
                 // Where one kind is asked for, the other is dropped.
                 let tours = [&sums[0], &sums[sums.len() - 1]].map(|sums| sums.total.clone());
@@ -91,11 +90,19 @@ impl Jobs {
         }
     }
 
-    fn free_counts(&self, classes: &[Vec<Square>], sums: &[Sums]) -> Counts<BigUint> {
-        let (question, closed) = (&self.question, &sums[0].total * 2_u8);
-        let split = |all: &BigUint, closed: &BigUint| [all - closed, closed.clone()];
+    fn free_counts(
+        &self,
+        classes: &[Vec<Square>],
+        sums: &[Sums],
+        modulus: Option<Modulus>,
+    ) -> Counts<BigUint> {
+        let (question, closed) = (&self.rows.question, &sums[0].total * 2_u8);
+        let split = |all: &BigUint, closed: &BigUint| {
+            // The residue of all the tours may be less than that of the closed ones.
+            [all + closed * modulus.map_or(0, Modulus::get) - closed, closed.clone()]
+        };
         match &sums[1..] {
-            [] if self.by == By::Board => {
+            [] if self.rows.by == By::Board => {
                 Counts::from_totals(question, [BigUint::ZERO, closed * question.starts().count()])
             }
             [] => Counts::from_starts(question, |_| [BigUint::ZERO, closed.clone()]),
@@ -116,9 +123,9 @@ impl Jobs {
 
     /// Carries each job's paths from its anchor to every square that the motions reach from there.
     fn by_ends(&self, motions: &[Motion], sums: &[Sums]) -> BTreeMap<(Square, Square), BigUint> {
-        let (board, mut by_ends) = (self.question.board(), BTreeMap::new());
+        let (board, mut by_ends) = (self.rows.question.board(), BTreeMap::new());
         let (starts, mut unreached): (Vec<Square>, _) =
-            (self.question.starts().collect(), board.square_set());
+            (self.rows.question.starts().collect(), board.square_set());
         for (job, sums) in self.jobs.iter().zip(sums) {
             let anchor =
                 job.ends.iter().filter_map(|ends| ends.anchor).filter(|&a| unreached.remove(a));

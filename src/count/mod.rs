@@ -5,10 +5,15 @@ pub(crate) mod clued;
 mod counter;
 mod counts;
 mod distinct;
+mod forecast;
 mod jobs;
 mod lengths;
+mod passes;
+mod rows;
 mod sweeps;
 
-pub use choice::Forecast;
 pub use counter::{By, Counter, Engine};
 pub use counts::{Counts, Tours};
+pub use forecast::Forecast;
+pub(crate) use passes::Passes;
+pub(crate) use rows::Rows;

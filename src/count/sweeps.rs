@@ -7,7 +7,10 @@ use super::{By, Counts, Engine, Forecast, lengths};
 use crate::board::Board;
 use crate::error::Error;
 use crate::question::{Kind, Question};
-use crate::sweep::{Job, Means, Schedule, Sums, log_tours, refusal, require_few_squares};
+use crate::sweep::{
+    Crossing, Job, Means, Moduli, Modulus, Schedule, Scratch, Sums, Width, log_tours, refusal,
+    require_few_squares,
+};
 use crate::watch::Progress;
 
 /// A board with more squares than this has too many starts to take a sweep for each.
@@ -17,102 +20,170 @@ const MOST_PARTED: usize = 256;
 pub(super) struct Sweeps {
     questions: Vec<Jobs>,
     sweeps: Vec<Sweep>,
-    /// The memory of the schedules that are kept.
-    list_bytes: usize,
-    forecast: Forecast,
+    /// None if one round of the sweeps counts in full. Otherwise there is a round for each.
+    pub(super) moduli: Option<Moduli>,
+    /// Whether every schedule has room to stay in memory. If not, each is made when its turn comes.
+    keeps_schedules: bool,
+    /// Of one round.
+    round: Forecast,
+    /// The bytes of the widest layer.
+    pub(super) widest: f64,
 }
 
 struct Sweep {
     job: Job,
-    work: f64,
-    /// None if it would take too much memory to keep, and must be made again.
+    seconds: f64,
     schedule: Option<Schedule>,
 }
 
 impl Sweeps {
+    /// In full if that fits, and else in residues.
     pub(super) fn new(question: &Question, by: By, means: Means) -> Result<Self, Error> {
-        let board = question.board();
-        require_few_squares(board, means)?;
-        let ends = match (question.end(), question.kind()) {
-            (None, Kind::All | Kind::Open) if by == By::Ends => board.square_count() / 2,
-            _ => 1,
-        };
-        require_room(
-            board,
-            if by == By::Board { 1 } else { question.starts().count() * ends },
-            log_count(board),
-            means,
-        )?;
-        let with = |starts: Starts| {
-            let jobs = Jobs::new(question, by, starts)?;
-            Self::of(jobs.jobs.clone(), vec![jobs], means)
-        };
+        require_rows(question, by, means)?;
         let is_free = question.played().is_none() && question.end().is_none() && by != By::Ends;
-        let can_part =
-            is_free && question.kind() != Kind::Closed && question.starts().nth(1).is_some();
-        let mut outcome = with(Starts::Together);
-        for starts in [Starts::EarlyTogether, Starts::Apart] {
+        let can_part = is_free
+            && question.kind() != Kind::Closed
+            && question.starts().nth(1).is_some()
+            && question.board().square_count() <= MOST_PARTED;
+        narrowing(means, |widths, means| {
+            let with = |starts: Starts| Self::one(Jobs::new(question, by, starts)?, widths, means);
             // Parting the starts saves a few times the memory at most, and takes a sweep for each.
             let is_near = |log10_bytes: f64| log10_bytes < (8.0 * means.bytes as f64).log10();
-            match outcome {
-                Err(Error::TooWide { log10_bytes, .. })
-                    if can_part && is_near(log10_bytes) && board.square_count() <= MOST_PARTED =>
-                {
-                    outcome = with(starts);
+            let part = |outcome, starts: Starts| match outcome {
+                Err(Error::TooWide { log10_bytes, .. }) if can_part && is_near(log10_bytes) => {
+                    with(starts)
                 }
-                _ => break,
-            }
-        }
-        outcome
+                _ => outcome,
+            };
+            [Starts::EarlyTogether, Starts::Apart].into_iter().fold(with(Starts::Together), part)
+        })
     }
 
     /// One set of sweeps for the totals of all the questions, if their boards allow it.
     pub(super) fn nested(questions: &[Question], means: Means) -> Result<Option<Self>, Error> {
-        let Some((nest, last)) = lengths::nest(questions, means)?.zip(questions.last()) else {
-            return Ok(None);
-        };
-        require_room(last.board(), questions.len(), log_count(last.board()), means)?;
-        Self::of(nest.jobs, nest.questions, means).map(Some)
+        narrowing(means, |widths, means| {
+            let Some((nest, last)) = lengths::nest(questions, means)?.zip(questions.last()) else {
+                return Ok(None);
+            };
+            require_room(last.board(), questions.len(), log_count(last.board()), means)?;
+            Self::of(nest.jobs, nest.questions, widths, means).map(Some)
+        })
+    }
+
+    /// The sweeps of one question, in the first of these widths that needs no disk, or in the last.
+    pub(super) fn one(jobs: Jobs, widths: &[Width], means: Means) -> Result<Self, Error> {
+        Self::of(jobs.jobs.clone(), vec![jobs], widths, means)
     }
 
     /// The last job is the largest, so it is the first to be scheduled, and to be run.
-    fn of(jobs: Vec<Job>, questions: Vec<Jobs>, means: Means) -> Result<Self, Error> {
+    fn of(
+        jobs: Vec<Job>,
+        questions: Vec<Jobs>,
+        widths: &[Width],
+        means: Means,
+    ) -> Result<Self, Error> {
         means.watcher.progress(Progress::exact(0.0));
-        let mut forecast = Forecast { passes: jobs.len(), ..Forecast::unknown(Engine::Sweep) };
-        let (mut sweeps, mut list_bytes) = (Vec::<Sweep>::new(), 0);
-        let (mut states, mut bytes) = (0.0, 0.0_f64);
+        let (mut means, board) =
+            (Means { width: widths[widths.len() - 1], ..means }, jobs[0].board.clone());
+        let (mut sweeps, mut round) = (Vec::<Sweep>::new(), Forecast::unknown(Engine::Sweep));
+        let (mut list_bytes, mut bits, mut widest, mut keeps_schedules) = (0, 0, 0.0_f64, true);
+        let is_alone = jobs.len() == 1;
         for job in jobs.into_iter().rev() {
             let schedule = Schedule::new(&job, means)?;
-            (states, bytes) = (states + schedule.states(), bytes.max(schedule.bytes()));
-            // The first to run has its lists in its own bytes, and they go when it ends.
-            list_bytes += if sweeps.is_empty() { 0 } else { schedule.list_bytes() };
-            sweeps.push(Sweep { job, work: schedule.work(), schedule: Some(schedule) });
-            if bytes + 2.0 * list_bytes as f64 > means.bytes as f64 {
+            let fits = |&width: &Width| {
+                schedule.cost(Means { width, has_scratch: false, ..means }).is_ok()
+            };
+            if sweeps.is_empty() {
+                means.width =
+                    widths[..widths.len() - 1].iter().copied().find(fits).unwrap_or(means.width);
+            }
+            let (cost, is_exact) = (schedule.cost(means)?, means.width == Width::Exact);
+            bits = if is_exact { 0 } else { bits.max(schedule.most_bits(means)?) };
+            widest = widest.max(schedule.widest(means.width));
+            round = round.plus(Forecast::of_pass(schedule.states(), &cost));
+            // The first has its lists in its own bytes. Unless it runs again, they go when it ends.
+            list_bytes +=
+                if sweeps.is_empty() && (is_exact || is_alone) { 0 } else { schedule.list_bytes() };
+            sweeps.push(Sweep { job, seconds: cost.work / 1e9, schedule: Some(schedule) });
+            keeps_schedules &=
+                round.memory.unwrap_or(0) + 2 * list_bytes as u64 <= means.bytes as u64;
+            if !keeps_schedules {
                 sweeps[1..].iter_mut().for_each(|sweep| sweep.schedule = None);
-                list_bytes = 0;
             }
         }
-        forecast.seconds = sweeps.iter().map(|sweep| sweep.work).sum::<f64>() / 1e9;
-        (forecast.states, forecast.memory) =
-            (Some(states as u64), Some(bytes as u64 + list_bytes as u64));
-        Ok(Self { questions, sweeps, list_bytes, forecast })
+        round.memory =
+            round.memory.map(|bytes| bytes + if keeps_schedules { list_bytes as u64 } else { 0 });
+        let bits = questions.iter().map(|jobs| jobs.rows.most_bits(bits)).max().unwrap_or(0);
+        let moduli = Moduli::new(means.width, bits);
+        if moduli.is_none() && means.width != Width::Exact {
+            // Narrow residues have too few moduli for counts of tens of thousands of bits.
+            return Err(refusal(&board, (2.0 * means.bytes as f64).ln(), means));
+        }
+        Ok(Self { questions, sweeps, moduli, keeps_schedules, round, widest })
     }
 
     pub(super) fn forecast(&self) -> Forecast {
-        self.forecast
+        self.round.times(self.moduli.as_ref().map_or(1, |moduli| moduli.list().len()))
     }
 
     /// The counts of each question.
-    pub(super) fn run(self, means: Means) -> Result<Vec<Counts<BigUint>>, Error> {
-        let means = Means { bytes: means.bytes.saturating_sub(self.list_bytes), ..means };
+    pub(super) fn run(
+        mut self,
+        means: Means,
+        scratch: Option<&Scratch>,
+    ) -> Result<Vec<Counts<BigUint>>, Error> {
         means.watcher.progress(Progress::exact(0.0));
-        let (whole, mut done, mut sums) = (self.forecast.seconds * 1e9, 0.0, Vec::new());
-        for Sweep { job, work, schedule } in self.sweeps {
-            let schedule = schedule.map_or_else(|| Schedule::new(&job, means), Ok)?;
-            let report =
-                |part: f64| means.watcher.progress(Progress::exact((done + part) / whole.max(1.0)));
-            sums.push(schedule.run(means, &report)?);
-            done += work;
+        let (crossing, tell) = (Crossing { scratch, ..Crossing::default() }, |share| {
+            means.watcher.progress(Progress::exact(share))
+        });
+        let Some(moduli) = self.moduli.clone() else { return self.round(means, crossing, &tell) };
+        let mut residues = Vec::new();
+        for (done, &modulus) in moduli.list().iter().enumerate() {
+            let report = |part: f64| tell((done as f64 + part) / moduli.list().len() as f64);
+            residues.push(self.residues(modulus, means, crossing, &report)?);
+        }
+        let mut numbers = moduli.join(&residues)?.into_iter();
+        let counts =
+            |jobs: &Jobs| jobs.rows.counts(numbers.by_ref().take(jobs.rows.len()).collect());
+        Ok(self.questions.iter().map(counts).collect())
+    }
+
+    /// The numbers of the rows of each question in turn, modulo `modulus`.
+    pub(super) fn residues(
+        &mut self,
+        modulus: Modulus,
+        means: Means,
+        crossing: Crossing,
+        report: &(dyn Fn(f64) + Sync),
+    ) -> Result<Vec<u64>, Error> {
+        let means = Means { width: modulus.width(), ..means };
+        let all = self.round(means, Crossing { modulus: Some(modulus), ..crossing }, report)?;
+        let numbers =
+            self.questions.iter().zip(&all).flat_map(|(jobs, own)| jobs.rows.numbers(own));
+        Ok(numbers.map(|number| modulus.reduce(&number)).collect())
+    }
+
+    /// Runs each sweep once. `report` hears what share of that is done.
+    fn round(
+        &mut self,
+        means: Means,
+        crossing: Crossing,
+        report: &(dyn Fn(f64) + Sync),
+    ) -> Result<Vec<Counts<BigUint>>, Error> {
+        let (whole, mut done, mut sums) = (self.round.seconds.max(1e-9), 0.0, Vec::new());
+        for index in 0..self.sweeps.len() {
+            let own = self.sweeps[index].schedule.take();
+            let others = self.sweeps.iter().flat_map(|sweep| &sweep.schedule);
+            let bytes = means.bytes.saturating_sub(others.map(Schedule::list_bytes).sum());
+            let (means, sweep) = (Means { bytes, ..means }, &mut self.sweeps[index]);
+            let (schedule, seconds) =
+                (own.map_or_else(|| Schedule::new(&sweep.job, means), Ok)?, sweep.seconds);
+            sums.push(
+                schedule.run(means, crossing, &|part| report((done + part * seconds) / whole))?,
+            );
+            sweep.schedule =
+                (self.keeps_schedules && crossing.modulus.is_some()).then_some(schedule);
+            done += seconds;
         }
         sums.reverse();
         let counts = |(index, jobs): (usize, &Jobs)| {
@@ -120,10 +191,33 @@ impl Sweeps {
                 Some(total) => Sums { total: total.clone(), ..Sums::default() },
                 None => sums.clone(),
             };
-            jobs.counts(&Vec::from_iter(sums.iter().map(own)))
+            jobs.counts(&Vec::from_iter(sums.iter().map(own)), crossing.modulus)
         };
         Ok(self.questions.iter().enumerate().map(counts).collect())
     }
+}
+
+/// What `plan` makes with counts in full, or if those do not fit in memory, with residues.
+fn narrowing<T>(
+    means: Means,
+    plan: impl Fn(&[Width], Means) -> Result<T, Error>,
+) -> Result<T, Error> {
+    match plan(&[means.width], Means { has_scratch: false, ..means }) {
+        Err(Error::TooWide { .. }) => plan(&Width::RESIDUES, means),
+        outcome => outcome,
+    }
+}
+
+/// Refuses a question whose very squares or rows are too many.
+pub(super) fn require_rows(question: &Question, by: By, means: Means) -> Result<(), Error> {
+    let board = question.board();
+    require_few_squares(board, means)?;
+    let ends = match (question.end(), question.kind()) {
+        (None, Kind::All | Kind::Open) if by == By::Ends => board.square_count() / 2,
+        _ => 1,
+    };
+    let rows = if by == By::Board { 1 } else { question.starts().count() * ends };
+    require_room(board, rows, log_count(board), means)
 }
 
 /// About the natural logarithm of a board's tours.

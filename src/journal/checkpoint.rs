@@ -1,27 +1,25 @@
 //! A count that records its work as it goes.
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::fmt::{self, Debug};
+use std::path::Path;
 
 use num_bigint::BigUint;
 
-use super::read::{self, Loaded};
-use super::{Journal, Shard, io_error, locked, refusal, write};
-use crate::count::{By, Counter, Counts};
+use super::log::Log;
+use super::plan::Plan;
+use super::run::Run;
+use super::{Journal, LIMIT, ROWS, Shard, refusal, write};
+use crate::count::{By, Counter, Counts, Engine, Forecast, Passes, Rows, clued};
 use crate::error::Error;
 use crate::question::Question;
-use crate::search::join::{Run, Task};
-use crate::search::tally::Tally;
-use crate::watch::Watcher;
+use crate::search::plan::Plan as Pairs;
+use crate::watch::{Unwatched, Watcher};
 
-/// A killed process loses no record. A power cut can lose those written since the last sync.
-const SYNC_EVERY: Duration = Duration::from_secs(1);
-
-/// A count, or one [`Shard`] of it, that is recorded in a file and can be resumed from there. It
-/// always uses [`Engine::Join`](crate::Engine). The file is locked while this value lives.
+/// A count, or one [`Shard`] of it, that is recorded in a file and can be resumed from there. The
+/// file is locked while this value lives.
+///
+/// A new file uses [`Engine::Sweep`] if the counter names it, or if it is [`Engine::Auto`] and the
+/// board has more than 64 squares. Any other uses [`Engine::Join`].
 ///
 /// ```
 /// use destrier::{Board, Checkpoint, Counter, Question, Shard, Unwatched};
@@ -35,13 +33,12 @@ const SYNC_EVERY: Duration = Duration::from_secs(1);
 /// assert_eq!(destrier::merge(&files)?.tours().total(), 1728);
 /// # Ok::<(), destrier::Error>(())
 /// ```
-#[derive(Debug)]
 pub struct Checkpoint {
-    path: PathBuf,
-    file: File,
+    log: Log,
     journal: Journal,
-    seal: u32,
     counter: Counter,
+    /// The schedules that a new plan was made from.
+    passes: Option<Passes>,
 }
 
 impl Checkpoint {
@@ -53,27 +50,66 @@ impl Checkpoint {
         shard: Shard,
         counter: &Counter,
     ) -> Result<Self, Error> {
-        let (path, fresh) = (path.as_ref(), Journal::new(question, counter.by == By::Ends, shard)?);
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(refusal(path, "is not a plain file, so it cannot hold a checkpoint"));
-        }
-        let file = File::options().read(true).append(true).create(true).open(path);
-        let mut file = file.map_err(io_error(path))?;
-        locked(path, file.try_lock())?;
-        let (bytes, (header, seal)) = (read::bytes(path, &file)?, fresh.header());
-        let (journal, seal) = if let Some(unwritten) = header.as_bytes().strip_prefix(&bytes[..]) {
-            file.write_all(unwritten).and_then(|()| file.sync_all()).map_err(io_error(path))?;
-            (fresh, seal)
-        } else {
-            let Loaded { journal, seal, whole } = read::load(path, &bytes)?;
-            journal.check_serves(&fresh).map_err(|problem| refusal(path, problem))?;
-            if whole < bytes.len() as u64 {
-                let writable = File::options().write(true).open(path);
-                writable.and_then(|file| file.set_len(whole)).map_err(io_error(path))?;
+        Self::open_watched(path, question, shard, counter, &Unwatched)
+    }
+
+    /// The same as [`Self::open`]. Planning a wide sweep can take minutes, and `watcher` can stop it.
+    pub fn open_watched(
+        path: impl AsRef<Path>,
+        question: &Question,
+        shard: Shard,
+        counter: &Counter,
+        watcher: &dyn Watcher,
+    ) -> Result<Self, Error> {
+        let (path, rows) = (path.as_ref(), sweep_rows(question, counter)?);
+        let (plan, passes) = match rows {
+            _ if Log::has_plan(path)? => (None, None),
+            None => (Some(Plan::of_join(question, counter.by, shard)?), None),
+            Some(rows) => {
+                let passes = Passes::new(&rows, None, counter.means(watcher))?;
+                let own_tasks = passes.moduli.list().len().div_ceil(shard.of() as usize);
+                // Half is left for the header, and for records that two runs both write.
+                if own_tasks * rows.len() * " 18446744073709551615".len() > LIMIT / 2 {
+                    return Err(refusal(path, "could not hold so many rows; use more shards"));
+                }
+                (Some(Plan::Sweep(rows.into(), passes.moduli.clone())), Some(passes))
             }
-            (journal, seal)
         };
-        Ok(Self { path: path.to_owned(), file, journal, seal, counter: counter.clone() })
+        let fresh = plan.map(|plan| Journal::new(plan, shard));
+        let (log, journal) =
+            Log::open(path, fresh, |found| found.check_serves(question, counter.by, shard))?;
+        // Another process may have written another plan in the meantime.
+        let passes = passes.filter(|passes| match &journal.plan {
+            Plan::Sweep(rows, moduli) => (&passes.rows, &passes.moduli) == (rows, moduli),
+            Plan::Join(..) => false,
+        });
+        Ok(Self { log, journal, counter: counter.clone(), passes })
+    }
+
+    /// What a new checkpoint of this question would take, in all its shards together.
+    pub fn forecast(
+        question: &Question,
+        counter: &Counter,
+        watcher: &dyn Watcher,
+    ) -> Result<Forecast, Error> {
+        let means = counter.means(watcher);
+        match sweep_rows(question, counter)? {
+            Some(rows) => Ok(Passes::new(&rows, None, means)?.forecast(means)),
+            None => question.board().require_exhaustive().map(|()| Forecast::unknown(Engine::Join)),
+        }
+    }
+
+    /// The engine that the file's plan is for.
+    pub fn engine(&self) -> Engine {
+        match self.journal.plan {
+            Plan::Join(..) => Engine::Join,
+            Plan::Sweep(..) => Engine::Sweep,
+        }
+    }
+
+    /// False if the file system has no locks, so that another process could be doing the same work.
+    pub fn is_locked(&self) -> bool {
+        self.log.is_locked
     }
 
     /// How many tasks this shard has.
@@ -93,58 +129,50 @@ impl Checkpoint {
 
     /// The same as [`Self::run`], for counts of any size.
     pub fn run_exact(self, watcher: &dyn Watcher) -> Result<Option<Counts<BigUint>>, Error> {
-        let Journal { plan, done, shard, .. } = &self.journal;
-        let left = self.journal.own_tasks().filter(|(index, _)| !done.contains_key(index));
-        let (indices, tasks): (Vec<usize>, Vec<&Task>) = left.unzip();
-        let tally = Tally::new(plan);
-        self.journal.tally_into(&tally);
-        let log = Mutex::new(Log { file: &self.file, synced: Instant::now(), failure: None });
-        let record = |task: usize, paths: u128| {
-            let line = write::record(self.seal, indices[task], paths);
-            let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
-            log.append(&line).map_err(io_error(&self.path))
-        };
-        let run = Run { plan, tasks, tally: &tally, record: &record };
-        let outcome = run.count(self.counter.lanes, self.counter.cache_size, watcher);
-        outcome.and(self.file.sync_data().map_err(io_error(&self.path)))?;
-        Ok((*shard == Shard::WHOLE).then(|| Counts::from_pairs(plan, &tally)))
+        let Self { log, journal, counter, passes } = self;
+        let run = Run { log, journal: &journal, counter: &counter, watcher };
+        match &journal.plan {
+            Plan::Join(pairs, tasks) => run.join(pairs, tasks),
+            Plan::Sweep(rows, moduli) => run.sweep(rows, moduli, passes),
+        }
     }
+}
+
+impl Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint").field("log", &self.log).finish_non_exhaustive()
+    }
+}
+
+/// The rows of a new plan, if it is one for the sweep.
+fn sweep_rows(question: &Question, counter: &Counter) -> Result<Option<Rows>, Error> {
+    /// On a board of up to so many squares, closed tours cost no more by start than in total.
+    const MOST_FREE_STARTS: usize = 4096;
+    let board = question.board();
+    if clued::applies(question) {
+        return Err(Error::OutOfReach { problem: "a checkpoint cannot hold clues".to_owned() });
+    }
+    let has_free_starts = Pairs::can_pivot(question) && board.square_count() <= MOST_FREE_STARTS;
+    let by = if has_free_starts { counter.by.max(By::Start) } else { counter.by };
+    let is_swept = counter.engine == Engine::Sweep
+        || counter.engine == Engine::Auto && board.require_exhaustive().is_err();
+    Ok(is_swept.then(|| Rows { question: question.clone(), by }))
 }
 
 impl Journal {
-    /// Whether this journal answers what `wanted` would, by whatever plan.
-    fn check_serves(&self, wanted: &Self) -> Result<(), String> {
-        if self.plan.question() != wanted.plan.question() {
+    /// Whether this journal answers what is wanted, by whatever plan.
+    fn check_serves(&self, question: &Question, by: By, shard: Shard) -> Result<(), String> {
+        let word = |by: By| ROWS.iter().find(|(own, _)| *own == by).map_or("", |(_, word)| word);
+        if self.plan.question() != question {
             let question = write::question_lines(self.plan.question()).join(", ");
             Err(format!("belongs to another question ({question}); name another file"))
-        } else if self.shard != wanted.shard {
-            Err(format!("holds shard {}, not {}; name another file", self.shard, wanted.shard))
-        } else if self.plan.is_pivoted() && !wanted.plan.is_pivoted() {
-            Err("counts closed tours by start, not by ends; name another file".to_owned())
+        } else if self.shard != shard {
+            Err(format!("holds shard {}, not {shard}; name another file", self.shard))
+        } else if self.plan.by() < by {
+            let [held, wanted] = [self.plan.by(), by].map(word);
+            Err(format!("counts the tours by {held}, not by {wanted}; name another file"))
         } else {
             Ok(())
         }
-    }
-}
-
-struct Log<'a> {
-    file: &'a File,
-    synced: Instant,
-    failure: Option<io::ErrorKind>,
-}
-
-impl Log<'_> {
-    /// After a failure nothing more is written, so a torn record can only be the last.
-    fn append(&mut self, line: &str) -> io::Result<()> {
-        if let Some(kind) = self.failure {
-            return Err(kind.into());
-        }
-        let written = self.file.write_all(line.as_bytes());
-        written.inspect_err(|error| self.failure = Some(error.kind()))?;
-        if self.synced.elapsed() >= SYNC_EVERY {
-            self.file.sync_data()?;
-            self.synced = Instant::now();
-        }
-        Ok(())
     }
 }

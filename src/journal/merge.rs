@@ -9,7 +9,6 @@ use num_bigint::BigUint;
 use super::{Journal, io_error, locked, read, refusal};
 use crate::count::Counts;
 use crate::error::Error;
-use crate::search::tally::Tally;
 
 /// The counts held by the files of every shard of one count. It checks that they share one plan,
 /// and that each of its tasks is there exactly once.
@@ -25,11 +24,13 @@ pub fn merge_exact(
     let first_path =
         paths.next().ok_or_else(|| Error::Incomplete { gaps: "no file is given".to_owned() })?;
     let first = load(&first_path)?;
-    let tally = Tally::new(&first.plan);
+    let mut all = BTreeMap::new();
     let (mut given, mut gaps): (BTreeMap<u32, PathBuf>, Vec<String>) = Default::default();
     let mut add = |path: &Path, journal: &Journal| {
         let (shard, done, tasks) = (journal.shard, journal.done.len(), journal.own_tasks().count());
-        if !journal.has_plan_of(&first) {
+        if (&journal.plan, &journal.owners, shard.of())
+            != (&first.plan, &first.owners, first.shard.of())
+        {
             return Err(refusal(path, format!("has another plan than {}", first_path.display())));
         } else if let Some(other) = given.insert(shard.number(), path.to_owned()) {
             return Err(refusal(path, format!("holds shard {shard}, as {} does", other.display())));
@@ -37,7 +38,7 @@ pub fn merge_exact(
             let path = path.display();
             gaps.push(format!("shard {shard} in {path} is unfinished ({done} of {tasks} tasks)"));
         }
-        journal.tally_into(&tally);
+        all.extend(journal.done.clone());
         Ok(())
     };
     add(&first_path, &first)?;
@@ -51,7 +52,7 @@ pub fn merge_exact(
         several => gaps.push(format!("shards {} of {of} are missing", several.join(", "))),
     }
     if gaps.is_empty() {
-        Ok(Counts::from_pairs(&first.plan, &tally))
+        first.plan.counts(&all)
     } else {
         Err(Error::Incomplete { gaps: gaps.join("; ") })
     }
@@ -61,13 +62,4 @@ fn load(path: &Path) -> Result<Journal, Error> {
     let file = File::open(path).map_err(io_error(path))?;
     locked(path, file.try_lock_shared())?;
     Ok(read::load(path, &read::bytes(path, &file)?)?.journal)
-}
-
-impl Journal {
-    fn has_plan_of(&self, other: &Self) -> bool {
-        self.plan.question() == other.plan.question()
-            && self.plan.is_pivoted() == other.plan.is_pivoted()
-            && self.plan.pairs() == other.plan.pairs()
-            && (&self.tasks, self.shard.of()) == (&other.tasks, other.shard.of())
-    }
 }

@@ -3,8 +3,11 @@
 //! `docs/checkpoint-format.md` is the contract. Every later release must open these files.
 
 mod checkpoint;
+mod log;
 mod merge;
+mod plan;
 mod read;
+mod run;
 mod shard;
 mod write;
 
@@ -17,55 +20,46 @@ use std::fs::TryLockError;
 use std::io;
 use std::path::Path;
 
+use self::plan::Plan;
+use crate::count::By;
 use crate::error::Error;
-use crate::question::{Kind, Question};
-use crate::search::join::{self, Task};
-use crate::search::plan::Plan;
-use crate::search::tally::{Found, Tally};
+use crate::question::Kind;
 
 const SIGNATURE: &str = "destrier checkpoint";
-/// The latest format. The first has only the flat knight, in a rectangle of up to 64 places.
+/// The latest format. The first has only `join`, for the flat knight in up to 64 places.
 const VERSION: u32 = 2;
 const KINDS: [(Kind, &str); 3] =
     [(Kind::All, "all"), (Kind::Open, "open"), (Kind::Closed, "closed")];
+const ROWS: [(By, &str); 3] = [(By::Board, "board"), (By::Start, "start"), (By::Ends, "ends")];
+/// The most bytes of a file.
+const LIMIT: usize = 64 << 20;
 
 /// What one file says.
 #[derive(Debug)]
 struct Journal {
     plan: Plan,
-    /// Every task of the count, each with the number of the shard that does it.
-    tasks: Vec<(Task, u32)>,
+    /// For every task of the count, the number of the shard that does it.
+    owners: Vec<u32>,
     shard: Shard,
-    /// The paths of each finished task, by its index.
-    done: BTreeMap<usize, u128>,
+    /// The numbers that each finished task found, by its index.
+    done: BTreeMap<usize, Vec<u128>>,
 }
 
 impl Journal {
-    /// A new count. Its plan depends on nothing but the arguments.
-    fn new(question: &Question, by_ends: bool, shard: Shard) -> Result<Self, Error> {
-        let mut plan = Plan::new(question, by_ends)?;
-        let tasks = join::split(&mut plan, 4096.max(4 * shard.of() as usize));
-        // Dealing tasks singly evens out the shards. Runs of related ones would save little, since
-        // nearly all tasks share their later states.
-        let shards = (1..=shard.of()).cycle();
-        Ok(Self {
-            plan,
-            tasks: tasks.into_iter().zip(shards).collect(),
-            shard,
-            done: BTreeMap::new(),
-        })
+    /// A count with nothing done. Dealing its tasks singly evens out the shards. Runs of related
+    /// ones would save `join` little, since nearly all its tasks share their later states.
+    fn new(plan: Plan, shard: Shard) -> Self {
+        let owners = (1..=shard.of()).cycle().take(plan.tasks()).collect();
+        Self { plan, owners, shard, done: BTreeMap::new() }
     }
 
-    /// This shard's tasks, with their indices.
-    fn own_tasks(&self) -> impl Iterator<Item = (usize, &Task)> {
-        let own = self.tasks.iter().enumerate().filter(|(_, task)| task.1 == self.shard.number());
-        own.map(|(index, (task, _))| (index, task))
+    /// The indices of this shard's tasks.
+    fn own_tasks(&self) -> impl Iterator<Item = usize> {
+        (0..self.owners.len()).filter(|&index| self.owners[index] == self.shard.number())
     }
 
-    fn tally_into(&self, tally: &Tally) {
-        for (&index, &paths) in &self.done {
-            tally.add(self.tasks[index].0.pair, Found { paths, nodes: 0 });
-        }
+    fn tasks_left(&self) -> Vec<usize> {
+        self.own_tasks().filter(|index| !self.done.contains_key(index)).collect()
     }
 }
 
@@ -77,10 +71,10 @@ fn io_error(path: &Path) -> impl Fn(io::Error) -> Error {
     |cause| Error::Io { path: path.to_owned(), cause }
 }
 
-/// Some cluster file systems have no locks, and a count must still run there.
-fn locked(path: &Path, attempt: Result<(), TryLockError>) -> Result<(), Error> {
+/// Whether the lock was had. Some cluster file systems have none, and a count must still run there.
+fn locked(path: &Path, attempt: Result<(), TryLockError>) -> Result<bool, Error> {
     match attempt {
         Err(TryLockError::WouldBlock) => Err(refusal(path, "is in use by another process")),
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+        attempt => Ok(attempt.is_ok()),
     }
 }

@@ -5,15 +5,16 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Journal, KINDS, SIGNATURE, Shard, VERSION, io_error, refusal, write};
+use super::plan::Plan;
+use super::{Journal, KINDS, LIMIT, ROWS, SIGNATURE, Shard, VERSION, io_error, refusal, write};
 use crate::board::{Board, Square};
+use crate::count::Rows;
 use crate::error::Error;
 use crate::graph::{Cell, Layout};
 use crate::question::Question;
 use crate::search::join::Task;
-use crate::search::plan::{Pair, Plan};
-
-const LIMIT: u64 = 64 << 20;
+use crate::search::plan::{Pair, Plan as Pairs};
+use crate::sweep::Moduli;
 
 /// A file's journal, and what is needed to go on writing it.
 pub(super) struct Loaded {
@@ -26,13 +27,19 @@ pub(super) struct Loaded {
 
 pub(super) fn bytes(path: &Path, file: &File) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    if file.metadata().map_err(io_error(path))?.len() <= LIMIT {
-        file.take(LIMIT + 1).read_to_end(&mut bytes).map_err(io_error(path))?;
-        if bytes.len() as u64 <= LIMIT {
+    if file.metadata().map_err(io_error(path))?.len() <= LIMIT as u64 {
+        file.take(LIMIT as u64 + 1).read_to_end(&mut bytes).map_err(io_error(path))?;
+        if bytes.len() <= LIMIT {
             return Ok(bytes);
         }
     }
     Err(refusal(path, format!("is no checkpoint: it is past the limit of {} MiB", LIMIT >> 20)))
+}
+
+/// Whether the header goes on to the end of its last line.
+pub(super) fn is_sealed(bytes: &[u8]) -> bool {
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    lines.any(|line| line.starts_with(b"sealed ") && line.ends_with(b"\n"))
 }
 
 pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
@@ -47,7 +54,9 @@ pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
     let records = rest.strip_prefix(&format!("sealed {seal:08x}\n"));
     let records = records.ok_or_else(|| damaged("its plan is cut short or was changed"))?;
     let mut journal = parse_header(header).ok_or_else(|| damaged("its plan makes no sense"))?;
-    let mut whole = bytes.len();
+    // Without locks, two runs may both have begun the file.
+    let (mut whole, records) =
+        (bytes.len(), records.replace(&text[..text.len() - records.len()], ""));
     for (line, number) in records.split_inclusive('\n').zip(header.lines().count() + 2..) {
         if is_torn(line) {
             whole -= line.len();
@@ -76,14 +85,16 @@ fn is_torn(line: &str) -> bool {
 }
 
 impl Journal {
-    /// Takes in a record, if it is sound, of this shard and new.
+    /// Takes in a record, if it is sound and of this shard. Without locks, two runs may both write it.
     fn admit(&mut self, seal: u32, line: &str) -> Option<()> {
-        let mut words = line.split(' ').skip(1);
+        let mut words = line.rsplit_once(' ')?.0.split(' ').skip(1);
         let index = words.next()?.parse::<usize>().ok()?.checked_sub(1)?;
-        let paths: u128 = words.next()?.parse().ok()?;
-        let (_, shard) = self.tasks.get(index)?;
-        let is_sound = line == write::record(seal, index, paths) && *shard == self.shard.number();
-        (is_sound && self.done.insert(index, paths).is_none()).then_some(())
+        let numbers: Vec<u128> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        let is_sound = self.owners.get(index) == Some(&self.shard.number())
+            && self.plan.admits(index, &numbers)
+            && line == write::record(seal, index, &numbers);
+        (is_sound && *self.done.entry(index).or_insert_with(|| numbers.clone()) == numbers)
+            .then_some(())
     }
 }
 
@@ -102,8 +113,33 @@ fn parse_header(header: &str) -> Option<Journal> {
     let mut lines = Lines(header.lines().peekable());
     lines.0.next();
     let question = parse_question(&mut lines)?;
+    let (plan, owners) = match lines.take("by") {
+        Some(words) => parse_sweep(&mut lines, question, &words)?,
+        None => parse_join(&mut lines, &question)?,
+    };
+    let (number, of) = lines.take("shard")?.first()?.split_once('/')?;
+    let shard = Shard::new(number.parse().ok()?, of.parse().ok()?).ok()?;
+    let is_sound = lines.0.next().is_none()
+        && owners.iter().all(|&number| Shard::new(number, shard.of()).is_ok());
+    is_sound.then_some(Journal { plan, owners, shard, done: BTreeMap::new() })
+}
+
+/// The plan, and the shard of each task.
+fn parse_sweep(lines: &mut Lines, question: Question, by: &[&str]) -> Option<(Plan, Vec<u32>)> {
+    let &(by, _) = ROWS.iter().find(|(_, word)| by == [*word])?;
+    let (mut moduli, mut owners) = (Vec::new(), Vec::new());
+    while let Some(words) = lines.take("modulus") {
+        let [modulus, shard] = words[..] else { return None };
+        moduli.push(modulus.parse().ok()?);
+        owners.push(shard.parse().ok()?);
+    }
+    Some((Plan::Sweep(Rows { question, by }.into(), Moduli::from_list(moduli)?), owners))
+}
+
+/// The plan, and the shard of each task.
+fn parse_join(lines: &mut Lines, question: &Question) -> Option<(Plan, Vec<u32>)> {
     let (layout, pivoted) = (Layout::new(question.board()).ok()?, lines.take("pivoted").is_some());
-    let (mut pairs, mut tasks) = (Vec::new(), Vec::new());
+    let (mut pairs, mut tasks, mut owners) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(words) = lines.take("pair") {
         let (ends, stands_for) = words.split_at_checked(1)?;
         let ends = twos(&layout, ends, '-')?[0];
@@ -112,15 +148,13 @@ fn parse_header(header: &str) -> Option<Journal> {
     while let Some(words) = lines.take("task") {
         let [pair, shard, ref links @ ..] = words[..] else { return None };
         let pair = pair.parse::<usize>().ok()?.checked_sub(1).filter(|&pair| pair < pairs.len())?;
-        tasks.push((Task { pair, links: twos(&layout, links, '-')? }, shard.parse().ok()?));
+        tasks.push(Task { pair, links: twos(&layout, links, '-')? });
+        owners.push(shard.parse().ok()?);
     }
-    let (number, of) = lines.take("shard")?.first()?.split_once('/')?;
-    let shard = Shard::new(number.parse().ok()?, of.parse().ok()?).ok()?;
-    let plan = Plan::with_pairs(&question, pairs, pivoted).ok()?;
-    let is_sound = lines.0.next().is_none()
-        && plan.spans().all(|span| span.cells.contains(span.from) && span.cells.contains(span.to))
-        && tasks.iter().all(|&(_, number)| Shard::new(number, shard.of()).is_ok());
-    is_sound.then_some(Journal { plan, tasks, shard, done: BTreeMap::new() })
+    let pairs = Pairs::with_pairs(question, pairs, pivoted).ok()?;
+    let is_sound =
+        pairs.spans().all(|span| span.cells.contains(span.from) && span.cells.contains(span.to));
+    is_sound.then(|| (Plan::Join(pairs.into(), tasks), owners))
 }
 
 fn parse_question(lines: &mut Lines) -> Option<Question> {

@@ -1,35 +1,55 @@
 //! A journal as text.
 
-use super::{Journal, KINDS, SIGNATURE, VERSION};
+use super::plan::Plan;
+use super::{Journal, KINDS, ROWS, SIGNATURE, VERSION};
 use crate::board::Square;
 use crate::graph::{Bitboard, Cell};
 use crate::question::Question;
+use crate::search::join::Task;
+use crate::search::plan::Plan as Pairs;
 
 impl Journal {
     /// All that comes before the first record, and its checksum.
     pub(super) fn header(&self) -> (String, u32) {
-        let (layout, question) = (self.plan.layout(), self.plan.question());
+        let board = self.plan.question().board();
+        let fits_first = matches!(self.plan, Plan::Join(..))
+            && board.is_flat_knight()
+            && board.area() <= Bitboard::CAPACITY;
+        let mut lines = vec![format!("{SIGNATURE} {}", if fits_first { 1 } else { VERSION })];
+        lines.extend(question_lines(self.plan.question()));
+        match &self.plan {
+            Plan::Join(pairs, tasks) => lines.extend(self.join_lines(pairs, tasks)),
+            Plan::Sweep(rows, moduli) => {
+                let by = ROWS.iter().filter(|(by, _)| *by == rows.by);
+                lines.extend(by.map(|(_, word)| format!("by {word}")));
+                let tasks = moduli.list().iter().zip(&self.owners);
+                lines.extend(
+                    tasks.map(|(modulus, shard)| format!("modulus {} {shard}", modulus.get())),
+                );
+            }
+        }
+        lines.push(format!("shard {}\n", self.shard));
+        let text = lines.join("\n");
+        let checksum = crc32fast::hash(text.as_bytes());
+        (format!("{text}sealed {checksum:08x}\n"), checksum)
+    }
+
+    fn join_lines(&self, pairs: &Pairs, tasks: &[Task]) -> Vec<String> {
+        let layout = pairs.layout();
         let name = |cell: Cell| layout.board().name(layout.square(cell));
         let twos = |twos: &[[Cell; 2]], joint: char| -> String {
             twos.iter()
                 .map(|&[one, other]| format!(" {}{joint}{}", name(one), name(other)))
                 .collect()
         };
-        let board = question.board();
-        let fits_first = board.is_flat_knight() && board.area() <= Bitboard::CAPACITY;
-        let mut lines = vec![format!("{SIGNATURE} {}", if fits_first { 1 } else { VERSION })];
-        lines.extend(question_lines(question));
-        lines.extend(self.plan.is_pivoted().then(|| "pivoted".to_owned()));
-        for pair in self.plan.pairs() {
+        let mut lines = Vec::from_iter(pairs.is_pivoted().then(|| "pivoted".to_owned()));
+        for pair in pairs.pairs() {
             lines.push(format!("pair{}{}", twos(&[pair.ends], '-'), twos(&pair.stands_for, '>')));
         }
-        for (task, shard) in &self.tasks {
+        for (task, shard) in tasks.iter().zip(&self.owners) {
             lines.push(format!("task {} {shard}{}", task.pair + 1, twos(&task.links, '-')));
         }
-        lines.push(format!("shard {}\n", self.shard));
-        let text = lines.join("\n");
-        let checksum = crc32fast::hash(text.as_bytes());
-        (format!("{text}sealed {checksum:08x}\n"), checksum)
+        lines
     }
 }
 
@@ -52,8 +72,9 @@ pub(super) fn question_lines(question: &Question) -> Vec<String> {
 
 /// The line that records a finished task. Its checksum goes on from the header's, so that it is
 /// good in no other file.
-pub(super) fn record(seal: u32, task: usize, paths: u128) -> String {
-    let text = format!("done {} {paths}", task + 1);
+pub(super) fn record(seal: u32, task: usize, numbers: &[u128]) -> String {
+    let numbers: String = numbers.iter().map(|number| format!(" {number}")).collect();
+    let text = format!("done {}{numbers}", task + 1);
     let mut checksum = crc32fast::Hasher::new_with_initial(seal);
     checksum.update(text.as_bytes());
     format!("{text} {:08x}\n", checksum.finalize())

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::census::Profiles;
 use super::number::Format;
-use super::pool::{BLOCK, Buffer, Pool};
+use super::pager::{Block, Pager};
+use super::pool::{BLOCK, Buffer};
 use super::profile::{HUB, Profile};
 use crate::error::Error;
 
@@ -98,10 +99,10 @@ fn states(profile: Profile, has_full_hub: bool) -> usize {
 
 /// Clones share their counts.
 #[derive(Clone)]
-pub(super) struct Layer<'a> {
+pub(super) struct Layer {
     pub(super) shape: Arc<Shape>,
     /// A block that is spent is gone.
-    blocks: Vec<Option<Arc<Buffer<'a>>>>,
+    blocks: Vec<Option<Arc<Block>>>,
     /// Every bit that is set in some count, word by word.
     pub(super) peaks: Vec<u64>,
 }
@@ -112,13 +113,42 @@ pub(super) struct Timetable {
     pub(super) last_read: Vec<u64>,
 }
 
-impl<'a> Layer<'a> {
+impl Layer {
     /// The layer in which this profile, which has no ends, counts 1.
-    pub(super) fn one(pool: &'a Pool, profile: Profile) -> Result<Self, Error> {
-        let mut buffer = pool.take(Format::U16.bytes())?;
-        buffer.bytes_mut()[..2].copy_from_slice(&1_u16.to_ne_bytes());
-        let shape = Arc::new(Shape::new(&Profiles::one(profile), Format::U16, true));
-        Ok(Self { shape, blocks: vec![Some(Arc::new(buffer))], peaks: vec![1] })
+    pub(super) fn one(pager: &Pager, profile: Profile, format: Format) -> Result<Self, Error> {
+        let layer = Self::read(pager, Shape::new(&Profiles::one(profile), format, true), |count| {
+            count.fill(0);
+            count[if cfg!(target_endian = "little") { 0 } else { format.bytes() - 1 }] = 1;
+            Ok(())
+        });
+        Ok(Self { peaks: vec![1], ..layer? })
+    }
+
+    /// A layer whose blocks `read` gives in turn. It has no peaks, which residues do not need.
+    pub(super) fn read(
+        pager: &Pager,
+        shape: Shape,
+        mut read: impl FnMut(&mut [u8]) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        pager.begin_layer();
+        let mut blocks = Vec::new();
+        for (block, bytes) in (0..shape.blocks.len()).map(|block| (block, shape.bytes(block))) {
+            let mut buffer = pager.take(bytes)?;
+            read(&mut buffer.bytes_mut()[..bytes])?;
+            blocks.push(Some(pager.keep(block, buffer, bytes)));
+        }
+        Ok(Self { shape: Arc::new(shape), blocks, peaks: Vec::new() })
+    }
+
+    /// Gives `write` the blocks in turn.
+    pub(super) fn write(
+        &self,
+        pager: &Pager,
+        mut write: impl FnMut(&[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        (0..self.blocks.len()).try_for_each(|block| {
+            write(&self.block(pager, block as u32)?.bytes()[..self.shape.bytes(block)])
+        })
     }
 
     /// Whether it is too large to stay in the processor's caches.
@@ -127,31 +157,37 @@ impl<'a> Layer<'a> {
         self.blocks.len() > 4
     }
 
-    #[inline(always)]
-    pub(super) fn block(&self, block: u32) -> &[u8] {
-        self.blocks[block as usize].as_ref().expect("a block is kept until its last read").bytes()
+    pub(super) fn block(&self, pager: &Pager, block: u32) -> Result<Arc<Buffer>, Error> {
+        pager.read(
+            self.blocks[block as usize].as_ref().expect("a block is kept until its last read"),
+        )
     }
 
-    /// The counts from those of one profile to the end of their block.
-    #[inline(always)]
-    pub(super) fn counts(&self, profile: usize) -> &[u8] {
-        let (block, first) = self.shape.places[profile];
-        &self.block(block)[first as usize * self.shape.format.bytes()..]
+    /// What `read` makes of so many counts, from the first of one profile on, within its block.
+    pub(super) fn with_counts<T>(
+        &self,
+        pager: &Pager,
+        (profile, states): (usize, usize),
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, Error> {
+        let ((block, first), bytes) = (self.shape.places[profile], self.shape.format.bytes());
+        Ok(read(&self.block(pager, block)?.bytes()[first as usize * bytes..][..states * bytes]))
     }
 
     /// Makes a new layer from this one, whose memory goes back to the pool as it is spent. `fill`
     /// writes the counts of a piece, and gives their peaks.
     pub(super) fn derive(
         mut self,
-        pool: &'a Pool,
+        pager: &Pager,
         shape: Shape,
         Timetable { made, last_read }: Timetable,
         fill: impl Fn(&Self, &Shape, &Piece, &mut [u8]) -> Result<Vec<u64>, Error> + Sync,
     ) -> Result<Self, Error> {
         let mut order: Vec<usize> = (0..shape.blocks.len()).collect();
         order.sort_by_key(|&block| made[block]);
-        let per_wave =
-            (order.iter().map(|&block| shape.bytes(block)).sum::<usize>() / WAVES).max(2 * BLOCK);
+        let all: usize = order.iter().map(|&block| shape.bytes(block)).sum();
+        let per_wave = (all / WAVES).min(pager.most_at_once()).max(2 * BLOCK);
+        pager.begin_layer();
         let (mut blocks, mut peaks) = (vec![None; order.len()], vec![0; shape.format.limbs()]);
         let mut order = order.into_iter().peekable();
         while let Some(&first) = order.peek() {
@@ -161,8 +197,10 @@ impl<'a> Layer<'a> {
             let (mut wave, mut bytes) = (Vec::new(), 0);
             while let Some(block) = order.next_if(|_| bytes < per_wave) {
                 bytes += shape.bytes(block);
-                wave.push((block, pool.take(shape.bytes(block))?));
+                wave.push(block);
             }
+            let take = |block: usize| Ok((block, pager.take(shape.bytes(block))?));
+            let mut wave: Vec<_> = wave.into_par_iter().map(take).collect::<Result<_, Error>>()?;
             let mut tasks: Vec<(&Piece, &mut [u8])> = Vec::new();
             for (block, buffer) in &mut wave {
                 let mut rest = buffer.bytes_mut();
@@ -179,7 +217,9 @@ impl<'a> Layer<'a> {
             for found in filled.collect::<Result<Vec<Vec<u64>>, Error>>()? {
                 peaks.iter_mut().zip(found).for_each(|(peak, found)| *peak |= found);
             }
-            wave.into_iter().for_each(|(block, buffer)| blocks[block] = Some(Arc::new(buffer)));
+            for (block, buffer) in wave {
+                blocks[block] = Some(pager.keep(block, buffer, shape.bytes(block)));
+            }
         }
         Ok(Self { shape: Arc::new(shape), blocks, peaks })
     }

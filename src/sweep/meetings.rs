@@ -3,6 +3,7 @@
 //! The backward pass comes to the squares from the last to the first, and needs the forward layer
 //! of each. Those are kept as far as memory allows, and the others are made again from them.
 
+use super::Width;
 use super::schedule::Stage;
 
 /// More than this is not kept just to save one more forward pass.
@@ -20,13 +21,19 @@ pub(super) struct Meeting {
 }
 
 /// A meeting at each class's mark, from the last to the first, and the most memory that they hold.
-pub(super) fn plan(stages: &[Stage], marks: Vec<usize>, room: f64) -> (Vec<Meeting>, f64) {
-    let mut marks: Vec<(usize, usize)> = marks.into_iter().zip(0..).collect();
+pub(super) fn plan(
+    stages: &[Stage],
+    marks: &[usize],
+    counts: Width,
+    room: f64,
+) -> (Vec<Meeting>, f64) {
+    let mut marks: Vec<(usize, usize)> = marks.iter().copied().zip(0..).collect();
     marks.sort_unstable();
     // The ways to reach a state and to finish from it make up the whole, with those of its peers.
     let width = |stage: &Stage| {
         let bits = stages[0].bits - stage.bits - stage.states.max(1.0).log2() / 2.0;
-        if bits < 22.0 { 4.0 } else { 8.0 * (bits / 48.0).ceil() }
+        let exact = if bits < 22.0 { 4.0 } else { 8.0 * (bits / 48.0).ceil() };
+        counts.bytes().map_or(exact, |bytes| bytes as f64)
     };
     let size =
         |at: usize| stages[at].states * width(&stages[at]) + stages[at].profiles.bytes() as f64;
@@ -34,11 +41,12 @@ pub(super) fn plan(stages: &[Stage], marks: Vec<usize>, room: f64) -> (Vec<Meeti
     let (mut forward, mut least) = (0.0_f64, 0.0_f64);
     for (index, stage) in stages[..=last].iter().enumerate() {
         if marks.binary_search_by_key(&index, |&(at, _)| at).is_ok() {
-            let waiting = stages.get(index + 1).map_or(0.0, |next| next.states * stage.width);
+            let waiting =
+                stages.get(index + 1).map_or(0.0, |next| next.states * stage.bytes(counts));
             least = least.max(1.1 * waiting + forward);
         }
         forward = forward.max(stage.peak(width(stage)));
-        least = least.max(if marks.is_empty() { 0.0 } else { stage.peak(stage.width) });
+        least = least.max(if marks.is_empty() { 0.0 } else { stage.peak(stage.bytes(counts)) });
     }
     let (mut meetings, mut kept, mut most) = (Vec::new(), Vec::<usize>::new(), least);
     while let Some((at, class)) = marks.pop() {

@@ -7,27 +7,44 @@
 //! A [`Job`] gets an [`order`] of squares, and a [`step`] for each. The [`census`] settles which
 //! profiles each [`layer`] has, which makes the [`Schedule`]. Then the [`pass`] adds up the counts,
 //! from the last layer to the first.
+//!
+//! Where the [`cost`] passes the memory, the counts are kept as [`residues`], and if those are
+//! still too many, the [`pager`] moves blocks of them to the [`scratch`] folder and back.
 
+mod bookmark;
 mod census;
+mod cost;
 pub(crate) mod descent;
+mod fill;
 mod frontier;
 mod layer;
 mod meetings;
 mod number;
 mod order;
 mod outlook;
+mod pager;
 mod pairings;
 mod pass;
 mod pool;
 mod profile;
+mod residues;
+mod ring;
 mod run;
 mod schedule;
+mod scratch;
 mod slices;
 mod step;
 
+pub(crate) use bookmark::Bookmarks;
+pub(crate) use cost::Cost;
 pub(crate) use number::Radix;
 pub(crate) use order::{Heading, early_squares, log_tours};
+pub(crate) use residues::{Moduli, Modulus, Width};
+pub(crate) use run::Crossing;
 pub(crate) use schedule::{Schedule, refusal, require_few_squares};
+pub(crate) use scratch::Scratch;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use num_bigint::BigUint;
 
@@ -70,5 +87,13 @@ pub(crate) struct Means<'a> {
     pub(crate) bytes: usize,
     pub(crate) lanes: Lanes,
     pub(crate) radix: Radix,
+    pub(crate) width: Width,
+    /// Whether layers may go to disk.
+    pub(crate) has_scratch: bool,
     pub(crate) watcher: &'a dyn Watcher,
+}
+
+/// No lock here guards anything that a panic could leave half changed.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

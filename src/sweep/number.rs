@@ -1,12 +1,10 @@
 //! Counts in the narrowest integers that hold them, and past 64 bits as limbs with lazy carries.
 
-use std::marker::PhantomData;
-use std::ops::BitOr;
-
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
-use num_traits::{WrappingAdd, WrappingSub};
 
+use super::Modulus;
+use super::ring::{Modulo, Plain, Ring};
 use crate::lanes::{Kernel, Lanes, Sieve};
 
 /// How each count of a layer is kept.
@@ -16,6 +14,8 @@ pub(super) enum Format {
     U32,
     /// So many words of 64 bits, the lowest first: one, two, or a multiple of four.
     Limbs(usize),
+    /// In one word that the modulus fits.
+    Residue(Modulus),
 }
 
 /// The sizes of limbs. A word holds more than its limb, so carries can wait for several layers.
@@ -48,6 +48,7 @@ impl Radix {
             Format::U16 => self.word_bits / 4,
             Format::U32 => self.word_bits / 2,
             Format::Limbs(_) => self.word_bits,
+            Format::Residue(_) => return None,
         };
         let is_tight =
             peaks.iter().any(|peak| u64::BITS - peak.leading_zeros() + spare > word_bits);
@@ -66,6 +67,7 @@ impl Radix {
         match new {
             Format::U16 => Self::narrow(source.map(|count| self.small(count) as u16), target),
             Format::U32 => Self::narrow(source.map(|count| self.small(count) as u32), target),
+            Format::Residue(_) => unreachable!("a residue always has room"),
             Format::Limbs(limbs) => {
                 for (old, new) in
                     source.zip(cast_slice_mut::<u8, u64>(target).chunks_exact_mut(limbs))
@@ -126,54 +128,53 @@ impl Format {
             Self::U16 => 2,
             Self::U32 => 4,
             Self::Limbs(limbs) => 8 * limbs,
+            Self::Residue(modulus) => modulus.width().bytes().unwrap_or(8),
         }
     }
 
     /// The words of these counts, in `room` if they must be widened.
     pub(super) fn words<'a>(self, counts: &'a [u8], room: &'a mut Vec<u64>) -> &'a [u64] {
-        match self {
-            Self::U16 => room.extend(cast_slice::<u8, u16>(counts).iter().map(|&n| u64::from(n))),
-            Self::U32 => room.extend(cast_slice::<u8, u32>(counts).iter().map(|&n| u64::from(n))),
-            Self::Limbs(_) => return cast_slice(counts),
+        match self.bytes() {
+            2 => room.extend(cast_slice::<u8, u16>(counts).iter().map(|&n| u64::from(n))),
+            4 => room.extend(cast_slice::<u8, u32>(counts).iter().map(|&n| u64::from(n))),
+            _ => return cast_slice(counts),
         }
         room
     }
 
     /// Runs the copy of `sums` that is compiled for this format and these lanes.
     pub(super) fn run<S: Sums>(self, lanes: Lanes, sums: S) -> S::Output {
+        let limb = Plain::<u64>::default();
         match self {
-            Self::U16 => lanes.run(Typed::<S, u16, 1>(sums, 1, PhantomData)),
-            Self::U32 => lanes.run(Typed::<S, u32, 1>(sums, 1, PhantomData)),
-            Self::Limbs(1) => lanes.run(Typed::<S, u64, 1>(sums, 1, PhantomData)),
-            Self::Limbs(2) => lanes.run(Typed::<S, u64, 2>(sums, 1, PhantomData)),
-            Self::Limbs(limbs) => lanes.run(Typed::<S, u64, 4>(sums, limbs / 4, PhantomData)),
+            Self::U16 => lanes.run(Typed::<S, _, 1>(sums, Plain::<u16>::default(), 1)),
+            Self::U32 => lanes.run(Typed::<S, _, 1>(sums, Plain::<u32>::default(), 1)),
+            Self::Limbs(1) => lanes.run(Typed::<S, _, 1>(sums, limb, 1)),
+            Self::Limbs(2) => lanes.run(Typed::<S, _, 2>(sums, limb, 1)),
+            Self::Limbs(limbs) => lanes.run(Typed::<S, _, 4>(sums, limb, limbs / 4)),
+            Self::Residue(modulus) => match (self.bytes(), modulus.get()) {
+                (2, modulus) => lanes.run(Typed::<S, _, 1>(sums, Modulo(modulus as u16), 1)),
+                (4, modulus) => lanes.run(Typed::<S, _, 1>(sums, Modulo(modulus as u32), 1)),
+                (_, modulus) => lanes.run(Typed::<S, _, 1>(sums, Modulo(modulus), 1)),
+            },
         }
     }
 }
-
-/// The sums wrap, since a count may be added to a word and then taken off again.
-pub(super) trait Word:
-    Pod + WrappingAdd + WrappingSub + BitOr<Output = Self> + Into<u64>
-{
-}
-
-impl<W: Pod + WrappingAdd + WrappingSub + BitOr<Output = W> + Into<u64>> Word for W {}
 
 /// An inner loop over counts, each of which is `vectors` arrays of `L` words.
 pub(super) trait Sums {
     type Output;
 
-    fn run<W: Word, const L: usize>(self, vectors: usize) -> Self::Output;
+    fn run<R: Ring, const L: usize>(self, ring: R, vectors: usize) -> Self::Output;
 }
 
-struct Typed<S, W, const L: usize>(S, usize, PhantomData<W>);
+struct Typed<S, R, const L: usize>(S, R, usize);
 
-impl<S: Sums, W: Word, const L: usize> Kernel for Typed<S, W, L> {
+impl<S: Sums, R: Ring, const L: usize> Kernel for Typed<S, R, L> {
     type Output = S::Output;
 
     #[inline(always)]
     fn run(self, _: impl Sieve) -> S::Output {
-        self.0.run::<W, L>(if L < 4 { 1 } else { self.1 })
+        self.0.run::<R, L>(self.1, if L < 4 { 1 } else { self.2 })
     }
 }
 
@@ -184,20 +185,21 @@ impl Sums for Peaks<'_> {
     type Output = Vec<u64>;
 
     #[inline(always)]
-    fn run<W: Word, const L: usize>(self, vectors: usize) -> Vec<u64> {
-        let counts = cast_slice::<u8, W>(self.0).as_chunks::<L>().0;
-        let or =
-            |peak: [W; L], vector: &[W; L]| std::array::from_fn(|word| peak[word] | vector[word]);
+    fn run<R: Ring, const L: usize>(self, _: R, vectors: usize) -> Vec<u64> {
+        let counts = cast_slice::<u8, R::Word>(self.0).as_chunks::<L>().0;
+        let or = |peak: [R::Word; L], vector: &[R::Word; L]| {
+            std::array::from_fn(|word| peak[word] | vector[word])
+        };
         let mut peaks = Vec::with_capacity(vectors * L);
         for place in 0..vectors {
             let peak = match vectors {
-                1 => counts.iter().fold([W::zeroed(); L], or),
+                1 => counts.iter().fold([R::Word::zeroed(); L], or),
                 _ => counts
                     .chunks_exact(vectors)
                     .map(|count| &count[place])
-                    .fold([W::zeroed(); L], or),
+                    .fold([R::Word::zeroed(); L], or),
             };
-            peaks.extend(peak.map(W::into));
+            peaks.extend(peak.map(Into::<u64>::into));
         }
         peaks
     }

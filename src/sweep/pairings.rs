@@ -5,7 +5,7 @@
 
 use std::sync::OnceLock;
 
-use super::number::Word;
+use super::ring::{Plain, Ring};
 use super::slices::Slices;
 use crate::lanes::Picks;
 
@@ -55,9 +55,9 @@ struct Table {
 impl Transfer {
     /// `pending` is room to work in.
     #[inline(always)]
-    pub(super) fn run<W: Word, const L: usize>(
+    pub(super) fn run<R: Ring, const L: usize>(
         mut self,
-        numbers: &mut Slices<W, L>,
+        numbers: &mut Slices<R, L>,
         pending: &mut Vec<Self>,
     ) {
         let Link { ends, sides } = self.link;
@@ -78,20 +78,20 @@ impl Transfer {
     }
 
     #[inline(always)]
-    fn look_up<W: Word, const L: usize>(self, numbers: &mut Slices<W, L>) {
+    fn look_up<R: Ring, const L: usize>(self, numbers: &mut Slices<R, L>) {
         let (Table { after, loops }, numbers) =
             (self.link.table(), numbers.from(self.source, self.target));
         if self.is_forward { numbers.scatter(after, loops) } else { numbers.gather(after, loops) }
     }
 
     #[inline(always)]
-    fn copy<W: Word, const L: usize>(self, numbers: &mut Slices<W, L>) {
+    fn copy<R: Ring, const L: usize>(self, numbers: &mut Slices<R, L>) {
         numbers.from(self.source, self.target).add_all(count(self.link.ends));
     }
 
     /// Takes the first end and its mate away. For each mate, that leaves a link among fewer ends.
     #[inline(always)]
-    fn split<W: Word, const L: usize>(self, numbers: &mut Slices<W, L>, parts: &mut Vec<Self>) {
+    fn split<R: Ring, const L: usize>(self, numbers: &mut Slices<R, L>, parts: &mut Vec<Self>) {
         let Link { ends, sides } = self.link;
         let (first, after) = (highest(ends | sides), ends ^ sides);
         // Where the pairings begin in which `first` has this mate.
@@ -169,7 +169,8 @@ impl Link {
     fn make_table(self) -> Table {
         let own: Vec<[u16; 1]> = (1..=count(self.ends ^ self.sides) as u16).map(|n| [n]).collect();
         let mut reached = vec![[0]; count(self.ends)];
-        let numbers = &mut Slices { source: &own, target: &mut reached, vectors: 1 };
+        let numbers =
+            &mut Slices { source: &own, target: &mut reached, vectors: 1, ring: Plain::default() };
         let mut parts = vec![Transfer { link: self, is_forward: false, source: 0, target: 0 }];
         while let Some(part) = parts.pop() {
             part.split(numbers, &mut parts);
@@ -231,7 +232,12 @@ mod tests {
         {
             let mut found = vec![[0]; wanted.len()];
             Transfer { link, is_forward, source: 0, target: 0 }.run(
-                &mut Slices { source: &source, target: &mut found, vectors: 1 },
+                &mut Slices {
+                    source: &source,
+                    target: &mut found,
+                    vectors: 1,
+                    ring: Plain::<u64>::default(),
+                },
                 &mut Vec::new(),
             );
             assert!(found == *wanted, "{link:?}");

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use memmap2::MmapMut;
 
+use super::locked;
 use crate::error::Error;
 
 /// The size of most buffers: one huge page.
@@ -26,9 +27,9 @@ struct Stock {
 }
 
 /// Memory with anything in it, which goes back to its pool.
-pub(super) struct Buffer<'a> {
+pub(super) struct Buffer {
     memory: Option<MmapMut>,
-    pool: &'a Pool,
+    pool: Arc<Pool>,
 }
 
 impl Pool {
@@ -36,21 +37,21 @@ impl Pool {
         Self { limit, stock: Mutex::default() }
     }
 
-    fn stock(&self) -> MutexGuard<'_, Stock> {
-        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn limit(&self) -> usize {
+        self.limit
     }
 
-    /// A buffer of at least this many bytes. Sizes are few, so that an idle one is likely to fit.
-    pub(super) fn take(&self, bytes: usize) -> Result<Buffer<'_>, Error> {
+    /// A buffer of at least this many bytes, unless that would pass the limit. Sizes are few, so
+    /// that an idle one is likely to fit.
+    pub(super) fn take(self: &Arc<Self>, bytes: usize) -> Result<Option<Buffer>, Error> {
         let size = if bytes <= BLOCK {
             bytes.max(1 << 12).next_power_of_two()
         } else {
             bytes.next_multiple_of(BLOCK / 4)
         };
-        let mut stock = self.stock();
+        let mut stock = locked(&self.stock);
         if stock.lent + size > self.limit {
-            let cause = io::Error::other("the layers have outgrown the memory allowed");
-            return Err(Error::NoMemory { cause });
+            return Ok(None);
         }
         let memory = match stock.idle.get_mut(&size).and_then(Vec::pop) {
             Some(memory) => memory,
@@ -58,7 +59,7 @@ impl Pool {
         };
         stock.lent += size;
         stock.most_lent = stock.most_lent.max(stock.lent);
-        Ok(Buffer { memory: Some(memory), pool: self })
+        Ok(Some(Buffer { memory: Some(memory), pool: self.clone() }))
     }
 }
 
@@ -82,7 +83,7 @@ impl Stock {
     }
 }
 
-impl Buffer<'_> {
+impl Buffer {
     pub(super) fn bytes(&self) -> &[u8] {
         self.memory.as_deref().unwrap_or_default()
     }
@@ -92,10 +93,10 @@ impl Buffer<'_> {
     }
 }
 
-impl Drop for Buffer<'_> {
+impl Drop for Buffer {
     fn drop(&mut self) {
         let Some(memory) = self.memory.take() else { return };
-        let mut stock = self.pool.stock();
+        let mut stock = locked(&self.pool.stock);
         stock.lent -= memory.len();
         stock.idle.entry(memory.len()).or_default().push(memory);
     }

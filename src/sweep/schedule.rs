@@ -7,13 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::{self, Profiles, Survivors};
 use super::layer::WAVES;
-use super::meetings::{self, Meeting};
 use super::order::{self, Graph, Order};
 use super::pass::gain;
 use super::pool::BLOCK;
 use super::profile::Profile;
 use super::step::{End, Step};
-use super::{Job, Means};
+use super::{Job, Means, Width};
 use crate::board::{Board, Square, SquareMap};
 use crate::error::Error;
 
@@ -26,19 +25,22 @@ const PATIENCE: usize = 16_000_000;
 /// A forecast refuses a job only if it is this many times the memory.
 const DOUBT: f64 = 2.0;
 
+/// The lists of profiles stay in memory, and a layer is about this many times as large as they are.
+const STREAMED: f64 = 20.0;
+
 /// The bytes that the census takes for each profile of its widest layer, besides the lists.
 const CENSUS_BYTES: usize = 24;
 
 /// A job that is ready to run.
 pub(crate) struct Schedule {
+    pub(super) board: Board,
     pub(super) stages: Vec<Stage>,
-    /// From the last square to the first.
-    pub(super) meetings: Vec<Meeting>,
-    /// The layers at which the job's tails begin.
+    /// For each of the job's classes, the stage of its first square.
+    pub(super) marks: Vec<usize>,
+    /// The stages at which the job's tails begin.
     pub(super) cuts: Vec<usize>,
     /// The memory of the lists of profiles.
     pub(super) list_bytes: usize,
-    bytes: f64,
 }
 
 /// A layer, and the step that leaves it.
@@ -50,14 +52,15 @@ pub(super) struct Stage {
     pub(super) overlap: f64,
     /// About the most bits in one of its counts.
     pub(super) bits: f64,
-    /// About the bytes of each of its counts.
-    pub(super) width: f64,
-    /// About the nanoseconds that making it takes on one thread.
-    pub(super) work: f64,
+    /// About the bytes of each, if they are kept in full.
+    pub(super) exact_bytes: f64,
+    /// The pairs of profiles that its step joins, and the counts that it adds up.
+    pub(super) edges: f64,
+    pub(super) additions: f64,
 }
 
 impl Schedule {
-    /// Refuses a job that would not fit in its means.
+    /// Refuses a job as soon as it is clear that it cannot fit. [`Self::cost`] has the last word.
     pub(crate) fn new(job: &Job, means: Means) -> Result<Self, Error> {
         let (squares, order) = arrange(job, means)?;
         let graph = Graph::new(&job.board, squares);
@@ -76,14 +79,8 @@ impl Schedule {
             .map(|stage| (stage.profiles.identity(), stage.profiles.bytes()))
             .collect();
         let list_bytes: usize = lists.values().sum();
-        let widest = stages.iter().map(|stage| stage.peak(stage.width)).fold(0.0, f64::max);
-        let room = means.bytes as f64 - list_bytes as f64;
-        let (meetings, meeting_bytes) = meetings::plan(&stages, marks(job, &graph.squares), room);
-        let bytes = list_bytes as f64 + widest.max(meeting_bytes);
-        if bytes > means.bytes as f64 {
-            return Err(refusal(&job.board, bytes.ln(), means));
-        }
-        Ok(Self { stages, meetings, cuts, list_bytes, bytes })
+        let (board, marks) = (job.board.clone(), marks(job, &graph.squares));
+        Ok(Self { board, stages, marks, cuts, list_bytes })
     }
 
     /// The natural logarithm of about how many states a job has, found without a census.
@@ -91,33 +88,20 @@ impl Schedule {
         Ok(arrange(job, means)?.1.cost)
     }
 
+    /// The widest residues that keep a job's layers within so many bytes, by the same forecast.
+    pub(crate) fn width_within(bytes: f64, job: &Job, means: Means) -> Result<Width, Error> {
+        let states = arrange(job, means)?.1.log_widest().exp();
+        let fits = |width: &Width| width.bytes().is_some_and(|each| states * each as f64 <= bytes);
+        Ok(Width::RESIDUES.into_iter().find(fits).unwrap_or(Width::NARROWEST))
+    }
+
     /// The states of all the layers.
     pub(crate) fn states(&self) -> f64 {
         self.stages.iter().map(|stage| stage.states).sum()
     }
 
-    /// About the most memory that it will hold.
-    pub(crate) fn bytes(&self) -> f64 {
-        self.bytes
-    }
-
     pub(crate) fn list_bytes(&self) -> usize {
         self.list_bytes
-    }
-
-    /// About the nanoseconds that it takes on one thread.
-    pub(crate) fn work(&self) -> f64 {
-        let forward =
-            self.meetings.iter().flat_map(|meeting| &self.stages[meeting.from..meeting.at]);
-        self.stages.iter().chain(forward).map(|stage| stage.work).sum()
-    }
-}
-
-impl Stage {
-    /// The most bytes that its step holds, with counts this wide.
-    pub(super) fn peak(&self, width: f64) -> f64 {
-        // Blocks are not quite full, and each profile of two layers has its place noted.
-        self.overlap * width * 1.1 + 2.0 * self.profiles.bytes() as f64 + 4.0 * BLOCK as f64
     }
 }
 
@@ -145,7 +129,13 @@ pub(crate) fn require_few_squares(board: &Board, means: Means) -> Result<(), Err
 /// The error for a count that needs the bytes of this natural logarithm.
 pub(crate) fn refusal(board: &Board, log_bytes: f64, means: Means) -> Error {
     let (rows, cols, allowed) = (board.rows(), board.cols(), means.bytes as u64);
-    Error::TooWide { rows, cols, log10_bytes: log_bytes / std::f64::consts::LN_10, allowed }
+    Error::TooWide {
+        rows,
+        cols,
+        log10_bytes: log_bytes / std::f64::consts::LN_10,
+        allowed,
+        disk: None,
+    }
 }
 
 fn ends(job: &Job, squares: &[Square]) -> Vec<End> {
@@ -193,8 +183,13 @@ fn reach(
         let list_bytes = listed * size_of::<Profile>() + len * CENSUS_BYTES;
         if listed + 3 * len > PATIENCE && index <= last_forecast || list_bytes > means.bytes {
             let log_bytes = width.ln() + forecast_states(here, index, order);
-            if list_bytes > means.bytes || log_bytes > (DOUBT * means.bytes as f64).ln() {
-                return Err(refusal(&job.board, log_bytes.max((list_bytes as f64).ln()), means));
+            let (memories, log_lists) =
+                (log_bytes.exp() / means.bytes as f64, (list_bytes as f64).ln());
+            if list_bytes > means.bytes || memories > DOUBT * STREAMED {
+                let log_bytes = log_bytes - if means.has_scratch { STREAMED.ln() } else { 0.0 };
+                return Err(refusal(&job.board, log_bytes.max(log_lists), means));
+            } else if memories > DOUBT && !means.has_scratch {
+                return Err(refusal(&job.board, log_bytes, means).or_disk(log_bytes.exp()));
             }
         }
         let next = shared(&mut known, census::successors(step, here, means.lanes, means.watcher)?);
@@ -208,7 +203,8 @@ fn reach(
 /// at the tours being too high.
 fn likely_width(graph: &Graph, order: &Order, means: Means) -> f64 {
     let moves = graph.places().skip(order.widest()).map(|place| graph.near(place).len());
-    means.radix.format(order::log_tours(moves) as u32, 0).bytes() as f64
+    let exact = means.radix.format(order::log_tours(moves) as u32, 0).bytes();
+    means.width.bytes().unwrap_or(exact) as f64
 }
 
 /// The natural logarithm of the states of the widest layer, if the order's forecast is as far out
@@ -241,8 +237,6 @@ fn sift(steps: Vec<Arc<Step>>, reached: Vec<Profiles>, means: Means) -> Result<V
             }
         };
         let format = means.radix.format(bits as u32, gain(&step, false));
-        let width = format.bytes() as f64;
-        let work = live.additions * (0.7 + width / 20.0) + live.edges * 45.0;
         bits = (bits + live.growth).max(0.0);
         stages.push(Stage {
             step,
@@ -250,8 +244,9 @@ fn sift(steps: Vec<Arc<Step>>, reached: Vec<Profiles>, means: Means) -> Result<V
             states: live.states,
             overlap,
             bits,
-            width,
-            work,
+            exact_bytes: format.bytes() as f64,
+            edges: live.edges,
+            additions: live.additions,
         });
         next = live;
     }

@@ -1,24 +1,26 @@
 //! The innermost loops: adding one array of counts to another, through a table.
 
-use super::number::Word;
+use super::ring::Ring;
 use crate::lanes::Picks;
 
 /// The counts of a source and of a target, each of which is `vectors` arrays of `L` words.
-pub(super) struct Slices<'a, W, const L: usize> {
-    pub(super) source: &'a [[W; L]],
-    pub(super) target: &'a mut [[W; L]],
+pub(super) struct Slices<'a, R: Ring, const L: usize> {
+    pub(super) source: &'a [[R::Word; L]],
+    pub(super) target: &'a mut [[R::Word; L]],
     pub(super) vectors: usize,
+    pub(super) ring: R,
 }
 
-impl<W: Word, const L: usize> Slices<'_, W, L> {
+impl<R: Ring, const L: usize> Slices<'_, R, L> {
     /// The same from these counts on.
     #[inline(always)]
-    pub(super) fn from(&mut self, source: usize, target: usize) -> Slices<'_, W, L> {
+    pub(super) fn from(&mut self, source: usize, target: usize) -> Slices<'_, R, L> {
         let vectors = self.vectors;
         Slices {
             source: &self.source[source * vectors..],
             target: &mut self.target[target * vectors..],
             vectors,
+            ring: self.ring,
         }
     }
 
@@ -26,7 +28,7 @@ impl<W: Word, const L: usize> Slices<'_, W, L> {
     #[inline(always)]
     pub(super) fn add_all(self, len: usize) {
         for (sum, &term) in self.target.iter_mut().zip(&self.source[..len * self.vectors]) {
-            *sum = plus(*sum, term);
+            *sum = each(*sum, term, |sum, term| self.ring.plus(sum, term));
         }
     }
 
@@ -35,14 +37,17 @@ impl<W: Word, const L: usize> Slices<'_, W, L> {
     #[inline(always)]
     pub(super) fn gather(mut self, picks: &Picks, skipped: &Picks) {
         if self.vectors == 1 {
-            picks.gather(self.source, self.target, plus);
+            let ring = self.ring;
+            picks.gather(self.source, self.target, |sum, term| {
+                each(sum, term, |a, b| ring.plus(a, b))
+            });
         } else {
             for (to, from) in picks.places().enumerate() {
-                self.combine(from, to, plus);
+                self.combine(from, to, R::plus);
             }
         }
         for to in skipped.places() {
-            self.combine(0, to, minus);
+            self.combine(0, to, R::minus);
         }
     }
 
@@ -50,28 +55,23 @@ impl<W: Word, const L: usize> Slices<'_, W, L> {
     #[inline(always)]
     pub(super) fn scatter(mut self, picks: &Picks, skipped: &Picks) {
         for (from, to) in picks.places().enumerate() {
-            self.combine(from, to, plus);
+            self.combine(from, to, R::plus);
         }
         for from in skipped.places() {
-            self.combine(from, 0, minus);
+            self.combine(from, 0, R::minus);
         }
     }
 
     #[inline(always)]
-    fn combine(&mut self, from: usize, to: usize, how: impl Fn([W; L], [W; L]) -> [W; L]) {
+    fn combine(&mut self, from: usize, to: usize, how: impl Fn(R, R::Word, R::Word) -> R::Word) {
         let terms = &self.source[from * self.vectors..][..self.vectors];
         for (sum, &term) in self.target[to * self.vectors..][..self.vectors].iter_mut().zip(terms) {
-            *sum = how(*sum, term);
+            *sum = each(*sum, term, |sum, term| how(self.ring, sum, term));
         }
     }
 }
 
 #[inline(always)]
-fn plus<W: Word, const L: usize>(sum: [W; L], term: [W; L]) -> [W; L] {
-    std::array::from_fn(|word| sum[word].wrapping_add(&term[word]))
-}
-
-#[inline(always)]
-fn minus<W: Word, const L: usize>(sum: [W; L], term: [W; L]) -> [W; L] {
-    std::array::from_fn(|word| sum[word].wrapping_sub(&term[word]))
+fn each<W: Copy, const L: usize>(sum: [W; L], term: [W; L], how: impl Fn(W, W) -> W) -> [W; L] {
+    std::array::from_fn(|word| how(sum[word], term[word]))
 }

@@ -1,0 +1,59 @@
+//! What a count will take.
+
+use super::Engine;
+use crate::sweep::Cost;
+
+/// What a count will take, as far as that is known before it starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The engine that will run, or `Auto` if the answer needs no search.
+    pub engine: Engine,
+    /// How many times a sweep crosses the board.
+    pub passes: usize,
+    /// The states of all those passes.
+    pub states: Option<u64>,
+    /// About the most bytes that they hold.
+    pub memory: Option<u64>,
+    /// About the most bytes that they have in the scratch folder.
+    pub disk: u64,
+    /// The tasks that a checkpoint divides them into, and so the most shards that have any work.
+    pub tasks: Option<usize>,
+    /// About the seconds that they take on one thread.
+    pub seconds: f64,
+}
+
+impl Forecast {
+    pub(crate) fn unknown(engine: Engine) -> Self {
+        Self { engine, passes: 0, states: None, memory: None, disk: 0, tasks: None, seconds: 0.0 }
+    }
+
+    pub(super) fn of_pass(states: f64, cost: &Cost) -> Self {
+        Self {
+            passes: 1,
+            states: Some(states as u64),
+            memory: Some(cost.bytes as u64),
+            disk: cost.disk as u64,
+            seconds: cost.work / 1e9,
+            ..Self::unknown(Engine::Sweep)
+        }
+    }
+
+    /// The forecast of this count, done so many times.
+    pub(super) fn times(self, rounds: usize) -> Self {
+        std::iter::repeat_n(self, rounds).fold(Self::unknown(self.engine), Self::plus)
+    }
+
+    /// The forecast of this count and then another. The engine is that of the first to need one.
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            engine: if self.engine == Engine::Auto { other.engine } else { self.engine },
+            passes: self.passes + other.passes,
+            states: self.states.into_iter().chain(other.states).reduce(u64::saturating_add),
+            memory: self.memory.max(other.memory),
+            disk: self.disk.max(other.disk),
+            tasks: None,
+            seconds: self.seconds + other.seconds,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! An answer as a list of numbers, which can be taken modulo anything and put together again.
+//!
+//! Checkpoints hold these lists, so their order is part of `docs/checkpoint-format.md`.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::{By, Counts, Tours};
+use crate::board::Square;
+use crate::question::{Kind, Question};
+use crate::search::plan::Plan;
+
+/// The rows of the answer to a question.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Rows {
+    pub(crate) question: Question,
+    pub(crate) by: By,
+}
+
+impl Rows {
+    /// Whether one number stands for all, since every start has as many of the tours.
+    fn is_pivoted(&self) -> bool {
+        self.by != By::Ends && Plan::can_pivot(&self.question)
+    }
+
+    /// How many numbers they have.
+    pub(crate) fn len(&self) -> usize {
+        let (question, starts) = (&self.question, self.question.starts().count());
+        let kinds = if question.kind() == Kind::All { 2 } else { 1 };
+        match self.by {
+            _ if self.is_pivoted() => 1,
+            By::Board => kinds,
+            By::Start => kinds * starts,
+            By::Ends => starts * question.end().map_or(question.board().square_count(), |_| 1),
+        }
+    }
+
+    /// The most bits in one of them, if no sweep finds more than so many. A sweep takes each path
+    /// one way, and a total may be the sum of a sweep for each start.
+    pub(super) fn most_bits(&self, of_sweeps: u64) -> u64 {
+        let is_sum = self.by == By::Board && !self.is_pivoted();
+        let terms = if is_sum { self.question.starts().count() } else { 1 };
+        of_sweeps + u64::from((2 * terms).next_power_of_two().ilog2())
+    }
+
+    pub(super) fn numbers(&self, counts: &Counts<BigUint>) -> Vec<BigUint> {
+        let kinds =
+            |tours: Tours<BigUint>| [tours.clone().open(), tours.closed()].into_iter().flatten();
+        match self.by {
+            _ if self.is_pivoted() => vec![counts.tours().total() / self.question.starts().count()],
+            By::Board => kinds(counts.tours()).collect(),
+            By::Start => counts.by_start().flat_map(|(_, tours)| kinds(tours)).collect(),
+            By::Ends => {
+                let found = counts.by_ends().into_iter().flatten();
+                let mut found: BTreeMap<_, _> =
+                    found.map(|(start, end, n)| ((start, end), n)).collect();
+                self.ends().map(|ends| found.remove(&ends).unwrap_or_default()).collect()
+            }
+        }
+    }
+
+    /// The reverse of [`Self::numbers`].
+    pub(crate) fn counts(&self, numbers: Vec<BigUint>) -> Counts<BigUint> {
+        let question = &self.question;
+        // Where one kind is asked for, the other is dropped.
+        let both = |kinds: &[BigUint]| [kinds[0].clone(), kinds[kinds.len() - 1].clone()];
+        match self.by {
+            By::Board if self.is_pivoted() => {
+                Counts::from_totals(question, both(&[&numbers[0] * question.starts().count()]))
+            }
+            By::Board => Counts::from_totals(question, both(&numbers)),
+            By::Start if self.is_pivoted() => Counts::from_starts(question, |_| both(&numbers)),
+            By::Start => {
+                let kinds = numbers.chunks(numbers.len() / question.starts().count());
+                let rows: BTreeMap<Square, &[BigUint]> = question.starts().zip(kinds).collect();
+                Counts::from_starts(question, |start| both(rows[&start]))
+            }
+            By::Ends => Counts::from_ends(question, self.ends().zip(numbers).collect()),
+        }
+    }
+
+    fn ends(&self) -> impl Iterator<Item = (Square, Square)> {
+        let question = &self.question;
+        let ends =
+            || question.board().squares().filter(|&s| question.end().is_none_or(|end| end == s));
+        question.starts().flat_map(move |start| ends().map(move |end| (start, end)))
+    }
+}
