@@ -29,7 +29,7 @@ Examples:
                                                  A long count that can be resumed";
 
 const ADVICE: &str = "\
---engine sweep --dry-run says how much memory the quickest engine needs.
+--engine sweep --dry-run says what memory, or what disk, the quickest engine needs.
 --kind closed is far quicker. `list --limit 10` shows some tours, `solve` one.
 --checkpoint FILE makes it safe to stop. --shard I/N spreads it over machines.";
 
@@ -100,7 +100,7 @@ impl Count {
                     None => counter.forecast(&questions, watch),
                 }
             })?;
-            print_forecast(forecast)?;
+            print_forecast(forecast, self.needs().bytes(rayon::current_num_threads() as u64))?;
         } else if is_range {
             let all = self.watch().over(|watch| counter.count_each(&questions, watch))?;
             output::write_all(&targets, |format, out| report::range(out, format, &all))?;
@@ -140,9 +140,8 @@ impl Count {
             EngineFlag::Sweep => Engine::Sweep,
             EngineFlag::Naive => Engine::Naive,
         };
-        let is_recorded = self.record.checkpoint.is_some();
         ensure!(
-            !is_recorded || !matches!(engine, Engine::Walk | Engine::Naive),
+            self.record.checkpoint.is_none() || !matches!(engine, Engine::Walk | Engine::Naive),
             "--checkpoint uses the join engine or the sweep: leave out --engine"
         );
         let mut counter = Counter::new().with_engine(engine);
@@ -158,12 +157,15 @@ impl Count {
             );
             counter = counter.with_scratch(folder);
         }
-        let needs =
-            if is_recorded { Needs { once: 40 * MIB, ..Needs::COUNT } } else { Needs::COUNT };
-        if let Some(bytes) = self.search.start(needs)? {
+        if let Some(bytes) = self.search.start(self.needs())? {
             counter = counter.with_cache_size(bytes);
         }
         Ok(counter)
+    }
+
+    fn needs(&self) -> Needs {
+        let plan = if self.record.checkpoint.is_some() { 36 * MIB } else { 0 };
+        Needs { once: Needs::COUNT.once + plan, ..Needs::COUNT }
     }
 
     fn recorded<'a>(
@@ -176,9 +178,8 @@ impl Count {
     }
 }
 
-fn print_forecast(forecast: Forecast) -> io::Result<()> {
-    /// What `--memory` must leave besides, with a few threads.
-    const PROGRAM: u64 = 20 * MIB;
+/// `besides` is the memory of the program itself.
+fn print_forecast(forecast: Forecast, besides: u64) -> io::Result<()> {
     let Forecast { engine, passes, states, memory, disk, tasks, seconds, .. } = forecast;
     let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e15)));
     let time = format!("{} {time} on one thread", if seconds < 1.0 { "under" } else { "about" });
@@ -191,7 +192,7 @@ fn print_forecast(forecast: Forecast) -> io::Result<()> {
         ("passes", (passes > 0).then(|| passes.to_string())),
         ("tasks", tasks.map(|tasks| tasks.to_string())),
         ("work", states.map(|states| format!("{} states, {time}", Grouped(states)))),
-        ("memory", memory.map(|bytes| HumanBytes(bytes + PROGRAM).to_string())),
+        ("memory", memory.map(|bytes| HumanBytes(bytes + besides).to_string())),
         (
             "disk",
             memory.map(|_| if disk > 0 { HumanBytes(disk).to_string() } else { "none".to_owned() }),

@@ -49,7 +49,7 @@ impl Exit {
             Some(destrier::Error::TooWide { log10_bytes, allowed, .. })
                 if *allowed < 1 << 30 && (6.0..10.0).contains(log10_bytes) =>
             {
-                "; --memory must also leave some 20M for the program itself"
+                "; --memory must also leave room for the program itself"
             }
             _ => "",
         };

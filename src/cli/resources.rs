@@ -56,7 +56,7 @@ impl Needs {
     /// A thread's stack, with its guards.
     const STACK: u64 = 2 * MIB + MIB / 8;
 
-    fn bytes(self, threads: u64) -> u64 {
+    pub(super) fn bytes(self, threads: u64) -> u64 {
         Self::PROGRAM + self.once + threads * self.per_thread
     }
 

@@ -15,7 +15,7 @@ use crate::question::Question;
 use crate::search::plan::Plan;
 use crate::search::tally::Tally;
 use crate::search::{join, naive, tasks, walk};
-use crate::sweep::{Means, Radix, Scratch, Width};
+use crate::sweep::{Means, Scratch, Width};
 use crate::watch::{Progress, Unwatched, Watcher};
 
 /// How finely a count is divided. Finer ones can take longer.
@@ -64,7 +64,7 @@ pub struct Counter {
     pub(crate) cache_size: Option<u64>,
     pub(crate) by: By,
     scratch: Option<PathBuf>,
-    has_tiny_limbs: bool,
+    is_tiny: bool,
     width: Width,
     pub(crate) saves_every: Option<Duration>,
 }
@@ -115,11 +115,12 @@ impl Counter {
         Self { by, ..self }
     }
 
-    /// Makes the limbs of large counts tiny. For tests: no release promises it.
+    /// Makes the limbs and the blocks of a sweep tiny, and has residues use any scratch folder.
+    /// For tests: no release promises it.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_tiny_limbs(self) -> Self {
-        Self { has_tiny_limbs: true, ..self }
+    pub fn with_tiny_parts(self) -> Self {
+        Self { is_tiny: true, ..self }
     }
 
     /// Sweeps with residues of 4 to 64 bits, and saves their layers this often. For tests: no
@@ -267,9 +268,15 @@ impl Counter {
     }
 
     pub(crate) fn means<'a>(&self, watcher: &'a dyn Watcher) -> Means<'a> {
-        let radix = if self.has_tiny_limbs { Radix::TINY } else { Radix::FULL };
         let (bytes, has_scratch) = (memory::cache_size(self.cache_size), self.scratch.is_some());
-        Means { bytes, lanes: self.lanes, radix, width: self.width, has_scratch, watcher }
+        Means {
+            bytes,
+            lanes: self.lanes,
+            is_tiny: self.is_tiny,
+            width: self.width,
+            has_scratch,
+            watcher,
+        }
     }
 
     fn join(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<Counts<BigUint>, Error> {

@@ -202,7 +202,8 @@ fn narrowing<T>(
     means: Means,
     plan: impl Fn(&[Width], Means) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    match plan(&[means.width], Means { has_scratch: false, ..means }) {
+    let has_scratch = means.has_scratch && means.width != Width::Exact;
+    match plan(&[means.width], Means { has_scratch, ..means }) {
         Err(Error::TooWide { .. }) => plan(&Width::RESIDUES, means),
         outcome => outcome,
     }

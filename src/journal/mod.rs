@@ -78,3 +78,18 @@ fn locked(path: &Path, attempt: Result<(), TryLockError>) -> Result<bool, Error>
         attempt => Ok(attempt.is_ok()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_that_cannot_be_had_is_no_error_but_is_told_apart() {
+        let (path, none) =
+            (Path::new("file"), TryLockError::Error(io::ErrorKind::Unsupported.into()));
+        assert_eq!(
+            [Ok(()), Err(none)].map(|attempt| locked(path, attempt).unwrap()),
+            [true, false]
+        );
+    }
+}

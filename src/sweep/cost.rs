@@ -39,10 +39,12 @@ impl Schedule {
         // Each profile of the layers in use has its place noted.
         let places = self.stages.iter().map(|stage| stage.profiles.bytes()).max().unwrap_or(0)
             * if self.marks.is_empty() { 2 } else { 3 };
-        let (bytes, disk, room) = if layers <= room as f64 {
+        let (bytes, disk, room) = if means.is_tiny && means.has_scratch && width != Width::Exact {
+            (lists, layers, 2 * self.least_for_blocks(means) as usize)
+        } else if layers <= room as f64 {
             (lists + layers, 0.0, room)
         } else {
-            let least = lists + places as f64 + self.least_for_blocks(width);
+            let least = lists + places as f64 + self.least_for_blocks(means);
             if least > means.bytes as f64 {
                 return Err(refusal(&self.board, least.min(lists + layers).ln(), means));
             } else if !means.has_scratch {
@@ -54,12 +56,13 @@ impl Schedule {
     }
 
     /// The memory in which layers of any size can stream. A block has one profile or more.
-    fn least_for_blocks(&self, width: Width) -> f64 {
-        let Some(bytes) = width.bytes() else { return f64::INFINITY };
+    fn least_for_blocks(&self, means: Means) -> f64 {
+        let Some(bytes) = means.width.bytes() else { return f64::INFINITY };
         let profiles = self.stages.iter().flat_map(|stage| stage.profiles.list());
         let largest = profiles.copied().map(Profile::states).max().unwrap_or(1) as f64;
         let threads = rayon::current_num_threads();
-        ((OPEN_BLOCKS + 2 * threads) * BLOCK) as f64 + (threads + 3) as f64 * largest * bytes as f64
+        ((OPEN_BLOCKS + 2 * threads) * means.block()) as f64
+            + (threads + 3) as f64 * 1.25 * largest * bytes as f64
     }
 
     /// The bytes of the widest layer.

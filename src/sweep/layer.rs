@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::census::Profiles;
 use super::number::Format;
 use super::pager::{Block, Pager};
-use super::pool::{BLOCK, Buffer};
+use super::pool::Buffer;
 use super::profile::{HUB, Profile};
 use crate::error::Error;
 
@@ -41,8 +41,13 @@ pub(super) struct Piece {
 }
 
 impl Shape {
-    pub(super) fn new(profiles: &Profiles, format: Format, has_full_hub: bool) -> Self {
-        let (per_piece, per_block) = (PIECE_BYTES / format.bytes(), BLOCK / format.bytes());
+    pub(super) fn new(
+        profiles: &Profiles,
+        format: Format,
+        has_full_hub: bool,
+        pager: &Pager,
+    ) -> Self {
+        let (per_piece, per_block) = (PIECE_BYTES / format.bytes(), pager.block / format.bytes());
         let mut places = Vec::with_capacity(profiles.list().len());
         let (mut blocks, mut pieces) = (Vec::new(), Vec::new());
         // The first profile of the piece, and the counts in it and in its block.
@@ -116,11 +121,12 @@ pub(super) struct Timetable {
 impl Layer {
     /// The layer in which this profile, which has no ends, counts 1.
     pub(super) fn one(pager: &Pager, profile: Profile, format: Format) -> Result<Self, Error> {
-        let layer = Self::read(pager, Shape::new(&Profiles::one(profile), format, true), |count| {
-            count.fill(0);
-            count[if cfg!(target_endian = "little") { 0 } else { format.bytes() - 1 }] = 1;
-            Ok(())
-        });
+        let layer =
+            Self::read(pager, Shape::new(&Profiles::one(profile), format, true, pager), |count| {
+                count.fill(0);
+                count[if cfg!(target_endian = "little") { 0 } else { format.bytes() - 1 }] = 1;
+                Ok(())
+            });
         Ok(Self { peaks: vec![1], ..layer? })
     }
 
@@ -186,7 +192,7 @@ impl Layer {
         let mut order: Vec<usize> = (0..shape.blocks.len()).collect();
         order.sort_by_key(|&block| made[block]);
         let all: usize = order.iter().map(|&block| shape.bytes(block)).sum();
-        let per_wave = (all / WAVES).min(pager.most_at_once()).max(2 * BLOCK);
+        let per_wave = (all / WAVES).min(pager.most_at_once()).max(2 * pager.block);
         pager.begin_layer();
         let (mut blocks, mut peaks) = (vec![None; order.len()], vec![0; shape.format.limbs()]);
         let mut order = order.into_iter().peekable();

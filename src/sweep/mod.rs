@@ -37,7 +37,6 @@ mod step;
 
 pub(crate) use bookmark::Bookmarks;
 pub(crate) use cost::Cost;
-pub(crate) use number::Radix;
 pub(crate) use order::{Heading, early_squares, log_tours};
 pub(crate) use residues::{Moduli, Modulus, Width};
 pub(crate) use run::Crossing;
@@ -48,6 +47,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use num_bigint::BigUint;
 
+use self::number::Radix;
 use crate::board::{Board, Square};
 use crate::lanes::Lanes;
 use crate::watch::Watcher;
@@ -86,11 +86,23 @@ pub(crate) struct Sums {
 pub(crate) struct Means<'a> {
     pub(crate) bytes: usize,
     pub(crate) lanes: Lanes,
-    pub(crate) radix: Radix,
+    /// Whether limbs, blocks and the memory for streaming are so small that small boards test them.
+    pub(crate) is_tiny: bool,
     pub(crate) width: Width,
     /// Whether layers may go to disk.
     pub(crate) has_scratch: bool,
     pub(crate) watcher: &'a dyn Watcher,
+}
+
+impl Means<'_> {
+    fn radix(self) -> Radix {
+        if self.is_tiny { Radix::TINY } else { Radix::FULL }
+    }
+
+    /// The bytes of most blocks.
+    fn block(self) -> usize {
+        if self.is_tiny { pool::PAGE } else { pool::BLOCK }
+    }
 }
 
 /// No lock here guards anything that a panic could leave half changed.

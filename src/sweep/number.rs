@@ -20,15 +20,15 @@ pub(super) enum Format {
 
 /// The sizes of limbs. A word holds more than its limb, so carries can wait for several layers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Radix {
+pub(super) struct Radix {
     limb_bits: u32,
     word_bits: u32,
 }
 
 impl Radix {
-    pub(crate) const FULL: Self = Self { limb_bits: 48, word_bits: 64 };
+    pub(super) const FULL: Self = Self { limb_bits: 48, word_bits: 64 };
     /// So small that the counts of small boards need many limbs. For tests.
-    pub(crate) const TINY: Self = Self { limb_bits: 2, word_bits: 6 };
+    pub(super) const TINY: Self = Self { limb_bits: 2, word_bits: 6 };
 
     /// The narrowest format for counts of `bits` bits, which must be able to gain `spare` more.
     pub(super) fn format(self, bits: u32, spare: u32) -> Format {

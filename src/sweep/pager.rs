@@ -23,6 +23,8 @@ struct Copies {
 
 pub(super) struct Pager<'a> {
     pool: Arc<Pool>,
+    /// The bytes of most blocks.
+    pub(super) block: usize,
     scratch: Option<&'a Scratch>,
     queue: Mutex<Queue>,
 }
@@ -40,8 +42,8 @@ struct Queue {
 
 impl<'a> Pager<'a> {
     /// Holds at most so many bytes in memory.
-    pub(super) fn new(limit: usize, scratch: Option<&'a Scratch>) -> Self {
-        Self { pool: Arc::new(Pool::new(limit)), scratch, queue: Mutex::default() }
+    pub(super) fn new(limit: usize, block: usize, scratch: Option<&'a Scratch>) -> Self {
+        Self { pool: Arc::new(Pool::new(limit)), block, scratch, queue: Mutex::default() }
     }
 
     /// The most bytes that should be written at once, since those cannot leave.

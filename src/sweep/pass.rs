@@ -50,7 +50,7 @@ impl Pass<'_> {
     pub(super) fn backward(&self, stage: &Stage, next: Layer) -> Result<Layer, Error> {
         let Stage { step, profiles: here, .. } = stage;
         let next = self.with_room(next, gain(step, false))?;
-        let shape = Shape::new(here, next.shape.format, true);
+        let shape = Shape::new(here, next.shape.format, true, self.pager);
         let made = shape.spans().map(|span| step.least_rest(span).0).collect();
         let last_read = next.shape.spans().map(|[_, last]| last.0).collect();
         self.sum(stage, Direction::Backward, next, shape, Timetable { made, last_read })
@@ -66,7 +66,7 @@ impl Pass<'_> {
     ) -> Result<Layer, Error> {
         let step = &stage.step;
         let here = self.with_room(here, gain(step, true))?;
-        let shape = Shape::new(next, here.shape.format, false);
+        let shape = Shape::new(next, here.shape.format, false, self.pager);
         // Links only add to a profile, so this goes from the last to the first.
         let made = shape.spans().map(|[_, last]| !last.0).collect();
         let last_read = here.shape.spans().map(|span| !step.least_rest(span).0).collect();
@@ -108,7 +108,7 @@ impl Pass<'_> {
             let fill = Fill { step, direction, source: next, shape, piece };
             fill.add_to(cast_slice_mut(&mut words), self.pager, self.means.lanes)?;
             here.with_counts(self.pager, (first, states), |reached| {
-                self.means.radix.dot((shape.format, reached), (format, cast_slice(&words)))
+                self.means.radix().dot((shape.format, reached), (format, cast_slice(&words)))
             })
         };
         Vec::from_iter(shape.pieces()).into_par_iter().map(meet).sum()
@@ -117,8 +117,10 @@ impl Pass<'_> {
     /// The same counts, in words that can gain so many bits.
     pub(super) fn with_room(&self, layer: Layer, bits: u32) -> Result<Layer, Error> {
         let old = layer.shape.format;
-        let Some(format) = self.means.radix.room(old, &layer.peaks, bits) else { return Ok(layer) };
-        let shape = Shape::new(&layer.shape.profiles, format, layer.shape.has_full_hub);
+        let Some(format) = self.means.radix().room(old, &layer.peaks, bits) else {
+            return Ok(layer);
+        };
+        let shape = Shape::new(&layer.shape.profiles, format, layer.shape.has_full_hub, self.pager);
         let made = shape.spans().map(|[first, _]| first.0).collect();
         let last_read = layer.shape.spans().map(|[_, last]| last.0).collect();
         layer.derive(
@@ -131,7 +133,7 @@ impl Pass<'_> {
                 for (first, states) in source.shape.runs(piece.profiles.clone()) {
                     let Some(new) = rest.split_off_mut(..states * format.bytes()) else { break };
                     source.with_counts(self.pager, (first, states), |counts| {
-                        self.means.radix.carry((old, counts), (format, new));
+                        self.means.radix().carry((old, counts), (format, new));
                     })?;
                 }
                 Ok(format.run(self.means.lanes, Peaks(counts)))
@@ -145,7 +147,7 @@ impl Pass<'_> {
             return Ok(BigUint::ZERO);
         }
         layer.with_counts(self.pager, (0, 1), |count| {
-            self.means.radix.value(layer.shape.format.words(count, &mut Vec::new()))
+            self.means.radix().value(layer.shape.format.words(count, &mut Vec::new()))
         })
     }
 }

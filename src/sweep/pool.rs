@@ -11,6 +11,8 @@ use crate::error::Error;
 
 /// The size of most buffers: one huge page.
 pub(super) const BLOCK: usize = 2 << 20;
+/// The size of the smallest.
+pub(super) const PAGE: usize = 4 << 10;
 
 pub(super) struct Pool {
     limit: usize,
@@ -45,7 +47,7 @@ impl Pool {
     /// that an idle one is likely to fit.
     pub(super) fn take(self: &Arc<Self>, bytes: usize) -> Result<Option<Buffer>, Error> {
         let size = if bytes <= BLOCK {
-            bytes.max(1 << 12).next_power_of_two()
+            bytes.max(PAGE).next_power_of_two()
         } else {
             bytes.next_multiple_of(BLOCK / 4)
         };

@@ -39,12 +39,13 @@ impl Schedule {
             report((done.fetch_add(work as u64, Relaxed) as f64 + work) / cost.work.max(1.0));
             Ok(means.watcher.carry_on()?)
         };
-        let pager = &Pager::new(cost.room, scratch);
+        let pager = &Pager::new(cost.room, means.block(), scratch);
         let least = modulus.map_or(Format::U16, Format::Residue);
         let pass = Pass { pager, means, least, tick };
         let mut sums = Sums::zero(self.marks.len(), self.cuts.len());
         let saving = bookmarks.zip(modulus).map(|(saves, modulus)| (saves, self.key(modulus)));
-        let shape = |stage: usize| Some(Shape::new(&self.stages.get(stage)?.profiles, least, true));
+        let shape =
+            |stage: usize| Some(Shape::new(&self.stages.get(stage)?.profiles, least, true, pager));
         let saved =
             saving.and_then(|(saves, key)| saves.resume(key, sums.all().count(), shape, pager));
         let (left, mut layer) = match saved {

@@ -203,7 +203,7 @@ fn reach(
 /// at the tours being too high.
 fn likely_width(graph: &Graph, order: &Order, means: Means) -> f64 {
     let moves = graph.places().skip(order.widest()).map(|place| graph.near(place).len());
-    let exact = means.radix.format(order::log_tours(moves) as u32, 0).bytes();
+    let exact = means.radix().format(order::log_tours(moves) as u32, 0).bytes();
     means.width.bytes().unwrap_or(exact) as f64
 }
 
@@ -236,7 +236,7 @@ fn sift(steps: Vec<Arc<Step>>, reached: Vec<Profiles>, means: Means) -> Result<V
                 (live, overlap)
             }
         };
-        let format = means.radix.format(bits as u32, gain(&step, false));
+        let format = means.radix().format(bits as u32, gain(&step, false));
         bits = (bits + live.growth).max(0.0);
         stages.push(Stage {
             step,

@@ -2,6 +2,8 @@
 
 mod answers;
 mod checkpoints;
+#[cfg(unix)]
+mod clusters;
 mod common;
 mod failures;
 mod manual;

@@ -8,6 +8,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
+use predicates::prelude::PredicateBooleanExt;
 use predicates::str::contains;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -33,8 +34,14 @@ fn in_shell(folder: &Folder, setting: &str, arguments: &str) -> Command {
 
 #[test]
 fn a_count_killed_at_random_moments_resumes_to_the_same_table() {
+    kill_and_resume("-b 6x7", "--engine join");
+    kill_and_resume("-b 5x80 --kind closed", "--scratch disk");
+}
+
+fn kill_and_resume(question: &str, flags: &str) {
     let (folder, mut random) = (Folder::new(), ChaCha8Rng::seed_from_u64(36));
-    let (command, mut recorded) = ("-b 6x7 --checkpoint file -j 2", String::new());
+    let (command, mut recorded) =
+        (&format!("{question} {flags} --checkpoint file -j 2"), String::new());
     folder.write("file", "");
     for name in ["KILL", "TERM", "KILL", "INT"].iter().cycle().take(12) {
         let mut child =
@@ -46,7 +53,19 @@ fn a_count_killed_at_random_moments_resumes_to_the_same_table() {
         assert!(now.starts_with(&recorded));
         recorded = now[..now.rfind('\n').unwrap_or(0)].to_owned();
     }
-    assert_eq!(folder.stdout(command), output("-b 6x7"));
+    assert_eq!(folder.stdout(command), output(question));
+    assert_eq!(fs::read_dir(folder.path("disk")).into_iter().flatten().count(), 0);
+}
+
+#[test]
+fn a_sweep_that_does_not_fit_names_the_scratch_flag_and_a_full_disk_leaves_that_clean() {
+    let (folder, command) =
+        (Folder::new(), "-b 7x8 --kind closed --engine sweep -j 1 --memory 57M");
+    folder.run(command).code(2).stderr(contains("--scratch DIR").and(contains("MiB of disk")));
+    with_small_disk(&folder, 100, &format!("{command} --scratch disk"))
+        .code(2)
+        .stderr(contains("the scratch folder failed"));
+    assert_eq!(fs::read_dir(folder.path("disk")).unwrap().count(), 0);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod common;
 mod distinct;
 mod judge;
 mod known;
+mod passes;
 mod pieces;
 mod puzzles;
 mod routes;

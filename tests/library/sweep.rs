@@ -1,4 +1,4 @@
-//! The sweep against the judge and the other engines, with limbs so small that they overflow.
+//! The sweep against the judge and the other engines, with limbs and blocks so small that they overflow.
 
 use std::sync::Mutex;
 
@@ -11,12 +11,12 @@ use proptest::sample::select;
 
 use crate::common::*;
 
-fn sweep() -> Counter {
+pub(crate) fn sweep() -> Counter {
     Counter::new().with_engine(Engine::Sweep)
 }
 
 /// All that a count says, as far as `by` asks for it.
-fn table(counts: &Counts<BigUint>, by: By) -> String {
+pub(crate) fn table(counts: &Counts<BigUint>, by: By) -> String {
     let starts = (by >= By::Start).then(|| Vec::from_iter(counts.by_start()));
     let ends = (by == By::Ends).then(|| Vec::from_iter(counts.by_ends().unwrap()));
     format!("{:?} {:?} {starts:?} {ends:?}", counts.tours(), counts.cycles())
@@ -25,7 +25,7 @@ fn table(counts: &Counts<BigUint>, by: By) -> String {
 fn agrees(question: &Question, other: Engine, lanes: Lanes) -> Result<(), TestCaseError> {
     let truth = Counter::new().with_engine(other).with_ends().count_exact(question, &Unwatched)?;
     for by in [By::Board, By::Start, By::Ends] {
-        for counter in [sweep(), sweep().with_tiny_limbs()] {
+        for counter in [sweep(), sweep().with_tiny_parts()] {
             let counts = counter.with_lanes(lanes).by(by).count_exact(question, &Unwatched)?;
             prop_assert_eq!(table(&counts, by), table(&truth, by), "{:?}", by);
         }
@@ -74,7 +74,7 @@ proptest! {
         };
         let longest = if rest.contains("wrap") { 5 } else { 9 };
         let questions: Vec<Question> = (1..=longest).filter_map(question).collect();
-        let all = sweep().with_tiny_limbs().count_each(&questions, &Unwatched)?;
+        let all = sweep().with_tiny_parts().count_each(&questions, &Unwatched)?;
         prop_assert_eq!(all.len(), questions.len());
         for (counts, question) in all.iter().zip(&questions) {
             let alone = sweep().by(By::Board).count_exact(question, &Unwatched)?;

@@ -1,0 +1,185 @@
+//! The sweep in residues, on disk, and under checkpoints.
+
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use destrier::{
+    Board, By, Checkpoint, Counter, Engine, Error, Kind, Question, Shard, Unwatched, Watcher,
+    merge_exact,
+};
+use proptest::prelude::*;
+use proptest::sample::select;
+use tempfile::tempdir;
+
+use crate::common::*;
+use crate::sweep::{sweep, table};
+
+fn question(board: &str) -> Question {
+    Question::new(board.parse().unwrap())
+}
+
+fn truth(question: &Question, by: By) -> String {
+    table(&sweep().by(by).count_exact(question, &Unwatched).unwrap(), by)
+}
+
+/// Its layers stream through `scratch`, and under a checkpoint each is saved.
+fn cramped(bits: u32, scratch: &Path) -> Counter {
+    sweep().with_residues(bits, Duration::ZERO).with_tiny_parts().with_scratch(scratch)
+}
+
+fn files(folder: &Path) -> Vec<std::path::PathBuf> {
+    let inside = |own: fs::DirEntry| fs::read_dir(own.path()).into_iter().flatten().flatten();
+    fs::read_dir(folder).unwrap().flatten().flat_map(inside).map(|file| file.path()).collect()
+}
+
+/// Calls its closure with the number of each poll, and stops when that says so.
+struct Polls<F>(AtomicUsize, F);
+
+fn polls<F: Fn(usize) -> bool + Sync>(stops: F) -> Polls<F> {
+    Polls(AtomicUsize::new(0), stops)
+}
+
+impl<F: Fn(usize) -> bool + Sync> Watcher for Polls<F> {
+    fn should_stop(&self) -> bool {
+        self.1(self.0.fetch_add(1, Relaxed))
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn residues_agree_with_naive_alone_and_in_shards(
+        (_, question) in cases(),
+        by in select(vec![By::Board, By::Start, By::Ends]),
+        bits in select(vec![6, 7, 16, 32, 64]),
+        shards in 1..4_u32,
+    ) {
+        let naive = Counter::new().with_engine(Engine::Naive).count_exact(&question, &Unwatched)?;
+        let (counter, folder) = (sweep().by(by).with_residues(bits, Duration::MAX), tempdir()?);
+        prop_assert_eq!(table(&counter.count_exact(&question, &Unwatched)?, by), table(&naive, by));
+        let paths = Vec::from_iter((1..=shards).map(|number| folder.path().join(number.to_string())));
+        for (path, number) in paths.iter().zip(1..) {
+            Checkpoint::open(path, &question, Shard::new(number, shards)?, &counter)?.run_exact(&Unwatched)?;
+        }
+        prop_assert_eq!(table(&merge_exact(&paths)?, by), table(&naive, by));
+    }
+}
+
+#[test]
+fn residues_that_fill_their_words_count_long_boards_and_ranges() {
+    let questions = Vec::from_iter((1..=60).map(|length| question(&format!("3x{length}"))));
+    let each = |counter: Counter| {
+        let all = counter.count_each(&questions, &Unwatched).unwrap();
+        Vec::from_iter(all.iter().map(|counts| table(counts, By::Board)))
+    };
+    for bits in [16, 32, 64] {
+        let (counter, last) = (sweep().with_residues(bits, Duration::MAX), &questions[59]);
+        let counts = counter.count_exact(last, &Unwatched).unwrap();
+        assert_eq!(table(&counts, By::Start), truth(last, By::Start));
+        assert_eq!(each(counter), each(sweep()));
+    }
+}
+
+#[test]
+fn less_memory_takes_more_passes_and_then_disk() {
+    let closed = question("7x8").with_kind(Kind::Closed);
+    let forecast = |mebibytes: u64, counter: Counter| {
+        let counter = counter.with_cache_size(mebibytes << 20);
+        on_threads(1, || counter.forecast(std::slice::from_ref(&closed), &Unwatched))
+    };
+    let (plenty, little) = (forecast(999, sweep()).unwrap(), forecast(45, sweep()).unwrap());
+    assert_eq!([plenty.passes, little.passes], [1, 4]);
+    assert_eq!(forecast(45, sweep().with_scratch("unused")).unwrap(), little);
+    let Err(Error::TooWide { disk: Some(disk), .. }) = forecast(40, sweep()) else { panic!() };
+    assert_eq!(forecast(40, sweep().with_scratch("unused")).unwrap().disk, disk);
+}
+
+#[test]
+fn layers_stream_through_the_scratch_folder_and_leave_it_clean() {
+    let (question, scratch) = (question("5x7"), tempdir().unwrap());
+    for threads in [1, 3] {
+        let most = AtomicUsize::new(0);
+        let watcher = polls(|poll| {
+            most.fetch_max(if poll % 64 == 0 { files(scratch.path()).len() } else { 0 }, Relaxed);
+            false
+        });
+        let count = || cramped(32, scratch.path()).count_exact(&question, &watcher);
+        assert_eq!(
+            table(&on_threads(threads, count).unwrap(), By::Start),
+            truth(&question, By::Start)
+        );
+        assert!(most.into_inner() > 10 && fs::read_dir(&scratch).unwrap().count() == 0);
+    }
+}
+
+#[test]
+fn a_stop_or_a_changed_block_is_an_error_that_leaves_the_folder_clean() {
+    let (question, scratch) = (question("5x7"), tempdir().unwrap());
+    let blocks = || files(scratch.path()).into_iter().filter(|file| !file.ends_with("lock"));
+    let count = |watcher: &dyn Watcher| {
+        let outcome = on_threads(1, || cramped(32, scratch.path()).count_exact(&question, watcher));
+        assert_eq!(fs::read_dir(&scratch).unwrap().count(), 0);
+        outcome
+    };
+    assert!(matches!(count(&polls(|_| blocks().count() > 0)), Err(Error::Stopped)));
+    let flipping = polls(|_| {
+        for file in blocks() {
+            let mut bytes = fs::read(&file).unwrap();
+            bytes[0] = bytes[0].wrapping_add(1);
+            fs::write(file, bytes).unwrap();
+        }
+        false
+    });
+    assert!(matches!(count(&flipping), Err(Error::Scratch { .. })));
+}
+
+#[test]
+fn a_pass_that_is_cut_off_again_and_again_goes_on_from_its_saved_layer() {
+    let (question, folder) = (question("3x14"), tempdir().unwrap());
+    let (file, scratch) = (folder.path().join("file"), folder.path().join("scratch"));
+    let counter = cramped(32, &scratch);
+    let run = |watcher: &dyn Watcher| {
+        Checkpoint::open(&file, &question, Shard::WHOLE, &counter)?.run_exact(watcher)
+    };
+    let saved = || {
+        Vec::from_iter(
+            files(&scratch).into_iter().filter(|file| file.to_string_lossy().contains("saved-")),
+        )
+    };
+    let state = || Vec::from_iter(saved().into_iter().filter_map(|file| fs::read(file).ok()));
+    fs::create_dir(&scratch).unwrap();
+    // Each run is stopped once it has saved a layer, so without those it would never end.
+    for runs in 0..1000 {
+        if runs == 20 {
+            let mut bytes = state().swap_remove(0);
+            *bytes.iter_mut().nth_back(6).unwrap() ^= 4;
+            fs::write(&saved()[0], bytes).unwrap();
+        }
+        let before = state();
+        match on_threads(1, || run(&polls(|poll| poll % 8 == 0 && state() != before))) {
+            Err(Error::Stopped) => assert_eq!(files(&scratch), saved()),
+            outcome => {
+                let counts = table(&outcome.unwrap().unwrap(), By::Start);
+                assert_eq!(counts, truth(&question, By::Start));
+                assert!(runs > 30 && fs::read_dir(&scratch).unwrap().count() == 0);
+                return;
+            }
+        }
+    }
+    panic!("it never finished");
+}
+
+#[test]
+fn a_plan_does_not_depend_on_the_memory_or_the_threads() {
+    let (question, folder) = (Question::new(Board::new(5, 14).unwrap()), tempdir().unwrap());
+    let header = |threads: usize, counter: Counter| {
+        let file = folder.path().join(threads.to_string());
+        on_threads(threads, || Checkpoint::open(&file, &question, Shard::WHOLE, &counter)).unwrap();
+        fs::read_to_string(file).unwrap()
+    };
+    let small = Counter::new().with_cache_size(40 << 20).with_scratch(folder.path());
+    assert_eq!(header(1, small), header(3, Counter::new()));
+}
