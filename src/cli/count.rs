@@ -100,7 +100,11 @@ impl Count {
                     None => counter.forecast(&questions, watch),
                 }
             })?;
-            print_forecast(forecast, self.needs().bytes(rayon::current_num_threads() as u64))?;
+            print_forecast(
+                forecast,
+                &questions[0],
+                self.needs().bytes(rayon::current_num_threads() as u64),
+            )?;
         } else if is_range {
             let all = self.watch().over(|watch| counter.count_each(&questions, watch))?;
             output::write_all(&targets, |format, out| report::range(out, format, &all))?;
@@ -179,11 +183,12 @@ impl Count {
 }
 
 /// `besides` is the memory of the program itself.
-fn print_forecast(forecast: Forecast, besides: u64) -> io::Result<()> {
+fn print_forecast(forecast: Forecast, question: &Question, besides: u64) -> io::Result<()> {
     let Forecast { engine, passes, states, memory, disk, tasks, seconds, .. } = forecast;
     let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e15)));
     let time = format!("{} {time} on one thread", if seconds < 1.0 { "under" } else { "about" });
     let engine = match engine {
+        Engine::Auto if question.clues().is_some() => "the search of clues".to_owned(),
         Engine::Auto => "none: the answer needs no search".to_owned(),
         _ => format!("{engine:?}").to_lowercase(),
     };

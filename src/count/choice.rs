@@ -17,6 +17,8 @@ use crate::sweep::{Means, Schedule, log_tours};
 pub(super) enum Method {
     /// With no search.
     Settled(Box<Counts<BigUint>>),
+    /// By the search that clues have.
+    Clued,
     Naive,
     Walk(Box<Plan>),
     Join(Box<Plan>),
@@ -30,7 +32,9 @@ pub(super) fn choose(
     means: Means,
 ) -> Result<Method, Error> {
     let is_small = question.board().require_exhaustive();
-    if engine == Engine::Naive {
+    if question.clues().is_some() {
+        return Ok(Method::Clued);
+    } else if engine == Engine::Naive {
         return is_small.map(|()| Method::Naive);
     } else if engine == Engine::Sweep || engine == Engine::Auto && is_small.is_err() {
         return match settled(question, by, means)? {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::choice::{Method, choose, suits_sweep};
 use super::sweeps::Sweeps;
-use super::{Counts, Forecast};
+use super::{Counts, Forecast, clued};
 use crate::error::Error;
 use crate::lanes::Lanes;
 use crate::memory;
@@ -168,12 +168,10 @@ impl Counter {
         question: &Question,
         watcher: &dyn Watcher,
     ) -> Result<Counts<BigUint>, Error> {
-        if super::clued::applies(question) {
-            return super::clued::count(self, question, watcher);
-        }
         let means = self.means(watcher);
         let counts = match choose(question, self.engine, self.by, means)? {
             Method::Settled(counts) => *counts,
+            Method::Clued => clued::count(self, question, watcher)?,
             Method::Naive => {
                 let (plan, tally) = naive::count(question, watcher)?;
                 Counts::from_pairs(&plan, &tally)
@@ -225,7 +223,7 @@ impl Counter {
         let mut sum = nested.map_or(Forecast::unknown(Engine::Auto), |sweeps| sweeps.forecast());
         for question in singles.iter().rev() {
             sum = sum.plus(match choose(question, self.engine, by, means)? {
-                Method::Settled(_) => Forecast::unknown(Engine::Auto),
+                Method::Settled(_) | Method::Clued => Forecast::unknown(Engine::Auto),
                 Method::Naive => Forecast::unknown(Engine::Naive),
                 Method::Walk(_) => Forecast::unknown(Engine::Walk),
                 Method::Join(_) => Forecast::unknown(Engine::Join),
@@ -249,7 +247,7 @@ impl Counter {
             questions.split_at(questions.iter().take_while(|q| left(q) == 0).count());
         let may_nest = matches!(self.engine, Engine::Auto | Engine::Sweep)
             && rest.len() > 1
-            && rest.iter().all(|q| left(q) > 0);
+            && rest.iter().all(|q| left(q) > 0 && q.clues().is_none());
         match may_nest.then(|| Sweeps::nested(rest, means)) {
             Some(Ok(Some(sweeps))) => Ok((tiny, Some(sweeps))),
             // One by one, the boards may need no search, or have another order or engine.

@@ -7,7 +7,7 @@ use crate::sweep::Cost;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The engine that will run, or `Auto` if the answer needs no search.
+    /// The engine that will run, or `Auto` if the answer needs no search, or that of clues.
     pub engine: Engine,
     /// How many times a sweep crosses the board.
     pub passes: usize,

@@ -9,7 +9,7 @@ use super::log::Log;
 use super::plan::Plan;
 use super::run::Run;
 use super::{Journal, LIMIT, ROWS, Shard, refusal, write};
-use crate::count::{By, Counter, Counts, Engine, Forecast, Passes, Rows, clued};
+use crate::count::{By, Counter, Counts, Engine, Forecast, Passes, Rows};
 use crate::error::Error;
 use crate::question::Question;
 use crate::search::plan::Plan as Pairs;
@@ -149,7 +149,7 @@ fn sweep_rows(question: &Question, counter: &Counter) -> Result<Option<Rows>, Er
     /// On a board of up to so many squares, closed tours cost no more by start than in total.
     const MOST_FREE_STARTS: usize = 4096;
     let board = question.board();
-    if clued::applies(question) {
+    if question.clues().is_some() {
         return Err(Error::OutOfReach { problem: "a checkpoint cannot hold clues".to_owned() });
     }
     let has_free_starts = Pairs::can_pivot(question) && board.square_count() <= MOST_FREE_STARTS;

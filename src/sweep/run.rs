@@ -36,7 +36,9 @@ impl Schedule {
     ) -> Result<Sums, Error> {
         let (cost, done) = (self.cost(means)?, AtomicU64::new(0));
         let tick = &|work: f64| {
-            report((done.fetch_add(work as u64, Relaxed) as f64 + work) / cost.work.max(1.0));
+            report(
+                (done.fetch_add(work as u64, Relaxed) + work as u64) as f64 / cost.work.max(1.0),
+            );
             Ok(means.watcher.carry_on()?)
         };
         let pager = &Pager::new(cost.room, means.block(), scratch);

@@ -85,16 +85,16 @@ fn residues_that_fill_their_words_count_long_boards_and_ranges() {
 
 #[test]
 fn less_memory_takes_more_passes_and_then_disk() {
-    let closed = question("7x8").with_kind(Kind::Closed);
+    let closed = question("8x8 a1 a8 h1 h8 d4 e4 d5 e5").with_kind(Kind::Closed);
     let forecast = |mebibytes: u64, counter: Counter| {
         let counter = counter.with_cache_size(mebibytes << 20);
         on_threads(1, || counter.forecast(std::slice::from_ref(&closed), &Unwatched))
     };
-    let (plenty, little) = (forecast(999, sweep()).unwrap(), forecast(45, sweep()).unwrap());
+    let (plenty, little) = (forecast(999, sweep()).unwrap(), forecast(100, sweep()).unwrap());
     assert_eq!([plenty.passes, little.passes], [1, 4]);
-    assert_eq!(forecast(45, sweep().with_scratch("unused")).unwrap(), little);
-    let Err(Error::TooWide { disk: Some(disk), .. }) = forecast(40, sweep()) else { panic!() };
-    assert_eq!(forecast(40, sweep().with_scratch("unused")).unwrap().disk, disk);
+    assert_eq!(forecast(100, sweep().with_scratch("unused")).unwrap(), little);
+    let Err(Error::TooWide { disk: Some(disk), .. }) = forecast(64, sweep()) else { panic!() };
+    assert_eq!(forecast(64, sweep().with_scratch("unused")).unwrap().disk, disk);
 }
 
 #[test]
