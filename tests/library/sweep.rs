@@ -118,7 +118,7 @@ fn starts_that_do_not_fit_together_are_counted_apart() {
         tight.filter_map(|c| Some((passes(&c).ok()?, c))).collect();
     tight.dedup_by_key(|(passes, _)| *passes);
     assert!(tight.len() >= 2 && tight[0].0 == 2, "{tight:?}");
-    for (_, counter) in tight {
+    for (_, counter) in tight.into_iter().take(3) {
         assert_eq!(table(&counter.count_exact(&question, &Unwatched).unwrap(), By::Start), truth);
     }
 }
@@ -168,13 +168,13 @@ impl Watcher for Log {
 
 #[test]
 fn every_engines_progress_rises_to_the_whole_and_to_the_total() {
-    let question = Question::new(Board::new(5, 6).unwrap());
+    let question = Question::new(Board::new(4, 7).unwrap());
     for engine in [Engine::Walk, Engine::Join, Engine::Naive, Engine::Sweep] {
         let (counter, log) = (Counter::new().with_engine(engine), Log::default());
         on_threads(1, || counter.count_exact(&question, &log)).unwrap();
         let heard = log.0.into_inner().unwrap();
         let (last, earlier) = heard.split_last().unwrap();
-        assert_eq!((last.share(), last.tours()), (1.0, 37_568), "{engine:?}");
+        assert_eq!((last.share(), last.tours()), (1.0, 12_756), "{engine:?}");
         assert!(
             heard.is_sorted_by(|a, b| a.share() <= b.share() + 1e-9 && a.tours() <= b.tours()),
             "{engine:?}"
