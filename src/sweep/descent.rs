@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::order::{Graph, Order};
-use super::{Job, Means, Radix, Schedule};
+use super::{Job, Means, Schedule, Width};
 use crate::board::Square;
 use crate::error::Error;
 use crate::lanes::Lanes;
@@ -91,7 +91,14 @@ impl Layers {
 }
 
 fn means(bytes: usize, watcher: &dyn Watcher) -> Means<'_> {
-    Means { bytes, lanes: Lanes::default(), radix: Radix::FULL, watcher }
+    Means {
+        bytes,
+        lanes: Lanes::default(),
+        is_tiny: false,
+        width: Width::Exact,
+        has_scratch: false,
+        watcher,
+    }
 }
 
 /// The weighed layers of a job's paths.

@@ -60,7 +60,7 @@ pub(super) struct Stage {
 }
 
 impl Schedule {
-    /// Refuses a job as soon as it is clear that it cannot fit. [`Self::cost`] has the last word.
+    /// Refuses a job that would not fit in its means, as soon as that is clear.
     pub(crate) fn new(job: &Job, means: Means) -> Result<Self, Error> {
         let (squares, order) = arrange(job, means)?;
         let graph = Graph::new(&job.board, squares);
@@ -80,7 +80,8 @@ impl Schedule {
             .collect();
         let list_bytes: usize = lists.values().sum();
         let (board, marks) = (job.board.clone(), marks(job, &graph.squares));
-        Ok(Self { board, stages, marks, cuts, list_bytes })
+        let schedule = Self { board, stages, marks, cuts, list_bytes };
+        schedule.cost(means).map(|_| schedule)
     }
 
     /// The natural logarithm of about how many states a job has, found without a census.

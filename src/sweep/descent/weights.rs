@@ -8,6 +8,7 @@ use crate::lanes::{Kernel, Lanes, Sieve};
 use crate::sweep::census::Profiles;
 use crate::sweep::pairings::Transfer;
 use crate::sweep::profile::Profile;
+use crate::sweep::ring::Plain;
 use crate::sweep::schedule::Stage;
 use crate::sweep::slices::Slices;
 use crate::sweep::step::{Room, Step};
@@ -103,7 +104,8 @@ impl Kernel for Fill<'_> {
         let Self { step, links, here, firsts, next, sums } = self;
         let (mut rests, mut room, mut pending) = (Vec::new(), Room::default(), Vec::new());
         step.rests(here, &mut rests);
-        let numbers = &mut Slices { source: &next.weights, target: sums, vectors: 1 };
+        let numbers =
+            &mut Slices { source: &next.weights, target: sums, vectors: 1, ring: Plain::default() };
         for &way in &step.ways[links] {
             for edge in step.edges(&rests, way, next.profiles.padded(), &mut room) {
                 let (before, after) = (edge.before as usize, edge.after as usize);
