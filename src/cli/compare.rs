@@ -8,7 +8,7 @@ use destrier::{Board, BoardScore, Comparer, Piece, Question, Score, Study, Watch
 
 use super::exit::say;
 use super::formats::{self, OutputFlags};
-use super::options::{self, BoardFlags};
+use super::options::BoardFlags;
 use super::output::{self, Target};
 use super::resources::{Needs, SearchFlags};
 use super::rule::{self, RuleFlags};
@@ -99,8 +99,7 @@ impl Compare {
             }
             None => (vec![self.board.board()?], self.by.unwrap_or(By::Start)),
         };
-        let question =
-            |board: Board| options::with_opening(Question::new(board), self.start.as_deref());
+        let question = |board: Board| self.board.question(board, self.start.as_deref());
         Ok((boards.into_iter().map(question).collect::<Result<_>>()?, by))
     }
 

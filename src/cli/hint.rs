@@ -7,7 +7,7 @@ use destrier::Prospect;
 use destrier::report::{self, Format};
 
 use super::formats::{self, OutputFlags};
-use super::options::{BoardFlags, EndingFlags};
+use super::options::{BoardFlags, EndingFlags, clues_arg};
 use super::output;
 use super::resources::{Needs, SearchFlags};
 use super::watch::{Job, Watch};
@@ -19,6 +19,7 @@ Examples:
   destrier hint -b 8 --played 'e4 g5 h7' --kind closed";
 
 #[derive(Args)]
+#[command(arg = clues_arg())]
 pub(super) struct Hint {
     #[command(flatten)]
     board: BoardFlags,

@@ -7,6 +7,15 @@ use super::resources::SearchFlags;
 /// Each look at a start takes time in line with the board. This many squares are looked at, at most.
 const MOST_LOOKS: usize = 1 << 16;
 
+/// Says why a search found no tour at all.
+pub(super) fn note_none(search: &SearchFlags, question: &Question) {
+    if question.starts().all(|start| question.obstacle(start).is_some()) {
+        note(search, question, question.starts().collect());
+    } else {
+        search.note("no such tour: an exhaustive search found none");
+    }
+}
+
 /// One line for each simple reason why some of `starts` have no tour.
 pub(super) fn note(search: &SearchFlags, question: &Question, starts: Vec<Square>) {
     let board = question.board();

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use destrier::notation::input::Blocks;
 use destrier::report::{self, Answer, Format, Source, html};
-use destrier::{Error, Question, Reason, Route, Rule, Solution, Square};
+use destrier::{Clues, Error, Question, Reason, Route, Rule, Solution, Square};
 
 use super::exit::say;
 use super::formats::{self, OutputFlags};
-use super::options::{self, BoardFlags, TourFlags};
+use super::options::{BoardFlags, TourFlags};
 use super::output::Output;
 use super::resources::{Needs, SearchFlags};
 use super::rule::{self, RuleFlags};
@@ -25,6 +25,7 @@ Examples:
   destrier solve -b 8 -s e4                      A tour of the chessboard, as a grid
   destrier solve -b 50 --kind closed -o 50.svg   A picture of a closed tour
   destrier solve -b 5 -s c5 --rule-only          Where Warnsdorff's rule gets stuck
+  destrier solve --clues puzzle.txt              Fill in a grid that has a few numbers
   echo '1 1' | destrier solve -s - -f arrows";
 
 #[derive(Args)]
@@ -36,7 +37,7 @@ pub(super) struct Solve {
     #[command(flatten)]
     rule: RuleFlags,
     /// Show the bare rule's route, even where it gets stuck
-    #[arg(long, conflicts_with_all = ["end", "kind"])]
+    #[arg(long, conflicts_with_all = ["end", "kind", "clues"])]
     rule_only: bool,
     #[command(flatten)]
     output: OutputFlags<formats::Routes>,
@@ -52,7 +53,8 @@ impl Solve {
         let stdin = (self.tours.start.as_deref() == Some("-")).then_some(Path::new("/dev/stdin"));
         ensure!(
             stdin.is_none_or(|stdin| self.board.inputs().all(|input| input != stdin)),
-            "--map and --start cannot both read stdin"
+            "{} and --start cannot both read stdin",
+            if question.clues().is_some() { "--clues" } else { "--map" }
         );
         let inputs = self.board.inputs().chain(stdin);
         let target = self.output.target(inputs)?;
@@ -88,14 +90,16 @@ impl Solve {
         exit.context("--start: no square is given")
     }
 
-    fn questions<'a>(&self, question: &'a Question) -> Result<Questions<'a>> {
+    fn questions<'a>(&'a self, question: &'a Question) -> Result<Questions<'a>> {
         let from = |start: Square| Ok(question.clone().with_starts([start])?);
         Ok(match self.tours.start.as_deref() {
             None => Box::new([Ok(question.clone())].into_iter()),
-            Some("-") => Box::new(starts_on_stdin(question)?.map(move |start| from(start?))),
+            Some("-") => {
+                Box::new(starts_on_stdin(&self.tours, question)?.map(move |start| from(start?)))
+            }
             Some(text) => {
                 let size @ [rows, cols] = [question.board().rows(), question.board().cols()];
-                let list = options::read_starts(text, question.board()).context("--start")?;
+                let list = self.tours.read_starts(text, question.board()).context("--start")?;
                 let starts: Vec<Result<Square, String>> = list.squares(size).collect();
                 let off = move |name: String| anyhow!("{name} is off the {rows}x{cols} board");
                 let ask = move |start: Result<Square, String>| start.map_err(off).and_then(from);
@@ -106,7 +110,9 @@ impl Solve {
 
     fn answer(&self, question: &Question, rule: &Rule, watch: &Watch) -> Result<Answer> {
         let board = question.board().clone();
-        if self.rule_only && question.has_chosen_starts() {
+        if let Some(clues) = question.clues() {
+            return self.fill_in(question, clues, rule, watch);
+        } else if self.rule_only && question.has_chosen_starts() {
             return bare_rule(question, rule, question.starts().next(), watch);
         }
         let (route, source) = match destrier::solve(question, rule, watch)? {
@@ -127,6 +133,39 @@ impl Solve {
             }
         };
         Ok(Answer { board, route, source })
+    }
+
+    fn fill_in(
+        &self,
+        question: &Question,
+        clues: &Clues,
+        rule: &Rule,
+        watch: &Watch,
+    ) -> Result<Answer> {
+        let (board, solution) = (question.board().clone(), destrier::solve(question, rule, watch)?);
+        let chosen = self.tours.start.as_ref().and(question.starts().next());
+        let from = chosen.map(|start| format!(" from {}", board.name(start))).unwrap_or_default();
+        let tour = match solution {
+            Solution::Greedy(tour) | Solution::Repaired(tour) => tour,
+            Solution::Impossible(reason) => {
+                let why = reason.describe(&board);
+                watch.suspend(|| say(format_args!("no such tour{from} fits the clues: {why}")));
+                return Ok(Answer { board, route: None, source: Source::Longest(reason) });
+            }
+        };
+        if !self.search.quiet {
+            watch.note(match destrier::is_only_solution(question, &tour, watch) {
+                Ok(Some(true)) => format!("this is the only solution{from}"),
+                Ok(Some(false)) => {
+                    format!("there are other solutions{from}; `count` says how many")
+                }
+                Ok(None) | Err(Error::Stopped) => {
+                    format!("a short search did not settle whether there are other solutions{from}")
+                }
+                Err(error) => return Err(error.into()),
+            });
+        }
+        Ok(Answer { board, route: Some(tour), source: Source::Clues(clues.clone()) })
     }
 }
 
@@ -187,11 +226,14 @@ fn write(output: &mut Output, format: Format, answer: &Answer, written: &mut u64
 }
 
 /// A start for each line that is not blank. They end at the first failure to read.
-fn starts_on_stdin(question: &Question) -> Result<impl Iterator<Item = Result<Square>>> {
+fn starts_on_stdin(
+    flags: &TourFlags,
+    question: &Question,
+) -> Result<impl Iterator<Item = Result<Square>>> {
     let (mut number, mut has_failed) = (0, false);
     let mut start = move |line: &str| {
         number += 1;
-        let start = || options::read_start(line, question.board()).map_err(|e| e.on_line(number));
+        let start = || flags.read_start(line, question.board()).map_err(|e| e.on_line(number));
         (!line.trim().is_empty()).then(|| start().context("stdin"))
     };
     let blocks = Blocks::new(io::stdin()).context("stdin")?;

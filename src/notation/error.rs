@@ -33,6 +33,8 @@ pub enum Setting {
     Pairs,
     /// Judging each line by itself.
     EachLine,
+    /// Taking a grid for clues.
+    Clues,
 }
 
 /// Something that was assumed in reading a text.

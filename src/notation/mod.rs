@@ -14,7 +14,10 @@
 // A tour's way through this folder: `input` makes bytes text, `json` and `markup` make that plain,
 // and `token` cuts it up. `prose` and `columns` sift the tokens into a `sheet`, whose `block`s
 // each offer every `reading` that fits their shape: as a `list`, or as a `grid` in some `layout`.
+// A puzzle may have a `caption`, and its `blanks` are written out first.
+mod blanks;
 mod block;
+mod caption;
 mod columns;
 mod error;
 mod grid;
@@ -33,7 +36,9 @@ mod squares;
 mod tests;
 mod token;
 
+pub(crate) use blanks::Dotted;
 pub(crate) use block::{Block, Cut};
+pub(crate) use caption::Caption;
 pub(crate) use error::{Lines, Problem};
 pub use error::{Note, ReadError, Setting};
 pub(crate) use grid::{Grid, Mark};

@@ -103,7 +103,6 @@ impl Line {
 
     /// Signs alone are a row of holes, unless they are drawn as a rule is, or no other row has such.
     fn without_values(text: &str, line: &[Token], signs: &[Item]) -> Self {
-        const X: Item = Item::Letter(b'x' - b'a');
         let is_long = |token: &Token| token.text(text).chars().count() > 2;
         let is_dashed = line.iter().all(|token| token.item == Item::Sign(Sign::Dashes));
         let is_stroke = |token: &Token| {
@@ -117,7 +116,7 @@ impl Line {
             || line.iter().all(is_stroke)
         {
             Self::Rule
-        } else if line.iter().all(|token| token.is_sign() || token.item == X) {
+        } else if line.iter().all(|token| token.is_sign() || token.item == Item::X) {
             Self::Data(0..line.len())
         } else {
             Self::Prose

@@ -33,10 +33,20 @@ pub(super) fn csv(out: &mut dyn Write, board: &Board, path: &[Square]) -> io::Re
 
 /// Each square's step from 1, with `#` for a hole and `.` for a square not reached.
 pub(super) fn grid(out: &mut dyn Write, board: &Board, path: &[Square]) -> io::Result<()> {
-    let (cols, width) = (usize::from(board.cols()), path.len().ilog10() as usize + 1);
+    numbers(out, board, (1..).zip(path.iter().copied()), path.len())
+}
+
+/// A grid of some steps, in columns that have room for the `last`.
+pub(super) fn numbers(
+    out: &mut dyn Write,
+    board: &Board,
+    given: impl Iterator<Item = (usize, Square)>,
+    last: usize,
+) -> io::Result<()> {
+    let (cols, width) = (usize::from(board.cols()), last.ilog10() as usize + 1);
     let mut steps = vec![0_u32; board.area()];
-    for (square, step) in path.iter().zip(1..) {
-        steps[square.place(board.cols())] = step;
+    for (step, square) in given {
+        steps[square.place(board.cols())] = step as u32;
     }
     let mut line = vec![b' '; cols * (width + 1)];
     for (steps, row) in steps.chunks(cols).zip(0..) {

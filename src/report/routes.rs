@@ -8,6 +8,7 @@ use serde_json::json;
 use super::json::Names;
 use super::{Format, board_title, html, json, kind_name, path, svg};
 use crate::board::{Board, Route, Square};
+use crate::question::Clues;
 use crate::solve::Reason;
 
 /// What a search for one tour has to show.
@@ -22,12 +23,14 @@ pub struct Answer {
 }
 
 /// Where a route came from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Source {
     /// Warnsdorff's rule alone.
     Rule,
     /// A search, where the rule failed.
     Repair,
+    /// A search for a tour that fits these clues, which pictures set apart.
+    Clues(Clues),
     /// There is no tour, so it is the longest path, if that is known.
     Longest(Reason),
 }
@@ -62,15 +65,17 @@ impl<'a> Path<'a> {
 pub fn route(out: &mut dyn Write, format: Format, board: &Board, route: &Route) -> io::Result<()> {
     let route = Route::new(board, route.squares().to_vec())
         .map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
-    write_route(out, format, board, &route)
+    write_route(out, format, board, &route, None)
 }
 
 /// Writes an answer in the formats of [`route`]. Only JSON has anything to say without a route.
 pub fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Result<()> {
     let Answer { board, route, source } = answer;
+    let clues = if let Source::Clues(clues) = source { Some(clues) } else { None };
     let (source, reason) = match source {
         Source::Rule => ("rule", None),
         Source::Repair => ("repair", None),
+        Source::Clues(_) => ("clues", None),
         Source::Longest(reason) => ("longest", Some(reason.describe(board).to_string())),
     };
     match (format, route, &reason) {
@@ -84,15 +89,10 @@ pub fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Resul
         }
         (_, None, _) => Ok(()),
         (Format::Html, Some(route), Some(reason)) => {
-            let caption = caption(board, route);
-            html::route(
-                out,
-                board,
-                route,
-                format!("the longest path, {caption}; no tour: {reason}"),
-            )
+            let summary = format!("the longest path, {}; no tour: {reason}", caption(board, route));
+            html::route(out, board, route, None, summary)
         }
-        (_, Some(route), _) => write_route(out, format, board, route),
+        (_, Some(route), _) => write_route(out, format, board, route, clues),
     }
 }
 
@@ -110,8 +110,10 @@ fn write_route(
     format: Format,
     board: &Board,
     route: &Route,
+    clues: Option<&Clues>,
 ) -> io::Result<()> {
     let squares = route.squares();
+    let summary = || caption(board, route) + clues.map_or("", |_| "; the clues are in boxes");
     match format {
         Format::Text => path::text(out, board, squares),
         Format::Arrows => path::arrows(out, squares),
@@ -123,10 +125,10 @@ fn write_route(
             json::write_line(out, &Path::new(board, squares, kind(route), json!({})))
         }
         Format::Svg => {
-            let picture = svg::route(board, squares, None);
-            svg::write(out, &[picture.titled(&board_title(board), &caption(board, route))])
+            let picture = svg::route(board, squares, None, clues);
+            svg::write(out, &[picture.titled(&board_title(board), &summary())])
         }
-        Format::Html => html::route(out, board, route, caption(board, route)),
+        Format::Html => html::route(out, board, route, clues, summary()),
         Format::Grid | Format::Table => path::grid(out, board, squares),
     }
 }

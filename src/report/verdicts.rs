@@ -32,7 +32,7 @@ pub fn verdict(
             json::write_line(out, &Path::new(board, path, kind, details))
         }
         Format::Svg => {
-            let picture = svg::route(board, path, verdict.misstep());
+            let picture = svg::route(board, path, verdict.misstep(), None);
             svg::write(out, &[picture.titled(&board_title(board), &verdict.to_string())])
         }
         Format::Html => html::verdict(out, verdict),

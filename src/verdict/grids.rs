@@ -11,7 +11,7 @@ impl Judge {
             return self.follow_grid(&self.without_cross(grid)?);
         }
         let mut notes = Vec::new();
-        let board = self.grid_board(grid, &mut notes)?;
+        let board = self.holed_board(grid, &mut notes)?;
         let is_step = |&(number, square): &Numbered| number > 0 || board.contains(square);
         let numbered = grid.cells().filter_map(|(square, mark)| Some((mark.number()?, square)));
         let mut steps: Vec<Numbered> = numbered.filter(is_step).collect();
@@ -28,6 +28,7 @@ impl Judge {
             && are_clues(&verdict.board, &steps, first)
         {
             verdict.fault = Some(Fault::Gaps(steps.len()));
+            notes.push(Note::new("they can be taken for clues").decided_by(Setting::Clues));
         }
         if verdict.fault == Some(Fault::Unfinished)
             && self.board.is_none()
@@ -52,15 +53,19 @@ impl Judge {
         Ok(Grid { size: grid.size, marks: marks.collect() })
     }
 
-    /// The grid's holes are added to the board that was given, unless that has holes of its own.
-    fn grid_board(&self, grid: &Grid, notes: &mut Vec<Note>) -> Result<Board, Problem> {
+    /// The board that was given, if it has the grid's size, or else one that has.
+    pub(super) fn board_of_grid(&self, grid: &Grid) -> Result<Board, Problem> {
         let (board, [rows, cols]) = (self.board(grid.size)?, grid.size);
-        if [board.rows(), board.cols()] != grid.size {
-            let given = format!("{}x{}", board.rows(), board.cols());
-            return Err(Problem::new(format!(
-                "the grid is {rows}x{cols}, but the board is {given}"
-            )));
+        if [board.rows(), board.cols()] == grid.size {
+            return Ok(board);
         }
+        let given = format!("{}x{}", board.rows(), board.cols());
+        Err(Problem::new(format!("the grid is {rows}x{cols}, but the board is {given}")))
+    }
+
+    /// The grid's holes are added to the board that was given, unless that has holes of its own.
+    fn holed_board(&self, grid: &Grid, notes: &mut Vec<Note>) -> Result<Board, Problem> {
+        let board = self.board_of_grid(grid)?;
         let hole = self.hole_mark(grid, notes);
         let holes = grid.cells().filter(|&(square, mark)| mark == hole && board.contains(square));
         let holes: Vec<Square> = holes.map(|(square, _)| square).collect();

@@ -4,7 +4,7 @@ use super::Verdict;
 use super::blocks::Findings;
 use crate::board::{Board, Piece, Square, Wrap};
 use crate::notation::{
-    Extract, Form, Lines, List, Note, Pairs, Problem, ReadError, Setting, Sheet, extracts,
+    Caption, Extract, Form, Lines, List, Note, Pairs, Problem, ReadError, Setting, Sheet, extracts,
 };
 use crate::question::Kind;
 
@@ -105,6 +105,26 @@ impl Judge {
 
     /// Judges each tour of a text, in order. There is always at least one outcome.
     pub fn check_all(&self, text: &str) -> Vec<Result<Verdict, ReadError>> {
+        match Caption::take(text) {
+            Ok(None) => self.check_uncaptioned(text),
+            Ok(Some((caption, rest))) => self.clone().captioned(caption).check_uncaptioned(&rest),
+            Err(problem) => vec![Err(problem.in_text(text))],
+        }
+    }
+
+    /// This judge, told by a caption whatever it has not been told already.
+    pub(super) fn captioned(mut self, caption: Caption) -> Self {
+        let own = self.board.as_ref();
+        let piece = own.map(Board::piece).filter(|&piece| piece != Piece::KNIGHT);
+        let wrap = own.map(Board::wrap).filter(|&wrap| wrap != Wrap::None);
+        let piece = piece.or(self.piece).unwrap_or(caption.piece);
+        let wrap = wrap.or(self.wrap).unwrap_or(caption.wrap);
+        self.board = self.board.map(|board| board.with_piece(piece).with_wrap(wrap));
+        self.kind = if self.kind == Kind::All { caption.kind } else { self.kind };
+        self.with_piece(piece).with_wrap(wrap)
+    }
+
+    fn check_uncaptioned(&self, text: &str) -> Vec<Result<Verdict, ReadError>> {
         let (extracts, mut findings) = (extracts(text), Findings::default());
         if extracts.is_empty() {
             findings = self.read(text);
@@ -156,7 +176,7 @@ impl Judge {
     }
 
     /// A board from the text, with the piece, the wrap and the holes that were given.
-    fn completed(&self, board: Board) -> Result<Board, Problem> {
+    pub(super) fn completed(&self, board: Board) -> Result<Board, Problem> {
         let board = self.piece.into_iter().fold(board, Board::with_piece);
         let board = self.wrap.into_iter().fold(board, Board::with_wrap);
         let size @ [rows, cols] = [board.rows(), board.cols()];
@@ -192,7 +212,7 @@ impl Judge {
 }
 
 /// One note for all the lines that were skipped, given a byte of each.
-fn titles(lines: &mut Lines, mut titles: Vec<usize>) -> Option<Note> {
+pub(super) fn titles(lines: &mut Lines, mut titles: Vec<usize>) -> Option<Note> {
     const MOST_NAMED: usize = 5;
     titles.sort_unstable();
     let mut numbers: Vec<u64> = titles.into_iter().map(|at| lines.number(at)).collect();

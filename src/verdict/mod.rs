@@ -15,6 +15,7 @@
 // readings: `unsaid` fills in what they leave open, and `trial` and `grids` follow them.
 mod blocks;
 mod choose;
+mod clues;
 mod glance;
 mod grids;
 mod judge;
@@ -24,6 +25,7 @@ mod tests;
 mod trial;
 mod unsaid;
 
+pub use clues::ClueGrid;
 pub use glance::Glance;
 pub use judge::Judge;
 

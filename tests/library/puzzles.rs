@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use destrier::{
-    Board, Comparer, Counter, Engine, Error, Kind, Lister, Question, Rule, Square, Unwatched, hint,
-    longest_path, solve,
+    Board, Comparer, Counter, Engine, Error, Kind, Lister, Question, Rule, Setter, Square,
+    Unwatched, hint, is_only_solution, longest_path, solve,
 };
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -60,7 +60,11 @@ fn agree(plain: Question, tours: &[Tour], clues: &[Clue]) -> Option<(Question, V
     assert_eq!((counts.tours().total(), counts.cycles()), (expected.len() as u64, None));
 
     match solve(&question, &Rule::new(), &Unwatched).unwrap().tour() {
-        Some(tour) => assert!(expected.iter().any(|known| known == tour.squares())),
+        Some(tour) => {
+            assert!(expected.iter().any(|known| known == tour.squares()));
+            let is_only = is_only_solution(&question, tour, &Unwatched).unwrap();
+            assert_eq!(is_only, Some(expected.len() == 1));
+        }
         None => assert!(expected.is_empty()),
     }
     Some((question, expected))
@@ -108,6 +112,32 @@ proptest! {
         let tours = listed(&Lister::new(), &plain);
         let clues = some_clues(plain.board(), &tours, &dice);
         agree(plain, &tours, &clues);
+    }
+
+    #[test]
+    fn a_minimal_puzzle_has_one_solution_and_needs_each_clue(
+        (judge, question) in cases(),
+        seed: u64,
+    ) {
+        let puzzle = Setter::new(seed).minimal().puzzle(&question, &Unwatched).unwrap();
+        prop_assert_eq!(puzzle.is_none(), judge.tours().is_empty());
+        let Some(puzzle) = puzzle else { return Ok(()) };
+        let (solution, clues) = (puzzle.solution().squares(), Vec::from_iter(puzzle.clues().iter()));
+        prop_assert!(judge.answers(solution) && puzzle.is_minimal());
+        let all = Judge { starts: Vec::new(), played: Vec::new(), end: None, ..judge }.tours();
+        prop_assert_eq!(fitting(&all, &clues), [solution]);
+        for index in 0..clues.len() {
+            let fewer = [&clues[..index], &clues[index + 1..]].concat();
+            prop_assert!(fitting(&all, &fewer).len() > 1 || solution.len() == 1);
+        }
+        #[cfg(feature = "report")]
+        for format in [destrier::report::Format::Grid, destrier::report::Format::Json] {
+            let mut text = Vec::new();
+            destrier::report::puzzle(&mut text, format, &puzzle).unwrap();
+            let text = String::from_utf8(text).unwrap();
+            let read = destrier::verdict::Judge::new().read_clues(&text).map(|grid| grid.question);
+            prop_assert_eq!(read.as_ref(), Ok(puzzle.question()), "{}", text);
+        }
     }
 }
 
@@ -182,4 +212,16 @@ fn searches_that_cannot_heed_clues_refuse_them() {
     ] {
         assert!(matches!(error, Some(Error::BadClues { .. })), "{error:?}");
     }
+}
+
+#[test]
+fn a_puzzle_keeps_the_clues_that_it_is_given_on_any_threads() {
+    let board = Board::new(5, 6).unwrap();
+    let given = named(&board, &[(1, "a1"), (2, "c2"), (30, "f5")]);
+    let question = Question::new(board).with_clues(given.clone()).unwrap();
+    let set = || Setter::new(3).puzzle(&question, &Unwatched).unwrap().unwrap();
+    let puzzle = on_threads(1, set);
+    assert_eq!(on_threads(3, set), puzzle);
+    assert!(given.iter().all(|&clue| puzzle.clues().iter().any(|own| own == clue)));
+    assert_eq!(listed(&Lister::new(), puzzle.question()), [puzzle.solution().squares()]);
 }

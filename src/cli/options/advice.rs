@@ -26,6 +26,7 @@ pub(in crate::cli) fn advice(setting: Setting) -> String {
         Setting::FirstStep(_) => "; --first-step 1 takes the 0 for a square not reached".to_owned(),
         Setting::Pairs => "; --pairs changes that".to_owned(),
         Setting::EachLine => ": --each-line checks one tour a line".to_owned(),
+        Setting::Clues => ", with `solve --clues FILE`".to_owned(),
         _ => String::new(),
     }
 }

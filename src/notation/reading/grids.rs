@@ -12,8 +12,8 @@ use crate::notation::{Block, Grid, Note};
 
 /// Rows, and what was assumed in finding them.
 #[derive(Clone)]
-struct Rows<'a> {
-    rows: Vec<&'a [Token]>,
+pub(super) struct Rows<'a> {
+    pub(super) rows: Vec<&'a [Token]>,
     /// Whether each is a line of the text, in which the places of its cells mean something.
     are_lines: bool,
     notes: Vec<Note>,
@@ -38,7 +38,7 @@ pub(super) fn readings<'a>(block: Block<'a>, board: Option<&'a Board>) -> Readin
 impl<'a> Rows<'a> {
     /// Brackets set rows apart if they give rows of one length, and so do lines, or on a single
     /// line semicolons and slashes.
-    fn find(block: Block<'a>) -> Vec<Self> {
+    pub(super) fn find(block: Block<'a>) -> Vec<Self> {
         let rows = |rows: Vec<&'a [Token]>, are_lines| Self { rows, are_lines, notes: Vec::new() };
         let even = |at: Gap| {
             let is_comment = block.tokens[0].is_sign() && block.line_count() == 1;
@@ -61,6 +61,11 @@ impl<'a> Rows<'a> {
         if let Some(uncommented) = self.uncommented() {
             all.insert(usize::from(self.opens_with_holes(text, &uncommented)), uncommented);
         }
+        Self::without_labels(all)
+    }
+
+    /// Each of `all` without its labels, and then with them.
+    pub(super) fn without_labels(mut all: Vec<Self>) -> Vec<Self> {
         // A row with its label can look like a footer, and a footer hides the labels above it.
         let sides = [Self::past_left, Self::short_of_right];
         let ends = [Self::below_header, Self::above_footer];

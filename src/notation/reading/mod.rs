@@ -1,5 +1,6 @@
 //! Every way to read a block that fits its shape. The board and the moves choose among them.
 
+mod clues;
 mod grids;
 mod keyed;
 mod lists;

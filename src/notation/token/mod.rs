@@ -35,6 +35,11 @@ pub(super) enum Item {
     Sign(Sign),
 }
 
+impl Item {
+    /// The letter that is also a cross.
+    pub(super) const X: Self = Self::Letter(b'x' - b'a');
+}
+
 /// Something that stands alone: a square without a number in a grid, and punctuation in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sign {
@@ -155,6 +160,14 @@ impl Token {
 
     pub(super) fn is_sign(&self) -> bool {
         matches!(self.item, Item::Sign(_))
+    }
+
+    /// Whether it is one of the usual ways to leave a square without a number.
+    pub(super) fn is_blank(&self) -> bool {
+        matches!(
+            self.item,
+            Item::Number(-1..=0) | Item::Sign(Sign::Dots | Sign::Dashes | Sign::Query)
+        )
     }
 
     pub(super) fn problem(self, message: impl Into<String>) -> Problem {

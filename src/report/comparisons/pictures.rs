@@ -45,7 +45,7 @@ pub(super) fn starts(
     let mut draw = |route: &Route, title: &str| {
         let caption =
             format!("{} squares from {}", route.squares().len(), board.name(route.start()));
-        panels.push(svg::route(board, route.squares(), None).titled(title, &caption));
+        panels.push(svg::route(board, route.squares(), None, None).titled(title, &caption));
     };
     if let Some((worst, longest)) = worst_tie(study).filter(|_| is_plain) {
         draw(worst, "The rule at its worst");

@@ -20,7 +20,12 @@ import { MOST_NUMBERED, View } from "./view.js";
 
 /**
  * Tracks that are played side by side. `compare` has a scene for each start.
- * @typedef {{summary: string, start: Square | null, gap: number | null, tracks: Track[]}} Scene
+ * @typedef {object} Scene
+ * @property {string} summary
+ * @property {Square | null} start
+ * @property {number | null} gap
+ * @property {Track[]} tracks
+ * @property {number[]} clues The steps that were given, counted from 1.
  */
 
 const { board, scenes } = /** @type {{board: Board, scenes: Scene[]}} */ (pageData());
@@ -54,6 +59,9 @@ function positionAt({ path: whole, isClosed, flaw }, step) {
     tone: isFewest ? "fewest" : "plain",
     text: `${exits}`,
   }));
+  for (const clue of scene.clues.filter((given) => given !== step)) {
+    marks.push({ square: whole[clue - 1], tone: "clue", text: `${clue}` });
+  }
   /** @type {Aside[]} */
   const asides = [];
   if (isClosed && step >= whole.length) {

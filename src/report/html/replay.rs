@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{Page, board_data};
 use crate::board::{Board, Route, Square};
 use crate::hint::{Prospect, hint};
-use crate::question::Question;
+use crate::question::{Clues, Question};
 use crate::report::board_title;
 use crate::verdict::Verdict;
 use crate::warnsdorff::Comparison;
@@ -33,6 +33,8 @@ struct Scene {
     start: Option<usize>,
     gap: Option<usize>,
     tracks: Vec<Track>,
+    /// The steps that were given.
+    clues: Vec<usize>,
 }
 
 #[derive(Serialize)]
@@ -85,9 +87,11 @@ pub(in crate::report) fn route(
     out: &mut dyn Write,
     board: &Board,
     route: &Route,
+    clues: Option<&Clues>,
     summary: String,
 ) -> io::Result<()> {
-    let scene = Scene { summary, tracks: vec![Track::of(board, route)], ..Scene::default() };
+    let clues = clues.into_iter().flat_map(Clues::iter).map(|(step, _)| step).collect();
+    let scene = Scene { summary, tracks: vec![Track::of(board, route)], clues, ..Scene::default() };
     write(out, &board_title(board), board, &[scene])
 }
 
@@ -139,6 +143,7 @@ fn scene(board: &Board, comparison: &Comparison) -> Scene {
         summary: format!("From {} the rule {outcome}.", board.name(greedy.start())),
         start: Some(greedy.start().place(board.cols())),
         gap,
+        clues: Vec::new(),
         tracks: vec![
             Track { title: "The rule", flaw, ..Track::of(board, greedy) },
             Track { title, ..Track::of(board, longest.route()) },

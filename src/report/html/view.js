@@ -10,7 +10,7 @@ import { chequers, gutter, labels, pieceShape } from "./scenery.js";
  * A sign on a square. Each tone has a shape of its own, as well as a colour.
  * @typedef {object} Mark
  * @property {Square} square
- * @property {"legal" | "plain" | "fewest" | "good" | "bad" | "unknown" | "fault" | "goal"} tone
+ * @property {"legal" | "plain" | "fewest" | "good" | "bad" | "unknown" | "fault" | "goal" | "clue"} tone
  * @property {string} [text]
  */
 
@@ -160,7 +160,7 @@ export class View {
     const { x, y } = centre(this.board, square);
     const height = HEIGHTS[tone] ?? 56;
     const width = Math.min(94, Math.max(height, text.length * height * 0.36 + 16));
-    const rx = tone === "bad" || tone === "fewest" || tone === "goal" ? 9 : height / 2;
+    const rx = ["bad", "fewest", "goal", "clue"].includes(tone) ? 9 : height / 2;
     const plate = shape("rect", { x: -width / 2, y: -height / 2, width, height, rx });
     const size = Math.min(height * 0.58, 29, 104 / Math.max(text.length, 1));
     const transform = `translate(${x} ${y}) scale(.01)`;

@@ -2,10 +2,12 @@
 
 mod heat_map;
 mod plot;
+mod puzzle;
 mod route;
 
 pub(super) use heat_map::{Shade, heat_map};
 pub(super) use plot::{Series, plot};
+pub(super) use puzzle::puzzle;
 pub(super) use route::route;
 
 use std::io::{self, Write};
@@ -75,6 +77,15 @@ fn text_width(text: &str, size: f64) -> f64 {
 
 /// Writes the panels as one picture: side by side, or if they are wide, one above another.
 pub(super) fn write(out: &mut dyn Write, panels: &[Panel]) -> io::Result<()> {
+    write_on(out, PAPER, panels)
+}
+
+/// Writes a picture on white, which takes no ink.
+pub(super) fn print(out: &mut dyn Write, panel: Panel) -> io::Result<()> {
+    write_on(out, "#fff", &[panel])
+}
+
+fn write_on(out: &mut dyn Write, paper: &str, panels: &[Panel]) -> io::Result<()> {
     let is_stacked = panels.iter().map(|panel| panel.width).sum::<f64>() > 1500.0;
     let (mut corners, mut next, mut size) = (Vec::new(), [MARGIN; 2], [0.0_f64; 2]);
     for panel in panels {
@@ -89,7 +100,7 @@ pub(super) fn write(out: &mut dyn Write, panels: &[Panel]) -> io::Result<()> {
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif" role="img">"#
     )?;
     writeln!(out, "<title>{}</title>", panels.first().map_or("", |panel| &panel.title))?;
-    writeln!(out, r#"<rect width="{width}" height="{height}" rx="8" fill="{PAPER}"/>"#)?;
+    writeln!(out, r#"<rect width="{width}" height="{height}" rx="8" fill="{paper}"/>"#)?;
     for (panel, [x, y]) in panels.iter().zip(corners) {
         writeln!(out, "<g transform=\"translate({x} {y})\">\n{}</g>", panel.body)?;
     }

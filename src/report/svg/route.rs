@@ -2,6 +2,7 @@
 
 use super::{HOLE, INK, PAPER, Panel};
 use crate::board::{Board, Square};
+use crate::question::Clues;
 use crate::report::strokes::Strokes;
 
 const LIGHT: &str = "#f1e7d2";
@@ -14,8 +15,13 @@ const FAULT: &str = "#c81e1e";
 /// On a board with a longer side than this, only the ends are numbered.
 const MOST_NUMBERED: u16 = 100;
 
-/// Draws `path`, and the `misstep` that follows it if there is one.
-pub(in crate::report) fn route(board: &Board, path: &[Square], misstep: Option<Square>) -> Panel {
+/// Draws `path`, with any `misstep` that follows it and any `clues` that it fits.
+pub(in crate::report) fn route(
+    board: &Board,
+    path: &[Square],
+    misstep: Option<Square>,
+    clues: Option<&Clues>,
+) -> Panel {
     let side = board.rows().max(board.cols());
     let pitch = match side {
         ..=12 => 56.0,
@@ -36,7 +42,7 @@ pub(in crate::report) fn route(board: &Board, path: &[Square], misstep: Option<S
         );
     }
     body += "</g>\n";
-    body += &numbers(path, pitch, side <= MOST_NUMBERED);
+    body += &numbers(path, clues, pitch, side <= MOST_NUMBERED);
     Panel::labelled(board, [pitch; 2], &body)
 }
 
@@ -100,26 +106,28 @@ fn polylines(path: &[Square]) -> impl Iterator<Item = String> {
     })
 }
 
-/// Each step's number, on a badge that hides the lines behind it.
-fn numbers(path: &[Square], pitch: f64, has_all: bool) -> String {
+/// Each step's number, on a badge that hides the lines behind it. A clue's badge is a dark box.
+fn numbers(path: &[Square], clues: Option<&Clues>, pitch: f64, has_all: bool) -> String {
     let size = if pitch > 50.0 { 14.0 } else { 11.0 };
     let mut numbers = format!("<g font-size=\"{size}\" text-anchor=\"middle\">\n");
     for (square, step) in path.iter().zip(1_usize..) {
+        let is_clue = clues.is_some_and(|clues| clues.square_of(step).is_some());
         let (paper, ink) = match step {
             1 => (START, PAPER),
             _ if step == path.len() => (END, PAPER),
+            _ if is_clue => (INK, PAPER),
             _ if has_all => (PAPER, INK),
             _ => continue,
         };
         let [x, y] = [square.col(), square.row()].map(|line| pitch * (f64::from(line) + 0.5));
-        let height = (size * 1.6_f64).round();
+        let height = (size * if is_clue { 2.0 } else { 1.6_f64 }).round();
         let width = height.max(super::text_width(&step.to_string(), size) + 6.0);
         numbers += &format!(
             "<rect x=\"{}\" y=\"{}\" width=\"{width}\" height=\"{height}\" rx=\"{}\" fill=\"{paper}\"/>\
              <text x=\"{x}\" y=\"{}\" fill=\"{ink}\">{step}</text>\n",
             x - width / 2.0,
             y - height / 2.0,
-            height / 2.0,
+            if is_clue { 0.0 } else { height / 2.0 },
             y + (size * 0.36_f64).round()
         );
     }

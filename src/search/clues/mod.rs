@@ -56,10 +56,23 @@ impl Search {
         let played = (1..).zip(question.played().map_or(&[][..], Route::squares).iter().copied());
         let end = question.end().map(|end| (squares.len(), end));
         let clues = question.clues().into_iter().flat_map(|clues| clues.iter());
-        for (step, square) in played.chain(end).chain(clues) {
-            candidates.assume(Guess::Step(spot(square), Step::at(step - 1)));
-        }
-        Self { board, squares, candidates }
+        Self { board, squares, candidates }.fitting(played.chain(end).chain(clues))
+    }
+
+    /// Only the tours that have each of these steps, counted from 1, on its square.
+    pub(crate) fn fitting(mut self, clues: impl Iterator<Item = (usize, Square)>) -> Self {
+        clues.for_each(|clue| self.candidates.assume(self.guess(clue)));
+        self
+    }
+
+    /// Only the tours that do not fit `clue`.
+    pub(crate) fn missing(mut self, clue: (usize, Square)) -> Self {
+        self.candidates.deny(self.guess(clue));
+        self
+    }
+
+    fn guess(&self, (step, square): (usize, Square)) -> Guess {
+        Guess::Step(spot(&self.squares, square), Step::at(step - 1))
     }
 
     /// Up to `most` tours, within so many `nodes`. With a `guide`, it looks first for tours like
