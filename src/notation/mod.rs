@@ -49,4 +49,4 @@ pub use reading::Form;
 pub(crate) use reading::{Fit, Numbers, Reading, Written};
 pub(crate) use sheet::Sheet;
 pub use sizes::{Sizes, read_sizes};
-pub use squares::{read_board, read_path, read_set, read_square};
+pub use squares::read_path;

@@ -1,6 +1,7 @@
 //! The size of a board, or a range of sizes.
 
-use super::{Problem, ReadError, read_board};
+use super::token::{narrow, plain, tokens};
+use super::{Problem, ReadError};
 use crate::board::Board;
 
 /// One size of board, or every size from one to another.
@@ -49,6 +50,21 @@ pub fn read_sizes(text: &str) -> Result<Sizes, ReadError> {
         _ => Err(Problem::new("in a range one side grows, as in 5x6..100, or both do, as in 5..8")
             .in_text(text)),
     }
+}
+
+/// Reads `ROWSxCOLS`, or one number for a square board.
+pub(super) fn read_board(text: &str) -> Result<Board, ReadError> {
+    let error = |message: String| Problem::new(message).in_text(text);
+    let text: String = text.chars().map(plain).collect();
+    let (rows, cols) = text.split_once(['x', 'X', '×', '✕', '*']).unwrap_or((&text, &text));
+    let side = |side: &str| match tokens(side).ok()?[..] {
+        [number] => number.number().map(narrow),
+        _ => None,
+    };
+    let (rows, cols) = (side(rows).zip(side(cols)))
+        .ok_or_else(|| error("write a board as ROWSxCOLS, like 6x6".to_owned()))?;
+    Board::new(rows, cols)
+        .map_err(|_| error(format!("a board's sides must be from 1 to {}", Board::MAX_SIDE)))
 }
 
 #[cfg(test)]

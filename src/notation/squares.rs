@@ -1,38 +1,13 @@
-//! Boards and squares in a line of text, as a setting gives them. Pairs count from 1.
+//! Squares in a line of text, as a setting gives them. Pairs count from 1.
 
 use super::list::{Place, unsigned};
-use super::token::{Gap, Item, Sign, Token, narrow, plain, tokens};
+use super::token::{Gap, Item, Sign, Token, tokens};
 use super::{List, Pairs, Problem, ReadError};
 use crate::board::{Board, Square};
-
-/// Reads `ROWSxCOLS`, or one number for a square board.
-pub fn read_board(text: &str) -> Result<Board, ReadError> {
-    let error = |message: String| Problem::new(message).in_text(text);
-    let text: String = text.chars().map(plain).collect();
-    let (rows, cols) = text.split_once(['x', 'X', '×', '✕', '*']).unwrap_or((&text, &text));
-    let side = |side: &str| match tokens(side).ok()?[..] {
-        [number] => number.number().map(narrow),
-        _ => None,
-    };
-    let (rows, cols) = (side(rows).zip(side(cols)))
-        .ok_or_else(|| error("write a board as ROWSxCOLS, like 6x6".to_owned()))?;
-    Board::new(rows, cols)
-        .map_err(|_| error(format!("a board's sides must be from 1 to {}", Board::MAX_SIDE)))
-}
 
 /// Reads squares in order, as names or as `ROW,COL`. [`Pairs::read_path`] takes other pairs.
 pub fn read_path(text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
     Pairs::RowCol.read_path(text, board)
-}
-
-/// Reads squares whose order means nothing. `a1-a3` might be taken for a range, and is refused.
-pub fn read_set(text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
-    Pairs::RowCol.read_set(text, board)
-}
-
-/// Reads exactly one square.
-pub fn read_square(text: &str, board: &Board) -> Result<Square, ReadError> {
-    Pairs::RowCol.read_square(text, board)
 }
 
 impl Pairs {
@@ -42,13 +17,13 @@ impl Pairs {
         Ok(on(board, &path.map_err(|problem| problem.in_text(text))?.into_path()))
     }
 
-    /// As [`read_set`], with pairs in this order.
+    /// Reads squares whose order means nothing. `a1-a3` might be taken for a range, and is refused.
     pub fn read_set(self, text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
         let set = without_ranges(text).and_then(|tokens| self.read_on(board, text, &tokens));
         Ok(on(board, &set.map_err(|problem| problem.in_text(text))?))
     }
 
-    /// As [`read_square`], with a pair in this order.
+    /// Reads exactly one square.
     pub fn read_square(self, text: &str, board: &Board) -> Result<Square, ReadError> {
         match self.read_path(text, board)?[..] {
             [square] => Ok(square),

@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::input::{Blocks, LIMIT, read_text};
-use super::{Pairs, read_board, read_map, read_path, read_set, read_square};
+use super::sizes::read_board;
+use super::{Pairs, read_map, read_path};
 
 fn map(text: &str, hole: Option<char>) -> String {
     read_map(text, hole).map_or_else(
@@ -34,7 +35,7 @@ fn flags_mix_names_with_pairs_from_one() {
     let board = Board::new(6, 6).unwrap();
     let corners = vec![Square::new(0, 0), Square::new(5, 5)];
     for text in ["a6,f1", "A6 F1", "1,1 6,6", "1,1,6,6", "(1, 1); f1", "a6 6,6", "Na6 Nf1"] {
-        assert_eq!(read_set(text, &board).as_ref(), Ok(&corners), "{text}");
+        assert_eq!(Pairs::RowCol.read_set(text, &board).as_ref(), Ok(&corners), "{text}");
     }
     for (text, error) in [
         ("0,0", "count from 1"),
@@ -44,7 +45,7 @@ fn flags_mix_names_with_pairs_from_one() {
     ] {
         assert!(read_path(text, &board).unwrap_err().to_string().contains(error), "{text}");
     }
-    assert!(read_square("a1 b3", &board).is_err());
+    assert!(Pairs::RowCol.read_square("a1 b3", &board).is_err());
 }
 
 #[test]
@@ -52,7 +53,10 @@ fn a_dash_joins_a_path_but_is_refused_in_a_set() {
     let board = Board::new(6, 6).unwrap();
     for text in ["a1-a3", "a1 – a3", "a1..a3", "a1:a3", "a1 .. a3"] {
         assert_eq!(read_path(text, &board).unwrap().len(), 2);
-        assert!(read_set(text, &board).unwrap_err().to_string().contains("range"), "{text}");
+        assert!(
+            Pairs::RowCol.read_set(text, &board).unwrap_err().to_string().contains("range"),
+            "{text}"
+        );
     }
 }
 
@@ -60,12 +64,13 @@ fn a_dash_joins_a_path_but_is_refused_in_a_set() {
 fn only_a_path_is_read_as_whole_moves() {
     let (board, text) = (Board::new(6, 6).unwrap(), "a1 b3, b3 c5");
     assert_eq!(read_path(text, &board), read_path("a1 b3 c5", &board));
-    assert_eq!(read_set(text, &board).unwrap().len(), 4);
+    assert_eq!(Pairs::RowCol.read_set(text, &board).unwrap().len(), 4);
 }
 
 #[test]
 fn n_is_the_knight_only_where_no_column_has_the_name() {
-    let col = |cols: u16| read_square("Nf3", &Board::new(3, cols).unwrap()).unwrap().col();
+    let col =
+        |cols: u16| Pairs::RowCol.read_square("Nf3", &Board::new(3, cols).unwrap()).unwrap().col();
     assert_eq!([col(8), col(369), col(370)], [5, 5, 369]);
 }
 
@@ -193,6 +198,6 @@ proptest! {
         let text = read_text(&bytes[..]).unwrap();
         prop_assert!(read_map(&text, hole).map_or(true, |map| map.board().square_count() <= bytes.len()));
         let board = Board::new(3, 3).unwrap();
-        prop_assert!(read_set(&text, &board).unwrap_or_default().iter().all(|&square| board.contains(square)));
+        prop_assert!(Pairs::RowCol.read_set(&text, &board).unwrap_or_default().iter().all(|&square| board.contains(square)));
     }
 }

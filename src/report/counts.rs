@@ -57,13 +57,14 @@ impl Figure {
     }
 
     fn meaning(self, piece: Piece) -> String {
+        let noun = piece.noun();
+        let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
         match self {
-            Self::Open => format!("do not end a {}'s move from their start", piece.noun()),
-            Self::Closed => format!("end a {}'s move from their start", piece.noun()),
+            Self::Open => format!("do not end {article} {noun}'s move from their start"),
+            Self::Closed => format!("end {article} {noun}'s move from their start"),
             Self::Total => "a tour and its reverse count as two".to_owned(),
             Self::Cycles => "closed tours, without a start or a direction".to_owned(),
         }
-        .replace("a antelope", "an antelope")
     }
 }
 

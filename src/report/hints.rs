@@ -23,7 +23,28 @@ pub fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<(
 
 /// The position's fate, in a sentence or two.
 pub fn hints_summary(hints: &Hints) -> String {
-    hints.summary()
+    let name = |index: usize| hints.board().name(hints.played()[index]);
+    match hints.prospect() {
+        Prospect::Alive => {
+            let good = hints.moves().iter().filter(|next| next.can_finish == Some(true));
+            let good: Vec<String> =
+                good.map(|next| hints.board().name(next.square).to_string()).collect();
+            format!("A tour is still possible. Moves that keep it so: {}.", good.join(", "))
+        }
+        Prospect::Finished => "The tour is complete.".to_owned(),
+        Prospect::Unknown => "The time ran out before any move was found to work.".to_owned(),
+        Prospect::Hopeless => {
+            format!("Lost from the start: no such tour begins on {}.", name(0))
+        }
+        Prospect::Fatal { index, instead } => format!(
+            "Lost. The first fatal move was {} to {} (square {}); {} would have worked.",
+            name(index - 1),
+            name(index),
+            index + 1,
+            hints.board().name(instead)
+        ),
+        Prospect::Lost => "Lost. The time ran out before the fatal move was found.".to_owned(),
+    }
 }
 
 fn word(can_finish: Option<bool>) -> &'static str {
@@ -62,32 +83,6 @@ impl Hints {
             "fatal": fatal,
             "rows": json::rows(&self.records()),
         })
-    }
-
-    /// The position's fate, in a sentence or two.
-    fn summary(&self) -> String {
-        let name = |index: usize| self.board().name(self.played()[index]);
-        match self.prospect() {
-            Prospect::Alive => {
-                let good = self.moves().iter().filter(|next| next.can_finish == Some(true));
-                let good: Vec<String> =
-                    good.map(|next| self.board().name(next.square).to_string()).collect();
-                format!("A tour is still possible. Moves that keep it so: {}.", good.join(", "))
-            }
-            Prospect::Finished => "The tour is complete.".to_owned(),
-            Prospect::Unknown => "The time ran out before any move was found to work.".to_owned(),
-            Prospect::Hopeless => {
-                format!("Lost from the start: no such tour begins on {}.", name(0))
-            }
-            Prospect::Fatal { index, instead } => format!(
-                "Lost. The first fatal move was {} to {} (square {}); {} would have worked.",
-                name(index - 1),
-                name(index),
-                index + 1,
-                self.board().name(instead)
-            ),
-            Prospect::Lost => "Lost. The time ran out before the fatal move was found.".to_owned(),
-        }
     }
 
     /// The letter that marks the piece: the knight's own, or a sign that is no piece's.
@@ -134,6 +129,6 @@ impl Hints {
             table::records(out, &self.records().without(unwanted))?;
             writeln!(out)?;
         }
-        table::paragraph(out, &self.summary())
+        table::paragraph(out, &hints_summary(self))
     }
 }

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use crate::board::{Board, Square};
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::records::{Records, Value};
+use crate::board::{Board, Square};
 
 /// An object for each row.
 pub(super) fn rows(records: &Records) -> Vec<Json> {
@@ -31,7 +31,7 @@ impl Serialize for Names<'_> {
     }
 }
 
-pub(super) fn write_document(out: &mut dyn Write, document: &Json) -> io::Result<()> {
+pub(super) fn write_document(out: &mut dyn Write, document: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, document)?;
     writeln!(out)
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::board::{Board, Square};
 use anstyle::{AnsiColor, Style};
 use num_bigint::BigUint;
 
 use super::Grouped;
 use super::records::{Records, Value};
+use crate::board::{Board, Square};
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const STRONG: Style = Style::new().bold();

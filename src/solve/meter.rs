@@ -40,16 +40,23 @@ pub(super) fn within<T>(
     watcher: &dyn Watcher,
     search: impl FnOnce(&dyn Watcher) -> Result<T, Stopped>,
 ) -> Result<Option<T>, Stopped> {
-    match search(&Fuse { watcher, polls, asked: AtomicU64::new(0) }) {
+    match search(&Fuse::new(polls, watcher)) {
         Ok(answer) => Ok(Some(answer)),
         Err(Stopped) => watcher.carry_on().map(|()| None),
     }
 }
 
-struct Fuse<'a> {
+/// Stops a search once it has asked so many times, or when another watcher does.
+pub(crate) struct Fuse<'a> {
     watcher: &'a dyn Watcher,
     polls: u64,
     asked: AtomicU64,
+}
+
+impl<'a> Fuse<'a> {
+    pub(crate) fn new(polls: u64, watcher: &'a dyn Watcher) -> Self {
+        Self { watcher, polls, asked: AtomicU64::new(0) }
+    }
 }
 
 impl Watcher for Fuse<'_> {

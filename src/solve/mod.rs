@@ -18,6 +18,8 @@ mod turns;
 
 pub use compare::Comparer;
 pub use longest::longest_path;
+#[cfg(feature = "report")]
+pub(crate) use meter::Fuse;
 pub use reason::Reason;
 
 use crate::board::{Board, Colouring, Route, Square};

@@ -12,7 +12,8 @@ use crate::watch::{Stopped, Watcher};
 
 /// The join search is quickest on most small questions, but has no answer to a few. It asks its
 /// watcher before each try of an end, and may do that so often for each, and so often besides.
-const JOIN_POLLS: [u64; 2] = [12, 24];
+const POLLS_PER_END: u64 = 12;
+const SPARE_POLLS: u64 = 24;
 
 /// All the squares of a tour, or why there is none.
 type Answer = Result<Vec<Square>, Reason>;
@@ -55,7 +56,7 @@ pub(super) fn by_join(
         return Ok(None);
     }
     let ends: usize = positions.iter().map(|position| position.live_ends(layout).len()).sum();
-    within(JOIN_POLLS[0] * ends as u64 + JOIN_POLLS[1], watcher, |fuse| {
+    within(POLLS_PER_END * ends as u64 + SPARE_POLLS, watcher, |fuse| {
         finder.finish_any(positions, fuse)
     })
 }

@@ -13,7 +13,8 @@ use crate::warnsdorff::Dice;
 use crate::watch::{Stopped, Watcher};
 
 /// The steps of a first turn: so many, and so many more for each node.
-const FIRST_TURN: [u64; 2] = [8_000, 16];
+const FIRST_TURN: u64 = 8_000;
+const FIRST_TURN_PER_NODE: u64 = 16;
 
 /// The most moves between the squares of a course that is searched as a whole: some 60 MB.
 const MOST_LINKS: usize = 1 << 20;
@@ -63,7 +64,7 @@ struct Case<'a> {
 
 impl<'a> Case<'a> {
     fn new(course: Course<'a>) -> Self {
-        let steps = FIRST_TURN[0] + FIRST_TURN[1] * course.len() as u64;
+        let steps = FIRST_TURN + FIRST_TURN_PER_NODE * course.len() as u64;
         Self { course, steps, backtracker: None, frontier: None }
     }
 }

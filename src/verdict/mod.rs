@@ -88,7 +88,8 @@ impl Verdict {
     }
 
     /// The square that the faulty step leads to, if it is on the board.
-    pub fn misstep(&self) -> Option<Square> {
+    #[cfg(feature = "report")]
+    pub(crate) fn misstep(&self) -> Option<Square> {
         match self.fault {
             Some(Fault::Jump(to) | Fault::Revisit(to) | Fault::Hole(to)) => Some(to),
             _ => None,

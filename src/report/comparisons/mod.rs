@@ -11,6 +11,7 @@ use super::json::Names;
 use super::records::{Records, Value};
 use super::{Format, board_title, csv, html, json, table};
 use crate::board::{Board, Route};
+use crate::search::Longest;
 use crate::warnsdorff::{BoardScore, Comparison, Score, Study, Ties, Trials};
 
 /// A column's name in CSV and JSON, and its shorter one in the table.
@@ -74,7 +75,7 @@ fn by_start(
             let mut unwanted = vec!["row", "col"];
             unwanted.extend(TIE_COLUMNS.iter().map(|column| column.1).filter(|_| !shows_ties));
             unwanted.extend(findings::orders(study).is_none().then_some("orders"));
-            table::heading(out, &title(board))?;
+            table::heading(out, &rule_title(board))?;
             table::records(out, &records().without(&unwanted))?;
             let findings = findings::findings(study, board, scores).join(" ");
             [findings::legend(study, scores, shows_ties), findings].iter().try_for_each(|text| {
@@ -112,15 +113,21 @@ fn by_board(out: &mut dyn Write, format: Format, study: &Study) -> io::Result<()
     }
 }
 
-fn title(board: &Board) -> String {
+pub(super) fn rule_title(board: &Board) -> String {
     format!("Warnsdorff's rule on {}", board_title(board))
+}
+
+pub(super) fn longest_title(longest: &Longest) -> &'static str {
+    if longest.is_proven() { "The longest path" } else { "The longest path found" }
 }
 
 fn range_title(study: &Study) -> String {
     match &study.boards[..] {
         [] => "Warnsdorff's rule".to_owned(),
-        [only] => title(&only.board),
-        [first, .., last] => format!("{} to {}", title(&first.board), board_title(&last.board)),
+        [only] => rule_title(&only.board),
+        [first, .., last] => {
+            format!("{} to {}", rule_title(&first.board), board_title(&last.board))
+        }
     }
 }
 
@@ -200,8 +207,7 @@ fn write_json(
         Row { figures, warnsdorff_path, longest_path, worst_path }
     };
     let rows = json::rows(records).into_iter().enumerate().map(row).collect();
-    serde_json::to_writer_pretty(&mut *out, &Document { board: board.to_string(), rows })?;
-    writeln!(out)
+    json::write_document(out, &Document { board: board.to_string(), rows })
 }
 
 /// The start from which the plain rule can fall the furthest short: its worst path, and the longest.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{title, worst_tie};
+use super::{longest_title, range_title, rule_title, worst_tie};
 use crate::board::{Board, Route};
 use crate::report::svg::{self, Panel, Series, Shade};
 use crate::report::table;
@@ -26,7 +26,9 @@ pub(super) fn starts(
         let reached =
             |score: &Score| Some((score.rule.to_string(), (score.at_least - score.rule) as f64));
         let caption = format!("Squares reached, {}", study.rule.describe());
-        panels.extend(map(board, scores, reached).map(|map| map.titled(&title(board), &caption)));
+        panels.extend(
+            map(board, scores, reached).map(|map| map.titled(&rule_title(board), &caption)),
+        );
         let chance = |score: &Score| {
             let drawn =
                 score.trials.map(|trials| trials.tours() as f64 / trials.runs().max(1) as f64);
@@ -52,11 +54,7 @@ pub(super) fn starts(
         draw(longest, "The longest path");
     } else if let Some(own) = own {
         draw(own.greedy(), "The rule from its worst start");
-        let is_proven = own.longest().is_proven();
-        draw(
-            own.longest().route(),
-            if is_proven { "The longest path" } else { "The longest path found" },
-        );
+        draw(own.longest().route(), longest_title(own.longest()));
     }
     svg::write(out, &panels)
 }
@@ -112,6 +110,6 @@ pub(super) fn boards(out: &mut dyn Write, study: &Study) -> io::Result<()> {
     let plot = svg::plot(&lines, across, |percent| format!("{percent}%"));
     svg::write(
         out,
-        &[plot.titled(&super::range_title(study), "How often it finishes, where there is a tour")],
+        &[plot.titled(&range_title(study), "How often it finishes, where there is a tour")],
     )
 }

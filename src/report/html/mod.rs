@@ -5,5 +5,5 @@ mod replay;
 
 #[doc(hidden)]
 pub use page::{Page, board_data, place};
-pub(super) use replay::route;
-pub use replay::{MAX_SIDE, comparisons, require_size, verdict};
+pub use replay::require_size;
+pub(super) use replay::{comparisons, route, verdict};

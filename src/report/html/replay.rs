@@ -1,7 +1,6 @@
 //! What a replay shows. replay.js describes the types that it reads.
 
 use std::io::{self, ErrorKind, Write};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use serde::Serialize;
 use serde_json::json;
@@ -11,15 +10,20 @@ use crate::board::{Board, Route, Square};
 use crate::hint::{Prospect, hint};
 use crate::question::{Clues, Question};
 use crate::report::board_title;
+use crate::report::comparisons::{longest_title, rule_title};
+use crate::solve::Fuse;
 use crate::verdict::Verdict;
 use crate::warnsdorff::Comparison;
-use crate::watch::Watcher;
+use crate::watch::Unwatched;
 
 /// The most rows or columns of a board on a page.
-pub const MAX_SIDE: u16 = 200;
+const MAX_SIDE: u16 = 200;
 
 /// The most starts of a comparison, times the squares of its board. Each has two whole paths.
 const MOST_COMPARED: usize = 1_000_000;
+
+/// The work allowed for finding a fatal move. A clock would make a page differ between machines.
+const BLAME_POLLS: u64 = 2000;
 
 const PAGE: Page = Page {
     body: include_str!("replay.html"),
@@ -65,7 +69,7 @@ impl Track {
     }
 }
 
-/// Refuses a board with a side past [`MAX_SIDE`], as the writers of pages do.
+/// Refuses a board with a side of more than 200, as the writers of pages do.
 pub fn require_size(board: &Board) -> io::Result<()> {
     if board.rows().max(board.cols()) <= MAX_SIDE {
         return Ok(());
@@ -96,7 +100,7 @@ pub(in crate::report) fn route(
 }
 
 /// Replays a path that was checked, up to its first fault.
-pub fn verdict(out: &mut dyn Write, verdict: &Verdict) -> io::Result<()> {
+pub(in crate::report) fn verdict(out: &mut dyn Write, verdict: &Verdict) -> io::Result<()> {
     let (board, path) = (verdict.board(), verdict.path());
     let square = verdict.misstep().filter(|&square| board.encloses(square));
     let flaw = (!verdict.is_tour()).then(|| Flaw {
@@ -112,7 +116,11 @@ pub fn verdict(out: &mut dyn Write, verdict: &Verdict) -> io::Result<()> {
 
 /// Replays the rule beside the longest path, from each start. Where the rule misses a tour, a
 /// short search finds the move that lost it.
-pub fn comparisons(out: &mut dyn Write, board: &Board, all: &[Comparison]) -> io::Result<()> {
+pub(in crate::report) fn comparisons(
+    out: &mut dyn Write,
+    board: &Board,
+    all: &[Comparison],
+) -> io::Result<()> {
     require_size(board)?;
     let most = MOST_COMPARED / board.square_count();
     if !(1..=most).contains(&all.len()) {
@@ -123,7 +131,7 @@ pub fn comparisons(out: &mut dyn Write, board: &Board, all: &[Comparison]) -> io
         return Err(io::Error::new(ErrorKind::InvalidInput, problem));
     }
     let scenes: Vec<Scene> = all.iter().map(|comparison| scene(board, comparison)).collect();
-    write(out, &format!("Warnsdorff's rule on {}", board_title(board)), board, &scenes)
+    write(out, &rule_title(board), board, &scenes)
 }
 
 fn scene(board: &Board, comparison: &Comparison) -> Scene {
@@ -138,7 +146,7 @@ fn scene(board: &Board, comparison: &Comparison) -> Scene {
     };
     let misses_tour = longest.route().is_tour() && !greedy.is_tour();
     let flaw = misses_tour.then(|| fatal_move(board, greedy));
-    let title = if longest.is_proven() { "The longest path" } else { "The longest path found" };
+    let title = longest_title(longest);
     Scene {
         summary: format!("From {} the rule {outcome}.", board.name(greedy.start())),
         start: Some(greedy.start().place(board.cols())),
@@ -155,7 +163,7 @@ fn scene(board: &Board, comparison: &Comparison) -> Scene {
 fn fatal_move(board: &Board, stuck: &Route) -> Flaw {
     let squares = stuck.squares();
     let question = Question::new(board.clone()).with_played(squares.iter().copied());
-    let hints = question.and_then(|question| hint(&question, &Budget::default()));
+    let hints = question.and_then(|question| hint(&question, &Fuse::new(BLAME_POLLS, &Unwatched)));
     let Ok(Prospect::Fatal { index, instead }) = hints.map(|hints| hints.prospect()) else {
         let text = "Stuck here. A short search did not find the move that lost the tour.".into();
         return Flaw { step: squares.len(), square: None, instead: None, text };
@@ -166,16 +174,5 @@ fn fatal_move(board: &Board, stuck: &Route) -> Flaw {
         square: Some(squares[index].place(board.cols())),
         instead: Some(instead.place(board.cols())),
         text: format!("{from} to {to} lost the tour; {better} would have kept it."),
-    }
-}
-
-/// Stops a search by its work and not by the clock, so that a page is the same on any machine.
-#[derive(Default)]
-struct Budget(AtomicU32);
-
-impl Watcher for Budget {
-    fn should_stop(&self) -> bool {
-        const POLLS: u32 = 2000;
-        self.0.fetch_add(1, Relaxed) >= POLLS
     }
 }
