@@ -22,6 +22,8 @@ Which tours:
     played: only those that begin with these squares.
     end: only those whose last square is this.
     kind: only the "closed" ones, which end a move from their start, or only the "open" ones.
+    clues: only those that fit a puzzle, or a grid of some step numbers, which gives the board
+        too. A blank is None, 0 or ".", and a hole "#".
 
 The search, which releases the GIL and stops at Ctrl-C:
     threads: how many to use; by default every core.
@@ -35,8 +37,8 @@ Bad input raises `ValueError`. "No tour" is an answer, with its `reason`.
 import os
 
 from . import _native
-from ._answers import Answer, Comparison, Counts, Hints, Solution, Verdict
-from ._functions import check, compare, count, hint, solve, tours
+from ._answers import Answer, Comparison, Counts, Hints, Puzzle, Sample, Solution, Verdict
+from ._functions import check, compare, count, hint, puzzle, sample, solve, tours
 from ._native import Route
 
 __all__ = [
@@ -44,13 +46,17 @@ __all__ = [
     "Comparison",
     "Counts",
     "Hints",
+    "Puzzle",
     "Route",
+    "Sample",
     "Solution",
     "Verdict",
     "check",
     "compare",
     "count",
     "hint",
+    "puzzle",
+    "sample",
     "solve",
     "tours",
 ]

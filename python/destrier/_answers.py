@@ -1,7 +1,9 @@
 """What the functions give back."""
 
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict, overload
 
 from . import _native
 from ._native import Route
@@ -150,12 +152,15 @@ class Verdict(Answer):
 class Solution(Answer):
     """A tour, or the reason why there is none. It is true if it has a tour."""
 
+    _with_clues: _native.Report | None
     route: Route | None
     """The tour; or else the longest path, if that is known; or with `rule_only`, the rule's."""
-    source: Literal["rule", "repair", "longest"] | None
+    source: Literal["rule", "repair", "clues", "longest"] | None
     """Where the route came from."""
     reason: str | None
     """Why there is no tour, or with `rule_only` where the rule stops."""
+    is_only: bool | None
+    """With `clues`, whether no other tour fits, if a short search settles that."""
 
     @property
     def tour(self) -> Route | None:
@@ -176,9 +181,11 @@ class Solution(Answer):
         """The route as the command line writes it in this format."""
         if self.route is None:
             raise ValueError(f"there is no route to show: {self.reason}")
-        return self.route.render(format)
+        return (self._with_clues or self.route).render(format)
 
     def _repr_svg_(self) -> str | None:
+        if self._with_clues:
+            return self.render("svg")
         # A notebook shows a picture in place of the text, which has the reason.
         return self.tour._repr_svg_() if self.tour else None
 
@@ -200,3 +207,75 @@ class Solution(Answer):
             lines.append(f"the longest path: {title}" if self.source == "longest" else title)
             lines.extend([self.route.render("grid").rstrip()] if shows_grid else [])
         return "\n".join(lines)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sample(Answer, Sequence[Route]):
+    """The tours that were drawn, as a sequence, with a row for each."""
+
+    tours: list[Route]
+    seed: int
+    """It draws the same again."""
+    reason: str | None
+    """Why there is no such tour, if there is none."""
+
+    @property
+    def formats(self) -> list[str]:
+        """The formats that `render` takes."""
+        return ["text", "grid", "csv", "jsonl"]
+
+    def render(self, format: str) -> str:
+        """The tours as the command line writes them in this format."""
+        return _native.render_tours(self.tours, format)
+
+    def _repr_svg_(self) -> str | None:
+        return self[0]._repr_svg_() if len(self) == 1 else None
+
+    @overload
+    def __getitem__(self, index: int) -> Route: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Route]: ...
+    def __getitem__(self, index: int | slice) -> Route | list[Route]:
+        return self.tours[index]
+
+    def __iter__(self) -> Iterator[Route]:
+        return iter(self.tours)
+
+    def __len__(self) -> int:
+        return len(self.tours)
+
+    def __str__(self) -> str:
+        if self.reason:
+            return f"no such tour: {self.reason}"
+        return "\n".join([f"{len(self)} drawn with seed {self.seed}:", *map(repr, self)])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Puzzle(Answer):
+    """A grid of clues with one solution, which any `clues=` takes. With no tour, it is false."""
+
+    _report: _native.Report
+    _is_drawn: bool
+    solution: Route | None
+    seed: int
+    """It sets the same again."""
+    is_uniform: bool
+    """Whether the solution was drawn uniformly, as it is wherever `sample` can."""
+    is_minimal: bool
+    """Whether each clue that could have been dropped is proven to be needed."""
+    reason: str | None
+    """Why there is no such tour, if there is none."""
+
+    @property
+    def grid(self) -> list[list[int | Literal["#"] | None]]:
+        """The board's rows, with a step for a clue, None for a blank and "#" for a hole."""
+        return json.loads(self.render("json"))["clues"] if self else []
+
+    @property
+    def rows(self) -> list[Row]:
+        """Those of the solution's rows that are clues."""
+        steps = {cell for row in self.grid for cell in row}
+        return [row for row in self.solution.rows if row["step"] in steps] if self.solution else []
+
+    def __bool__(self) -> bool:
+        return self.reason is None

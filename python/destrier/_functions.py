@@ -2,10 +2,11 @@
 
 from collections.abc import Generator
 from itertools import chain, islice
+from os import PathLike
 from typing import Literal
 
 from . import _native
-from ._answers import Comparison, Counts, Hints, Solution, Verdict
+from ._answers import Comparison, Counts, Hints, Puzzle, Sample, Solution, Verdict
 from ._keywords import plain
 from ._native import Route
 from ._types import (
@@ -39,9 +40,11 @@ def count(
     start: Squares | None = None,
     played: Squares | None = None,
     end: Square | None = None,
-    kind: Kind = "all",
+    kind: Kind | None = None,
+    clues: Grid | Puzzle | None = None,
     by: Literal["start", "ends", "board"] | None = None,
     engine: Engine = "auto",
+    scratch: str | PathLike[str] | None = None,
     threads: int | None = None,
     memory: Size | None = None,
     time_limit: Time | None = None,
@@ -52,6 +55,7 @@ def count(
     board: may also be a range like "5x5..100", which has a row for each board.
     by: what a row counts: by default each "start". The whole "board" can be much quicker.
     engine: how to search. All give the same counts.
+    scratch: a folder where a sweep may keep what does not fit in memory.
     """
     return Counts(**_native.count(plain(locals())))
 
@@ -68,7 +72,8 @@ def tours(
     start: Squares | None = None,
     played: Squares | None = None,
     end: Square | None = None,
-    kind: Kind = "all",
+    kind: Kind | None = None,
+    clues: Grid | Puzzle | None = None,
     distinct: bool = False,
     limit: int | None = None,
     threads: int | None = None,
@@ -94,6 +99,37 @@ def _drain(listing: _native.Listing, limit: int | None) -> Generator[Route, None
         listing.close()
 
 
+def sample(
+    board: Board | None = None,
+    *,
+    holes: Squares | None = None,
+    map: Grid | None = None,
+    hole_char: str | int | None = None,
+    piece: Piece | None = None,
+    wrap: Wrap | None = None,
+    pairs: Pairs | None = None,
+    start: Squares | None = None,
+    played: Squares | None = None,
+    end: Square | None = None,
+    kind: Kind | None = None,
+    clues: Grid | Puzzle | None = None,
+    distinct: bool = False,
+    n: int = 1,
+    seed: int | None = None,
+    threads: int | None = None,
+    memory: Size | None = None,
+    time_limit: Time | None = None,
+    progress: Progress | None = None,
+) -> Sample:
+    """Random tours, each exactly as likely as any other. One may come twice.
+
+    distinct: draw from those that `tours` gives with `distinct`.
+    n: how many to draw. A seed's first tours do not depend on it.
+    seed: by default a new one, which the answer has.
+    """
+    return Sample(**_native.sample(plain(locals())))
+
+
 def solve(
     board: Board | None = None,
     *,
@@ -106,7 +142,8 @@ def solve(
     start: Squares | None = None,
     played: Squares | None = None,
     end: Square | None = None,
-    kind: Kind = "all",
+    kind: Kind | None = None,
+    clues: Grid | Puzzle | None = None,
     order: Order | None = None,
     tie_break: TieBreak = "order",
     seed: int = 0,
@@ -123,6 +160,37 @@ def solve(
     rule_only: give the bare rule's route, even where it gets stuck.
     """
     return Solution(**_native.solve(plain(locals())))
+
+
+def puzzle(
+    board: Board | None = None,
+    *,
+    holes: Squares | None = None,
+    map: Grid | None = None,
+    hole_char: str | int | None = None,
+    piece: Piece | None = None,
+    wrap: Wrap | None = None,
+    pairs: Pairs | None = None,
+    start: Squares | None = None,
+    played: Squares | None = None,
+    end: Square | None = None,
+    kind: Kind | None = None,
+    clues: Grid | Puzzle | None = None,
+    seed: int | None = None,
+    minimal: bool = False,
+    threads: int | None = None,
+    memory: Size | None = None,
+    time_limit: Time | None = None,
+    progress: Progress | None = None,
+) -> Puzzle:
+    """A grid of clues with exactly one solution, on up to 256 squares.
+
+    `start`, `played` and `end` only choose the solution. The puzzle keeps `kind` and `clues`.
+
+    seed: by default a new one, which the answer has.
+    minimal: go on until no clue can be dropped, however long that takes.
+    """
+    return Puzzle(**_native.puzzle(plain(locals())))
 
 
 def compare(
@@ -165,7 +233,7 @@ def hint(
     wrap: Wrap | None = None,
     pairs: Pairs | None = None,
     end: Square | None = None,
-    kind: Kind = "all",
+    kind: Kind | None = None,
     threads: int | None = None,
     memory: Size | None = None,
     time_limit: Time | None = 60,
@@ -176,7 +244,7 @@ def hint(
 
 
 def check(
-    tour: Tour,
+    tour: Tour | Solution,
     board: Board | None = None,
     *,
     holes: Squares | None = None,
@@ -187,13 +255,13 @@ def check(
     pairs: Pairs | None = None,
     start: Squares | None = None,
     end: Square | None = None,
-    kind: Kind = "all",
+    kind: Kind | None = None,
     as_: Literal["list", "grid", "indices"] | None = None,
     first_step: Literal[0, 1] | None = None,
 ) -> Verdict:
     """Whether `tour` is one, and if not, its first fault.
 
-    tour: a route, a list of squares or a numbered grid: as text, a `Path`, lists or an array.
+    tour: a solution or a route; or squares or a grid, as text, a `Path`, lists or an array.
     board: by default the route's, or the grid's, or the smallest that holds the list.
     as_: how to read a tour that could be read in several ways.
     first_step: the number of a grid's first step, where a 0 could also be a square not reached.

@@ -13,6 +13,7 @@ from numbers import Real
 from typing import Any, NoReturn
 
 from . import _native
+from ._answers import Puzzle, Solution
 
 
 def plain(arguments: Mapping[str, object]) -> dict[str, Any]:
@@ -32,11 +33,13 @@ def _refuse(value: object, wanted: str) -> NoReturn:
 
 
 def _unpacked(value: object, depth: int = 4) -> object:
-    """Any collection or array as nested lists, and a float that is whole as an int."""
+    """Any collection or array as nested lists, with an int for each float and None for NaN."""
     if hasattr(value, "__array__"):
         value = value.__array__().tolist()
     if isinstance(value, float):
-        return None if math.isnan(value) else int(value) if value.is_integer() else value
+        if math.isnan(value):
+            return None
+        return int(value) if value.is_integer() else _refuse(value, "whole numbers")
     if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
         return value
     if depth == 0:
@@ -126,30 +129,45 @@ def _text(value: object) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _grid(value: object, cell: Callable[[object], str]) -> str:
-    """A line for each row, which is a string or a list of cells."""
-    if (text := _text(value)) is not None:
-        return text
+def _rows(value: object) -> list[str | list[object]]:
     rows = _unpacked(value)
-    if not isinstance(rows, list) or not all(isinstance(row, str | list) for row in rows):
-        _refuse(value, "text, a Path or a list of rows")
-    return "\n".join(row if isinstance(row, str) else "\t".join(map(cell, row)) for row in rows)
+    if isinstance(rows, list) and all(isinstance(row, str | list) for row in rows):
+        return rows
+    _refuse(value, "text, a Path or a list of rows")
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, default=lambda item: _refuse(item, "squares or numbers"))
 
 
 def _map(value: object) -> str:
     def cell(value: object) -> str:
         return text if len(text := _cell(value)) == 1 else _refuse(value, "cells of one character")
 
-    return _grid(value, cell)
+    if (text := _text(value)) is not None:
+        return text
+    lines = (row if isinstance(row, str) else "\t".join(map(cell, row)) for row in _rows(value))
+    return "\n".join(lines)
+
+
+def _clues(value: object) -> str:
+    if isinstance(value, Puzzle):
+        return value.render("json") if value else _refuse(value, "a puzzle that has a solution")
+    if (text := _text(value)) is not None:
+        return text
+    rows = _rows(value)
+    return "\n".join(map(str, rows)) if all(isinstance(row, str) for row in rows) else _json(rows)
 
 
 def _tour(value: object) -> str:
     """Lists of any shape go as JSON, in which the library finds names, pairs, indices or a grid."""
+    if isinstance(value, Solution):
+        value = value.route or _refuse(value, "a solution that has a route")
     if isinstance(value, _native.Route):
         return value.render("json")
     if (text := _text(value)) is not None:
         return text
-    return json.dumps(_unpacked(value), default=lambda item: _refuse(item, "squares or numbers"))
+    return _json(_unpacked(value))
 
 
 def _memory(value: object) -> str:
@@ -168,16 +186,19 @@ def _path(value: object) -> object:
 _READERS: dict[str, Callable[[object], object]] = {
     **dict.fromkeys(["as_", "by", "engine", "kind", "pairs", "tie_break", "wrap"], _word),
     **dict.fromkeys(["end", "holes", "played", "start"], _squares),
-    **dict.fromkeys(["distinct", "rule_only"], _truth),
+    **dict.fromkeys(["distinct", "minimal", "rule_only"], _truth),
     "board": _board,
+    "clues": _clues,
     "first_step": _whole(0, 1),
     "hole_char": _hole_char,
     "limit": _whole(0, 2**63 - 1),
     "map": _map,
     "memory": _memory,
+    "n": _whole(1, 2**32 - 1),
     "order": _order,
     "piece": _piece,
     "progress": _callback,
+    "scratch": _path,
     "seed": _whole(0, 2**64 - 1),
     "threads": _whole(0, 1024),
     "time_limit": _time,

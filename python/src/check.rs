@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use destrier::Board;
+use destrier::Question;
 use destrier::notation::{Form, List};
 use destrier::report::{self, Format};
 use destrier::verdict::Judge;
 use pyo3::prelude::*;
 
+use crate::boards::Boards;
 use crate::error::{advice, ensure, guarded, refusal};
 use crate::keywords::Keywords;
 use crate::report::Report;
@@ -49,33 +50,23 @@ pub(crate) fn check(keywords: Keywords) -> PyResult<Checked> {
     })
 }
 
-/// A judge who knows what the keywords say of the board, which may be less than its size.
+/// A judge who asks what the keywords do.
 fn judge(keywords: &Keywords) -> PyResult<Judge> {
-    let (pairs, boards) = (keywords.pairs()?, keywords.given_boards()?);
-    let board = boards.as_ref().map(|boards| boards.only()).transpose()?;
-    let read = |text: &str| {
-        List::read_set(text, board.map(Board::cols))
-            .map(|list| list.with_pairs(pairs.unwrap_or_default()))
-    };
-    let (mut starts, end) = (keywords.read("start", read)?, keywords.read("end", read)?);
+    let boards = keywords.given_boards()?;
+    let board = boards.as_ref().map(Boards::only).transpose()?;
+    let (mut starts, end) = (keywords.list("start", board)?, keywords.list("end", board)?);
     ensure(starts.as_ref().is_none_or(|starts| !starts.is_empty()), "start: no square is given")?;
     ensure(end.as_ref().is_none_or(|end| end.len() == 1), "end: give exactly one square")?;
-
-    let mut judge = Judge::new().with_kind(keywords.kind()?);
     if let Some(board) = board {
         let marked = boards.as_ref().and_then(|boards| boards.start);
         // This refuses the squares that the board cannot have.
-        keywords.question_on(board, marked)?;
-        starts = starts.or_else(|| read(&board.name(marked?).to_string()).ok());
-        judge = judge.with_board(board.clone());
-    } else {
-        judge = keywords.read("holes", read)?.into_iter().fold(judge, Judge::with_holes);
-        judge = keywords.piece()?.into_iter().fold(judge, Judge::with_piece);
-        judge = keywords.wrap()?.into_iter().fold(judge, Judge::with_wrap);
+        keywords.filtered(Question::new(board.clone()), marked)?;
+        starts = starts.or_else(|| List::read_set(&board.name(marked?).to_string(), None).ok());
     }
-    judge = pairs.into_iter().fold(judge, Judge::with_pairs);
+    let mut judge = keywords.judge(boards.as_ref())?;
     judge = starts.into_iter().fold(judge, Judge::with_starts);
     judge = end.into_iter().fold(judge, Judge::with_end);
+    judge = keywords.kind()?.into_iter().fold(judge, Judge::with_kind);
     judge = keywords.choice("as_", &FORMS)?.into_iter().fold(judge, Judge::with_form);
     Ok(keywords.get("first_step")?.into_iter().fold(judge, Judge::with_first_step))
 }

@@ -33,20 +33,21 @@ pub(crate) fn compare(keywords: Keywords) -> PyResult<Compared> {
             comparer = comparer.with_trials(runs, keywords.get("seed")?.unwrap_or(0));
         }
         let search = Search::new(&keywords, needs(largest, by))?;
-        let study = search.run(keywords.py(), |watch| {
+        let (asked, _is_drawn) = (search.cache, by == By::Board || is_drawn(largest.board()));
+        let study = search.run(keywords.py(), move |watch| {
             let compare = |cache: Option<u64>| {
                 let comparer = cache.into_iter().fold(comparer.clone(), Comparer::with_cache_size);
                 match by {
                     By::Board => comparer.by_board(&questions, watch),
-                    _ => comparer.by_start(largest, watch),
+                    _ => comparer.by_start(&questions[0], watch),
                 }
             };
-            let study = memory::share(search.cache, watch, || Ok(true), compare)?;
+            let study = memory::share(asked, watch, || Ok(true), compare)?;
             watch.carry_on().map(|()| study)
         })?;
         Ok(Compared {
             _report: Report::of(&FORMATS, move |out, to| report::comparisons(out, to, &study)),
-            _is_drawn: by == By::Board || is_drawn(largest.board()),
+            _is_drawn,
         })
     })
 }

@@ -1,5 +1,7 @@
 //! `count`: how many tours.
 
+use std::path::PathBuf;
+
 use destrier::report::{self, Format};
 use destrier::{BigUint, By, Counter, Counts, Engine, Question};
 use pyo3::prelude::*;
@@ -48,16 +50,16 @@ pub(crate) fn count(keywords: Keywords) -> PyResult<Counted> {
         let by = keywords.choice("by", &ROWS)?;
         let by = by.unwrap_or(if is_range { By::Board } else { By::Start });
         ensure(!is_range || by == By::Board, "a range has one row for each board: leave out by=")?;
-        let engine = keywords.choice("engine", &ENGINES)?.unwrap_or_default();
-        let counter = Counter::new().with_engine(engine).by(by);
+        let counter = counter(&keywords)?.by(by);
         let search = Search::new(&keywords, Needs::LITTLE)?;
-        search.run(keywords.py(), |watch| {
+        let asked = search.cache;
+        search.run(keywords.py(), move |watch| {
             // With too little memory for a sweep, a far slower engine might be picked.
             let fits = || {
                 let forecast = counter.forecast(&questions, watch)?;
                 Ok(forecast.memory.is_none_or(|bytes| bytes <= memory::SHARE))
             };
-            memory::share(search.cache, watch, fits, |cache| {
+            memory::share(asked, watch, fits, |cache| {
                 let counter = cache.into_iter().fold(counter.clone(), Counter::with_cache_size);
                 Ok(match is_range {
                     true => of_range(counter.count_each(&questions, watch)?),
@@ -68,6 +70,17 @@ pub(crate) fn count(keywords: Keywords) -> PyResult<Counted> {
             })
         })
     })
+}
+
+fn counter(keywords: &Keywords) -> PyResult<Counter> {
+    let engine = keywords.choice("engine", &ENGINES)?.unwrap_or_default();
+    let counter = Counter::new().with_engine(engine);
+    let Some(folder) = keywords.get::<PathBuf>("scratch")? else { return Ok(counter) };
+    let may_sweep = matches!(engine, Engine::Auto | Engine::Sweep);
+    ensure(may_sweep, "only the sweep uses scratch=: leave out engine=")?;
+    let no_folder = format!("scratch: {} is not a folder", folder.display());
+    ensure(folder.is_dir() || !folder.exists(), &no_folder)?;
+    Ok(counter.with_scratch(folder))
 }
 
 fn of_board(question: &Question, counts: Counts<BigUint>, by: By) -> Counted {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use bytesize::ByteSize;
 use destrier::Error;
 use destrier::notation::{Form, ReadError, Setting};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
@@ -32,7 +33,10 @@ pub(crate) fn exception(error: Error) -> PyErr {
             PyTimeoutError::new_err("gave up at the time limit; time_limit= raises it")
         }
         Error::NoMemory { .. } => PyMemoryError::new_err(error.to_string()),
-        Error::Io { ref cause, .. } => io::Error::new(cause.kind(), error.to_string()).into(),
+        Error::Inconsistent => PyRuntimeError::new_err(error.to_string()),
+        Error::Io { ref cause, .. } | Error::Scratch { ref cause, .. } => {
+            io::Error::new(cause.kind(), error.to_string()).into()
+        }
         _ => refusal(error.explain()),
     }
 }
@@ -61,6 +65,10 @@ impl Fault for Error {
             Self::TooLarge { .. } => {
                 "; larger boards are for solve, hint, compare, check and engine='sweep'"
             }
+            Self::TooWide { disk: Some(bytes), .. } => &format!(
+                "; with scratch= it can run in that, and about {} of disk",
+                ByteSize(*bytes)
+            ),
             _ => "",
         };
         format!("{self}{fix}")
@@ -93,6 +101,7 @@ pub(crate) fn advice(setting: Setting) -> String {
         Setting::FirstStep(0) => "; first_step=0 takes it for the start".to_owned(),
         Setting::FirstStep(_) => "; first_step=1 takes the 0 for a square not reached".to_owned(),
         Setting::Pairs => "; pairs= changes that".to_owned(),
+        Setting::Clues => ", with solve(clues=...)".to_owned(),
         Setting::EachLine => ": check each line by itself".to_owned(),
         _ => String::new(),
     }

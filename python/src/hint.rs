@@ -29,7 +29,7 @@ pub(crate) fn hint(keywords: Keywords) -> PyResult<Hinted> {
         let question = keywords.question()?;
         let needs = Needs { per_thread: memory::to_solve(question.board()), ..Needs::LITTLE };
         Search::new(&keywords, needs)?
-            .run(keywords.py(), |watch| answer(destrier::hint(&question, watch)?))
+            .run(keywords.py(), move |watch| answer(destrier::hint(&question, watch)?))
     })
 }
 

@@ -1,14 +1,16 @@
 //! The arguments of a call, which the package has made text, numbers and truth values.
 
+use std::ffi::CString;
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use destrier::notation::input;
+use destrier::notation::{Note, input};
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::error::{Fault, guarded, refusal};
+use crate::error::{Fault, advice, guarded, refusal};
 
 /// Those that are not `None`, by name.
 #[derive(FromPyObject)]
@@ -49,6 +51,15 @@ impl<'py> Keywords<'py> {
                 let words = Vec::from_iter(all.iter().map(|(word, _)| format!("'{word}'")));
                 format!("'{text}' is none of {}", words.join(", "))
             })
+        })
+    }
+
+    /// Warns the caller of what was assumed in reading a keyword.
+    pub(crate) fn warn(&self, name: &str, notes: &[Note]) -> PyResult<()> {
+        notes.iter().try_for_each(|note| {
+            let advice = note.setting().map(advice).unwrap_or_default();
+            let message = CString::new(format!("{name}: {note}{advice}"))?;
+            PyErr::warn(self.py(), &self.py().get_type::<PyUserWarning>(), &message, 2)
         })
     }
 

@@ -4,6 +4,7 @@
 //! each call's [`keywords`] to a function here, which runs a [`search`] and gives back the fields
 //! of the answer, with a [`report`] that writes it as the command line does.
 
+mod boards;
 mod check;
 mod compare;
 mod count;
@@ -13,9 +14,11 @@ mod keywords;
 mod listing;
 mod memory;
 mod pool;
+mod puzzle;
 mod question;
 mod report;
 mod route;
+mod sample;
 mod search;
 mod solve;
 
@@ -33,8 +36,10 @@ mod _native {
         keywords::read_file,
         listing::Listing,
         pool::end_idle_threads,
+        puzzle::puzzle,
         report::{Report, read_rows},
         route::Route,
+        sample::{render_tours, sample},
         solve::solve,
     };
 

@@ -52,6 +52,11 @@ impl Pool {
         *idle(py) = Some(self);
     }
 
+    /// Lets its threads end when their work does, without waiting for that.
+    pub(crate) fn abandon(mut self) {
+        self.threads.clear();
+    }
+
     /// Whether its threads are in this process, and not in the one that this was forked from.
     pub(crate) fn is_here(&self) -> bool {
         self.process == process::id()

@@ -1,129 +1,61 @@
-//! The keywords that say which board, which tours and which rule.
+//! The keywords that say which tours, and which rule.
 
-use std::ffi::CString;
-
-use destrier::notation::{self, Note, Pairs};
-use destrier::{Board, Kind, Piece, Question, Rule, Square, TieBreak, Wrap};
-use pyo3::exceptions::PyUserWarning;
+use destrier::{Board, Error, Kind, Question, Reason, Rule, Square, TieBreak};
 use pyo3::prelude::*;
 
-use crate::error::{Fault, advice, ensure, exception};
+use crate::error::ensure;
 use crate::keywords::{Keywords, blame};
 
-/// The boards that a call names: one, or those of a range.
-pub(crate) struct Boards {
-    all: Vec<Board>,
-    pub(crate) is_range: bool,
-    /// The start that a map marks.
-    pub(crate) start: Option<Square>,
-}
-
-impl Boards {
-    fn one(board: Board) -> Self {
-        Self { all: vec![board], is_range: false, start: None }
-    }
-
-    /// Reads a size, a range, or a board as an answer names it, with its holes, piece and wrap.
-    fn read(text: &str) -> Result<Self, String> {
-        match notation::read_sizes(text) {
-            Ok(sizes) => {
-                Ok(Self { all: sizes.boards().collect(), is_range: sizes.is_range(), start: None })
-            }
-            Err(error) => text.parse().map(Self::one).map_err(|_| error.explain()),
-        }
-    }
-
-    pub(crate) fn only(&self) -> PyResult<&Board> {
-        ensure(!self.is_range, "board: only count and compare take a range of boards")?;
-        Ok(&self.all[0])
-    }
-}
-
 impl Keywords<'_> {
-    pub(crate) fn pairs(&self) -> PyResult<Option<Pairs>> {
-        let all = [("row-col", Pairs::RowCol), ("col-row", Pairs::ColRow), ("x-y", Pairs::XY)];
-        self.choice("pairs", &all)
-    }
-
-    pub(crate) fn kind(&self) -> PyResult<Kind> {
-        let all = [("all", Kind::All), ("open", Kind::Open), ("closed", Kind::Closed)];
-        Ok(self.choice("kind", &all)?.unwrap_or_default())
-    }
-
-    pub(crate) fn piece(&self) -> PyResult<Option<Piece>> {
-        self.read("piece", str::parse)
-    }
-
-    pub(crate) fn wrap(&self) -> PyResult<Option<Wrap>> {
-        self.read("wrap", str::parse)
-    }
-
-    /// The boards, if a keyword gives their size.
-    pub(crate) fn given_boards(&self) -> PyResult<Option<Boards>> {
-        self.keep_apart("map", &["board"])?;
-        ensure(self.has("map") || !self.has("hole_char"), "hole_char= needs map=")?;
-        let boards = self.drawn()?.or(self.read("board", Boards::read)?);
-        boards.map(|boards| self.completed(boards)).transpose()
-    }
-
-    fn drawn(&self) -> PyResult<Option<Boards>> {
-        let hole = self.read("hole_char", |text| text.parse().or(Err("give one character")))?;
-        let Some(map) = self.read("map", |text| notation::read_map(text, hole))? else {
-            return Ok(None);
-        };
-        self.warn("map", map.notes())?;
-        Ok(Some(Boards { start: map.start(), ..Boards::one(map.board().clone()) }))
-    }
-
-    /// Warns the caller of what was assumed in reading a keyword.
-    fn warn(&self, name: &str, notes: &[Note]) -> PyResult<()> {
-        notes.iter().try_for_each(|note| {
-            let advice = note.setting().map(advice).unwrap_or_default();
-            let message = CString::new(format!("{name}: {note}{advice}"))?;
-            PyErr::warn(self.py(), &self.py().get_type::<PyUserWarning>(), &message, 2)
-        })
-    }
-
-    /// The boards with the holes, the piece and the wrap that the keywords give.
-    fn completed(&self, boards: Boards) -> PyResult<Boards> {
-        let (piece, wrap, pairs) = (self.piece()?, self.wrap()?, self.pairs()?.unwrap_or_default());
-        let complete = |board: Board| {
-            let board = piece.into_iter().fold(board, Board::with_piece);
-            let board = wrap.into_iter().fold(board, Board::with_wrap);
-            let holes = self.read("holes", |text| pairs.read_set(text, &board))?;
-            board.with_holes(holes.unwrap_or_default()).map_err(|error| blame("holes", "", &error))
-        };
-        Ok(Boards { all: boards.all.into_iter().map(complete).collect::<PyResult<_>>()?, ..boards })
-    }
-
-    fn boards(&self) -> PyResult<Boards> {
-        let usual = || self.completed(Boards::one(Board::new(6, 6).map_err(exception)?));
-        self.given_boards()?.map_or_else(usual, Ok)
+    pub(crate) fn kind(&self) -> PyResult<Option<Kind>> {
+        self.choice("kind", &[("all", Kind::All), ("open", Kind::Open), ("closed", Kind::Closed)])
     }
 
     /// The question of a call that takes one board.
     pub(crate) fn question(&self) -> PyResult<Question> {
+        if let Some(question) = self.clued()? {
+            return Ok(question);
+        }
         let boards = self.boards()?;
-        self.question_on(boards.only()?, boards.start)
+        self.filtered(Question::new(boards.only()?.clone()), boards.start)
     }
 
     /// A question for each board, and whether they were given as a range.
     pub(crate) fn questions(&self) -> PyResult<(Vec<Question>, bool)> {
+        if let Some(question) = self.clued()? {
+            return Ok((vec![question], false));
+        }
         let boards = self.boards()?;
-        let questions = boards.all.iter().map(|board| self.question_on(board, boards.start));
-        Ok((questions.collect::<PyResult<_>>()?, boards.is_range))
+        let ask = |board: Board| self.filtered(Question::new(board), boards.start);
+        Ok((boards.all.into_iter().map(ask).collect::<PyResult<_>>()?, boards.is_range))
     }
 
-    /// The question that the filters ask. The `marked` start holds unless they give another.
-    pub(crate) fn question_on(&self, board: &Board, marked: Option<Square>) -> PyResult<Question> {
+    /// The question of a grid of clues, which gives the board too.
+    fn clued(&self) -> PyResult<Option<Question>> {
+        let Some(text) = self.get::<String>("clues")? else { return Ok(None) };
+        let boards = self.given_boards()?;
+        let is_range = boards.as_ref().is_some_and(|boards| boards.is_range);
+        ensure(!is_range, "clues: they are for one board, and board= gives a range")?;
+        let grid = self.judge(boards.as_ref())?.read_clues(&text);
+        let grid = grid.map_err(|error| blame("clues", &text, &error))?;
+        self.warn("clues", &grid.notes)?;
+        self.filtered(grid.question, boards.and_then(|boards| boards.start)).map(Some)
+    }
+
+    /// `question` with the filters. The `marked` start holds unless they give another.
+    pub(crate) fn filtered(
+        &self,
+        question: Question,
+        marked: Option<Square>,
+    ) -> PyResult<Question> {
         self.keep_apart("start", &["played"])?;
-        let pairs = self.pairs()?.unwrap_or_default();
+        let (board, pairs) = (question.board(), self.pairs()?.unwrap_or_default());
         let played = self.read("played", |text| pairs.read_path(text, board))?;
         let end = self.read("end", |text| pairs.read_square(text, board))?;
         let starts = self.read("start", |text| pairs.read_set(text, board))?;
         let starts = starts.or(marked.filter(|_| played.is_none()).map(|start| vec![start]));
 
-        let question = Question::new(board.clone()).with_kind(self.kind()?);
+        let question = self.kind()?.into_iter().fold(question, Question::with_kind);
         let question = narrowed(question, "played", played, Question::with_played)?;
         let question = narrowed(question, "end", end, Question::with_end)?;
         narrowed(question, "start", starts, Question::with_starts)
@@ -153,7 +85,7 @@ fn narrowed<T>(
     question: Question,
     name: &str,
     filter: Option<T>,
-    narrow: fn(Question, T) -> Result<Question, destrier::Error>,
+    narrow: fn(Question, T) -> Result<Question, Error>,
 ) -> PyResult<Question> {
     filter.into_iter().try_fold(question, narrow).map_err(|error| blame(name, "", &error))
 }
@@ -161,12 +93,15 @@ fn narrowed<T>(
 /// Why a question has no tour, once a search has found none.
 pub(crate) fn why_none(question: &Question) -> String {
     /// Each look at a start takes time in line with the board. This many squares are looked at.
-    const MOST_LOOKS: usize = 1 << 22;
-    let board = question.board();
-    let mut obstacles = question.starts().map(|start| question.obstacle(start));
-    let is_quick = question.starts().count().saturating_mul(board.square_count()) <= MOST_LOOKS;
-    let first = obstacles.next().flatten();
-    let shared = first.filter(|_| is_quick && obstacles.all(|other| other == first));
-    let reason = shared.map_or(destrier::Reason::Exhausted, destrier::Reason::Obstacle);
-    reason.describe(board).to_string()
+    const MOST_LOOKS: usize = 1 << 20;
+    let (board, mut starts) = (question.board(), question.starts());
+    let looked_at = starts.by_ref().take(1 + MOST_LOOKS / board.square_count());
+    let barred: Option<Vec<_>> = looked_at.map(|s| Some((s, question.obstacle(s)?))).collect();
+    let Some([(start, obstacle), others @ ..]) = barred.as_deref() else {
+        return Reason::Exhausted.describe(board).to_string();
+    };
+    match starts.next().is_none() && others.iter().all(|(_, other)| other == obstacle) {
+        true => obstacle.describe(board).to_string(),
+        false => format!("from {}, for one: {}", board.name(*start), obstacle.describe(board)),
+    }
 }

@@ -14,7 +14,7 @@ use crate::report::{read_rows, render};
 /// A notebook draws no board of more squares unasked, since its picture takes megabytes.
 const MOST_DRAWN: usize = 10_000;
 
-const FORMATS: [Format; 7] = {
+pub(crate) const FORMATS: [Format; 7] = {
     use Format::*;
     [Grid, Text, Arrows, Csv, Json, Svg, Html]
 };
@@ -25,8 +25,8 @@ const FORMATS: [Format; 7] = {
 #[pyclass(frozen, eq, hash, module = "destrier")]
 #[derive(PartialEq, Hash)]
 pub(crate) struct Route {
-    board: Arc<Board>,
-    route: destrier::Route,
+    pub(crate) board: Arc<Board>,
+    pub(crate) route: destrier::Route,
 }
 
 impl Route {
@@ -42,18 +42,6 @@ impl Route {
 /// Whether a notebook should draw `board` unasked.
 pub(crate) fn is_drawn(board: &Board) -> bool {
     usize::from(board.rows()) * usize::from(board.cols()) <= MOST_DRAWN
-}
-
-/// The rows of `board` from the top, with these steps on their squares.
-pub(crate) fn grid(
-    board: &Board,
-    steps: impl IntoIterator<Item = (Square, usize)>,
-) -> Vec<Vec<Option<usize>>> {
-    let mut grid = vec![vec![None; board.cols().into()]; board.rows().into()];
-    for (square, step) in steps {
-        grid[usize::from(square.row())][usize::from(square.col())] = Some(step);
-    }
-    grid
 }
 
 #[pymethods]
@@ -90,7 +78,11 @@ impl Route {
     /// The board's rows, with each square's step from 1, or `None` where the route does not go.
     #[getter]
     fn grid(&self) -> Vec<Vec<Option<usize>>> {
-        grid(&self.board, self.route.squares().iter().copied().zip(1..))
+        let mut grid = vec![vec![None; self.board.cols().into()]; self.board.rows().into()];
+        for (square, step) in self.route.squares().iter().zip(1..) {
+            grid[usize::from(square.row())][usize::from(square.col())] = Some(step);
+        }
+        grid
     }
 
     /// A dict for each square, with `step`, `square`, `row` and `col`.

@@ -5,7 +5,7 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -20,6 +20,10 @@ use crate::pool::Pool;
 
 /// How long the caller's thread sleeps at a time.
 pub(crate) const TICK: Duration = Duration::from_millis(100);
+
+/// How long it waits for a search that was told to stop. On millions of squares one step can take
+/// longer, and the search is then left to end by itself.
+const GRACE: Duration = Duration::from_millis(400);
 
 const MOST_THREADS: usize = 1024;
 
@@ -59,28 +63,27 @@ impl Search {
     }
 
     /// Runs `work` to its end. If a signal's handler or `progress` raises, that stops it.
-    pub(crate) fn run<T: Send>(
+    pub(crate) fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&Watch) -> Result<T, Error> + Send,
+        work: impl FnOnce(&Watch) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
-        let (pool, watch) = (Pool::borrow(py, self.threads)?, &self.watch());
-        let outcome = pool.rayon().in_place_scope(|scope| {
-            let (sender, mut receiver) = mpsc::channel();
-            scope.spawn(move |_| _ = sender.send(guarded(|| work(watch).map_err(exception))));
-            loop {
-                let receiver = &mut receiver;
-                if let Ok(outcome) = wait(py, receiver, TICK) {
-                    return outcome;
-                } else if let Err(error) = self.attend(py, watch.share()) {
-                    watch.halt();
-                    wait(py, receiver, Duration::MAX).ok();
-                    return Err(error);
-                }
-            }
-        });
-        pool.give_back(py);
-        outcome.and_then(|answer| self.attend(py, 1.0).map(|()| answer))
+        let (pool, watch) = (Pool::borrow(py, self.threads)?, Arc::new(self.watch()));
+        let ((sender, mut receiver), own) = (mpsc::channel(), Arc::clone(&watch));
+        pool.rayon().spawn(move || _ = sender.send(guarded(|| work(&own).map_err(exception))));
+        let (mut outcome, mut attended) = (wait(py, &mut receiver, TICK), Ok(()));
+        while outcome.is_none() && attended.is_ok() && !watch.should_stop() {
+            attended = self.attend(py, watch.share());
+            outcome = attended.is_ok().then(|| wait(py, &mut receiver, TICK)).flatten();
+        }
+        watch.halt();
+        let outcome = outcome.or_else(|| wait(py, &mut receiver, GRACE));
+        match outcome {
+            Some(_) => pool.give_back(py),
+            None => pool.abandon(),
+        }
+        let answer = attended.and(outcome.unwrap_or_else(|| Err(exception(Error::Stopped))))?;
+        self.attend(py, 1.0).map(|()| answer)
     }
 
     /// Runs the handlers of any signals, and tells `progress` the share that is done.
@@ -90,12 +93,8 @@ impl Search {
     }
 }
 
-fn wait<T: Send>(
-    py: Python<'_>,
-    receiver: &mut mpsc::Receiver<T>,
-    time: Duration,
-) -> Result<T, mpsc::RecvTimeoutError> {
-    py.detach(move || receiver.recv_timeout(time))
+fn wait<T: Send>(py: Python<'_>, receiver: &mut mpsc::Receiver<T>, time: Duration) -> Option<T> {
+    py.detach(move || receiver.recv_timeout(time).ok())
 }
 
 /// What the caller's thread and those of its search tell each other.

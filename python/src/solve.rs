@@ -2,20 +2,25 @@
 
 use std::sync::Arc;
 
-use destrier::{Error, Kind, Question, Rule, Solution};
+use destrier::report::{self, Answer, Source};
+use destrier::{Clues, Error, Kind, Question, Rule, Solution};
 use pyo3::prelude::*;
 
 use crate::error::{ensure, guarded};
 use crate::keywords::Keywords;
 use crate::memory::{self, Needs};
-use crate::route::Route;
+use crate::report::Report;
+use crate::route::{self, Route};
 use crate::search::{Search, Watch};
 
-#[derive(IntoPyObject)]
+#[derive(Default, IntoPyObject)]
 pub(crate) struct Solved {
+    /// Only for clues, which its pictures set apart. Any other route writes itself.
+    _with_clues: Option<Report>,
     route: Option<Route>,
     source: Option<&'static str>,
     reason: Option<String>,
+    is_only: Option<bool>,
 }
 
 #[pyfunction]
@@ -24,12 +29,18 @@ pub(crate) fn solve(keywords: Keywords) -> PyResult<Solved> {
         let question = keywords.question()?;
         let (rule, is_bare) = (keywords.rule(question.board())?, keywords.is_true("rule_only")?);
         ensure(
-            !is_bare || question.end().is_none() && question.kind() == Kind::All,
-            "rule_only= cannot be used with end= or kind=",
+            !is_bare
+                || question.end().is_none()
+                    && question.kind() == Kind::All
+                    && question.clues().is_none(),
+            "rule_only= cannot be used with end=, kind= or clues=",
         )?;
         let needs = Needs { once: memory::to_solve(question.board()), per_thread: 1 << 16 };
-        let answer = if is_bare { bare_rule } else { tour };
-        Search::new(&keywords, needs)?.run(keywords.py(), |watch| answer(&question, &rule, watch))
+        Search::new(&keywords, needs)?.run(keywords.py(), move |watch| match question.clues() {
+            Some(clues) => fill_in(&question, clues, &rule, watch),
+            None if is_bare => bare_rule(&question, &rule, watch),
+            None => tour(&question, &rule, watch),
+        })
     })
 }
 
@@ -43,7 +54,36 @@ fn tour(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, Error
         }
     };
     let source = route.is_some().then_some(source);
-    Ok(Solved { route: route.map(|route| Route::on(board, route)), source, reason })
+    Ok(Solved {
+        route: route.map(|route| Route::on(board, route)),
+        source,
+        reason,
+        ..Solved::default()
+    })
+}
+
+fn fill_in(
+    question: &Question,
+    clues: &Clues,
+    rule: &Rule,
+    watch: &Watch,
+) -> Result<Solved, Error> {
+    let board = question.board().clone();
+    let tour = match destrier::solve(question, rule, watch)? {
+        Solution::Greedy(tour) | Solution::Repaired(tour) => tour,
+        Solution::Impossible(reason) => {
+            let reason = Some(reason.describe(&board).to_string());
+            return Ok(Solved { reason, ..Solved::default() });
+        }
+    };
+    let is_only = match destrier::is_only_solution(question, &tour, watch) {
+        Err(Error::Stopped) => None,
+        is_only => is_only?,
+    };
+    let route = Some(Route::on(&Arc::new(board.clone()), tour.clone()));
+    let answer = Answer { board, route: Some(tour), source: Source::Clues(clues.clone()) };
+    let report = Report::of(&route::FORMATS, move |out, to| report::answer(out, to, &answer));
+    Ok(Solved { _with_clues: Some(report), route, source: Some("clues"), reason: None, is_only })
 }
 
 /// The longest path, if it can be proven.
@@ -67,5 +107,10 @@ fn bare_rule(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, 
         let (end, reached) = (board.name(route.end()), route.squares().len());
         format!("the rule stops on {end}, after {reached} of {} squares", board.square_count())
     });
-    Ok(Solved { route: Some(Route::on(board, route)), source: Some("rule"), reason })
+    Ok(Solved {
+        route: Some(Route::on(board, route)),
+        source: Some("rule"),
+        reason,
+        ..Solved::default()
+    })
 }

@@ -1,6 +1,7 @@
 """Counts and comparisons, against published values and the command line's recorded answers."""
 
 import csv
+from functools import partial
 from pathlib import Path
 
 import pandas
@@ -57,7 +58,7 @@ def test_every_engine_and_division_agrees() -> None:
 
 
 def test_a_count_of_zero_has_its_reason() -> None:
-    assert destrier.count("3x3").reason
+    assert destrier.count("3x3").reason == "from a3, for one: b2 cannot be reached"
     counts = destrier.count("5x5", start="b1")
     assert counts.total == 0
     assert counts.reason == destrier.solve("5x5", start="b1").reason
@@ -80,3 +81,18 @@ def test_a_comparison_takes_a_range_a_rule_and_trials() -> None:
         5, order=87654321
     )
     assert destrier.compare(5, order="87654321") != destrier.compare(5)
+
+
+def test_a_sweep_that_does_not_fit_is_sent_to_a_scratch_folder(tmp_path: Path) -> None:
+    holes = "a1,a8,h1,h8,d4,e4,d5,e5"
+    wide = partial(
+        destrier.count, 8, holes=holes, kind="closed", engine="sweep", threads=1, memory="72M"
+    )
+    with pytest.raises(ValueError, match="with scratch= it can run"):
+        wide()
+    (tmp_path / "file").touch()
+    with pytest.raises(ValueError, match="is not a folder"):
+        wide(scratch=tmp_path / "file")
+    with pytest.raises(NotADirectoryError, match="the scratch folder failed"):
+        wide(scratch=tmp_path / "file" / "folder")
+    assert destrier.count("5x6", kind="closed", scratch=tmp_path).cycles == 8

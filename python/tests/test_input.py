@@ -85,6 +85,7 @@ def test_what_a_map_leaves_unsaid_is_a_warning() -> None:
         (destrier.solve, {"order": "1234"}, "order: "),
         (destrier.tours, {"board": 9}, "larger boards are for solve"),
         (destrier.hint, {"played": ""}, "played: no square is given"),
+        (destrier.check, {"tour": [[1, 2.5]]}, "tour: give whole numbers, not 2.5"),
         (destrier.check, {"tour": ""}, "tour: "),
         (destrier.check, {"tour": [object()]}, "tour: give squares or numbers"),
     ],
@@ -104,7 +105,9 @@ def test_no_odd_value_of_any_keyword_raises_anything_but_a_value_error() -> None
     calls: list[tuple[Callable[..., object], dict[str, object]]] = [
         (destrier.count, {}),
         (destrier.tours, {}),
+        (destrier.sample, {}),
         (destrier.solve, {}),
+        (destrier.puzzle, {}),
         (destrier.compare, {}),
         (destrier.hint, {"played": "a1"}),
         (destrier.check, {"tour": "a1 c2"}),

@@ -45,6 +45,7 @@ def test_a_route_gives_names_pairs_and_a_grid() -> None:
 def test_a_solution_is_a_tour_as_asked() -> None:
     solution = destrier.solve((20, 30), start="e4", kind="closed")
     assert solution
+    assert destrier.check(solution, kind="closed")
     assert solution.tour
     assert is_knights_tour(solution.tour.pairs, 20, 30)
     assert (solution.tour.start, solution.tour.is_closed, solution.reason) == ("e4", True, None)
@@ -114,6 +115,8 @@ def test_what_has_a_picture_draws_itself() -> None:
         destrier.count("3x4..9"),
         destrier.compare(5),
         destrier.solve(8),
+        destrier.sample(5),
+        destrier.puzzle(5),
         destrier.check("a1 b3 b4"),
     ]
     for answer in drawn:

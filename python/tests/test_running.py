@@ -22,6 +22,8 @@ endless_count = partial(destrier.count, 8, engine="naive")
 
 ENDLESS: list[Callable[..., object]] = [
     endless_count,
+    partial(destrier.sample, 8, n=10**9),
+    partial(destrier.puzzle, 16, minimal=True, seed=1),
     partial(destrier.compare, 60, trials=10**9),
     lambda **keywords: sum(1 for _ in destrier.tours(8, **keywords)),
 ]
@@ -173,10 +175,14 @@ def test_every_answer_survives_pickling() -> None:
         destrier.compare(5),
         destrier.solve(5, piece="king", wrap="cols", holes="a1"),
         destrier.solve(9, kind="closed"),
+        destrier.sample(5, n=3),
+        destrier.puzzle(5),
+        destrier.solve(clues=destrier.puzzle(5)),
         destrier.hint(5, played="a1"),
         destrier.check("a1 b3 b4"),
     ]
     for answer in answers:
         copy = pickle.loads(pickle.dumps(answer))
         assert (copy, copy._repr_svg_()) == (answer, answer._repr_svg_())
-        assert {**vars(copy), "_report": None} == {**vars(answer), "_report": None}
+        fields = [name for name in vars(answer) if not name.startswith("_")]
+        assert all(getattr(copy, name) == getattr(answer, name) for name in fields)
