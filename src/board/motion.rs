@@ -31,6 +31,13 @@ impl Motion {
         Self::turns(board).flat_map(shifted).filter(|motion| motion.is_symmetry(board))
     }
 
+    /// Whether any two symmetries surely make a third. They may not on a cylinder that can be
+    /// transposed, where a shift between two transpositions goes the other way.
+    pub(crate) fn are_a_group(board: &Board) -> bool {
+        board.wrap().joins_rows() == board.wrap().joins_cols()
+            || Self::symmetries(board).all(|motion| !motion.transposes)
+    }
+
     /// Some symmetries, which are few even on a large torus. Of a board without holes, all the
     /// others can be put together from these.
     pub(crate) fn some_symmetries(board: &Board) -> impl Iterator<Item = Self> + '_ {

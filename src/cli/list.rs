@@ -53,7 +53,9 @@ pub(super) struct List {
 impl List {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.tours.question(self.board.board()?)?;
-        question.board().require_exhaustive()?;
+        if question.clues().is_none() {
+            question.board().require_exhaustive()?;
+        }
         let target = self.output.target(self.board.inputs())?;
         self.search.start(Needs { once: Needs::FINDER, per_thread: 64 * MIB })?;
         let lister = if self.distinct { Lister::new().distinct() } else { Lister::new() };

@@ -6,26 +6,24 @@ use crate::graph::{Cell, Layout, Symmetry};
 use crate::question::{Kind, Question};
 use crate::warnsdorff::Dice;
 
-pub(super) struct Classes<'a> {
-    question: &'a Question,
+pub(super) struct Classes {
+    question: Question,
     layout: Layout,
     symmetries: Vec<Symmetry>,
     /// No class has fewer tours that answer the question.
     fewest: usize,
 }
 
-impl<'a> Classes<'a> {
-    pub(super) fn new(question: &'a Question) -> Result<Self, Error> {
+impl Classes {
+    pub(super) fn new(question: &Question) -> Result<Self, Error> {
         let layout = Layout::new(question.board())?;
-        let is_free = question.played().is_none()
-            && question.end().is_none()
-            && !crate::count::clued::applies(question);
+        let is_free = question.played().is_none() && question.end().is_none();
         let fewest = match question.kind() {
             Kind::Closed if is_free => 2 * question.starts().count(),
             _ if is_free && !question.has_chosen_starts() => question.board().square_count().min(2),
             _ => 1,
         };
-        Ok(Self { question, symmetries: Symmetry::all(&layout), layout, fewest })
+        Ok(Self { question: question.clone(), symmetries: Symmetry::all(&layout), layout, fewest })
     }
 
     /// The least tour of this one's class, or none. A large class comes more often, so it is kept
@@ -38,7 +36,7 @@ impl<'a> Classes<'a> {
 
     /// The tours of a class that answer the question, in order.
     fn members(&self, tour: &[Square]) -> Vec<Vec<Cell>> {
-        let (question, layout, len) = (self.question, &self.layout, tour.len());
+        let (question, layout, len) = (&self.question, &self.layout, tour.len());
         let turns = if question.closes(tour[0], tour[len - 1]) { len } else { 1 };
         let (starts, mut members) = (layout.set(question.starts()), Vec::new());
         let played = question.played().map_or(&[][..], |played| played.squares());

@@ -24,10 +24,14 @@ impl Listed {
         Self { len: tour.len(), squares: tour }
     }
 
-    pub(super) fn new(question: &Question, room: Room) -> Result<Found<Self>, Error> {
+    pub(super) fn new(
+        lister: &Lister,
+        question: &Question,
+        room: Room,
+    ) -> Result<Found<Self>, Error> {
         let (len, mut squares) = (question.board().square_count(), Vec::new());
         let (mut tours, most) = (0, room.bytes / 2 / size_of::<Square>());
-        let listed = Lister::new().list(question, &Silent(room.watcher), |tour| {
+        let listed = lister.list(question, &Silent(room.watcher), |tour| {
             tours += 1;
             if squares.len() + len <= most {
                 squares.extend(tour.squares());

@@ -3,14 +3,16 @@
 
 use rayon::prelude::*;
 
+use super::Sampler;
+use super::classes::Classes;
 use super::descents::Descents;
 use super::listed::{Listed, MOST_TOURS};
 use super::matchings::Matchings;
 use super::wanted::Wanted;
-use crate::board::Square;
-use crate::count::clued;
+use crate::board::{Motion, Square};
 use crate::error::Error;
 use crate::question::Question;
+use crate::search::Lister;
 use crate::warnsdorff::Dice;
 use crate::watch::Watcher;
 
@@ -48,8 +50,8 @@ impl Room<'_> {
         let mebibytes = self.bytes >> 20;
         Error::OutOfReach {
             problem: format!(
-                "uniformly random tours of this board need more memory than the {mebibytes} MiB \
-                 that their tables may use"
+                "uniformly random tours of this board are out of reach in the {mebibytes} MiB of \
+                 memory that their tables may use"
             ),
         }
     }
@@ -78,7 +80,7 @@ impl<T> Found<T> {
 
 /// A method that is set up, for a question that has tours.
 pub(super) enum Source {
-    Paths(Box<Wanted>, Paths),
+    Paths { paths: Paths, wanted: Box<Wanted>, classes: Option<Box<Classes>> },
     Listed(Listed),
 }
 
@@ -90,20 +92,30 @@ pub(super) enum Paths {
 impl Source {
     /// None if there is no tour.
     pub(super) fn choose(
+        sampler: &Sampler,
         question: &Question,
-        only: Option<SampleMethod>,
         room: Room,
     ) -> Result<Option<Self>, Error> {
+        // With clues, distinct tours are those of their own search, which takes larger boards.
+        let plain = question.without_clues().filter(|_| !sampler.distinct);
+        let (question, only) = (plain.as_ref().unwrap_or(question), sampler.method);
         let (board, start) = (question.board(), question.starts().next().ok_or(Error::Empty)?);
-        let (played, has_clues) = (question.prefix(start), clued::applies(question));
-        let listed = || Ok(Listed::new(question, room)?.map(Self::Listed));
-        let found = if has_clues || only == Some(SampleMethod::Listing) {
+        let (played, has_clues) = (question.prefix(start), question.clues().is_some());
+        let is_thinned = sampler.distinct && !has_clues;
+        let classes = is_thinned.then(|| Classes::new(question).map(Box::new)).transpose()?;
+        let lister = if sampler.distinct { Lister::new().distinct() } else { Lister::new() };
+        let listed = || Ok(Listed::new(&lister, question, room)?.map(Self::Listed));
+        let found = if has_clues
+            || is_thinned && !Motion::are_a_group(board)
+            || only == Some(SampleMethod::Listing)
+        {
             listed()?
         } else if played.len() == board.square_count() {
-            let is_tour = question.admits(start, played[played.len() - 1]);
+            let is_tour = question.is_answered_by(&played);
             if is_tour { Found::Ready(Self::Listed(Listed::one(played))) } else { Found::NoTour }
         } else if let Some(wanted) = Wanted::new(question)? {
-            let found = Paths::choose(&wanted, only, room)?.map(|p| Self::Paths(wanted.into(), p));
+            let found = Paths::choose(&wanted, only, room)?;
+            let found = found.map(|paths| Self::Paths { paths, wanted: wanted.into(), classes });
             if only.is_none() { found.or_try(listed)? } else { found }
         } else {
             Found::NoTour
@@ -128,7 +140,7 @@ impl Source {
     pub(super) fn batch(&self, needed: u64, made: u64) -> u64 {
         match self {
             // Its layers may have to be made again for each batch.
-            Self::Paths(_, Paths::Descents(_)) => needed.max(16),
+            Self::Paths { paths: Paths::Descents(_), .. } => needed.max(16),
             // The first tours come soon, and no batch keeps the next ones waiting for long.
             _ => needed.min(made).clamp(8, 256) * rayon::current_num_threads().div_ceil(4) as u64,
         }
@@ -140,20 +152,27 @@ impl Source {
         dice: &mut [Dice],
         watcher: &dyn Watcher,
     ) -> Result<Vec<Option<Vec<Square>>>, Error> {
-        let (wanted, paths) = match self {
-            Self::Listed(listed) => {
-                return Ok(dice.iter_mut().map(|d| Some(listed.pick(d))).collect());
-            }
-            Self::Paths(wanted, Paths::Descents(descents)) => {
-                (wanted, descents.attempt(wanted, dice, watcher)?)
-            }
-            Self::Paths(wanted, Paths::Matchings(matchings)) => {
+        let (paths, wanted, classes) = match self {
+            Self::Paths { paths, wanted, classes } => (paths, wanted, classes),
+            Self::Listed(all) => return Ok(dice.iter_mut().map(|d| Some(all.pick(d))).collect()),
+        };
+        let paths = match paths {
+            Paths::Descents(descents) => descents.attempt(wanted, dice, watcher)?,
+            Paths::Matchings(matchings) => {
                 let attempt =
                     |dice: &mut Dice| watcher.carry_on().map(|()| matchings.attempt(dice));
-                (wanted, dice.par_iter_mut().map(attempt).collect::<Result<_, _>>()?)
+                dice.par_iter_mut().map(attempt).collect::<Result<_, _>>()?
             }
         };
-        Ok(paths.into_iter().zip(dice).map(|(path, dice)| wanted.tour(path?, dice)).collect())
+        let finish = |(path, dice): (Option<Vec<Square>>, &mut Dice)| {
+            let tour = path.and_then(|path| wanted.tour(path, dice));
+            let Some((tour, classes)) = tour.as_ref().zip(classes.as_ref()) else {
+                return Ok(tour);
+            };
+            watcher.carry_on()?;
+            Ok(classes.thin(tour, dice))
+        };
+        paths.into_par_iter().zip(dice).with_min_len(16).map(finish).collect()
     }
 }
 

@@ -22,7 +22,6 @@ use crate::memory;
 use crate::question::Question;
 use crate::warnsdorff::Dice;
 use crate::watch::{Progress, Watcher};
-use classes::Classes;
 #[doc(hidden)]
 pub use method::SampleMethod;
 use method::{Room, Source};
@@ -68,7 +67,7 @@ impl Sampler {
     }
 
     /// Draws from the tours that [`Lister::distinct`](crate::Lister::distinct) gives, so that every
-    /// class is as likely as any other. The board may have up to 64 squares.
+    /// class is as likely as any other.
     #[must_use]
     pub fn distinct(self) -> Self {
         Self { distinct: true, ..self }
@@ -107,10 +106,9 @@ impl Sampler {
         mut each: impl FnMut(&Route) -> ControlFlow<()>,
     ) -> Result<u64, Error> {
         let board = question.board();
-        let classes = self.distinct.then(|| Classes::new(question)).transpose()?;
         let room = Room { bytes: memory::cache_size(self.cache_size), watcher };
         watcher.progress(Progress::exact(0.0));
-        let Some(source) = Source::choose(question, self.method, room)? else { return Ok(0) };
+        let Some(source) = Source::choose(self, question, room)? else { return Ok(0) };
         let (mut made, mut given) = (0, 0);
         while given < count {
             // As many as the attempts so far say are needed, and a few more.
@@ -118,15 +116,10 @@ impl Sampler {
             let most = 1 + (BATCH_SQUARES / board.square_count()).min(BATCH_TOURS) as u64;
             let batch = source.batch(needed.saturating_add(needed / 4), made).min(most);
             let mut dice = Vec::from_iter((made..made + batch).map(|n| Dice::series(self.seed, n)));
+            watcher.carry_on()?;
             let tours = source.attempt(&mut dice, watcher)?;
             made += batch;
-            for (tour, dice) in tours.into_iter().zip(&mut dice) {
-                watcher.carry_on()?;
-                let tour = match &classes {
-                    Some(classes) => tour.and_then(|tour| classes.thin(&tour, dice)),
-                    None => tour,
-                };
-                let Some(tour) = tour else { continue };
+            for tour in tours.into_iter().flatten() {
                 given += 1;
                 watcher.progress(Progress::new(given as f64 / count as f64, given));
                 if each(&Route::found(board, tour)).is_break() || given == count {

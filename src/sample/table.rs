@@ -22,7 +22,7 @@ const MOST_STATES: usize = 90_000_000;
 const STATE_BYTES: usize = size_of::<u64>() + size_of::<Weight>();
 
 /// The branches of so many states are written out.
-const EARLY_STATES: usize = 1 << 15;
+const EARLY_STATES: usize = 1 << 20;
 
 /// How many states a thread takes at once.
 const CHUNK: usize = 1 << 12;
@@ -94,18 +94,24 @@ impl Table {
                 return Ok(None);
             }
         }
-        table.branch();
+        table.branch(room)?;
         Ok(Some(table))
     }
 
     /// Writes out the branches of the first layers, where nearly all draws are made.
-    fn branch(&mut self) {
+    fn branch(&mut self, room: Room) -> Result<(), Error> {
         let mut states = 0;
         let is_early = |layer: &&Layer| {
             states += layer.keys.len();
             states <= EARLY_STATES
         };
-        for place in (0..self.layers[..self.ways.len()].iter().take_while(is_early).count()).rev() {
+        let early = self.layers[..self.ways.len()].iter().take_while(is_early).count();
+        let held = self.layers.iter().map(|layer| layer.keys.len() * STATE_BYTES).sum::<usize>();
+        for place in (0..early).rev() {
+            room.watcher.carry_on()?;
+            let most = self.layers[place].keys.len() * (1 + self.ways[place].count_ones() as usize);
+            room.require((held + (self.branches.len() + most) * size_of::<Branch>()) as f64)?;
+            self.branches.reserve_exact(most);
             for index in 0..self.layers[place].keys.len() {
                 let (state, mut sum) = (self.state(place, index), 0);
                 let branch = |(way, next): (u64, State)| {
@@ -118,6 +124,7 @@ impl Table {
                 self.branches.push(Branch::END);
             }
         }
+        Ok(())
     }
 
     /// The first state with these hubs taken, if it has a matching.

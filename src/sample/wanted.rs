@@ -111,7 +111,9 @@ impl Wanted {
 
 /// The starts that no obstacle is known to bar.
 fn unbarred(question: &Question, starts: &[Square]) -> Vec<Square> {
-    if starts.len() == 1 || starts.len() * question.board().area() <= MOST_LOOKS {
+    if question.board().square_count() > MOST_LOOKS {
+        return starts.to_vec();
+    } else if starts.len() == 1 || starts.len() * question.board().area() <= MOST_LOOKS {
         return Vec::from_iter(starts.iter().copied().filter(|&s| question.obstacle(s).is_none()));
     }
     // A board that is in pieces has no tour from anywhere. One start of each colour finds that.

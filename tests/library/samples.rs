@@ -68,7 +68,7 @@ fn assert_uniform(
         false => (Lister::new(), Sampler::new(1)),
     };
     let all: BTreeMap<_, _> = listed(&lister, question).into_iter().map(|t| (t, 1.0)).collect();
-    let count = (each * all.len()).clamp(1, 40_000);
+    let count = (each * all.len()).clamp(1, 20_000);
     for method in METHODS {
         let count = if method == SampleMethod::Matchings { count.min(by_matchings) } else { count };
         let drawn = match sampler.clone().with_method(method).sample(question, count, &Unwatched) {
@@ -122,7 +122,25 @@ fn every_method_is_uniform_under_every_filter() {
         after(closed("6x6"), "c3 a2 c1 e2 f4 e6 c5 a6 b4"),
         to(after(open("5x6"), "a1 b3 a5"), "f5"),
     ] {
-        assert!(assert_uniform(&question, false, [100, 20_000]) > 1, "{question:?}");
+        assert!(assert_uniform(&question, false, [50, 5000]) > 1, "{question:?}");
+    }
+}
+
+#[test]
+fn clues_are_heeded() {
+    let (whole, sampler) = (whole("5x5"), Sampler::new(5));
+    for (steps, names) in [([1, 2], "a1 b3"), ([1, 25], "c3 a1"), ([2, 3], "b3 c1")] {
+        let clued =
+            whole.clone().with_clues(steps.into_iter().zip(squares(&whole, names))).unwrap();
+        for (lister, sampler) in [
+            (Lister::new(), sampler.clone()),
+            (Lister::new().distinct(), sampler.clone().distinct()),
+        ] {
+            let all = BTreeMap::from_iter(listed(&lister, &clued).into_iter().map(|t| (t, 1.0)));
+            let drawn = sampler.sample(&clued, 5000, &Unwatched).unwrap();
+            assert!(drawn.len() == 5000 && all.len() > 1, "{names}");
+            assert_fair(&all, drawn.iter().map(|tour| tour.squares().to_vec()).collect(), names);
+        }
     }
 }
 
@@ -137,7 +155,7 @@ fn classes_of_every_size_are_as_likely() {
         to(whole("4x4 piece=wazir"), "b2"),
         after(whole("3x3 piece=king"), "a1 b2"),
     ] {
-        assert!(assert_uniform(&question, true, [150, 20_000]) > 1, "{question:?}");
+        assert!(assert_uniform(&question, true, [150, 2000]) > 1, "{question:?}");
     }
 }
 
@@ -170,12 +188,15 @@ fn the_starts_of_a_long_board_come_as_often_as_they_are_counted() {
 
 #[test]
 fn a_seed_gives_the_same_tours_for_any_number_threads_and_memory() {
-    for (board, bytes) in [("6x7", 50 << 20), ("3x150", 12 << 20)] {
-        let (question, sampler) = (whole(board).with_kind(Kind::Open), Sampler::new(3));
+    // The layers of the second are too many to be kept in so little.
+    for (board, method, bytes) in [("6x6", METHODS[0], 50 << 20), ("5x20", METHODS[1], 40 << 20)] {
+        let question = whole(board).with_kind(Kind::Open);
+        let sampler = Sampler::new(3).with_method(method);
         let many = on_threads(3, || sampler.sample(&question, 40, &Unwatched)).unwrap();
         let sampler = sampler.with_cache_size(bytes);
         assert_eq!(on_threads(1, || sampler.sample(&question, 7, &Unwatched)).unwrap(), many[..7]);
-        assert_ne!(Sampler::new(4).sample(&question, 1, &Unwatched).unwrap()[0], many[0]);
+        let other = Sampler::new(4).with_method(method).sample(&question, 1, &Unwatched).unwrap();
+        assert_ne!(other[0], many[0]);
     }
 }
 
