@@ -64,7 +64,7 @@ pub enum Error {
         log10_bytes: f64,
         /// The bytes that it may use.
         allowed: u64,
-        /// About the bytes of disk that it needs instead, if a scratch folder would do.
+        /// About how many of them a scratch folder could take, if it has none.
         disk: Option<u64>,
     },
 
@@ -218,10 +218,10 @@ pub enum Error {
 }
 
 impl Error {
-    /// This refusal, saying that so many bytes of disk would do instead.
-    pub(crate) fn or_disk(mut self, bytes: f64) -> Self {
+    /// This refusal, saying how much of it a scratch folder could take.
+    pub(crate) fn or_disk(mut self, bytes: Option<f64>) -> Self {
         if let Self::TooWide { disk, .. } = &mut self {
-            *disk = Some(bytes as u64);
+            *disk = bytes.map(|bytes| bytes as u64);
         }
         self
     }

@@ -43,7 +43,7 @@ impl Exit {
             Some(destrier::Error::TooWide { disk: Some(bytes), .. }) => {
                 let disk = HumanBytes(*bytes);
                 streaming =
-                    format!("; with --scratch DIR it can run in that, and about {disk} of disk");
+                    format!("; --scratch DIR would move its layers to disk, {disk} or more");
                 &streaming
             }
             Some(destrier::Error::TooWide { log10_bytes, allowed, .. })

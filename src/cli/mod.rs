@@ -36,7 +36,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 const AFTER_HELP: &str = "\
 A tour visits every square once, and its reverse is another tour. It is closed if it ends a \
-knight's move from its start, and open if it does not.
+move from its start, and open if it does not.
 
 Exit codes: 0 answered, 1 the answer is no, 2 bad usage or input, 3 gave up at a limit.
 
@@ -45,13 +45,14 @@ Examples:
   destrier -b 5x6 -o counts.csv     The same on another board, saved as CSV too
   destrier solve -b 8 --start e4    Find one tour
   destrier play -b 8                Try it yourself, in the browser
-  destrier help list                Read about a command";
+  destrier help count               The flags of a command";
 
 /// Exact answers about knight's tours.
 ///
-/// With no command, it counts every open and closed tour from each start.
+/// With no command, it counts every open and closed tour from each start, and takes the flags of
+/// `count`.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP, max_term_width = 100)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP, override_usage = "destrier [COMMAND] [OPTIONS]", max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -98,7 +99,8 @@ enum Command {
 
 /// Does what the process's arguments ask.
 pub(crate) fn run() -> Result<Exit> {
-    let matches = match Cli::command().try_get_matches() {
+    // `count` has a help of its own, so that of the program can lead with the commands.
+    let matches = match Cli::command().mut_args(|flag| flag.hide(true)).try_get_matches() {
         Ok(matches) => matches,
         Err(message) => return print_usage(message),
     };

@@ -36,7 +36,7 @@ pub(super) struct Place {
 
 impl<'a> Bookmarks<'a> {
     pub(crate) fn new(scratch: &'a Scratch, every: Duration) -> Self {
-        let are_dear = scratch.names().any(|name| name.starts_with(SAVED)).into();
+        let are_dear = scratch.has_saved().into();
         Self { scratch, every, last: Mutex::new(Instant::now()), are_dear }
     }
 

@@ -43,12 +43,12 @@ impl Schedule {
             (lists, layers, 2 * self.least_for_blocks(means) as usize)
         } else if layers <= room as f64 {
             (lists + layers, 0.0, room)
+        } else if !means.has_scratch {
+            return Err(refusal(&self.board, (lists + layers).ln(), means).or_disk(Some(layers)));
         } else {
             let least = lists + places as f64 + self.least_for_blocks(means);
             if least > means.bytes as f64 {
                 return Err(refusal(&self.board, least.min(lists + layers).ln(), means));
-            } else if !means.has_scratch {
-                return Err(refusal(&self.board, (lists + layers).ln(), means).or_disk(layers));
             }
             (means.bytes as f64, layers, room - places)
         };

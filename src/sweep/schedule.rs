@@ -25,7 +25,7 @@ const PATIENCE: usize = 16_000_000;
 /// A forecast refuses a job only if it is this many times the memory.
 const DOUBT: f64 = 2.0;
 
-/// The lists of profiles stay in memory, and a layer is about this many times as large as they are.
+/// The lists of profiles stay in memory, and a layer is at most this many times as large as they are.
 const STREAMED: f64 = 20.0;
 
 /// The bytes that the census takes for each profile of its widest layer, besides the lists.
@@ -184,13 +184,11 @@ fn reach(
         let list_bytes = listed * size_of::<Profile>() + len * CENSUS_BYTES;
         if listed + 3 * len > PATIENCE && index <= last_forecast || list_bytes > means.bytes {
             let log_bytes = width.ln() + forecast_states(here, index, order);
-            let (memories, log_lists) =
-                (log_bytes.exp() / means.bytes as f64, (list_bytes as f64).ln());
-            if list_bytes > means.bytes || memories > DOUBT * STREAMED {
-                let log_bytes = log_bytes - if means.has_scratch { STREAMED.ln() } else { 0.0 };
-                return Err(refusal(&job.board, log_bytes.max(log_lists), means));
-            } else if memories > DOUBT && !means.has_scratch {
-                return Err(refusal(&job.board, log_bytes, means).or_disk(log_bytes.exp()));
+            let memories: f64 = if means.has_scratch { STREAMED } else { 1.0 };
+            let log_needed = (log_bytes - memories.ln()).max((list_bytes as f64).ln());
+            let disk = (!means.has_scratch).then(|| log_bytes.exp());
+            if list_bytes > means.bytes || log_needed > (DOUBT * means.bytes as f64).ln() {
+                return Err(refusal(&job.board, log_needed, means).or_disk(disk));
             }
         }
         let next = shared(&mut known, census::successors(step, here, means.lanes, means.watcher)?);

@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use crate::error::Error;
 
@@ -39,8 +40,12 @@ impl Scratch {
             }
         }
         let named = name.map(|name| parent.join(format!("{PREFIX}{name:08x}")));
-        if let Some(scratch) = named.and_then(|folder| Self::claim(folder).ok()) {
-            return Ok(scratch);
+        // Another run that starts at the same moment may be clearing it.
+        for folder in std::iter::repeat_n(named, 10).flatten() {
+            match Self::claim(folder) {
+                Ok(scratch) => return Ok(scratch),
+                Err(_) => std::thread::sleep(Duration::from_millis(20)),
+            }
         }
         let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent);
         folder.and_then(|folder| Self::claim(folder.keep())).map_err(failed(parent))
@@ -61,8 +66,12 @@ impl Scratch {
         written.map(|()| scratch)
     }
 
-    /// The folder, if its run has ended. A lock may mean nothing on another machine.
+    /// The folder, if its run has ended and will not be taken up. A lock may mean nothing on another
+    /// machine.
     fn abandoned(folder: PathBuf) -> Option<Self> {
+        if has_saved(&folder) {
+            return None;
+        }
         let mut lock = File::options().read(true).write(true).open(folder.join(LOCK)).ok()?;
         let mut user = Vec::new();
         lock.read_to_end(&mut user).ok()?;
@@ -77,13 +86,12 @@ impl Scratch {
         self.folder.join(name)
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = String> {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok())
+    pub(super) fn has_saved(&self) -> bool {
+        has_saved(&self.folder)
     }
 
     pub(super) fn remove(&self, is_unwanted: impl Fn(&str) -> bool) {
-        for name in self.names().filter(|name| is_unwanted(name)) {
+        for name in names(&self.folder).filter(|name| is_unwanted(name)) {
             fs::remove_file(self.path(&name)).ok();
         }
     }
@@ -99,9 +107,10 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         self.remove(|name| name != LOCK && !name.starts_with(SAVED));
-        // A file that is open cannot be removed everywhere.
+        fs::remove_file(self.path(LOCK)).ok();
+        // On some file systems, a removed file stays in its folder until it is closed.
         self.lock = None;
-        fs::remove_file(self.path(LOCK)).and_then(|()| fs::remove_dir(&self.folder)).ok();
+        fs::remove_dir(&self.folder).ok();
     }
 }
 
@@ -116,6 +125,15 @@ impl Drop for Stored {
     fn drop(&mut self) {
         fs::remove_file(&self.path).ok();
     }
+}
+
+fn names(folder: &Path) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok())
+}
+
+fn has_saved(folder: &Path) -> bool {
+    names(folder).any(|name| name.starts_with(SAVED))
 }
 
 pub(super) fn check(found: u32, checksum: u32) -> io::Result<()> {
