@@ -39,8 +39,10 @@ job 6x7-walk 779938932 "$count -b 6x7 --engine walk"
 job 6x8-closed 55488142 "$count -b 6x8 --kind closed"
 job challenge '114496 379376 1245736 2426224 6637920 36122108' "sh -c '$challenge'"
 job 6x7 779938932 "$count -b 6x7"
+job 6x7-join 779938932 "$count -b 6x7 --engine join"
 job 7x7 165575218320 "$count -b 7"
 job 7x8-closed 34524432316 "$count -b 7x8 --kind closed"
+job 7x8-closed-join 34524432316 "$count -b 7x8 --kind closed --engine join"
 job 8x8-closed 13267364410532 "$count -b 8 --kind closed"
 # published BOARD QUANTITY
 published() { awk -F, -v size="$1" -v what="$2" '$1 == "knight" && $4 "x" $5 == size && $6 == what { print $7 }' "$root/tests/data/published-wider.csv"; }
@@ -56,6 +58,8 @@ for board in 6x10 7x8 5x30 4x100 3x1000; do
     job $board "$total" "$count -b $board"
     job $board-by-start "$total" "destrier count -b $board -f json -q -j THREADS"
 done
+job 6x6-sample 1000 "sh -c 'destrier sample -n 1000 --seed 1 -j THREADS | wc -l'"
+job 6x6-closed-sample 1000 "sh -c 'destrier sample --kind closed -n 1000 --seed 1 -j THREADS | wc -l'"
 job 6x6-list 6637920 "sh -c 'destrier list -j THREADS --progress always 2>&1 >/dev/null | tr -d ,'"
 job 6x6-list-check 6637920 "sh -c 'destrier list -j THREADS | destrier check --each-line -f json'"
 while (($#)); do
