@@ -5,8 +5,10 @@
 //! | to | use | squares |
 //! |---|---|---|
 //! | count them | [`Counter`] | up to 64, or any narrow board |
-//! | resume or share out a count | [`Checkpoint`] and [`merge`] | up to 64 |
+//! | resume or share out a count | [`Checkpoint`] and [`merge`] | the same |
 //! | list them | [`Lister`] | up to 64 |
+//! | draw them uniformly at random | [`Sampler`] | up to about 10×10, or any narrow board |
+//! | fit them to [`Clues`], or set a puzzle | [`Question::with_clues`] and [`Setter`] | up to 256 |
 //! | find one | [`solve()`] | up to 2000×2000 |
 //! | weigh each next move | [`hint()`] | the same |
 //! | check one | [`Route::new`] | the same |

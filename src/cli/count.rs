@@ -1,15 +1,12 @@
 //! `destrier count`: the main job.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use bytesize::MIB;
 use clap::{Args, ValueEnum};
-use destrier::report::{self, Grouped};
-use destrier::{By, Checkpoint, Counter, Engine, Forecast, Question};
-use indicatif::{HumanBytes, HumanDuration};
+use destrier::report::{self, Format};
+use destrier::{By, Checkpoint, Counter, Engine, Question};
 
 use super::checkpoint::{CheckpointFlags, Recorded};
 use super::options::{BoardFlags, TourFlags};
@@ -17,13 +14,14 @@ use super::output::{self, Target};
 use super::resources::{Needs, SearchFlags};
 use super::table::TableFlags;
 use super::watch::{Job, Watch};
-use super::{Exit, obstacles};
+use super::{Exit, forecast, obstacles};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   destrier count                                 Every 6x6 tour, by start
   destrier count -b 5x6 --holes a5,e4 -f csv     A board with holes, as CSV
   destrier count -b 5x5..100 -o 5xN.csv          A row for each length, from one pass
+  destrier count --kind closed --distinct        Closed tours, up to symmetry
   destrier count -b 8 --dry-run                  What the whole chessboard would take
   destrier count -b 8 --kind closed --checkpoint 8x8.ckpt
                                                  A long count that can be resumed";
@@ -43,6 +41,9 @@ pub(super) struct Count {
     table: TableFlags,
     #[command(flatten)]
     search: SearchFlags,
+    /// Count one of each class under symmetry, reversal and, if closed, choice of start
+    #[arg(long, help_heading = "The tours")]
+    distinct: bool,
     /// How to search; all give the same counts
     #[arg(long, value_enum, default_value = "auto")]
     engine: EngineFlag,
@@ -81,30 +82,10 @@ impl Count {
             .table
             .output
             .targets(self.board.inputs().chain(self.record.checkpoint.as_deref()))?;
-        ensure!(
-            !is_range || self.table.asked().is_none_or(|by| by == By::Board),
-            "a range has one row for each board: leave out --by"
-        );
-        ensure!(
-            !is_range || self.record.checkpoint.is_none(),
-            "--checkpoint takes one board, not a range"
-        );
-        let counter =
-            self.counter()?.by(if is_range { By::Board } else { self.table.needed(&targets) });
+        let by = self.rows(is_range, &targets)?;
+        let counter = self.counter()?.by(by);
         if self.dry_run {
-            let forecast = Watch::new(&self.search, Job::Plan).over(|watch| {
-                match self.recorded(&questions[0], &counter) {
-                    Some(recorded) => {
-                        recorded.plan(|counter| Checkpoint::forecast(&questions[0], counter, watch))
-                    }
-                    None => counter.forecast(&questions, watch),
-                }
-            })?;
-            print_forecast(
-                forecast,
-                &questions[0],
-                self.needs().bytes(rayon::current_num_threads() as u64),
-            )?;
+            self.forecast(&questions, &counter)?;
         } else if is_range {
             let all = self.watch().over(|watch| counter.count_each(&questions, watch))?;
             output::write_all(&targets, |format, out| report::range(out, format, &all))?;
@@ -112,6 +93,36 @@ impl Count {
             self.count(&questions[0], &counter, &targets)?;
         }
         Ok(Exit::Answered)
+    }
+
+    /// How finely the tours must be counted.
+    fn rows(&self, is_range: bool, targets: &[Target]) -> Result<By> {
+        let is_divided = self.table.asked().is_some_and(|by| by != By::Board);
+        if is_range {
+            ensure!(!is_divided, "a range has one row for each board: leave out --by");
+            ensure!(self.record.checkpoint.is_none(), "--checkpoint takes one board, not a range");
+        } else if self.distinct {
+            ensure!(!is_divided, "distinct tours are counted for the whole board: leave out --by");
+            ensure!(
+                targets.iter().all(|target| target.format != Format::Svg),
+                "distinct tours have no count for each start, so only a range of them has a picture"
+            );
+        }
+        Ok(if is_range || self.distinct { By::Board } else { self.table.needed(targets) })
+    }
+
+    fn forecast(&self, questions: &[Question], counter: &Counter) -> Result<()> {
+        let first = &questions[0];
+        let found = Watch::new(&self.search, Job::Plan).over(|watch| {
+            match self.recorded(first, counter) {
+                Some(recorded) => {
+                    recorded.plan(|counter| Checkpoint::forecast(first, counter, watch))
+                }
+                None => counter.forecast(questions, watch),
+            }
+        })?;
+        let threads = rayon::current_num_threads() as u64;
+        Ok(forecast::print(found, first, self.needs().bytes(threads))?)
     }
 
     fn count(&self, question: &Question, counter: &Counter, targets: &[Target]) -> Result<()> {
@@ -149,6 +160,9 @@ impl Count {
             "--checkpoint uses the join engine or the sweep: leave out --engine"
         );
         let mut counter = Counter::new().with_engine(engine);
+        if self.distinct {
+            counter = counter.distinct();
+        }
         if let Some(folder) = &self.scratch {
             ensure!(
                 matches!(engine, Engine::Auto | Engine::Sweep),
@@ -180,29 +194,4 @@ impl Count {
         let (path, is_auto) = (self.record.checkpoint.as_deref()?, self.engine == EngineFlag::Auto);
         Some(Recorded { path, shard: self.record.shard, question, counter, is_auto })
     }
-}
-
-/// `besides` is the memory of the program itself.
-fn print_forecast(forecast: Forecast, question: &Question, besides: u64) -> io::Result<()> {
-    let Forecast { engine, passes, states, memory, disk, tasks, seconds, .. } = forecast;
-    let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e15)));
-    let time = format!("{} {time} on one thread", if seconds < 1.0 { "under" } else { "about" });
-    let engine = match engine {
-        Engine::Auto if question.clues().is_some() => "the search of clues".to_owned(),
-        Engine::Auto => "none: the answer needs no search".to_owned(),
-        _ => format!("{engine:?}").to_lowercase(),
-    };
-    let lines = [
-        ("engine", Some(engine)),
-        ("passes", (passes > 0).then(|| passes.to_string())),
-        ("tasks", tasks.map(|tasks| tasks.to_string())),
-        ("work", states.map(|states| format!("{} states, {time}", Grouped(states)))),
-        ("memory", memory.map(|bytes| HumanBytes(bytes + besides).to_string())),
-        (
-            "disk",
-            memory.map(|_| if disk > 0 { HumanBytes(disk).to_string() } else { "none".to_owned() }),
-        ),
-    ];
-    let mut known = lines.into_iter().filter_map(|(name, value)| Some((name, value?)));
-    known.try_for_each(|(name, value)| writeln!(io::stdout(), "{name:<7} {value}"))
 }

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
+use destrier::report::Format;
 use destrier::{BigUint, By, Counter, Counts};
 
 use super::Exit;
 use super::resources::{Needs, SearchFlags};
-use super::table::TableFlags;
+use super::table::{TableFlags, rows_of};
 use super::watch::{Job, Watch};
 
 pub(super) const EXAMPLES: &str = "\
@@ -32,16 +33,12 @@ impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
         let targets = self.table.output.targets(self.files.iter().map(PathBuf::as_path))?;
         let mut counts = destrier::merge_exact(&self.files)?;
-        let held = match (counts.by_ends().is_some(), counts.by_start().next().is_some()) {
-            (true, _) => By::Ends,
-            (_, true) => By::Start,
-            _ => By::Board,
-        };
-        let table = self.table.or_by(held.min(By::Start));
-        if table.needed(&targets) > held {
-            counts = count_again(&counts, table.needed(&targets), &self.search)?;
+        let has_picture = targets.iter().any(|target| target.format == Format::Svg);
+        let needed = self.table.needed(&targets);
+        if needed > rows_of(&counts) && (self.table.asked().is_some() || has_picture) {
+            counts = count_again(&counts, needed, &self.search)?;
         }
-        table.write(&targets, &counts)?;
+        self.table.write(&targets, &counts)?;
         Ok(Exit::Answered)
     }
 }
@@ -58,6 +55,6 @@ fn count_again(merged: &Counts<BigUint>, by: By, search: &SearchFlags) -> Result
     }
     let counts = Watch::new(search, Job::Work)
         .over(|watch| counter.count_exact(merged.question(), watch))?;
-    anyhow::ensure!(counts.tours() == merged.tours(), "the shards and the new count disagree");
+    ensure!(counts.tours() == merged.tours(), "the shards and the new count disagree");
     Ok(counts)
 }

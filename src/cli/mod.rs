@@ -7,6 +7,7 @@ mod compare;
 mod count;
 mod drafts;
 mod exit;
+mod forecast;
 mod formats;
 mod generate;
 mod hint;

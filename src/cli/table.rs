@@ -11,7 +11,7 @@ use super::output::{self, Target};
 #[derive(Args)]
 #[command(next_help_heading = "The output")]
 pub(super) struct TableFlags {
-    /// What each row counts [default: start, or board for a range]
+    /// What each row counts [default: start, or board for a range and --distinct]
     #[arg(long, value_name = "ROWS", value_enum)]
     by: Option<ByFlag>,
     #[command(flatten)]
@@ -38,11 +38,6 @@ impl TableFlags {
         })
     }
 
-    /// These flags, with these rows unless they name others.
-    pub(super) fn or_by(self, by: By) -> Self {
-        Self { by: self.by.or((by == By::Board).then_some(ByFlag::Board)), ..self }
-    }
-
     /// How finely the tours must be counted for these targets. A picture shows each start.
     pub(super) fn needed(&self, targets: &[Target]) -> By {
         let has_picture = targets.iter().any(|target| target.format == Format::Svg);
@@ -50,7 +45,16 @@ impl TableFlags {
     }
 
     pub(super) fn write(&self, targets: &[Target], counts: &Counts<BigUint>) -> Result<()> {
-        let by = self.asked().unwrap_or_default();
+        let by = self.asked().unwrap_or(rows_of(counts).min(By::Start));
         output::write_all(targets, |format, out| report::counts(out, format, counts, by))
+    }
+}
+
+/// The finest rows that these counts have.
+pub(super) fn rows_of(counts: &Counts<BigUint>) -> By {
+    match (counts.by_ends().is_some(), counts.by_start().next().is_some()) {
+        (true, _) => By::Ends,
+        (_, true) => By::Start,
+        _ => By::Board,
     }
 }

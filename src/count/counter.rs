@@ -63,6 +63,7 @@ pub struct Counter {
     pub(crate) lanes: Lanes,
     pub(crate) cache_size: Option<u64>,
     pub(crate) by: By,
+    pub(crate) is_distinct: bool,
     scratch: Option<PathBuf>,
     is_tiny: bool,
     width: Width,
@@ -113,6 +114,24 @@ impl Counter {
     #[must_use]
     pub fn by(self, by: By) -> Self {
         Self { by, ..self }
+    }
+
+    /// Counts the tours that [`Lister::distinct`](crate::Lister::distinct) gives, on up to 64
+    /// squares. The answer has only totals, in which a closed tour stands for a class of cycles.
+    ///
+    /// This takes little longer than a plain count. But tours with played moves or clues, and closed
+    /// ones with both their starts and their end chosen, are listed one by one.
+    ///
+    /// ```
+    /// use destrier::{Board, Counter, Kind, Question, Unwatched};
+    ///
+    /// let closed = Question::new(Board::new(6, 6)?).with_kind(Kind::Closed);
+    /// assert_eq!(Counter::new().distinct().count(&closed, &Unwatched)?.cycles(), Some(1245));
+    /// # Ok::<(), destrier::Error>(())
+    /// ```
+    #[must_use]
+    pub fn distinct(self) -> Self {
+        Self { is_distinct: true, ..self }
     }
 
     /// Makes the limbs and the blocks of a sweep tiny, and has residues use any scratch folder.
@@ -168,6 +187,10 @@ impl Counter {
         question: &Question,
         watcher: &dyn Watcher,
     ) -> Result<Counts<BigUint>, Error> {
+        if self.is_distinct {
+            let plain = Self { is_distinct: false, ..self.clone() };
+            return Ok(Counts::from_classes(question, plain.count_distinct(question, watcher)?));
+        }
         let means = self.means(watcher);
         let counts = match choose(question, self.engine, self.by, means)? {
             Method::Settled(counts) => *counts,
@@ -219,7 +242,7 @@ impl Counter {
     ) -> Result<Forecast, Error> {
         let means = self.means(watcher);
         let (singles, nested) = self.nest(questions, means)?;
-        let by = if questions.len() > 1 { By::Board } else { self.by };
+        let by = if questions.len() > 1 || self.is_distinct { By::Board } else { self.by };
         let mut sum = nested.map_or(Forecast::unknown(Engine::Auto), |sweeps| sweeps.forecast());
         for question in singles.iter().rev() {
             sum = sum.plus(match choose(question, self.engine, by, means)? {
@@ -246,6 +269,7 @@ impl Counter {
         let (tiny, rest) =
             questions.split_at(questions.iter().take_while(|q| left(q) == 0).count());
         let may_nest = matches!(self.engine, Engine::Auto | Engine::Sweep)
+            && !self.is_distinct
             && rest.len() > 1
             && rest.iter().all(|q| left(q) > 0 && q.clues().is_none());
         match may_nest.then(|| Sweeps::nested(rest, means)) {

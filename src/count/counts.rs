@@ -62,6 +62,7 @@ pub struct Counts<N = u64> {
     cycles: Option<N>,
     by_start: BTreeMap<Square, Tours<N>>,
     by_ends: Option<BTreeMap<(Square, Square), N>>,
+    is_distinct: bool,
     nodes: u64,
 }
 
@@ -96,6 +97,11 @@ impl<N: Clone> Counts<N> {
         self.cycles.clone()
     }
 
+    /// Whether its numbers are of classes, by [`Counter::distinct`](super::Counter::distinct).
+    pub fn is_distinct(&self) -> bool {
+        self.is_distinct
+    }
+
     /// The positions that this run examined. For tests and benchmarks: no release promises it.
     #[doc(hidden)]
     pub fn nodes(&self) -> u64 {
@@ -111,7 +117,14 @@ impl Counts<BigUint> {
         let per_cycle = 2 * question.board().square_count();
         let cycles = tours.closed.as_ref().filter(|_| is_whole).map(|closed| closed / per_cycle);
         let (question, by_start) = (question.clone(), BTreeMap::new());
-        Self { question, tours, cycles, by_start, by_ends: None, nodes: 0 }
+        Self { question, tours, cycles, by_start, by_ends: None, is_distinct: false, nodes: 0 }
+    }
+
+    /// From the open and the closed classes. A closed one is a class of cycles.
+    pub(crate) fn from_classes(question: &Question, classes: Tours<BigUint>) -> Self {
+        let totals = Self::from_totals(question, [BigUint::ZERO; 2]);
+        let cycles = totals.cycles.as_ref().and(classes.closed.clone());
+        Self { tours: classes, cycles, is_distinct: true, ..totals }
     }
 
     /// From the open and the closed tours of each of the question's starts.
@@ -170,6 +183,7 @@ impl Counts<BigUint> {
             by_start: by_start.collect::<Result<_, Error>>()?,
             by_ends: by_ends.transpose()?,
             question: self.question,
+            is_distinct: self.is_distinct,
             nodes: self.nodes,
         })
     }

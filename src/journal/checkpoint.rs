@@ -149,8 +149,10 @@ fn sweep_rows(question: &Question, counter: &Counter) -> Result<Option<Rows>, Er
     /// On a board of up to so many squares, closed tours cost no more by start than in total.
     const MOST_FREE_STARTS: usize = 4096;
     let board = question.board();
-    if question.clues().is_some() {
-        return Err(Error::OutOfReach { problem: "a checkpoint cannot hold clues".to_owned() });
+    if question.clues().is_some() || counter.is_distinct {
+        let problem =
+            "a checkpoint cannot hold a count with clues, or of distinct tours".to_owned();
+        return Err(Error::OutOfReach { problem });
     }
     let has_free_starts = Pairs::can_pivot(question) && board.square_count() <= MOST_FREE_STARTS;
     let by = if has_free_starts { counter.by.max(By::Start) } else { counter.by };

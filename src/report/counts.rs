@@ -2,9 +2,6 @@
 
 use std::io::{self, Write};
 
-use crate::board::{Piece, Square};
-use crate::count::By;
-use crate::question::{Kind, Question};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::json;
@@ -14,6 +11,9 @@ use super::records::{Records, Value};
 use super::svg::{self, Shade};
 use super::table::{self, FAINT, STRONG};
 use super::{Format, Grouped, board_title, csv, json};
+use crate::board::Square;
+use crate::count::By;
+use crate::question::{Kind, Question};
 
 pub(super) type Counts = crate::count::Counts<BigUint>;
 type Tours = crate::count::Tours<BigUint>;
@@ -56,12 +56,13 @@ impl Figure {
         format!("{which} tours from each start on {}", subject(question))
     }
 
-    fn meaning(self, piece: Piece) -> String {
-        let noun = piece.noun();
+    fn meaning(self, counts: &Counts) -> String {
+        let noun = counts.question().board().piece().noun();
         let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
         match self {
             Self::Open => format!("do not end {article} {noun}'s move from their start"),
             Self::Closed => format!("end {article} {noun}'s move from their start"),
+            Self::Total if counts.is_distinct() => "one of each class of like tours".to_owned(),
             Self::Total => "a tour and its reverse count as two".to_owned(),
             Self::Cycles => "closed tours, without a start or a direction".to_owned(),
         }
@@ -136,6 +137,11 @@ pub(super) fn subject(question: &Question) -> String {
     [Some(board_title(board)), played, end].into_iter().flatten().collect()
 }
 
+/// What is counted, to begin a heading.
+pub(super) fn noun(counts: &Counts) -> &'static str {
+    if counts.is_distinct() { "Distinct tours" } else { "Tours" }
+}
+
 fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
     let question = counts.question();
     if by == By::Start && !question.has_chosen_starts() {
@@ -146,7 +152,7 @@ fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
             writeln!(out)?;
         }
     } else {
-        table::heading(out, &format!("Tours on {}", subject(question)))?;
+        table::heading(out, &format!("{} on {}", noun(counts), subject(question)))?;
         if by != By::Board {
             table::records(out, &records(counts, by).without(&["row", "col"]))?;
             writeln!(out)?;
@@ -159,11 +165,10 @@ fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
 fn write_totals(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
     let cycles = counts.cycles().map(|cycles| (Figure::Cycles, cycles));
     let width = Grouped(counts.tours().total()).to_string().len();
-    let piece = counts.question().board().piece();
-    let beside = Figure::Open.meaning(piece).len().max(Figure::Cycles.meaning(piece).len()) + 10;
+    let beside = Figure::Open.meaning(counts).len().max(Figure::Cycles.meaning(counts).len()) + 10;
     for (figure, count) in figures(counts.tours()).into_iter().chain(cycles) {
         let (name, meaning, count) =
-            (figure.name(), figure.meaning(piece), Grouped(count).to_string());
+            (figure.name(), figure.meaning(counts), Grouped(count).to_string());
         if width + beside <= table::WIDTH {
             writeln!(
                 out,

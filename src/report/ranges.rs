@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::json;
 
-use super::counts::{Counts, board_records, figures, subject};
+use super::counts::{Counts, board_records, figures, noun, subject};
 use super::records::{Records, Value};
 use super::svg::{self, Series};
 use super::{Format, csv, json, table};
@@ -17,8 +17,12 @@ pub fn range(out: &mut dyn Write, format: Format, all: &[Counts]) -> io::Result<
     let Some((first, last)) = all.first().zip(all.last()) else { return Ok(()) };
     let rows = all.iter().flat_map(|counts| board_records(counts).rows).collect();
     let mut records = Records { rows, ..board_records(first) };
-    let title =
-        format!("Tours on {} to {}", size(first.question().board()), subject(last.question()));
+    let title = format!(
+        "{} on {} to {}",
+        noun(first),
+        size(first.question().board()),
+        subject(last.question())
+    );
     match format {
         Format::Csv => csv::write(out, &records),
         Format::Json => json::write_document(out, &json!({ "rows": json::rows(&records) })),

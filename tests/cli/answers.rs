@@ -316,3 +316,21 @@ fn the_limit_of_64_counts_squares_and_not_holes() {
     folder.feed("check --map map", tour.clone()).success();
     folder.run(&format!("hint --map map --played {}", tour.split(' ').next().unwrap())).success();
 }
+
+#[test]
+fn count_distinct_gives_the_lines_of_list_distinct_in_the_columns_of_a_board() {
+    let folder = Folder::new();
+    for flags in ["-b 5x6", "-b 5x6 -s a1", "-b 3x4 --piece king --wrap cols"] {
+        let lines = folder.stdout(&format!("list {flags} --distinct")).lines().count();
+        let json = folder.stdout(&format!("count {flags} --distinct -f json"));
+        assert!(json.contains(&format!("\"total\": \"{lines}\"")), "{flags}: {json}");
+    }
+    assert_eq!(
+        folder.stdout("-b 6x5..6 --kind closed --distinct -f csv"),
+        "board,closed,cycles\n6x5,3,3\n6x6,1245,1245\n"
+    );
+    for flags in ["--by start", "-f svg", "--checkpoint file", "-b 3x30"] {
+        folder.run(&format!("count --distinct {flags}")).code(2).stdout("");
+    }
+    assert_eq!(folder.files(), 0);
+}

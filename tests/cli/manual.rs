@@ -24,12 +24,13 @@ fn the_commands_shown_without_output_succeed() {
         .lines()
         .filter(|line| line.starts_with("destrier ") || line.starts_with("parallel "));
     let commands: Vec<&str> = in_table.chain(in_blocks).collect();
-    assert_eq!(commands.len(), 12);
+    assert_eq!(commands.len(), 16);
 
     let folder = Folder::new();
     folder.stdout("solve -o grid.txt");
+    folder.stdout("puzzle -o puzzle.txt");
     for command in commands {
-        let quick = command.replace("7x8", "5x6").replace("6x7", "5x6");
+        let quick = command.replace("6x100", "5x20");
         let script = format!("{PARALLEL}\ndestrier() {{ \"$0\" \"$@\"; }}\n{quick}");
         let mut bash = std::process::Command::new("bash");
         let run = bash.args(["-c", &script, BINARY]).current_dir(folder.path("")).assert();
