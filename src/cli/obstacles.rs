@@ -9,7 +9,8 @@ const MOST_LOOKS: usize = 1 << 16;
 
 /// Says why a search found no tour at all.
 pub(super) fn note_none(search: &SearchFlags, question: &Question) {
-    if question.starts().all(|start| question.obstacle(start).is_some()) {
+    let mut looked_at = question.starts().take(1 + MOST_LOOKS / question.board().square_count());
+    if looked_at.all(|start| question.obstacle(start).is_some()) {
         note(search, question, question.starts().collect());
     } else {
         search.note("no such tour: an exhaustive search found none");

@@ -13,7 +13,8 @@ use crate::watch::{Progress, Stopped, Watcher};
 /// The series of a seed's draws that is the setter's own. A sampler's count up from 0.
 const SERIES: u64 = u64::MAX;
 
-/// Sets puzzles on boards of up to 256 squares. A seed gives the same one on any machine.
+/// Sets puzzles on boards of up to 256 squares. A seed gives the same one on any machine that
+/// has the memory to draw its solution: see [`Puzzle::is_uniform`].
 ///
 /// ```
 /// use destrier::{Board, Lister, Question, Setter, Unwatched};
@@ -60,7 +61,9 @@ impl Setter {
     ) -> Result<Option<Puzzle>, Error> {
         Clues::require_size(question.board())?;
         let mut dice = Dice::series(self.seed, SERIES);
-        let (solution, is_uniform) = match self.sampler.sample(question, 1, &Unheard(watcher)) {
+        let plain = question.without_clues();
+        let drawn = self.sampler.sample(plain.as_ref().unwrap_or(question), 1, &Unheard(watcher));
+        let (solution, is_uniform) = match drawn {
             Err(Error::OutOfReach { .. }) => (self.any_tour(question, &mut dice, watcher)?, false),
             tours => (tours?.pop(), true),
         };

@@ -215,6 +215,15 @@ fn searches_that_cannot_heed_clues_refuse_them() {
 }
 
 #[test]
+fn a_puzzle_from_a_given_start_is_drawn_from_all_its_tours() {
+    let board = Board::new(7, 7).unwrap();
+    let question = Question::new(board.clone()).with_clues(named(&board, &[(1, "a1")])).unwrap();
+    let puzzle = Setter::new(0).puzzle(&question, &Unwatched).unwrap().unwrap();
+    assert!(puzzle.is_uniform());
+    assert_eq!(puzzle.clues().square_of(1), board.square("a1"));
+}
+
+#[test]
 fn a_puzzle_keeps_the_clues_that_it_is_given_on_any_threads() {
     let board = Board::new(5, 6).unwrap();
     let given = named(&board, &[(1, "a1"), (2, "c2"), (30, "f5")]);
