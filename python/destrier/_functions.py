@@ -42,6 +42,7 @@ def count(
     end: Square | None = None,
     kind: Kind | None = None,
     clues: Grid | Puzzle | None = None,
+    distinct: bool = False,
     by: Literal["start", "ends", "board"] | None = None,
     engine: Engine = "auto",
     scratch: str | PathLike[str] | None = None,
@@ -53,6 +54,7 @@ def count(
     """Counts the tours, exactly. `help(destrier)` has the keywords that the functions share.
 
     board: may also be a range like "5x5..100", which has a row for each board.
+    distinct: count those that `tours` gives with `distinct`, in one row for the board.
     by: what a row counts: by default each "start". The whole "board" can be much quicker.
     engine: how to search. All give the same counts.
     scratch: a folder where a sweep may keep what does not fit in memory.

@@ -47,9 +47,7 @@ struct Totals {
 pub(crate) fn count(keywords: Keywords) -> PyResult<Counted> {
     guarded(|| {
         let (questions, is_range) = keywords.questions()?;
-        let by = keywords.choice("by", &ROWS)?;
-        let by = by.unwrap_or(if is_range { By::Board } else { By::Start });
-        ensure(!is_range || by == By::Board, "a range has one row for each board: leave out by=")?;
+        let by = rows(&keywords, is_range)?;
         let counter = counter(&keywords)?.by(by);
         let search = Search::new(&keywords, Needs::LITTLE)?;
         let asked = search.cache;
@@ -72,9 +70,20 @@ pub(crate) fn count(keywords: Keywords) -> PyResult<Counted> {
     })
 }
 
+fn rows(keywords: &Keywords, is_range: bool) -> PyResult<By> {
+    let by = keywords.choice("by", &ROWS)?;
+    let why_whole = match (is_range, keywords.is_true("distinct")?) {
+        (true, _) => "a range has one row for each board: leave out by=",
+        (false, true) => "distinct tours are counted for the whole board: leave out by=",
+        (false, false) => return Ok(by.unwrap_or_default()),
+    };
+    ensure(by.is_none_or(|by| by == By::Board), why_whole).map(|()| By::Board)
+}
+
 fn counter(keywords: &Keywords) -> PyResult<Counter> {
     let engine = keywords.choice("engine", &ENGINES)?.unwrap_or_default();
     let counter = Counter::new().with_engine(engine);
+    let counter = if keywords.is_true("distinct")? { counter.distinct() } else { counter };
     let Some(folder) = keywords.get::<PathBuf>("scratch")? else { return Ok(counter) };
     let may_sweep = matches!(engine, Engine::Auto | Engine::Sweep);
     ensure(may_sweep, "only the sweep uses scratch=: leave out engine=")?;

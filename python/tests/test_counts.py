@@ -57,6 +57,14 @@ def test_every_engine_and_division_agrees() -> None:
         assert sum(row["tours"] for row in rows) == 164
 
 
+def test_distinct_tours_are_as_many_as_are_listed() -> None:
+    assert destrier.count(kind="closed", distinct=True).cycles == 1245
+    listed = [len(list(destrier.tours((3, cols), distinct=True))) for cols in range(4, 11)]
+    assert [row["total"] for row in destrier.count("3x4..10", distinct=True).rows] == listed
+    with pytest.raises(ValueError, match="leave out by="):
+        destrier.count(distinct=True, by="start")
+
+
 def test_a_count_of_zero_has_its_reason() -> None:
     assert destrier.count("3x3").reason == "from a3, for one: b2 cannot be reached"
     counts = destrier.count("5x5", start="b1")
