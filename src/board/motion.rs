@@ -1,13 +1,16 @@
 //! The reflections, rotations and shifts that may map a board onto itself.
 
+use rustc_hash::FxHashSet;
+
 use super::{Board, Square, Step};
 
 /// A reflection or rotation of a board's rectangle, and then a shift round its joined edges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Motion {
     flips_rows: bool,
     flips_cols: bool,
     transposes: bool,
+    /// Never up or to the left.
     shift: Step,
 }
 
@@ -19,8 +22,9 @@ impl Motion {
         shift: Step { down: 0, right: 0 },
     };
 
-    /// Every motion that maps squares to squares and moves to moves, the identity first. On a thin
-    /// board two of them may do the same. Each takes time in line with the area.
+    /// Every motion that maps squares to squares and moves to moves, the identity first, and all that
+    /// those make together. On a thin board two of them may do the same. Each takes time in line
+    /// with the area.
     pub(crate) fn symmetries(board: &Board) -> impl Iterator<Item = Self> + '_ {
         let shifted = move |turn: Self| {
             // A shift is settled by where it takes one square.
@@ -28,14 +32,41 @@ impl Motion {
             let shifts = board.squares().filter_map(move |to| Self::shift(board, first?, to));
             shifts.map(move |shift| Self { shift, ..turn })
         };
-        Self::turns(board).flat_map(shifted).filter(|motion| motion.is_symmetry(board))
+        let motions = Self::turns(board).flat_map(shifted);
+        let mut all = Vec::from_iter(motions.filter(|motion| motion.is_symmetry(board)));
+        // Between two transpositions, a cylinder's shift goes the other way, and so may be new.
+        let is_cylinder = board.wrap().joins_rows() != board.wrap().joins_cols();
+        if is_cylinder && all.iter().any(|motion| motion.transposes) {
+            Self::compose(board, &mut all);
+        }
+        all.into_iter()
     }
 
-    /// Whether any two symmetries surely make a third. They may not on a cylinder that can be
-    /// transposed, where a shift between two transpositions goes the other way.
-    pub(crate) fn are_a_group(board: &Board) -> bool {
-        board.wrap().joins_rows() == board.wrap().joins_cols()
-            || Self::symmetries(board).all(|motion| !motion.transposes)
+    /// Adds every motion that some of these make, one after another, on a square board.
+    fn compose(board: &Board, all: &mut Vec<Self>) {
+        let (given, mut known) = (all.clone(), FxHashSet::from_iter(all.iter().copied()));
+        let mut next = 0;
+        while let Some(&first) = all.get(next) {
+            let made = given.iter().map(|&second| first.then(board, second));
+            all.extend(made.filter(|&motion| known.insert(motion)));
+            next += 1;
+        }
+    }
+
+    /// This motion and then another, on a square board.
+    fn then(self, board: &Board, second: Self) -> Self {
+        let mut flips = [second.flips_rows, second.flips_cols];
+        flips.rotate_left(self.transposes.into());
+        let turn = Self {
+            flips_rows: self.flips_rows ^ flips[0],
+            flips_cols: self.flips_cols ^ flips[1],
+            transposes: self.transposes ^ second.transposes,
+            ..Self::IDENTITY
+        };
+        let corner = Square::new(0, 0);
+        let (from, to) =
+            (turn.apply(board, corner), second.apply(board, self.apply(board, corner)));
+        Self { shift: Self::round(board, from, to), ..turn }
     }
 
     /// Some symmetries, which are few even on a large torus. Of a board without holes, all the
@@ -61,11 +92,18 @@ impl Motion {
 
     /// The shift from one square to another, if the joined edges allow it.
     fn shift(board: &Board, from: Square, to: Square) -> Option<Step> {
-        let (down, right) =
-            (to.row() as i16 - from.row() as i16, to.col() as i16 - from.col() as i16);
-        let wrap = board.wrap();
-        ((down == 0 || wrap.joins_rows()) && (right == 0 || wrap.joins_cols()))
-            .then_some(Step { down, right })
+        let (shift, wrap) = (Self::round(board, from, to), board.wrap());
+        ((shift.down == 0 || wrap.joins_rows()) && (shift.right == 0 || wrap.joins_cols()))
+            .then_some(shift)
+    }
+
+    /// The step from one square to another, down and to the right, round the edges if need be.
+    fn round(board: &Board, from: Square, to: Square) -> Step {
+        let gap = |from: u16, to: u16, side: u16| ((side + to - from) % side) as i16;
+        Step {
+            down: gap(from.row(), to.row(), board.rows()),
+            right: gap(from.col(), to.col(), board.cols()),
+        }
     }
 
     fn is_symmetry(self, board: &Board) -> bool {
@@ -84,6 +122,11 @@ impl Motion {
             flipped(self.flips_rows, square.row(), board.rows()),
             flipped(self.flips_cols, square.col(), board.cols()),
         );
-        board.after(if self.transposes { square.transposed() } else { square }, self.shift)
+        let square = if self.transposes { square.transposed() } else { square };
+        let shifted = |line: u16, length: i16, side: u16| (line + length as u16) % side;
+        Square::new(
+            shifted(square.row(), self.shift.down, board.rows()),
+            shifted(square.col(), self.shift.right, board.cols()),
+        )
     }
 }

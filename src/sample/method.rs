@@ -9,7 +9,7 @@ use super::descents::Descents;
 use super::listed::{Listed, MOST_TOURS};
 use super::matchings::Matchings;
 use super::wanted::Wanted;
-use crate::board::{Motion, Square};
+use crate::board::Square;
 use crate::error::Error;
 use crate::question::Question;
 use crate::search::Lister;
@@ -105,10 +105,7 @@ impl Source {
         let classes = is_thinned.then(|| Classes::new(question).map(Box::new)).transpose()?;
         let lister = if sampler.distinct { Lister::new().distinct() } else { Lister::new() };
         let listed = || Ok(Listed::new(&lister, question, room)?.map(Self::Listed));
-        let found = if has_clues
-            || is_thinned && !Motion::are_a_group(board)
-            || only == Some(SampleMethod::Listing)
-        {
+        let found = if has_clues || only == Some(SampleMethod::Listing) {
             listed()?
         } else if played.len() == board.square_count() {
             let is_tour = question.is_answered_by(&played);

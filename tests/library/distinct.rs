@@ -85,6 +85,17 @@ fn so_are_larger_ones_that_quarter_turns_and_shifts_keep() {
     }
 }
 
+/// This piece links each square to all of its row and column. The board may be transposed and its
+/// columns shifted, so its rows may be shifted too, and it has the symmetries of a torus.
+#[test]
+fn two_symmetries_of_a_square_cylinder_make_a_third() {
+    let classes = |wrap: &str| {
+        let board = format!("3x3 piece=0:1,0:2 wrap={wrap}").parse().unwrap();
+        assert_as_listed(&Question::new(board))
+    };
+    assert_eq!(classes("cols"), classes("both"));
+}
+
 #[test]
 fn distinct_counts_are_as_published() {
     let is_quick = |published: &Published| published.question.board().rows() < 8;

@@ -128,6 +128,12 @@ impl Judge {
                     map.iter().all(|(&b, &y)| self.is_move(a, b) == self.is_move(x, y))
                 })
         });
+        let (given, mut fresh) = (all.clone(), Vec::from_iter(all.clone()));
+        // Only on a square cylinder can two of them make a new one.
+        while let Some(map) = fresh.pop().filter(|_| self.joined[0] != self.joined[1]) {
+            let made = given.iter().map(|then| map.iter().map(|(&a, x)| (a, then[x])).collect());
+            fresh.extend(made.filter(|made: &BTreeMap<Square, Square>| all.insert(made.clone())));
+        }
         all
     }
 }

@@ -13,7 +13,6 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::{By, Counter, Counts, Tours};
-use crate::board::Motion;
 use crate::error::Error;
 use crate::graph::{Cell, Layout, Symmetry};
 use crate::memory;
@@ -43,9 +42,7 @@ impl Counter {
     ) -> Result<Tours<BigUint>, Error> {
         let is_listed = question.played().is_some()
             || question.clues().is_some()
-            || question.board().square_count() <= 2
-            || question.board().require_exhaustive().is_ok()
-                && !Motion::are_a_group(question.board());
+            || question.board().square_count() <= 2;
         let classes = match is_listed {
             true => listed(question, watcher)?,
             false => Burnside::new(self, question, &Unfinished(watcher))?.classes()?,
