@@ -11,7 +11,7 @@ use destrier::{By, Counter, Error, Unwatched};
 fn main() -> Result<(), Error> {
     let most_seconds = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(f64::MAX);
     let counter = Counter::new().by(By::Board);
-    for published in wider::Published::all() {
+    for published in wider::Published::all().into_iter().chain(wider::Published::distinct()) {
         let outcome = match counter.forecast(std::slice::from_ref(&published.question), &Unwatched)
         {
             Ok(forecast) if forecast.seconds > most_seconds => {

@@ -70,9 +70,12 @@ pub use hint::{Hints, Move, Prospect, hint};
 pub use journal::{Checkpoint, Shard, merge, merge_exact};
 pub use lanes::Lanes;
 pub use num_bigint::BigUint;
+pub use puzzle::{Puzzle, Setter, is_only_solution};
+pub use question::{Clues, Kind, Obstacle, Question};
+#[doc(hidden)]
+pub use sample::SampleMethod;
+pub use sample::Sampler;
 pub use search::{Lister, Longest, TourIter};
 pub use solve::{Comparer, Reason, Solution, longest_path, solve};
 pub use warnsdorff::{BoardScore, Comparison, Rule, Score, Study, TieBreak, Ties, Trials};
 pub use watch::{Progress, Unwatched, Watcher};
-#[allow(unused_imports, unreachable_pub)]
-pub use {puzzle::*, question::*, sample::*};

@@ -26,6 +26,15 @@ pub struct Unwatched;
 
 impl Watcher for Unwatched {}
 
+/// Lets a watcher stop a part of a search, whose progress is not that of the whole.
+pub(crate) struct Unheard<'a>(pub(crate) &'a dyn Watcher);
+
+impl Watcher for Unheard<'_> {
+    fn should_stop(&self) -> bool {
+        self.0.should_stop()
+    }
+}
+
 /// How far a search has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Progress {

@@ -31,6 +31,8 @@ const ADVICE: &str = "\
 --kind closed is far quicker. `list --limit 10` shows some tours, `solve` one.
 --checkpoint FILE makes it safe to stop. --shard I/N spreads it over machines.";
 
+const ADVICE_WITH_CLUES: &str = "More clues leave fewer tours to count. `solve` finds one.";
+
 #[derive(Args)]
 pub(super) struct Count {
     #[command(flatten)]
@@ -87,7 +89,8 @@ impl Count {
         if self.dry_run {
             self.forecast(&questions, &counter)?;
         } else if is_range {
-            let all = self.watch().over(|watch| counter.count_each(&questions, watch))?;
+            let all =
+                self.watch(&questions[0]).over(|watch| counter.count_each(&questions, watch))?;
             output::write_all(&targets, |format, out| report::range(out, format, &all))?;
         } else {
             self.count(&questions[0], &counter, &targets)?;
@@ -127,8 +130,8 @@ impl Count {
 
     fn count(&self, question: &Question, counter: &Counter, targets: &[Target]) -> Result<()> {
         let counts = match self.recorded(question, counter) {
-            None => Some(self.watch().over(|watch| counter.count_exact(question, watch))?),
-            Some(recorded) => recorded.run(&self.search, self.watch())?,
+            None => Some(self.watch(question).over(|watch| counter.count_exact(question, watch))?),
+            Some(recorded) => recorded.run(&self.search, self.watch(question))?,
         };
         let Some(counts) = counts else { return Ok(()) };
         self.table.write(targets, &counts)?;
@@ -143,8 +146,9 @@ impl Count {
         Ok(())
     }
 
-    fn watch(&self) -> Watch {
-        Watch::new(&self.search, Job::Tours { limit: None, advice: ADVICE })
+    fn watch(&self, question: &Question) -> Watch {
+        let advice = if question.clues().is_some() { ADVICE_WITH_CLUES } else { ADVICE };
+        Watch::new(&self.search, Job::Tours { limit: None, advice })
     }
 
     fn counter(&self) -> Result<Counter> {

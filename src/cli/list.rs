@@ -28,9 +28,6 @@ Examples:
 const ADVICE: &str =
     "--limit N lists the first few, --kind closed has fewer, and `solve` finds one.";
 
-/// Each look for an obstacle takes time in line with the board. So many squares are looked at.
-const MOST_LOOKS: usize = 1 << 16;
-
 #[derive(Args)]
 pub(super) struct List {
     #[command(flatten)]
@@ -93,12 +90,7 @@ impl Tours<'_> {
         if listed > 0 {
             return Ok(Exit::Answered);
         }
-        let looks = 1 + MOST_LOOKS / question.board().square_count();
-        if question.starts().take(looks).all(|start| question.obstacle(start).is_some()) {
-            obstacles::note(search, question, question.starts().collect());
-        } else {
-            search.note("no such tour: an exhaustive search found none");
-        }
+        obstacles::note_none(search, question);
         Ok(Exit::No)
     }
 

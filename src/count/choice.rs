@@ -32,7 +32,7 @@ pub(super) fn choose(
     means: Means,
 ) -> Result<Method, Error> {
     let is_small = question.board().require_exhaustive();
-    if super::clued::applies(question) {
+    if question.clues().is_some() {
         return Ok(Method::Clued);
     } else if engine == Engine::Naive {
         return is_small.map(|()| Method::Naive);

@@ -22,11 +22,6 @@ const TASKS: usize = 512;
 /// The tours between each start and end. Each was found by itself, so they fit.
 type ByEnds = BTreeMap<(Square, Square), u64>;
 
-/// Whether the question has clues.
-pub(crate) fn applies(question: &Question) -> bool {
-    question.clues().is_some()
-}
-
 pub(super) fn count(
     counter: &Counter,
     question: &Question,

@@ -121,10 +121,10 @@ impl Counts<BigUint> {
     }
 
     /// From the open and the closed classes. A closed one is a class of cycles.
-    pub(crate) fn from_classes(question: &Question, classes: Tours<BigUint>) -> Self {
-        let totals = Self::from_totals(question, [BigUint::ZERO; 2]);
-        let cycles = totals.cycles.as_ref().and(classes.closed.clone());
-        Self { tours: classes, cycles, is_distinct: true, ..totals }
+    pub(crate) fn from_classes(question: &Question, classes: [BigUint; 2]) -> Self {
+        let totals = Self::from_totals(question, classes);
+        let cycles = totals.cycles.as_ref().and(totals.tours.closed.clone());
+        Self { cycles, is_distinct: true, ..totals }
     }
 
     /// From the open and the closed tours of each of the question's starts.

@@ -1,7 +1,7 @@
 //! Counting: the one place that picks an engine, and the answers.
 
 mod choice;
-pub(crate) mod clued;
+mod clued;
 mod counter;
 mod counts;
 mod distinct;
@@ -10,6 +10,7 @@ mod jobs;
 mod lengths;
 mod passes;
 mod rows;
+mod several;
 mod sweeps;
 
 pub use counter::{By, Counter, Engine};

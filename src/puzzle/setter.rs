@@ -8,13 +8,12 @@ use crate::sample::Sampler;
 use crate::search::clues::Search;
 use crate::solve::solve;
 use crate::warnsdorff::{Dice, Rule, TieBreak};
-use crate::watch::{Progress, Stopped, Watcher};
+use crate::watch::{Progress, Stopped, Unheard, Watcher};
 
 /// The series of a seed's draws that is the setter's own. A sampler's count up from 0.
 const SERIES: u64 = u64::MAX;
 
-/// Sets puzzles on boards of up to 256 squares. A seed gives the same one on any machine that
-/// has the memory to draw its solution: see [`Puzzle::is_uniform`].
+/// Sets puzzles on boards of up to 256 squares. A seed gives the same one on any machine.
 ///
 /// ```
 /// use destrier::{Board, Lister, Question, Setter, Unwatched};
@@ -61,8 +60,7 @@ impl Setter {
     ) -> Result<Option<Puzzle>, Error> {
         Clues::require_size(question.board())?;
         let mut dice = Dice::series(self.seed, SERIES);
-        let plain = question.without_clues();
-        let drawn = self.sampler.sample(plain.as_ref().unwrap_or(question), 1, &Unheard(watcher));
+        let drawn = self.sampler.sample(question, 1, &Unheard(watcher));
         let (solution, is_uniform) = match drawn {
             Err(Error::OutOfReach { .. }) => (self.any_tour(question, &mut dice, watcher)?, false),
             tours => (tours?.pop(), true),
@@ -131,14 +129,5 @@ impl Draft<'_> {
             watcher.progress(Progress::new(done as f64 / count as f64, 0));
         }
         Ok(())
-    }
-}
-
-/// Lets a watcher stop the drawing of the solution, whose progress is not the puzzle's.
-struct Unheard<'a>(&'a dyn Watcher);
-
-impl Watcher for Unheard<'_> {
-    fn should_stop(&self) -> bool {
-        self.0.should_stop()
     }
 }

@@ -134,7 +134,8 @@ pub(super) fn subject(question: &Question) -> String {
         moves => format!(", after {moves} moves"),
     });
     let end = question.end().map(|end| format!(", ending on {}", board.name(end)));
-    [Some(board_title(board)), played, end].into_iter().flatten().collect()
+    let clues = question.clues().map(|_| ", that fit the clues".to_owned());
+    [Some(board_title(board)), played, end, clues].into_iter().flatten().collect()
 }
 
 /// What is counted, to begin a heading.

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::question::Question;
 use crate::search::Lister;
 use crate::warnsdorff::Dice;
-use crate::watch::Watcher;
+use crate::watch::Unheard;
 
 /// The most tours that are listed.
 pub(super) const MOST_TOURS: usize = 600_000;
@@ -31,7 +31,7 @@ impl Listed {
     ) -> Result<Found<Self>, Error> {
         let (len, mut squares) = (question.board().square_count(), Vec::new());
         let (mut tours, most) = (0, room.bytes / 2 / size_of::<Square>());
-        let listed = lister.list(question, &Silent(room.watcher), |tour| {
+        let listed = lister.list(question, &Unheard(room.watcher), |tour| {
             tours += 1;
             if squares.len() + len <= most {
                 squares.extend(tour.squares());
@@ -50,14 +50,5 @@ impl Listed {
 
     pub(super) fn pick(&self, dice: &mut Dice) -> Vec<Square> {
         self.squares[dice.below(self.squares.len() / self.len) * self.len..][..self.len].to_vec()
-    }
-}
-
-/// Keeps the listing's progress from a watcher that waits for drawn tours.
-struct Silent<'a>(&'a dyn Watcher);
-
-impl Watcher for Silent<'_> {
-    fn should_stop(&self) -> bool {
-        self.0.should_stop()
     }
 }

@@ -1,6 +1,8 @@
 //! Which method draws the tours of a question. Only the question decides, so that a seed gives the
 //! same tours anywhere. A lack of memory refuses a method, and never passes on to another.
 
+use std::io;
+
 use rayon::prelude::*;
 
 use super::Sampler;
@@ -48,12 +50,9 @@ impl Room<'_> {
 
     pub(super) fn lack(self) -> Error {
         let mebibytes = self.bytes >> 20;
-        Error::OutOfReach {
-            problem: format!(
-                "uniformly random tours of this board are out of reach in the {mebibytes} MiB of \
-                 memory that their tables may use"
-            ),
-        }
+        let cause =
+            format!("uniform tours need more than the {mebibytes} MiB of memory that it may use");
+        Error::NoMemory { cause: io::Error::other(cause) }
     }
 }
 

@@ -81,7 +81,7 @@ impl Sampler {
     }
 
     /// The first `count` tours, or none if no tour answers the question. If no exact method can
-    /// draw them, that is [`Error::OutOfReach`].
+    /// draw them, that is [`Error::OutOfReach`]. If one could with more memory, [`Error::NoMemory`].
     pub fn sample(
         &self,
         question: &Question,

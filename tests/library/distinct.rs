@@ -16,7 +16,7 @@ fn assert_as_listed(question: &Question) -> u64 {
         ControlFlow::Continue(())
     };
     let lines = Lister::new().distinct().list(question, &Unwatched, tally).unwrap();
-    let classes = Counter::new().count_distinct(question, &Unwatched).unwrap();
+    let classes = Counter::new().distinct().count_exact(question, &Unwatched).unwrap().tours();
     let open = (question.kind() != Kind::Closed).then(|| kinds[0].into());
     let closed = (question.kind() != Kind::Open).then(|| kinds[1].into());
     assert_eq!((classes.clone().open(), classes.closed()), (open, closed), "{question:?}");
@@ -106,6 +106,6 @@ fn distinct_counts_are_as_published() {
 #[test]
 fn more_than_64_squares_are_refused() {
     let refusal =
-        Counter::new().count_distinct(&Question::new("3x22".parse().unwrap()), &Unwatched);
+        Counter::new().distinct().count(&Question::new("3x22".parse().unwrap()), &Unwatched);
     assert!(matches!(refusal, Err(Error::TooLarge { .. })));
 }

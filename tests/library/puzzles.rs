@@ -234,3 +234,10 @@ fn a_puzzle_keeps_the_clues_that_it_is_given_on_any_threads() {
     assert!(given.iter().all(|&clue| puzzle.clues().iter().any(|own| own == clue)));
     assert_eq!(listed(&Lister::new(), puzzle.question()), [puzzle.solution().squares()]);
 }
+
+#[test]
+fn too_little_memory_refuses_a_puzzle_and_never_gives_another() {
+    let question = Question::new("8x8".parse().unwrap());
+    let refusal = Setter::new(1).with_cache_size(1 << 20).puzzle(&question, &Unwatched);
+    assert!(matches!(refusal, Err(destrier::Error::NoMemory { .. })));
+}

@@ -225,7 +225,10 @@ fn what_is_out_of_reach_is_refused() {
         [(Sampler::new(0), "30x30"), (Sampler::new(0), "13x13"), (cramped, "8x8")]
     {
         let refusal = sampler.sample(&whole(board), 1, &Unwatched);
-        assert!(matches!(refusal, Err(Error::OutOfReach { .. })), "{board}");
+        match refusal.unwrap_err() {
+            Error::NoMemory { .. } => assert_eq!(board, "8x8"),
+            error => assert!(matches!(error, Error::OutOfReach { .. }) && board != "8x8"),
+        }
     }
 }
 

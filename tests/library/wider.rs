@@ -18,7 +18,6 @@ impl Published {
     }
 
     /// The values of distinct tours.
-    #[allow(dead_code, reason = "the bench leaves them out")]
     pub(crate) fn distinct() -> Vec<Self> {
         Self::rows().into_iter().filter(Self::is_distinct).collect()
     }
@@ -58,7 +57,8 @@ impl Published {
     /// Counts, and panics unless that gives the published value.
     pub(crate) fn confirm(&self, counter: &Counter) -> Result<(), Error> {
         if self.is_distinct() {
-            let classes = counter.count_distinct(&self.question, &Unwatched)?;
+            let classes =
+                counter.clone().distinct().count_exact(&self.question, &Unwatched)?.tours();
             let found = match self.quantity.as_str() {
                 "distinct_paths" => classes.open().unwrap() + closable_paths(self.question.board()),
                 _ => classes.total(),

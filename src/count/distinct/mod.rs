@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::{By, Counter, Counts, Tours};
+use super::{By, Counter, Counts};
 use crate::error::Error;
 use crate::graph::{Cell, Layout, Symmetry};
 use crate::memory;
@@ -21,37 +21,20 @@ use crate::search::Lister;
 use crate::watch::{Progress, Watcher};
 use folded::Folded;
 
-impl Counter {
-    /// How many tours [`Lister::distinct`] gives, of each kind, on a board of up to 64 squares. A
-    /// closed one is a class of cycles.
-    ///
-    /// This takes little longer than a count. But tours with played moves or clues, and closed ones
-    /// with both their starts and their end chosen, are listed one by one.
-    ///
-    /// ```
-    /// use destrier::{Board, Counter, Kind, Question, Unwatched};
-    ///
-    /// let closed = Question::new(Board::new(6, 6)?).with_kind(Kind::Closed);
-    /// assert_eq!(Counter::new().count_distinct(&closed, &Unwatched)?.total(), 1245_u32.into());
-    /// # Ok::<(), destrier::Error>(())
-    /// ```
-    pub fn count_distinct(
-        &self,
-        question: &Question,
-        watcher: &dyn Watcher,
-    ) -> Result<Tours<BigUint>, Error> {
-        let is_listed = question.played().is_some()
-            || question.clues().is_some()
-            || question.board().square_count() <= 2;
-        let classes = match is_listed {
-            true => listed(question, watcher)?,
-            false => Burnside::new(self, question, &Unfinished(watcher))?.classes()?,
-        };
-        let classes = Counts::from_totals(question, classes).tours();
-        let total = u64::try_from(classes.clone().total()).unwrap_or(u64::MAX);
-        watcher.progress(Progress::new(1.0, total));
-        Ok(classes)
-    }
+/// The classes of a question's tours. `plain` counts the tours themselves.
+pub(super) fn count(
+    plain: &Counter,
+    question: &Question,
+    watcher: &dyn Watcher,
+) -> Result<Counts<BigUint>, Error> {
+    let is_listed = question.played().is_some()
+        || question.clues().is_some()
+        || question.board().square_count() <= 2;
+    let classes = match is_listed {
+        true => listed(question, watcher)?,
+        false => Burnside::new(plain, question, &Unfinished(watcher))?.classes()?,
+    };
+    Ok(Counts::from_classes(question, classes))
 }
 
 /// The open and the closed classes, one by one.
