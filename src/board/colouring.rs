@@ -57,6 +57,7 @@ impl Colouring {
                     let is_new = unreached.remove(next);
                     fresh.extend(is_new.then_some(next));
                     if colouring.colour(next) != wanted {
+                        // If `next` was coloured before, this move closes an odd loop.
                         colouring.exceptions.as_mut().filter(|_| is_new)?.insert(next);
                     }
                 }
@@ -69,6 +70,17 @@ impl Colouring {
     pub(crate) fn colour(&self, square: Square) -> Colour {
         let is_exception = self.exceptions.as_ref().is_some_and(|set| set.contains(square));
         Colour::chequered(square).after(is_exception.into())
+    }
+
+    /// Whether the colours let just so many `moves` lead from one square to another.
+    #[inline]
+    pub(crate) fn allows(&self, from: Square, moves: usize, to: Square) -> bool {
+        self.colour(from).after(moves) == self.colour(to)
+    }
+
+    #[inline]
+    pub(crate) fn are_alike(&self, one: Square, other: Square) -> bool {
+        self.colour(one) == self.colour(other)
     }
 }
 

@@ -44,7 +44,7 @@ const NAMED: [(&str, &[(u16, u16)]); 8] = [
 
 impl Piece {
     /// The most different leaps that a piece can have.
-    pub const MAX_LEAPS: usize = 8;
+    const MAX_LEAPS: usize = 8;
 
     /// The piece of a new board.
     pub const KNIGHT: Self = {
@@ -53,7 +53,8 @@ impl Piece {
         Self { leaps }
     };
 
-    /// The piece with these leaps. Their order, and that of each one's sides, does not matter.
+    /// The piece with these leaps, of which at most eight may differ. Their order, and that of each
+    /// one's sides, does not matter.
     pub fn new(leaps: impl IntoIterator<Item = (u16, u16)>) -> Result<Self, Error> {
         let mut given: Vec<(u16, u16)> =
             leaps.into_iter().map(|(one, other)| (one.min(other), one.max(other))).collect();

@@ -72,11 +72,6 @@ impl Board {
         Self { wrap, ..self }.linked()
     }
 
-    /// A board of another size and without holes, for the same piece and with the same wrap.
-    pub fn resized(&self, rows: u16, cols: u16) -> Result<Self, Error> {
-        Ok(Self { piece: self.piece, wrap: self.wrap, ..Self::new(rows, cols)? }.linked())
-    }
-
     fn linked(self) -> Self {
         let mut links: Vec<Step> = Vec::new();
         for step in self.piece.steps().into_iter().map(|step| self.shortened(step)) {
@@ -156,7 +151,7 @@ impl Board {
     /// The rows down and the columns right that a move goes, if there is one between these
     /// squares. Round joined edges it takes the shorter way, which may lead off the rectangle.
     #[inline]
-    pub fn offset(&self, from: Square, to: Square) -> Option<(i16, i16)> {
+    pub(crate) fn offset(&self, from: Square, to: Square) -> Option<(i16, i16)> {
         if !self.encloses(from) || !self.encloses(to) {
             return None;
         }

@@ -41,6 +41,13 @@ impl SquareSet {
         self.contains(square) && self.bits.replace(square.place(self.cols), false)
     }
 
+    pub(crate) fn without(mut self, squares: impl IntoIterator<Item = Square>) -> Self {
+        for square in squares {
+            self.remove(square);
+        }
+        self
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.bits.count_ones()
     }

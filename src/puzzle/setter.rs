@@ -4,10 +4,10 @@ use super::{Puzzle, quick};
 use crate::board::{Route, Square};
 use crate::error::Error;
 use crate::question::{Clues, Question};
-use crate::sample::Sampler;
+use crate::sample::{Dice, Sampler};
 use crate::search::clues::Search;
 use crate::solve::solve;
-use crate::warnsdorff::{Dice, Rule, TieBreak};
+use crate::warnsdorff::{Rule, TieBreak};
 use crate::watch::{Progress, Stopped, Unheard, Watcher};
 
 /// The series of a seed's draws that is the setter's own. A sampler's count up from 0.

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use crate::board::{Board, Colouring, Square, SquareMap};
 use crate::error::Error;
 
-/// The steps that a tour must have on some squares. Steps count from 1, as in a grid.
+/// The steps that a tour must have on some squares. Steps count from 1, as in a grid. The board
+/// has at most 256 squares.
 ///
 /// ```
 /// use destrier::{Board, Lister, Question};
@@ -22,7 +23,7 @@ pub struct Clues(Vec<(usize, Square)>);
 
 impl Clues {
     /// The most squares of a board with clues.
-    pub const MAX_SQUARES: usize = 256;
+    const MAX_SQUARES: usize = 256;
 
     /// Checks the clues against `board` and each other, and names the first that cannot hold.
     pub(super) fn new(board: &Board, mut clues: Vec<(usize, Square)>) -> Result<Self, Error> {
@@ -60,7 +61,7 @@ impl Clues {
     }
 
     /// Whether `tour` has every clue's step on its square.
-    pub fn are_met_by(&self, tour: &[Square]) -> bool {
+    pub(crate) fn are_met_by(&self, tour: &[Square]) -> bool {
         self.iter().all(|(step, square)| tour.get(step - 1) == Some(&square))
     }
 }
@@ -90,7 +91,7 @@ fn gap(
 ) -> Option<String> {
     let (moves, piece) = (late - early, board.piece().noun());
     let pair = format!("{early} on {} and {late} on {}", board.name(from), board.name(to));
-    let is_miscoloured = colouring.is_some_and(|c| c.colour(from).after(moves) != c.colour(to));
+    let is_miscoloured = colouring.is_some_and(|c| !c.allows(from, moves, to));
     match distance(board, from, to) {
         None => Some(format!("{pair} are too far apart: no {piece} moves lead between them")),
         Some(least) if least > moves => {

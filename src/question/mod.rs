@@ -185,11 +185,7 @@ impl Question {
 
     /// The squares still to visit after [`Self::prefix`].
     pub(crate) fn unvisited(&self, start: Square) -> SquareSet {
-        let mut unvisited = self.board.square_set();
-        for square in self.prefix(start) {
-            unvisited.remove(square);
-        }
-        unvisited
+        self.board.square_set().without(self.prefix(start))
     }
 
     /// Whether a tour between these squares is closed.

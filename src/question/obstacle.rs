@@ -109,9 +109,7 @@ struct Rest<'a> {
 
 impl Rest<'_> {
     fn has_last_colour(&self, square: Square) -> bool {
-        self.colouring
-            .as_ref()
-            .is_none_or(|c| c.colour(square) == c.colour(self.at).after(self.left))
+        self.colouring.as_ref().is_none_or(|c| c.allows(self.at, self.left, square))
     }
 
     fn may_end_on(&self, square: Square) -> bool {
@@ -120,11 +118,10 @@ impl Rest<'_> {
 
     fn colours(&self) -> Option<Obstacle> {
         let (question, colouring) = (self.question, self.colouring.as_ref()?);
-        let alike =
-            self.unvisited.iter().filter(|&s| colouring.colour(s) == colouring.colour(self.at));
+        let alike = self.unvisited.iter().filter(|&s| colouring.are_alike(s, self.at));
         if question.kind == Kind::Closed && !question.board.square_count().is_multiple_of(2) {
             Some(Obstacle::OddCycle)
-        } else if alike.count() != self.unvisited.len() / 2 {
+        } else if alike.count() != self.left / 2 {
             Some(Obstacle::Colours)
         } else if question.end.is_some_and(|end| !self.has_last_colour(end)) {
             Some(Obstacle::EndColour)
@@ -192,7 +189,7 @@ impl Rest<'_> {
         });
         let outer_ends = is_outer(&self.at)
             && self.unvisited.iter().filter(is_outer).any(|square| self.may_end_on(square));
-        let (twice_outer, squares) = (2 * outer().count(), self.unvisited.len() + 1);
+        let (twice_outer, squares) = (2 * outer().count(), self.left + 1);
         both_colours && (twice_outer > squares || (twice_outer == squares && !outer_ends))
     }
 }

@@ -26,8 +26,12 @@ pub fn verdict(
                 "verdict": verdict.to_string(),
                 "notes": Vec::from_iter(notes),
             });
-            file.into_iter().for_each(|file| details["file"] = file.into());
-            line.into_iter().for_each(|line| details["line"] = line.into());
+            if let Some(file) = file {
+                details["file"] = file.into();
+            }
+            if let Some(line) = line {
+                details["line"] = line.into();
+            }
             let kind = verdict.is_tour().then(|| kind_name(verdict.is_closed()));
             json::write_line(out, &Path::new(board, path, kind, details))
         }

@@ -2,14 +2,14 @@
 
 use num_bigint::BigUint;
 
-use super::method::{Found, Room};
+use super::Dice;
+use super::method::{Room, Setup};
 use super::wanted::Wanted;
 use crate::board::Square;
 use crate::error::Error;
 use crate::question::Kind;
 use crate::sweep::descent::{Descent, Layers};
 use crate::sweep::{Ends, Job};
-use crate::warnsdorff::Dice;
 use crate::watch::Watcher;
 
 /// The most memory that the layers may need, on any machine.
@@ -33,7 +33,7 @@ pub(super) struct Descents {
 
 impl Descents {
     /// It is too hard if the sweeps have more than so many states.
-    pub(super) fn new(wanted: &Wanted, states: f64, room: Room) -> Result<Found<Self>, Error> {
+    pub(super) fn new(wanted: &Wanted, states: f64, room: Room) -> Result<Setup<Self>, Error> {
         let (firsts, lasts) = (&wanted.firsts, &wanted.lasts);
         if let ([_, _, ..], &[last]) = (&firsts[..], &lasts[..]) {
             let others = Vec::from_iter(firsts.iter().copied().filter(|&first| first != last));
@@ -48,8 +48,8 @@ impl Descents {
             others.sort_unstable();
             others.dedup();
             match Self::of(wanted, [Ends { anchor: None, others }].into_iter(), states, room)? {
-                Found::Ready(loose) if !loose.keeps_enough(wanted, room.watcher)? => {}
-                found => return Ok(found),
+                Setup::Ready(loose) if !loose.keeps_enough(wanted, room.watcher)? => {}
+                setup => return Ok(setup),
             }
         }
         let from = |&first: &Square| {
@@ -64,7 +64,7 @@ impl Descents {
         ends: impl ExactSizeIterator<Item = Ends>,
         states: f64,
         room: Room,
-    ) -> Result<Found<Self>, Error> {
+    ) -> Result<Setup<Self>, Error> {
         let (board, sweeps) = (&wanted.board, ends.len() as f64);
         let share = states / sweeps - board.square_count() as f64 * SQUARE_STATES;
         let mut descents = Vec::new();
@@ -73,22 +73,22 @@ impl Descents {
             let job = Job { board: board.clone(), ends: Some(ends.clone()), classes, tails };
             let is_near = |log_states: f64| log_states.exp() <= DOUBT * share;
             if share < 0.0 || !Layers::forecast(&job, room.watcher).is_some_and(is_near) {
-                return Ok(Found::TooHard);
+                return Ok(Setup::TooHard);
             }
             let layers = match Layers::new(&job, room.bytes.min(MOST_BYTES), room.watcher) {
                 Err(Error::TooWide { .. }) if room.bytes < MOST_BYTES => return Err(room.lack()),
-                Err(Error::TooWide { .. }) => return Ok(Found::TooHard),
+                Err(Error::TooWide { .. }) => return Ok(Setup::TooHard),
                 layers => layers?,
             };
             if layers.states() > share || layers.bytes() * sweeps > MOST_BYTES as f64 {
-                return Ok(Found::TooHard);
+                return Ok(Setup::TooHard);
             }
             room.require(layers.bytes() * sweeps)?;
             let bytes = room.bytes.min(MOST_BYTES) as f64 / sweeps;
             descents.push((ends, layers.weigh(bytes, room.watcher)?));
         }
         let weight: BigUint = descents.iter().map(|(_, descent)| descent.weight()).sum();
-        Ok(if weight.bits() == 0 { Found::NoTour } else { Found::Ready(Self { descents, weight }) })
+        Ok(if weight.bits() == 0 { Setup::NoTour } else { Setup::Ready(Self { descents, weight }) })
     }
 
     fn keeps_enough(&self, wanted: &Wanted, watcher: &dyn Watcher) -> Result<bool, Error> {

@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::method::{Found, Room};
+use super::Dice;
+use super::method::{Room, Setup};
 use crate::board::Square;
 use crate::error::Error;
 use crate::question::Question;
 use crate::search::Lister;
-use crate::warnsdorff::Dice;
 use crate::watch::Unheard;
 
 /// The most tours that are listed.
@@ -28,7 +28,7 @@ impl Listed {
         lister: &Lister,
         question: &Question,
         room: Room,
-    ) -> Result<Found<Self>, Error> {
+    ) -> Result<Setup<Self>, Error> {
         let (len, mut squares) = (question.board().square_count(), Vec::new());
         let (mut tours, most) = (0, room.bytes / 2 / size_of::<Square>());
         let listed = lister.list(question, &Unheard(room.watcher), |tour| {
@@ -39,12 +39,12 @@ impl Listed {
             if tours > MOST_TOURS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         match listed {
-            Err(Error::TooLarge { .. }) => Ok(Found::TooHard),
+            Err(Error::TooLarge { .. }) => Ok(Setup::TooHard),
             Err(error) => Err(error),
-            Ok(0) => Ok(Found::NoTour),
-            Ok(_) if tours > MOST_TOURS => Ok(Found::TooHard),
+            Ok(0) => Ok(Setup::NoTour),
+            Ok(_) if tours > MOST_TOURS => Ok(Setup::TooHard),
             Ok(_) if squares.len() < tours * len => Err(room.lack()),
-            Ok(_) => Ok(Found::Ready(Self { squares, len })),
+            Ok(_) => Ok(Setup::Ready(Self { squares, len })),
         }
     }
 

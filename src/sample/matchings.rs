@@ -4,12 +4,12 @@
 //! matchings. So two are drawn, and kept if they make a single path. They are drawn in step, since
 //! most pairs soon share a link, and can be dropped there.
 
-use super::method::{Found, Room};
+use super::Dice;
+use super::method::{Room, Setup};
 use super::table::{FIRST, HUBS, LAST, OWN, State, Table};
 use super::wanted::Wanted;
 use crate::board::{Board, Square, SquareMap};
 use crate::error::Error;
-use crate::warnsdorff::Dice;
 
 /// On more squares than this, too few pairs make a path.
 const MOST_SQUARES: usize = 256;
@@ -65,20 +65,20 @@ impl Pair {
 }
 
 impl Matchings {
-    /// It is found only once it has made a tour, so that drawing cannot go on for ever.
-    pub(super) fn new(wanted: &Wanted, room: Room) -> Result<Found<Self>, Error> {
+    /// It is ready only once it has made a tour, so that drawing cannot go on for ever.
+    pub(super) fn new(wanted: &Wanted, room: Room) -> Result<Setup<Self>, Error> {
         let board = &wanted.board;
         let ordered = (board.square_count() <= MOST_SQUARES).then(|| order(wanted)).flatten();
-        let Some((squares, ways)) = ordered else { return Ok(Found::TooHard) };
+        let Some((squares, ways)) = ordered else { return Ok(Setup::TooHard) };
         let taken = if squares.len().is_multiple_of(2) { [HUBS, 0] } else { [FIRST, LAST] };
-        let Some(table) = Table::new(ways, taken, room)? else { return Ok(Found::TooHard) };
+        let Some(table) = Table::new(ways, taken, room)? else { return Ok(Setup::TooHard) };
         let [Some(odd), Some(even)] = taken.map(|hubs| table.root(hubs)) else {
-            return Ok(Found::NoTour);
+            return Ok(Setup::NoTour);
         };
         let matchings = Self { squares, table, roots: [odd, even], odds: 1.0 };
         Ok(match matchings.measure(wanted) {
-            Some(odds) => Found::Ready(Self { odds, ..matchings }),
-            None => Found::TooHard,
+            Some(odds) => Setup::Ready(Self { odds, ..matchings }),
+            None => Setup::TooHard,
         })
     }
 

@@ -5,17 +5,16 @@ use std::io;
 
 use rayon::prelude::*;
 
-use super::Sampler;
 use super::classes::Classes;
 use super::descents::Descents;
 use super::listed::{Listed, MOST_TOURS};
 use super::matchings::Matchings;
 use super::wanted::Wanted;
+use super::{Dice, Sampler};
 use crate::board::Square;
 use crate::error::Error;
 use crate::question::Question;
 use crate::search::Lister;
-use crate::warnsdorff::Dice;
 use crate::watch::Watcher;
 
 /// Sweeps of so many states take a moment, and of so many about a minute.
@@ -57,18 +56,18 @@ impl Room<'_> {
 }
 
 /// What came of setting a method up.
-pub(super) enum Found<T> {
+pub(super) enum Setup<T> {
     Ready(T),
     NoTour,
     TooHard,
 }
 
-impl<T> Found<T> {
-    fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Found<U> {
+impl<T> Setup<T> {
+    fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Setup<U> {
         match self {
-            Self::Ready(ready) => Found::Ready(wrap(ready)),
-            Self::NoTour => Found::NoTour,
-            Self::TooHard => Found::TooHard,
+            Self::Ready(ready) => Setup::Ready(wrap(ready)),
+            Self::NoTour => Setup::NoTour,
+            Self::TooHard => Setup::TooHard,
         }
     }
 
@@ -104,25 +103,25 @@ impl Source {
         let classes = is_thinned.then(|| Classes::new(question).map(Box::new)).transpose()?;
         let lister = if sampler.distinct { Lister::new().distinct() } else { Lister::new() };
         let listed = || Ok(Listed::new(&lister, question, room)?.map(Self::Listed));
-        let found = if has_clues || only == Some(SampleMethod::Listing) {
+        let setup = if has_clues || only == Some(SampleMethod::Listing) {
             listed()?
         } else if played.len() == board.square_count() {
             let is_tour = question.is_answered_by(&played);
-            if is_tour { Found::Ready(Self::Listed(Listed::one(played))) } else { Found::NoTour }
+            if is_tour { Setup::Ready(Self::Listed(Listed::one(played))) } else { Setup::NoTour }
         } else if let Some(wanted) = Wanted::new(question)? {
-            let found = Paths::choose(&wanted, only, room)?;
-            let found = found.map(|paths| Self::Paths { paths, wanted: wanted.into(), classes });
-            if only.is_none() { found.or_try(listed)? } else { found }
+            let setup = Paths::choose(&wanted, only, room)?;
+            let setup = setup.map(|paths| Self::Paths { paths, wanted: wanted.into(), classes });
+            if only.is_none() { setup.or_try(listed)? } else { setup }
         } else {
-            Found::NoTour
+            Setup::NoTour
         };
-        let problem = match found {
-            Found::Ready(source) => return Ok(Some(source)),
-            Found::NoTour => return Ok(None),
-            Found::TooHard if has_clues => {
+        let problem = match setup {
+            Setup::Ready(source) => return Ok(Some(source)),
+            Setup::NoTour => return Ok(None),
+            Setup::TooHard if has_clues => {
                 format!("more than {MOST_TOURS} tours fit the clues, too many to draw from")
             }
-            Found::TooHard => format!(
+            Setup::TooHard => format!(
                 "uniformly random tours of {}x{} are out of reach: the board is too wide for a \
                  sweep, and too hard for random matchings",
                 board.rows(),
@@ -178,17 +177,17 @@ impl Paths {
         wanted: &Wanted,
         only: Option<SampleMethod>,
         room: Room,
-    ) -> Result<Found<Self>, Error> {
+    ) -> Result<Setup<Self>, Error> {
         let descents = |states: f64| Ok(Descents::new(wanted, states, room)?.map(Self::Descents));
         let matchings = || Ok(Matchings::new(wanted, room)?.map(Self::Matchings));
         match only {
             Some(SampleMethod::Matchings) => matchings(),
             Some(_) => descents(MOST_STATES),
             None => descents(FEW_STATES)?.or_try(|| match matchings()? {
-                Found::Ready(Self::Matchings(slow)) if slow.odds > GOOD_ODDS => {
-                    descents(MOST_STATES)?.or_try(|| Ok(Found::Ready(Self::Matchings(slow))))
+                Setup::Ready(Self::Matchings(slow)) if slow.odds > GOOD_ODDS => {
+                    descents(MOST_STATES)?.or_try(|| Ok(Setup::Ready(Self::Matchings(slow))))
                 }
-                found => found.or_try(|| descents(MOST_STATES)),
+                setup => setup.or_try(|| descents(MOST_STATES)),
             }),
         }
     }

@@ -7,6 +7,7 @@
 
 mod classes;
 mod descents;
+mod dice;
 mod listed;
 mod matchings;
 mod method;
@@ -20,8 +21,8 @@ use crate::board::Route;
 use crate::error::Error;
 use crate::memory;
 use crate::question::Question;
-use crate::warnsdorff::Dice;
 use crate::watch::{Progress, Watcher};
+pub(crate) use dice::Dice;
 #[doc(hidden)]
 pub use method::SampleMethod;
 use method::{Room, Source};

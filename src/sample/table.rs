@@ -5,10 +5,10 @@
 
 use rayon::prelude::*;
 
+use super::Dice;
 use super::method::Room;
 use super::weight::Weight;
 use crate::error::Error;
-use crate::warnsdorff::Dice;
 
 /// The bits of a key and of a way: the two hubs, the square itself, and then those after it.
 pub(super) const FIRST: u64 = 1;
@@ -181,9 +181,11 @@ impl Table {
     }
 }
 
+/// Each bit of a word by itself, from the lowest.
 #[inline]
 fn bits(mut word: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
+        // Negation flips just the bits above the lowest.
         let lowest = word & word.wrapping_neg();
         word ^= lowest;
         (lowest != 0).then_some(lowest)

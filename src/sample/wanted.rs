@@ -1,9 +1,9 @@
 //! A question as paths between two sets of squares, and such a path as a tour.
 
+use super::Dice;
 use crate::board::{Board, Colour, Colouring, Square};
 use crate::error::Error;
 use crate::question::{Kind, Obstacle, Question};
-use crate::warnsdorff::Dice;
 
 /// Each look for an obstacle takes time in line with the area. So many squares are looked at.
 const MOST_LOOKS: usize = 1 << 17;
@@ -56,13 +56,13 @@ impl Wanted {
         }
         let mut wanted = Self { question: question.clone(), board, firsts, lasts, starts, turn };
         if let Some(colouring) = Colouring::of(&wanted.board) {
-            wanted.heed(&colouring);
+            wanted.heed_colours(&colouring);
         }
         Ok(Some(wanted).filter(|wanted| !wanted.firsts.is_empty() && !wanted.lasts.is_empty()))
     }
 
     /// A path alternates colours, so it begins on one that has half of the squares, rounded up.
-    fn heed(&mut self, colouring: &Colouring) {
+    fn heed_colours(&mut self, colouring: &Colouring) {
         let (board, len) = (&self.board, self.board.square_count());
         if len.is_multiple_of(2) && self.is_loose() && !self.question.has_chosen_starts() {
             self.firsts.retain(|&first| colouring.colour(first) == Colour::Even);

@@ -90,6 +90,10 @@ impl Graph {
         self.squares.len()
     }
 
+    pub(super) fn square_count(&self) -> usize {
+        self.len() - TERMINALS.len()
+    }
+
     /// The number of moves, each taken one way.
     pub(super) fn link_count(&self) -> usize {
         self.squares().map(|node| self.moves(node).len()).sum::<usize>() / 2

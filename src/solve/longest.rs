@@ -45,9 +45,9 @@ fn search(
             }
         }
         for position in positions.iter().filter(|position| !position.live_ends(layout).is_empty()) {
-            let mut squares = layout.board().square_set();
             let passed = layout.cells() & !position.unvisited & !position.at.bit();
-            passed.into_iter().for_each(|cell| _ = squares.remove(layout.square(cell)));
+            let passed = passed.into_iter().map(|cell| layout.square(cell));
+            let squares = layout.board().square_set().without(passed);
             let (at, may_end_on) =
                 (layout.square(position.at), |square| position.ends.contains(layout.cell(square)));
             if let Ok(path) =

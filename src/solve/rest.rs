@@ -73,7 +73,7 @@ pub(super) fn by_turns(
     let (at, moves) = (first[0], squares.len() - 1);
     let course = Course::new(&graph, |terminal, node| {
         let square = graph.square(node);
-        let is_last_colour = |c: &Colouring| c.colour(square) == c.colour(at).after(moves);
+        let is_last_colour = |c: &Colouring| c.allows(at, moves, square);
         if terminal == HEAD {
             square == at
         } else {

@@ -6,7 +6,7 @@ use super::meter::Meter;
 use super::repair::{Cover, Repair, repair};
 use super::turns;
 use crate::board::{Board, Colouring, Square};
-use crate::warnsdorff::Dice;
+use crate::sample::Dice;
 use crate::watch::Unwatched;
 
 const PLENTY: u64 = 1 << 40;
@@ -111,8 +111,8 @@ fn repair_finds_most_paths_and_denies_none() {
     let (mut found, mut missed, mut refuted) = (0, 0, 0);
     for_courses(1500, 13, |board, course, dice| {
         let (truth, colouring) = (has_path(board, &course), Colouring::of(board));
-        let tools = (dice, &mut Meter::new(&Unwatched));
-        match repair(&course, Vec::new(), colouring.as_ref(), 10_000, tools).unwrap() {
+        let (dice, meter) = (dice, &mut Meter::new(&Unwatched));
+        match repair(&course, Vec::new(), colouring.as_ref(), 10_000, dice, meter).unwrap() {
             Repair::Whole(cover) => {
                 assert_is_path(board, &course, &Vec::from_iter(cover.path()));
                 found += 1;
@@ -132,8 +132,8 @@ fn the_cases_of_a_pocket_lose_no_path() {
     let mut splits = 0;
     for_courses(1500, 13, |board, course, dice| {
         let centre = Node::new(2 + dice.below(course.len() - 2));
-        let tools = (dice, &mut Meter::new(&Unwatched));
-        if let Some(pocket) = pocket::find(&course, centre, PLENTY, tools).unwrap() {
+        let (dice, meter) = (dice, &mut Meter::new(&Unwatched));
+        if let Some(pocket) = pocket::find(&course, centre, PLENTY, dice, meter).unwrap() {
             let truth = has_path(board, &course);
             assert_eq!(pocket.cases.iter().any(|case| has_path(board, case)), truth, "{board}");
             splits += usize::from(truth);

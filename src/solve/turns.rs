@@ -9,7 +9,7 @@ use super::exact::{Backtracker, Finding, Frontier};
 use super::meter::Meter;
 use super::repair::{Cover, Repair, repair};
 use crate::board::Colouring;
-use crate::warnsdorff::Dice;
+use crate::sample::Dice;
 use crate::watch::{Stopped, Watcher};
 
 /// The steps of a first turn: so many, and so many more for each node.
@@ -87,7 +87,7 @@ impl Search<'_> {
         let Self { colouring, dice, meter } = self;
         let (course, began) = (&case.course, meter.steps());
         case.steps += case.steps / 4;
-        let (cover, snags) = match repair(course, first, *colouring, case.steps, (dice, meter))? {
+        let (cover, snags) = match repair(course, first, *colouring, case.steps, dice, meter)? {
             Repair::Whole(cover) => return Ok(Outcome::Found(cover)),
             Repair::NoCover => return Ok(Outcome::Refuted(Reason::NoCover)),
             Repair::Stuck(cover, snags) => (cover, snags),
@@ -95,7 +95,7 @@ impl Search<'_> {
         let steps = meter.steps() - began;
         for place in 0..snags.len().min(SNAGS_TRIED) {
             let snag = snags[if place == 0 { 0 } else { dice.below(snags.len().min(4 << place)) }];
-            if let Some(pocket) = pocket::find(course, snag, steps / 8, (dice, meter))? {
+            if let Some(pocket) = pocket::find(course, snag, steps / 8, dice, meter)? {
                 return Ok(Outcome::Split(pocket));
             }
         }

@@ -39,7 +39,10 @@ impl Glance<'_> {
     /// Whether a line is closed, if it plainly passes: it is names like `b3` or `b12`, set apart by
     /// single spaces. For anything else, [`Judge::check`] must say.
     pub fn is_closed(&mut self, line: &str) -> Option<bool> {
-        let judge = Some(self.judge).filter(|judge| judge.form.is_none())?;
+        let judge = self.judge;
+        if judge.form.is_some() {
+            return None;
+        }
         let ends = self.chart.as_ref().and_then(|chart| chart.ends(line));
         let [start, end] = ends.or_else(|| self.on_new_board(line))?;
         let board = &self.chart.as_ref()?.board;
@@ -57,7 +60,9 @@ impl Glance<'_> {
             true
         })?;
         let board = self.judge.board(size).ok().filter(|board| board.square_count() == count)?;
-        self.chart.as_ref().is_none_or(|chart| chart.board != board).then_some(())?;
+        if self.chart.as_ref().is_some_and(|chart| chart.board == board) {
+            return None;
+        }
         self.chart.insert(Chart::new(board)?).ends(line)
     }
 }

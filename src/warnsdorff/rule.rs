@@ -1,8 +1,8 @@
 //! The rule itself, on a board of any size.
 
-use super::Dice;
 use crate::board::{Board, Route, Square, SquareSet, Step};
 use crate::error::Error;
+use crate::sample::Dice;
 
 /// The most moves of a piece that can be given an order.
 pub(super) const MOST_ORDERED: usize = 8;
@@ -130,8 +130,7 @@ impl Rule {
 
     /// The same for a legal path, on a board that passes [`Self::check`].
     pub(crate) fn follow(&self, board: &Board, mut path: Vec<Square>) -> Route {
-        let mut unvisited = board.square_set();
-        path.iter().for_each(|&square| _ = unvisited.remove(square));
+        let mut unvisited = board.square_set().without(path.iter().copied());
         let mut dice = match self.tie_break {
             TieBreak::Random(seed) => Some(Dice::new(seed)),
             _ => None,

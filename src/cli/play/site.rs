@@ -133,8 +133,12 @@ impl Site {
     fn supersede(&self, tab: Option<&str>) -> Arc<AtomicBool> {
         let mut asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner);
         asked.retain(|(asker, flag)| {
-            let stale = flag.upgrade().filter(|_| Some(asker.as_str()) == tab);
-            stale.inspect(|flag| flag.store(true, Relaxed)).is_none() && flag.strong_count() > 0
+            let Some(flag) = flag.upgrade() else { return false };
+            let is_stale = Some(asker.as_str()) == tab;
+            if is_stale {
+                flag.store(true, Relaxed);
+            }
+            !is_stale
         });
         let flag = Arc::default();
         asked.extend(tab.map(|tab| (tab.to_owned(), Arc::downgrade(&flag))));

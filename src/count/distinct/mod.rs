@@ -32,7 +32,7 @@ pub(super) fn count(
         || question.board().square_count() <= 2;
     let classes = match is_listed {
         true => listed(question, watcher)?,
-        false => Burnside::new(plain, question, &Unfinished(watcher))?.classes()?,
+        false => Burnside::new(plain, question, &PlainCountWatcher(watcher))?.classes()?,
     };
     Ok(Counts::from_classes(question, classes))
 }
@@ -48,10 +48,11 @@ fn listed(question: &Question, watcher: &dyn Watcher) -> Result<[BigUint; 2], Er
 }
 
 /// Hears how far the plain count is, but not its tours, which are not those asked for.
-struct Unfinished<'a>(&'a dyn Watcher);
+struct PlainCountWatcher<'a>(&'a dyn Watcher);
 
-impl Watcher for Unfinished<'_> {
+impl Watcher for PlainCountWatcher<'_> {
     fn progress(&self, progress: Progress) {
+        // The rest is for the symmetric tours.
         let share = progress.share() * 0.95;
         self.0.progress(match progress.is_exact() {
             true => Progress::exact(share),

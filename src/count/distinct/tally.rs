@@ -150,9 +150,9 @@ fn order(folded: &Folded) -> Vec<Link> {
     let loose: Bitboard = (0..folded.nodes).map(Node::new).filter(is_loose).collect();
     let greedy = |first: Node| {
         let (mut left, mut met, mut cost) = (loose, Bitboard::default(), 0_u64);
-        let (mut turns, mut next) = ([MOST_NODES; MOST_NODES], Some(first));
+        let (mut places, mut next) = ([MOST_NODES; MOST_NODES], Some(first));
         while let Some(node) = next {
-            turns[node.index()] = loose.len() - left.len();
+            places[node.index()] = loose.len() - left.len();
             (left, met) = (left.without(node), met | near[node.index()]);
             cost += 3_u64.pow((met & left).len() as u32);
             next = left.into_iter().min_by_key(|&own| {
@@ -160,12 +160,12 @@ fn order(folded: &Folded) -> Vec<Link> {
                 (((met | near) & left.without(own)).len(), Reverse((near & !left).len()))
             });
         }
-        (cost, turns)
+        (cost, places)
     };
-    let turns = loose.into_iter().map(greedy).min().map_or([0; MOST_NODES], |(_, turns)| turns);
+    let places = loose.into_iter().map(greedy).min().map_or([0; MOST_NODES], |(_, places)| places);
     let mut links = folded.links.clone();
     links.sort_by_key(|link| {
-        let [one, other] = link.nodes.map(|node| turns[node.index()]);
+        let [one, other] = link.nodes.map(|node| places[node.index()]);
         (one.min(other), one.max(other))
     });
     links

@@ -5,14 +5,18 @@ use crate::board::Square;
 use crate::notation::{Problem, Setting};
 
 /// The square of each symbol, row by row. There is at least one row.
-pub(super) fn places(rows: &[Row], hole: char, is_chosen: bool) -> Result<Vec<Square>, Problem> {
+pub(super) fn places(
+    rows: &[Row],
+    hole: char,
+    is_hole_named: bool,
+) -> Result<Vec<Square>, Problem> {
     // Delimiters count the cells, however wide those are.
     let is_delimited = rows.iter().any(|row| row.len() > 1)
         && rows.iter().all(|row| row.is_sorted_by(|one, next| one.field < next.field));
     let across = |symbol: &Symbol| if is_delimited { symbol.field } else { symbol.column };
     match hole {
         ' ' => among_blanks(rows, across, is_delimited),
-        _ => all_drawn(rows, across, is_chosen),
+        _ => all_drawn(rows, across, is_hole_named),
     }
 }
 

@@ -9,6 +9,7 @@ use super::list::too_wide;
 use super::token::{narrow, plain};
 use super::{Note, Problem, ReadError, Setting};
 use crate::board::{Board, Square};
+use crate::error::Error;
 
 /// The usual marks for a start.
 const START: &str = "skn1@♞♘♚♔";
@@ -67,28 +68,27 @@ impl Symbol {
 /// character is a square, and a short row ends in holes. One square may be marked as the start.
 pub fn read_map(text: &str, hole: Option<char>) -> Result<Map, ReadError> {
     let plain_hole = hole.map_or('#', |hole| plain(hole).to_ascii_lowercase());
-    let read = |has_dashes: bool| {
+    let attempt = |has_dashes: bool| {
         read(text, lines(text, plain_hole, has_dashes)?, plain_hole, hole.is_some())
     };
     // Dashes are borders, unless the map makes sense only with them as its squares.
-    let map = read(false).or_else(|problem| hole.and_then(|_| read(true).ok()).ok_or(problem));
+    let map =
+        attempt(false).or_else(|problem| hole.and_then(|_| attempt(true).ok()).ok_or(problem));
     map.map_err(|problem| problem.in_text(text))
 }
 
-fn read(text: &str, lines: Vec<Row>, hole: char, is_chosen: bool) -> Result<Map, Problem> {
+fn read(text: &str, lines: Vec<Row>, hole: char, is_hole_named: bool) -> Result<Map, Problem> {
     let rows = labels::without_labels(lines, hole)?;
     let first = rows.first().ok_or_else(|| Problem::new("the map has no squares").at(0))?[0];
-    let start = start_mark(text, &rows, hole, is_chosen)?;
-    let places = lattice::places(&rows, hole, is_chosen)?;
+    let start = start_mark(text, &rows, hole, is_hole_named)?;
+    let places = lattice::places(&rows, hole, is_hole_named)?;
     let side = |of: fn(Square) -> u16| places.iter().map(|&place| of(place)).max().unwrap_or(0);
     let [height, width] = [Square::row, Square::col].map(|of| side(of).saturating_add(1));
-    let refuse = |refusal: crate::error::Error| first.problem(refusal.to_string());
+    let refuse = |refusal: Error| first.problem(refusal.to_string());
     let whole = Board::new(height, width).map_err(refuse)?;
     let drawn = || rows.iter().flatten().zip(places.iter().copied());
-    let mut holes = whole.square_set();
-    for (_, square) in drawn().filter(|(symbol, _)| symbol.plain != hole) {
-        holes.remove(square);
-    }
+    let squares = drawn().filter(|(symbol, _)| symbol.plain != hole).map(|(_, square)| square);
+    let holes = whole.square_set().without(squares);
     let is_cut_short = hole != ' ' && places.len() < whole.square_count();
     Ok(Map {
         board: whole.with_holes(holes.iter()).map_err(refuse)?,
@@ -139,18 +139,18 @@ fn start_mark(
     text: &str,
     rows: &[Row],
     hole: char,
-    is_chosen: bool,
+    is_hole_named: bool,
 ) -> Result<Option<usize>, Problem> {
     let squares = || rows.iter().flatten().filter(|symbol| symbol.plain != hole);
     let mut counts: BTreeMap<char, usize> = BTreeMap::new();
     squares().for_each(|symbol| *counts.entry(symbol.plain).or_default() += 1);
     let lone = || counts.iter().filter(|&(_, &count)| count == 1).map(|(&mark, _)| mark);
     // Until the hole is named, an unusual mark could be one.
-    let is_unusual_start = |mark: &char| is_chosen && !NO_START.contains(*mark);
+    let is_unusual_start = |mark: &char| is_hole_named && !NO_START.contains(*mark);
     let start = lone().find(|&mark| START.contains(mark)).or_else(|| lone().find(is_unusual_start));
     let start = start.filter(|_| counts.len() > 1);
     let mut others = squares().filter(|symbol| Some(symbol.plain) != start).peekable();
-    let square = others.peek().filter(|_| is_chosen).map_or('.', |first| first.plain);
+    let square = others.peek().filter(|_| is_hole_named).map_or('.', |first| first.plain);
     if let Some(stray) = others.find(|symbol| symbol.plain != square) {
         let found: String = text[stray.at..].chars().take(1).flat_map(char::escape_debug).collect();
         let message = format!(

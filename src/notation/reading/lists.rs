@@ -68,16 +68,20 @@ impl Run<'_> {
         }
         // The shape of a flattened grid is in its signs too.
         if !run.is_named && run.form.is_none_or(|form| form == Form::Grid) && numbered.is_none() {
-            let fit = if run.form.is_some() { Fit::Natural } else { Fit::Possible };
             let marks = Grid::marks(self.text, block.tokens.iter().map(Some));
-            readings.push(marks.map(|marks| Reading::new(Written::Flat(marks), fit)));
+            readings.push(marks.map(|marks| Reading::new(Written::Flat(marks), run.fit())));
         }
         readings
     }
 
+    /// Bare numbers could be in any form, unless that is given.
+    fn fit(self) -> Fit {
+        if self.form.is_some() { Fit::Natural } else { Fit::Possible }
+    }
+
     fn values(self, tokens: &[Token]) -> Vec<Result<Reading, Problem>> {
         let is_allowed = |wanted: Form| self.form.is_none_or(|form| form == wanted);
-        let fit = if self.form.is_some() { Fit::Natural } else { Fit::Possible };
+        let fit = self.fit();
         let keyed = self.keyed(tokens).filter(|_| is_allowed(Form::List));
         let is_decided = keyed.is_some() || self.is_named && self.form != Some(Form::Indices);
         let mut readings = Vec::from_iter(keyed);

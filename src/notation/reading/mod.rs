@@ -87,11 +87,10 @@ impl<'a> Block<'a> {
         let later =
             |make: Box<dyn FnOnce() -> Readings<'a> + 'a>| std::iter::once_with(make).flatten();
         match form {
-            Some(Form::Grid) => Box::new(grids().chain(later(Box::new(lists)))),
-            Some(_) => lists(),
+            Some(Form::List | Form::Indices) => lists(),
             None if self.is_named() && self.line_count() == 1 => lists(),
             None if lists::looks_listed(self) => Box::new(lists().chain(later(Box::new(grids)))),
-            None => Box::new(grids().chain(later(Box::new(lists)))),
+            None | Some(Form::Grid) => Box::new(grids().chain(later(Box::new(lists)))),
         }
     }
 }

@@ -6,8 +6,8 @@ use super::spares::Spares;
 use crate::board::{Board, Colouring, Route, Square, SquareSet};
 use crate::question::{Kind, Question};
 use crate::search::longest::{Census, Longest};
+use crate::solve::Solver;
 use crate::solve::meter::within;
-use crate::solve::{Solution, Solver};
 use crate::warnsdorff::Rule;
 use crate::watch::{Stopped, Watcher};
 
@@ -18,7 +18,8 @@ const TRIES: u64 = 24;
 const MOST_TRIED: u64 = 1 << 23;
 
 /// The search of one choice may ask its watcher so often, and once more for every so many squares.
-const POLLS: [u64; 2] = [32, 32];
+const POLLS: u64 = 32;
+const SQUARES_PER_POLL: u64 = 32;
 
 pub(super) struct Paths<'a> {
     board: &'a Board,
@@ -44,8 +45,10 @@ impl<'a> Paths<'a> {
 
     fn narrow(&self, longest: &mut Longest) -> Result<(), Stopped> {
         let start = longest.route().start();
-        if !longest.is_proven() {
-            self.round_the_loop(start).into_iter().for_each(|route| longest.offer(route));
+        if !longest.is_proven()
+            && let Some(route) = self.round_the_loop(start)
+        {
+            longest.offer(route);
         }
         if longest.is_proven() {
             return Ok(());
@@ -112,9 +115,7 @@ impl<'a> Paths<'a> {
     }
 
     fn is_alike(&self, one: Square, other: Square) -> bool {
-        self.colouring
-            .as_ref()
-            .is_none_or(|colouring| colouring.colour(one) == colouring.colour(other))
+        self.colouring.as_ref().is_none_or(|colouring| colouring.are_alike(one, other))
     }
 
     /// The squares that can be reached from `start`, with itself.
@@ -182,7 +183,7 @@ impl<'a> Paths<'a> {
 
     /// Tries a few ways to keep squares. Finding no path proves nothing.
     fn guess(&self, spares: &Spares, start: Square, kind: Kind) -> Result<Option<Route>, Stopped> {
-        let polls = POLLS[0] + self.board.square_count() as u64 / POLLS[1];
+        let polls = POLLS + self.board.square_count() as u64 / SQUARES_PER_POLL;
         for attempt in 0..spares.ways().min(TRIES) {
             let kept = spares.likely_way(attempt);
             let found = within(polls, self.watcher, |fuse| self.solve(&kept, start, kind, fuse))?;
@@ -209,11 +210,7 @@ impl<'a> Paths<'a> {
         let question =
             &Question::new(self.board.clone().with_holes(holes).expect("the start is kept"))
                 .with_kind(kind);
-        Ok(match (Solver { question, rule: &Rule::new(), watcher }).only_from(start)? {
-            Solution::Impossible(_) => None,
-            solution => {
-                solution.tour().map(|tour| Route::found(self.board, tour.squares().to_vec()))
-            }
-        })
+        let solution = Solver { question, rule: &Rule::new(), watcher }.only_from(start)?;
+        Ok(solution.tour().map(|tour| Route::found(self.board, tour.squares().to_vec())))
     }
 }

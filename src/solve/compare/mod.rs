@@ -230,7 +230,7 @@ impl<'a> Run<'a> {
         longest.offer(greedy.clone());
         let on_runs = |runs: u32| self.advance(unit * f64::from(runs));
         let trials = self.comparer.trials.zip(graph).map(|(plan, graph)| {
-            if longest.at_most() == graph.squares().count() {
+            if longest.at_most() == graph.square_count() {
                 return trials::run(graph, start, plan, self.watcher, &on_runs);
             }
             on_runs(plan.0);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::board::{Board, Colouring, Square, SquareSet};
-use crate::warnsdorff::Dice;
+use crate::sample::Dice;
 
 pub(super) struct Spares<'a> {
     board: &'a Board,
@@ -23,8 +23,7 @@ impl<'a> Spares<'a> {
         start: Square,
         length: usize,
     ) -> Self {
-        let is_alike =
-            |&square: &Square| colouring.is_none_or(|c| c.colour(square) == c.colour(start));
+        let is_alike = |&square: &Square| colouring.is_none_or(|c| c.are_alike(square, start));
         let (alike, others): (Vec<Square>, Vec<Square>) =
             reached.iter().filter(|&s| s != start).partition(is_alike);
         let unlike = if colouring.is_some() { length / 2 } else { 0 };
@@ -51,11 +50,7 @@ impl<'a> Spares<'a> {
                 choices(others, *more).map(move |other| [&one[..], &other].concat())
             })
         });
-        pairs.map(|spares| {
-            let mut kept = self.reached.clone();
-            spares.into_iter().for_each(|square| _ = kept.remove(square));
-            kept
-        })
+        pairs.map(|spares| self.reached.clone().without(spares))
     }
 
     /// The squares kept by one way that is likely to have a path: those with the fewest moves go,

@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use crate::board::Square;
+use crate::sample::Dice;
 use crate::solve::course::{Graph, Node};
-use crate::warnsdorff::{Dice, Trials};
+use crate::warnsdorff::Trials;
 use crate::watch::{Stopped, Watcher};
 
 /// Added to the exits of a visited square. It passes any true number of them, by more than that.
@@ -28,8 +29,8 @@ pub(super) fn run(
         watcher.carry_on()?;
         let numbers = (number * batch..runs).take(batch as usize);
         let is_tour = |&run: &u32| {
-            walk(graph, first, exits.clone(), Dice::series(seed, series | u64::from(run))) + 2
-                == graph.len()
+            let dice = Dice::series(seed, series | u64::from(run));
+            walk(graph, first, exits.clone(), dice) == graph.square_count()
         };
         let tours = numbers.clone().filter(is_tour).count();
         on_runs(numbers.len() as u32);

@@ -3,23 +3,17 @@
 //! It branches on the node with the fewest choices for the conflicts that it has been in, and
 //! starts again each turn. So it learns to begin where the trouble is.
 
-use super::gates;
 use super::matching::Matching;
 use super::net::{Conflict, Link, Net, Status};
+use super::{Finding, gates};
+use crate::sample::Dice;
 use crate::solve::course::{Course, HEAD, Node, TAIL};
 use crate::solve::meter::Meter;
 use crate::solve::repair::Cover;
-use crate::warnsdorff::Dice;
 use crate::watch::Stopped;
 
-/// What one turn of an exact search comes to.
-pub(in crate::solve) enum Finding {
-    /// Links that give every node what it needs, and close no loop early.
-    Links(Vec<[Node; 2]>),
-    /// There are none.
-    Nothing,
-    Undecided,
-}
+/// How many of the places where a repair stuck count as a conflict each.
+const SNAGS_WEIGHED: usize = 16;
 
 pub(in crate::solve) struct Backtracker {
     pub(super) net: Net,
@@ -47,8 +41,10 @@ impl Backtracker {
     pub(in crate::solve) fn learn_from(&mut self, cover: &Cover, snags: &[Node]) {
         let net = &self.net;
         let is_used = |link: Link| cover.has_link(net.ends(link)[0], net.ends(link)[1]);
-        self.matching.iter_mut().for_each(|matching| matching.suggest(net, is_used));
-        snags.iter().take(16).for_each(|&snag| self.weights[snag] += 1.0);
+        if let Some(matching) = &mut self.matching {
+            matching.suggest(net, is_used);
+        }
+        snags.iter().take(SNAGS_WEIGHED).for_each(|&snag| self.weights[snag] += 1.0);
     }
 
     /// Searches for about `steps`. What it proves with no guess standing, it keeps.
@@ -75,7 +71,9 @@ impl Backtracker {
                 self.net.bar(link);
                 (outcome, last_guess) = (Ok(()), Some(link));
             } else if meter.steps() > deadline {
-                guesses.first().into_iter().for_each(|&(_, decided)| self.net.rewind(decided));
+                if let Some(&(_, decided)) = guesses.first() {
+                    self.net.rewind(decided);
+                }
                 return Ok(Finding::Undecided);
             } else if let Some(link) = self.choose(dice) {
                 guesses.push((link, self.net.decided()));

@@ -5,9 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::backtrack::{Backtracker, Finding};
-use super::order;
 use super::stage::{Stage, State, WIDEST};
+use super::{Backtracker, Finding, order};
 use crate::solve::course::{Graph, Node};
 use crate::solve::meter::Meter;
 use crate::watch::Stopped;

@@ -29,12 +29,13 @@ pub(super) fn prune(net: &mut Net, from: Node, to: Node) -> Result<(), Conflict>
         }
         let (node, earliest) = (*node, *earliest);
         way.pop();
-        let Some(above) = way.last_mut() else { break };
-        above.2 = above.2.min(earliest);
-        if earliest >= times[above.0] && times[node] > *may_end.start() {
-            last_cut = node;
-        }
-        if earliest >= times[above.0] {
+        let Some((parent, _, parents_earliest)) = way.last_mut() else { break };
+        *parents_earliest = earliest.min(*parents_earliest);
+        // The subtree just left is reached only through its parent.
+        if earliest >= times[*parent] {
+            if times[node] > *may_end.start() {
+                last_cut = node;
+            }
             may_end = times[node].max(*may_end.start())..=time.min(*may_end.end());
         }
     }

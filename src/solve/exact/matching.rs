@@ -174,7 +174,9 @@ impl Matching {
                 if fresh.is_none() {
                     let earliest = *earliest;
                     way.pop();
-                    way.last_mut().into_iter().for_each(|above| above.2 = above.2.min(earliest));
+                    if let Some((_, _, parents_earliest)) = way.last_mut() {
+                        *parents_earliest = earliest.min(*parents_earliest);
+                    }
                     if earliest == self.times[node][side] {
                         self.place((node, side), &mut unplaced);
                     }

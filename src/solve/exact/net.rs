@@ -84,6 +84,7 @@ impl Net {
             tallies[terminal] = Tally { room: 1, mate, ..tallies[terminal] };
         }
         ends.iter().flatten().for_each(|&node| tallies[node].open += 1);
+        // Each node's place starts at the end of its arms, and comes down as they are filled in.
         let mut firsts: Vec<u32> = tallies.iter().map(|tally| tally.open).chain([0]).collect();
         (1..firsts.len()).for_each(|place| firsts[place] += firsts[place - 1]);
         let mut arms = vec![(Link(0), HEAD); 2 * ends.len()];

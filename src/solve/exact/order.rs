@@ -1,7 +1,7 @@
 //! The order in which the frontier search finishes the squares.
 
 use super::net::Net;
-use crate::solve::course::{Graph, Node};
+use crate::solve::course::{Graph, Node, TERMINALS};
 
 /// The order, of a few tried, whose frontier is cheapest. There is none if each has more than
 /// `widest` squares on its frontier at some point.
@@ -48,5 +48,5 @@ fn greedy(net: &Net, first: Node, widest: usize) -> Option<Vec<Node>> {
             .extend(near(net, node).filter(|&next| !std::mem::replace(&mut is_met[next], true)));
         order.push(node);
     }
-    (order.len() + 2 == net.len()).then_some(order)
+    (order.len() + TERMINALS.len() == net.len()).then_some(order)
 }

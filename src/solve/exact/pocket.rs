@@ -3,11 +3,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::backtrack::{Backtracker, Finding};
 use super::net::Net;
+use super::{Backtracker, Finding};
+use crate::sample::Dice;
 use crate::solve::course::{Course, Node, TERMINALS};
 use crate::solve::meter::Meter;
-use crate::warnsdorff::Dice;
 use crate::watch::Stopped;
 
 /// The sizes of the patches that are tried around a square.
@@ -26,7 +26,8 @@ pub(in crate::solve) fn find<'a>(
     course: &Course<'a>,
     centre: Node,
     steps: u64,
-    (dice, meter): (&mut Dice, &mut Meter),
+    dice: &mut Dice,
+    meter: &mut Meter,
 ) -> Result<Option<Pocket<'a>>, Stopped> {
     let (near, deadline) = (nearest(course, centre), meter.steps() + steps);
     for size in SIZES.into_iter().filter(|&size| size <= near.len()) {
@@ -85,7 +86,9 @@ fn net(course: &Course, inner: &[Node]) -> Net {
         let from = number(node, false);
         for next in course.neighbours(node) {
             let is_inner = inner.contains(&next);
-            if if is_inner { next < node } else { !next.is_terminal() } {
+            // A link between inner nodes is met from both, and kept from the greater.
+            let is_kept = if is_inner { next < node } else { !next.is_terminal() };
+            if is_kept {
                 links.push([from, number(next, !is_inner)]);
             }
         }

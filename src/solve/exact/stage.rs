@@ -36,6 +36,7 @@ impl State {
         Self(self.0 ^ u128::from(self.get(slot) ^ code) << (BITS * u32::from(slot)))
     }
 
+    /// How many links a slot's node has: none if it is bare, two if full, and one at an end.
     fn links(self, slot: Slot) -> u32 {
         [0, 2, 1][usize::from(self.get(slot).min(END))]
     }
@@ -146,6 +147,7 @@ impl Stage {
         }
         for place in chosen(may) {
             if let Some(state) = self.link(state, place) {
+                // Clears the bits up to `place`, in two shifts so that neither can be too long.
                 let later = may >> place >> 1 << place << 1;
                 self.pick(state, choice | 1 << place, later, need - 1, visit);
             }

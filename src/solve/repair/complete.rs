@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::cover::Cover;
 use super::trail::{Outcome, Quest, Scout, Turn, gains_and_losses};
 use crate::board::{Colour, Colouring, Square};
+use crate::sample::Dice;
 use crate::solve::course::{Course, Graph, HEAD, Node, TAIL, TERMINALS};
 use crate::solve::meter::Meter;
-use crate::warnsdorff::Dice;
 use crate::watch::Stopped;
 
 /// How many needy squares are looked at, on each side along the curve, to find a near one.
@@ -58,7 +58,9 @@ pub(super) fn complete(
     course: &Course,
     cover: &mut Cover,
     colouring: Option<&Colouring>,
-    (scout, dice, meter): (&mut Scout, &mut Dice, &mut Meter),
+    scout: &mut Scout,
+    dice: &mut Dice,
+    meter: &mut Meter,
 ) -> Result<Option<Failure>, Stopped> {
     let graph = course.graph;
     let mut roots: Vec<Node> = graph.squares().filter(|&node| cover.lack(node) > 0).collect();
@@ -71,7 +73,7 @@ pub(super) fn complete(
             let target = needy.take_near(root, cover);
             let goal = graph.square(target.unwrap_or(root));
             let mut quest = Beeline { graph, cover, root, goal };
-            let trail = match scout.search((course, cover), &mut quest, usize::MAX, meter)? {
+            let trail = match scout.search(course, cover, &mut quest, usize::MAX, meter)? {
                 Outcome::Found(trail) => trail,
                 Outcome::Nothing => return Ok(Some(Failure::NoCover)),
                 Outcome::GaveUp => return Ok(Some(Failure::GaveUp(root))),
@@ -89,39 +91,47 @@ pub(super) fn complete(
 struct Needy<'a> {
     graph: &'a Graph,
     colouring: Option<&'a Colouring>,
-    places: BTreeSet<(Option<bool>, u32, Node)>,
+    places: BTreeSet<Place>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    /// None on a board without colours.
+    is_odd: Option<bool>,
+    curve: u32,
+    node: Node,
 }
 
 impl Needy<'_> {
-    fn place(&self, node: Node) -> (Option<bool>, u32, Node) {
+    fn place(&self, node: Node) -> Place {
         let square = self.graph.square(node);
         // Morton's curve: the bits of the row and the column, interleaved.
         let spread =
             |line: u16| (0..16).map(|bit| (u32::from(line) >> bit & 1) << (2 * bit)).sum::<u32>();
         let is_odd = self.colouring.map(|colouring| colouring.colour(square) == Colour::Odd);
-        (is_odd, spread(square.row()) << 1 | spread(square.col()), node)
+        Place { is_odd, curve: spread(square.row()) << 1 | spread(square.col()), node }
     }
 
     /// Takes out a needy square near `root`, of the colour that a trail from there ends on.
     fn take_near(&mut self, root: Node, cover: &Cover) -> Option<Node> {
-        let (is_odd, curve, _) = self.place(root);
-        let from = (is_odd.map(|is_odd| !is_odd), curve, root);
+        let own = self.place(root);
+        let from = Place { is_odd: own.is_odd.map(|is_odd| !is_odd), ..own };
         loop {
             let (before, after) = (self.places.range(..from).rev(), self.places.range(from..));
             let near = before.take(LOOKS).chain(after.take(LOOKS));
-            let far = |node: Node| distance(self.graph.square(node), self.graph.square(root));
-            let near = near.filter(|place| place.0 == from.0 && place.2 != root);
-            let nearest = *near.min_by_key(|place| far(place.2))?;
+            let far =
+                |node: Node| squared_distance(self.graph.square(node), self.graph.square(root));
+            let near = near.filter(|place| place.is_odd == from.is_odd && place.node != root);
+            let nearest = *near.min_by_key(|place| far(place.node))?;
             self.places.remove(&nearest);
-            if cover.lack(nearest.2) > 0 {
-                return Some(nearest.2);
+            if cover.lack(nearest.node) > 0 {
+                return Some(nearest.node);
             }
         }
     }
 }
 
-/// The square of the distance.
-fn distance(one: Square, other: Square) -> u32 {
+fn squared_distance(one: Square, other: Square) -> u32 {
     let gaps = [one.row().abs_diff(other.row()), one.col().abs_diff(other.col())];
     gaps.into_iter().map(|gap| u32::from(gap).pow(2)).sum()
 }
@@ -145,6 +155,10 @@ impl Quest for Beeline<'_> {
 
     /// An end is moved only if nothing else will do.
     fn rank(&mut self, node: Node, _: u32) -> u32 {
-        if node.is_terminal() { u32::MAX } else { distance(self.graph.square(node), self.goal) }
+        if node.is_terminal() {
+            u32::MAX
+        } else {
+            squared_distance(self.graph.square(node), self.goal)
+        }
     }
 }

@@ -15,7 +15,7 @@ pub(super) use cover::Cover;
 use super::course::{Course, Node};
 use super::meter::Meter;
 use crate::board::Colouring;
-use crate::warnsdorff::Dice;
+use crate::sample::Dice;
 use crate::watch::Stopped;
 use complete::Failure;
 use trail::Scout;
@@ -37,13 +37,14 @@ pub(super) fn repair(
     first: Vec<Node>,
     colouring: Option<&Colouring>,
     patience: u64,
-    (dice, meter): (&mut Dice, &mut Meter),
+    dice: &mut Dice,
+    meter: &mut Meter,
 ) -> Result<Repair, Stopped> {
     let mut cover = complete::lay_paths(course, &first, dice);
     meter.add(32 * (course.len() - first.len()))?;
     drop(first);
     let mut scout = Scout::new(course.len());
-    match complete::complete(course, &mut cover, colouring, (&mut scout, dice, meter))? {
+    match complete::complete(course, &mut cover, colouring, &mut scout, dice, meter)? {
         Some(Failure::NoCover) => return Ok(Repair::NoCover),
         Some(Failure::GaveUp(node)) => {
             return Ok(Repair::Stuck(cover, Vec::from_iter((!node.is_terminal()).then_some(node))));
@@ -51,11 +52,11 @@ pub(super) fn repair(
         None => {}
     }
     let border = swap::swap_all(course, &mut cover, meter)?;
-    if border.is_empty() && cover.path().count() + 2 == course.len() {
+    if border.is_empty() && cover.path().count() == course.graph.square_count() {
         return Ok(Repair::Whole(cover));
     }
     let mut welder = Welder::new(course, &mut cover, border);
-    if welder.run(patience, (&mut scout, dice, meter))? {
+    if welder.run(patience, &mut scout, dice, meter)? {
         return Ok(Repair::Whole(cover));
     }
     let snags = welder.into_snags();

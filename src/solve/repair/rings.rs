@@ -86,9 +86,10 @@ impl Rings {
     }
 
     pub(super) fn unlink(&mut self, one: Node, other: Node) {
-        let (there, here) = (self.rank(other), self.rank(one));
+        let (there, here) = (self.position(other), self.position(one));
         let was_closed = std::mem::take(&mut self.is_closed[one]);
         self.count -= usize::from(was_closed);
+        // The link from a loop's last node to its first is in no tree.
         if here.abs_diff(there) > 1 {
             return;
         }
@@ -103,7 +104,7 @@ impl Rings {
     }
 
     /// Makes `node` the root, and gives its place in the sequence.
-    fn rank(&mut self, node: Node) -> u32 {
+    fn position(&mut self, node: Node) -> u32 {
         self.splay(node);
         self.size(self.beads[node].sides[0])
     }

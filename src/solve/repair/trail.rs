@@ -62,7 +62,8 @@ impl Scout {
     /// may come back along a link. That step is then barred, and a failure proves nothing.
     pub(super) fn search(
         &mut self,
-        (course, cover): (&Course, &Cover),
+        course: &Course,
+        cover: &Cover,
         quest: &mut impl Quest,
         limit: usize,
         meter: &mut Meter,
@@ -129,9 +130,9 @@ impl Scout {
                 if quest.is_goal(next, Turn::Gain) {
                     return Some(self.trail(next, Turn::Gain));
                 }
-                let rank = if node.is_terminal() { quest.rank(node, rank) } else { 0 }
-                    .max(quest.rank(next, rank));
-                self.queue.push(Reverse((rank, next)));
+                // A trail that moves an end ranks no lower than its terminal.
+                let least = if node.is_terminal() { quest.rank(node, rank) } else { 0 };
+                self.queue.push(Reverse((least.max(quest.rank(next, rank)), next)));
             }
         }
         None

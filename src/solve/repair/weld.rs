@@ -9,9 +9,9 @@ use std::collections::VecDeque;
 use super::cover::Cover;
 use super::rings::Rings;
 use super::trail::{Outcome, Quest, Scout, Turn, gains_and_losses};
+use crate::sample::Dice;
 use crate::solve::course::{Course, Node};
 use crate::solve::meter::Meter;
-use crate::warnsdorff::Dice;
 use crate::watch::Stopped;
 
 /// The nodes that the search for a trail may meet. Every second search may meet twice as many,
@@ -45,7 +45,9 @@ impl<'a> Welder<'a> {
     pub(super) fn run(
         &mut self,
         patience: u64,
-        (scout, dice, meter): (&mut Scout, &mut Dice, &mut Meter),
+        scout: &mut Scout,
+        dice: &mut Dice,
+        meter: &mut Meter,
     ) -> Result<bool, Stopped> {
         let (mut fewest, mut deadline, mut tries) = (usize::MAX, 0, 0_u32);
         while self.rings.count() > 1 {
@@ -69,7 +71,7 @@ impl<'a> Welder<'a> {
             let limit = REACH << tries.trailing_zeros().min(16);
             let mut quest = Detour { ends: [node, foreigners[dice.below(foreigners.len())]], dice };
             if let Outcome::Found(trail) =
-                scout.search((self.course, self.cover), &mut quest, limit, meter)?
+                scout.search(self.course, self.cover, &mut quest, limit, meter)?
             {
                 meter.add(4 * RING_STEPS * trail.len())?;
                 self.try_trail(&[&[node], &trail[..]].concat(), dice);
@@ -108,6 +110,7 @@ impl<'a> Welder<'a> {
     /// Swaps the links along a closed trail, and swaps them back if that makes more loops.
     fn try_trail(&mut self, trail: &[Node], dice: &mut Dice) {
         let (before, [gains, losses]) = (self.rings.count(), gains_and_losses(trail));
+        // The search did not know of the first link, and may have gained it again.
         if gains[1..].iter().any(|gain| gain.iter().all(|node| gains[0].contains(node))) {
             return;
         }
