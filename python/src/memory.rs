@@ -62,7 +62,7 @@ pub(crate) fn share<T>(
     }
     match fits().and_then(|fits| fits.then(|| search(Some(SHARE))).transpose()) {
         Ok(Some(answer)) => Ok(answer),
-        Ok(None) | Err(Error::TooWide { .. } | Error::OutOfReach { .. }) => {
+        Ok(None) | Err(Error::TooWide { .. } | Error::NoMemory { .. }) => {
             let _turn = Turn::wait(watcher)?;
             search(None)
         }
