@@ -190,9 +190,9 @@ pub enum Error {
         cause: io::Error,
     },
 
-    /// The spare residue shows that one of a count's passes went wrong.
+    /// The spare residue, or a second count, shows that one of a count's passes went wrong.
     #[error(
-        "the residues of the count disagree, so one of its passes went wrong, perhaps by a fault of the machine"
+        "the passes of the count disagree, so one of them went wrong, perhaps by a fault of the machine"
     )]
     Inconsistent,
 

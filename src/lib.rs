@@ -12,8 +12,8 @@
 //! | find one | [`solve()`] | up to 2000×2000 |
 //! | weigh each next move | [`hint()`] | the same |
 //! | check one | [`Route::new`] | the same |
-//! | find the longest path | [`longest_path`] | the same |
-//! | judge Warnsdorff's [`Rule`] | [`Comparer`] | the same |
+//! | find the longest path | [`longest_path`] | up to 64 |
+//! | judge Warnsdorff's [`Rule`] | [`Comparer`] | up to 2000×2000 |
 //!
 //! ```
 //! use destrier::{Board, Counter, Question, Rule, Unwatched};
@@ -48,6 +48,8 @@ mod hint;
 mod journal;
 mod lanes;
 mod memory;
+#[doc(hidden)]
+pub mod needs;
 #[cfg(feature = "notation")]
 pub mod notation;
 mod puzzle;
@@ -63,7 +65,7 @@ pub mod verdict;
 mod warnsdorff;
 mod watch;
 
-pub use board::{Board, Flaw, Misstep, Piece, Route, Square, Wrap};
+pub use board::{Board, Piece, Route, Square, Wrap};
 pub use count::{By, Counter, Counts, Engine, Forecast, Tours};
 pub use error::Error;
 pub use hint::{Hints, Move, Prospect, hint};

@@ -2,7 +2,7 @@
 
 use bytesize::MIB;
 use destrier::report::{self, Format};
-use destrier::{By, Comparer, Piece, Question, Wrap};
+use destrier::{By, Comparer, Piece, Question, Wrap, needs};
 use pyo3::prelude::*;
 
 use crate::error::{ensure, guarded};
@@ -60,9 +60,9 @@ fn needs(question: &Question, by: By) -> Needs {
     let board = question.board();
     let is_flat_knight = board.piece() == Piece::KNIGHT && board.wrap() == Wrap::None;
     let per_thread = match board.require_exhaustive() {
-        Ok(()) if is_flat_knight || by == By::Board => memory::FINDER,
+        Ok(()) if is_flat_knight || by == By::Board => needs::FINDER,
         Ok(()) => FIXED_CACHE,
-        Err(_) => memory::to_solve(board),
+        Err(_) => needs::to_solve(board),
     };
     Needs { once: 2 * MIB + BYTES_PER_START * question.starts().count() as u64, per_thread }
 }

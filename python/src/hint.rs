@@ -1,12 +1,12 @@
 //! `hint`: can this position still be finished?
 
 use destrier::report::{self, Format};
-use destrier::{Error, Hints, Prospect, Square};
+use destrier::{Error, Hints, Prospect, Square, needs};
 use pyo3::prelude::*;
 
 use crate::error::{ensure, guarded};
 use crate::keywords::Keywords;
-use crate::memory::{self, Needs};
+use crate::memory::Needs;
 use crate::report::Report;
 use crate::search::Search;
 
@@ -27,7 +27,7 @@ pub(crate) fn hint(keywords: Keywords) -> PyResult<Hinted> {
     guarded(|| {
         ensure(keywords.has("played"), "played: no square is given")?;
         let question = keywords.question()?;
-        let needs = Needs { per_thread: memory::to_solve(question.board()), ..Needs::LITTLE };
+        let needs = Needs { per_thread: needs::to_solve(question.board()), ..Needs::LITTLE };
         Search::new(&keywords, needs)?
             .run(keywords.py(), move |watch| answer(destrier::hint(&question, watch)?))
     })

@@ -8,13 +8,13 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use bytesize::MIB;
-use destrier::{Board, Error, Lister, Progress, TourIter, Watcher};
+use destrier::{Board, Error, Lister, Progress, TourIter, Watcher, needs};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::error::{exception, guarded};
 use crate::keywords::Keywords;
-use crate::memory::{self, Needs};
+use crate::memory::Needs;
 use crate::pool::Pool;
 use crate::route::Route;
 use crate::search::{Search, TICK, Watch};
@@ -38,7 +38,7 @@ impl Listing {
         guarded(|| {
             let question = keywords.question()?;
             let search =
-                Search::new(&keywords, Needs { once: memory::FINDER, per_thread: 64 * MIB })?;
+                Search::new(&keywords, Needs { once: needs::FINDER, per_thread: 64 * MIB })?;
             let is_distinct = keywords.is_true("distinct")?;
             let lister = if is_distinct { Lister::new().distinct() } else { Lister::new() };
             let unstarted = Some(Mutex::new(lister.tours(&question).map_err(exception)?));

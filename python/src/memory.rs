@@ -9,13 +9,10 @@ use std::thread;
 use std::time::Duration;
 
 use bytesize::MIB;
-use destrier::{Board, Error, Watcher};
+use destrier::{Error, Watcher};
 
 /// The cache of a search that has not the turn.
 pub(crate) const SHARE: u64 = 256 * MIB;
-
-/// What a search for one tour, or for the longest path, remembers at most.
-pub(crate) const FINDER: u64 = 32 * MIB;
 
 /// The id of the process in which a search has the turn, so that a forked child finds it free.
 static HOLDER: AtomicU32 = AtomicU32::new(NOBODY);
@@ -84,12 +81,4 @@ impl Needs {
     pub(crate) fn bytes(self, threads: usize) -> u64 {
         self.once + threads as u64 * self.per_thread
     }
-}
-
-/// The bytes that following the rule on `board`, and repairing its route, take at most.
-pub(crate) fn to_solve(board: &Board) -> u64 {
-    let (area, squares) =
-        (u64::from(board.rows()) * u64::from(board.cols()), board.square_count() as u64);
-    let (tables, repair, exact_search) = (4 * area, 56 * squares, (400 * squares).min(80 * MIB));
-    FINDER + tables + repair + exact_search
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use destrier::report::{self, Answer, Source};
-use destrier::{Clues, Error, Kind, Question, Rule, Solution};
+use destrier::{Clues, Error, Kind, Question, Rule, Solution, needs};
 use pyo3::prelude::*;
 
 use crate::error::{ensure, guarded};
 use crate::keywords::Keywords;
-use crate::memory::{self, Needs};
+use crate::memory::Needs;
 use crate::report::Report;
 use crate::route::{self, Route};
 use crate::search::{Search, Watch};
@@ -35,7 +35,7 @@ pub(crate) fn solve(keywords: Keywords) -> PyResult<Solved> {
                     && question.clues().is_none(),
             "rule_only= cannot be used with end=, kind= or clues=",
         )?;
-        let needs = Needs { once: memory::to_solve(question.board()), per_thread: 1 << 16 };
+        let needs = Needs { once: needs::to_solve(question.board()), per_thread: 1 << 16 };
         Search::new(&keywords, needs)?.run(keywords.py(), move |watch| match question.clues() {
             Some(clues) => fill_in(&question, clues, &rule, watch),
             None if is_bare => bare_rule(&question, &rule, watch),

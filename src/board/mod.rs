@@ -19,7 +19,9 @@ pub(crate) use motion::Motion;
 pub use piece::Piece;
 pub(crate) use piece::Step;
 pub use rectangle::Board;
-pub use route::{Flaw, Misstep, Route};
+pub use route::Route;
+#[cfg(feature = "notation")]
+pub(crate) use route::{Flaw, Misstep};
 pub use square::Square;
 pub(crate) use square_map::SquareMap;
 pub(crate) use square_set::SquareSet;

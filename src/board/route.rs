@@ -20,17 +20,16 @@ pub struct Route {
 
 /// The first square of a list that cannot go on a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Misstep {
+pub(crate) struct Misstep {
     /// Its place in the list, from 0.
-    pub index: usize,
+    pub(crate) index: usize,
     /// What is wrong with it.
-    pub flaw: Flaw,
+    pub(crate) flaw: Flaw,
 }
 
 /// Why a square cannot be the next of a path. Where several hold, the first is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
+pub(crate) enum Flaw {
     /// It is outside the rectangle.
     OffBoard,
     /// It is a hole.
@@ -64,7 +63,7 @@ impl Route {
     }
 
     /// Finds the first fault of a list of squares, if it has one.
-    pub fn check(board: &Board, squares: &[Square]) -> Result<(), Misstep> {
+    pub(crate) fn check(board: &Board, squares: &[Square]) -> Result<(), Misstep> {
         let mut unvisited = board.square_set();
         for (index, &square) in squares.iter().enumerate() {
             let flaw = if !board.contains(square) {

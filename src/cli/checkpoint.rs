@@ -81,7 +81,12 @@ impl Recorded<'_> {
         let (done, tasks, file) =
             (checkpoint.finished_tasks(), checkpoint.tasks(), self.path.display());
         if !checkpoint.is_locked() {
-            watch.suspend(|| warn(format_args!("{file} cannot be locked here, so a second run on it would repeat this one's work")));
+            watch.suspend(|| warn(format_args!("{file} cannot be locked here, so a second run on it would repeat this one's work, and spoil its scratch files")));
+        }
+        if checkpoint.lacks_rows() {
+            watch.note(format_args!(
+                "{file} has coarser rows, so these are counted after it, and not recorded"
+            ));
         }
         if done > 0 {
             let [done, tasks] = [done, tasks].map(|count| Grouped(count as u64));

@@ -4,14 +4,14 @@ use anyhow::{Context, Result, ensure};
 use bytesize::MIB;
 use clap::{Args, ValueEnum};
 use destrier::report::{self, Format, html};
-use destrier::{Board, BoardScore, Comparer, Piece, Question, Score, Study, Watcher, Wrap};
+use destrier::{Board, BoardScore, Comparer, Piece, Question, Score, Study, Watcher, Wrap, needs};
 
 use super::exit::say;
 use super::formats::{self, OutputFlags};
 use super::options::BoardFlags;
 use super::output::{self, Target};
 use super::resources::{Needs, SearchFlags};
-use super::rule::{self, RuleFlags};
+use super::rule::RuleFlags;
 use super::watch::{Job, Watch};
 use super::{Exit, signals};
 
@@ -129,9 +129,9 @@ impl Compare {
         }
         let is_flat_knight = board.piece() == Piece::KNIGHT && board.wrap() == Wrap::None;
         let per_thread = match board.require_exhaustive() {
-            Ok(()) if is_flat_knight || by == By::Board => Needs::FINDER,
+            Ok(()) if is_flat_knight || by == By::Board => needs::FINDER,
             Ok(()) => FIXED_CACHE,
-            Err(_) => rule::bytes_to_solve(board),
+            Err(_) => needs::to_solve(board),
         };
         let cache_size = self.search.start(Needs { once, per_thread })?;
         Ok(cache_size.into_iter().fold(comparer, Comparer::with_cache_size))

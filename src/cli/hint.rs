@@ -4,6 +4,7 @@ use anyhow::Result;
 use bytesize::MIB;
 use clap::Args;
 use destrier::Prospect;
+use destrier::needs;
 use destrier::report::{self, Format};
 
 use super::formats::{self, OutputFlags};
@@ -11,7 +12,7 @@ use super::options::{BoardFlags, EndingFlags, clues_arg};
 use super::output;
 use super::resources::{Needs, SearchFlags};
 use super::watch::{Job, Watch};
-use super::{Exit, rule, signals};
+use super::{Exit, signals};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +40,7 @@ impl Hint {
         let question = self.ending.question(self.board.board()?, Some(&self.played))?;
         let target = self.output.target(self.board.inputs())?;
         self.search
-            .start(Needs { once: 4 * MIB, per_thread: rule::bytes_to_solve(question.board()) })?;
+            .start(Needs { once: 4 * MIB, per_thread: needs::to_solve(question.board()) })?;
         let watch = Watch::new(&self.search, Job::Hunt);
         let hints = watch.over(|watch| destrier::hint(&question, watch))?;
         signals::carry_on()?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use bytesize::MIB;
 use clap::Args;
 use destrier::report::Listing;
-use destrier::{Error, Lister, Question, Route};
+use destrier::{Error, Lister, Question, Route, needs};
 
 use super::Exit;
 use super::formats::{self, OutputFlags};
@@ -54,7 +54,7 @@ impl List {
             question.board().require_exhaustive()?;
         }
         let target = self.output.target(self.board.inputs())?;
-        self.search.start(Needs { once: Needs::FINDER, per_thread: 64 * MIB })?;
+        self.search.start(Needs { once: needs::FINDER, per_thread: 64 * MIB })?;
         let lister = if self.distinct { Lister::new().distinct() } else { Lister::new() };
         let job = Job::Tours { limit: self.limit.map(NonZeroU64::get), advice: ADVICE };
         let tours = Tours { question: &question, target: &target, search: &self.search };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use destrier::report::Format;
 use destrier::{BigUint, By, Counter, Counts};
@@ -53,8 +53,5 @@ fn count_again(merged: &Counts<BigUint>, by: By, search: &SearchFlags) -> Result
     if let Some(bytes) = search.start(Needs::COUNT)? {
         counter = counter.with_cache_size(bytes);
     }
-    let counts = Watch::new(search, Job::Work)
-        .over(|watch| counter.count_exact(merged.question(), watch))?;
-    ensure!(counts.tours() == merged.tours(), "the shards and the new count disagree");
-    Ok(counts)
+    Ok(Watch::new(search, Job::Work).over(|watch| counter.refine(merged, watch))?)
 }

@@ -51,8 +51,6 @@ impl Needs {
     const PROGRAM: u64 = 12 * MIB;
     /// What a count needs, without a checkpoint.
     pub(super) const COUNT: Self = Self { once: 4 * MIB, per_thread: MIB };
-    /// What a search for one tour, or for the longest path, remembers at most.
-    pub(super) const FINDER: u64 = 32 * MIB;
     /// A thread's stack, with its guards.
     const STACK: u64 = 2 * MIB + MIB / 8;
 

@@ -1,11 +1,10 @@
 //! The flags of Warnsdorff's rule.
 
 use anyhow::{Context, Result};
-use bytesize::MIB;
 use clap::{Args, ValueEnum};
 use destrier::{Board, Rule, TieBreak};
 
-use super::resources::{Needs, SearchFlags};
+use super::resources::SearchFlags;
 
 #[derive(Args)]
 #[command(next_help_heading = "Warnsdorff's rule")]
@@ -64,12 +63,4 @@ fn read_order(text: &str) -> Result<Rule, destrier::Error> {
     let digits =
         text.bytes().filter(|byte| !b", ".contains(byte)).map(|byte| byte.wrapping_sub(b'0'));
     Rule::new().with_move_order(&digits.collect::<Vec<u8>>())
-}
-
-/// The bytes that following the rule on `board`, and repairing its route, take at most.
-pub(super) fn bytes_to_solve(board: &Board) -> u64 {
-    let (area, squares) =
-        (u64::from(board.rows()) * u64::from(board.cols()), board.square_count() as u64);
-    let (tables, repair, exact_search) = (4 * area, 56 * squares, (400 * squares).min(80 * MIB));
-    Needs::FINDER + tables + repair + exact_search
 }

@@ -7,14 +7,14 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use destrier::notation::input::Blocks;
 use destrier::report::{self, Answer, Format, Source, html};
-use destrier::{Clues, Error, Question, Reason, Route, Rule, Solution, Square};
+use destrier::{Clues, Error, Question, Reason, Route, Rule, Solution, Square, needs};
 
 use super::exit::say;
 use super::formats::{self, OutputFlags};
 use super::options::{BoardFlags, TourFlags};
 use super::output::Output;
 use super::resources::{Needs, SearchFlags};
-use super::rule::{self, RuleFlags};
+use super::rule::RuleFlags;
 use super::watch::{Job, Watch};
 use super::{Exit, signals};
 
@@ -61,7 +61,7 @@ impl Solve {
         let rule = self.rule.rule(question.board())?;
         self.rule.note_idle_seed(&self.search, "--tie-break random");
         self.search
-            .start(Needs { once: rule::bytes_to_solve(question.board()), per_thread: 1 << 16 })?;
+            .start(Needs { once: needs::to_solve(question.board()), per_thread: 1 << 16 })?;
         let mut questions = self.questions(&question)?;
         if target.format == Format::Html {
             html::require_size(question.board())?;

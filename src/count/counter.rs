@@ -198,6 +198,16 @@ impl Counter {
         Ok(counts)
     }
 
+    /// The same counts, divided as finely as this counter asks. The totals are checked.
+    pub fn refine(
+        &self,
+        coarse: &Counts<BigUint>,
+        watcher: &dyn Watcher,
+    ) -> Result<Counts<BigUint>, Error> {
+        let counts = self.count_exact(coarse.question(), watcher)?;
+        if counts.tours() == coarse.tours() { Ok(counts) } else { Err(Error::Inconsistent) }
+    }
+
     fn count_tours(
         &self,
         question: &Question,

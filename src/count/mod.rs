@@ -8,13 +8,13 @@ mod distinct;
 mod forecast;
 mod jobs;
 mod lengths;
-mod passes;
 mod rows;
 mod several;
 mod sweeps;
+mod tasks;
 
 pub use counter::{By, Counter, Engine};
 pub use counts::{Counts, Tours};
 pub use forecast::Forecast;
-pub(crate) use passes::Passes;
 pub(crate) use rows::Rows;
+pub(crate) use tasks::Tasks;

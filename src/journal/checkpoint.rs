@@ -9,7 +9,7 @@ use super::log::Log;
 use super::plan::Plan;
 use super::run::Run;
 use super::{Journal, LIMIT, ROWS, Shard, refusal, write};
-use crate::count::{By, Counter, Counts, Engine, Forecast, Passes, Rows};
+use crate::count::{By, Counter, Counts, Engine, Forecast, Rows, Tasks};
 use crate::error::Error;
 use crate::question::Question;
 use crate::search::plan::Plan as Pairs;
@@ -38,7 +38,7 @@ pub struct Checkpoint {
     journal: Journal,
     counter: Counter,
     /// The schedules that a new plan was made from.
-    passes: Option<Passes>,
+    tasks: Option<Tasks>,
 }
 
 impl Checkpoint {
@@ -62,28 +62,28 @@ impl Checkpoint {
         watcher: &dyn Watcher,
     ) -> Result<Self, Error> {
         let (path, rows) = (path.as_ref(), sweep_rows(question, counter)?);
-        let (plan, passes) = match rows {
+        let (plan, tasks) = match rows {
             _ if Log::has_plan(path)? => (None, None),
             None => (Some(Plan::of_join(question, counter.by, shard)?), None),
             Some(rows) => {
-                let passes = Passes::new(&rows, None, counter.means(watcher))?;
-                let own_tasks = passes.moduli.list().len().div_ceil(shard.of() as usize);
+                let tasks = Tasks::new(&rows, None, counter.means(watcher))?;
+                let own_tasks = tasks.moduli.list().len().div_ceil(shard.of() as usize);
                 // Half is left for the header, and for records that two runs both write.
                 if own_tasks * rows.len() * " 18446744073709551615".len() > LIMIT / 2 {
                     return Err(refusal(path, "could not hold so many rows; use more shards"));
                 }
-                (Some(Plan::Sweep(rows.into(), passes.moduli.clone())), Some(passes))
+                (Some(Plan::Sweep(rows.into(), tasks.moduli.clone())), Some(tasks))
             }
         };
         let fresh = plan.map(|plan| Journal::new(plan, shard));
         let (log, journal) =
             Log::open(path, fresh, |found| found.check_serves(question, counter.by, shard))?;
         // Another process may have written another plan in the meantime.
-        let passes = passes.filter(|passes| match &journal.plan {
-            Plan::Sweep(rows, moduli) => (&passes.rows, &passes.moduli) == (rows, moduli),
+        let tasks = tasks.filter(|tasks| match &journal.plan {
+            Plan::Sweep(rows, moduli) => (&tasks.rows, &tasks.moduli) == (rows, moduli),
             Plan::Join(..) => false,
         });
-        Ok(Self { log, journal, counter: counter.clone(), passes })
+        Ok(Self { log, journal, counter: counter.clone(), tasks })
     }
 
     /// What a new checkpoint of this question would take, in all its shards together.
@@ -94,7 +94,7 @@ impl Checkpoint {
     ) -> Result<Forecast, Error> {
         let means = counter.means(watcher);
         match sweep_rows(question, counter)? {
-            Some(rows) => Ok(Passes::new(&rows, None, means)?.forecast(means)),
+            Some(rows) => Ok(Tasks::new(&rows, None, means)?.forecast(means)),
             None => question.board().require_exhaustive().map(|()| Forecast::unknown(Engine::Join)),
         }
     }
@@ -105,6 +105,12 @@ impl Checkpoint {
             Plan::Join(..) => Engine::Join,
             Plan::Sweep(..) => Engine::Sweep,
         }
+    }
+
+    /// Whether the file has coarser rows than were asked for. Those are counted once it is
+    /// finished, and are not recorded.
+    pub fn lacks_rows(&self) -> bool {
+        self.journal.plan.by() < self.counter.by
     }
 
     /// False if the file system has no locks, so that another process could be doing the same work.
@@ -129,11 +135,17 @@ impl Checkpoint {
 
     /// The same as [`Self::run`], for counts of any size.
     pub fn run_exact(self, watcher: &dyn Watcher) -> Result<Option<Counts<BigUint>>, Error> {
-        let Self { log, journal, counter, passes } = self;
+        let Self { log, journal, counter, tasks } = self;
         let run = Run { log, journal: &journal, counter: &counter, watcher };
-        match &journal.plan {
-            Plan::Join(pairs, tasks) => run.join(pairs, tasks),
-            Plan::Sweep(rows, moduli) => run.sweep(rows, moduli, passes),
+        let counts = match &journal.plan {
+            Plan::Join(pairs, all) => run.join(pairs, all),
+            Plan::Sweep(rows, moduli) => run.sweep(rows, moduli, tasks),
+        };
+        match counts? {
+            Some(coarse) if journal.plan.by() < counter.by => {
+                counter.refine(&coarse, watcher).map(Some)
+            }
+            counts => Ok(counts),
         }
     }
 }
@@ -170,7 +182,9 @@ impl Journal {
             Err(format!("belongs to another question ({question}); name another file"))
         } else if self.shard != shard {
             Err(format!("holds shard {}, not {shard}; name another file", self.shard))
-        } else if self.plan.by() < by {
+        } else if self.plan.by() < by
+            && (shard != Shard::WHOLE || matches!(self.plan, Plan::Join(..)))
+        {
             let [held, wanted] = [self.plan.by(), by].map(word);
             Err(format!("counts the tours by {held}, not by {wanted}; name another file"))
         } else {

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::log::Log;
 use super::plan::tally;
 use super::{Journal, Shard};
-use crate::count::{Counter, Counts, Passes, Rows};
+use crate::count::{Counter, Counts, Rows, Tasks};
 use crate::error::Error;
 use crate::search::join::{self, Task};
 use crate::search::plan::Plan as Pairs;
@@ -43,20 +43,20 @@ impl Run<'_> {
         Ok((journal.shard == Shard::WHOLE).then(|| Counts::from_pairs(pairs, &tally)))
     }
 
-    /// `passes` are made again if they are needed and not given.
+    /// `tasks` are made again if they are needed and not given.
     pub(super) fn sweep(
         self,
         rows: &Rows,
         moduli: &Moduli,
-        mut passes: Option<Passes>,
+        mut tasks: Option<Tasks>,
     ) -> Result<Option<Counts<BigUint>>, Error> {
         let Self { mut log, journal, counter, watcher } = self;
         let (left, mut done) = (journal.tasks_left(), journal.done.clone());
         let scratch = counter.open_scratch(Some(log.seal))?;
         for (turn, &task) in left.iter().enumerate() {
-            let passes = match &mut passes {
-                Some(passes) => passes,
-                None => passes.insert(Passes::new(rows, Some(moduli), counter.means(watcher))?),
+            let tasks = match &mut tasks {
+                Some(tasks) => tasks,
+                None => tasks.insert(Tasks::new(rows, Some(moduli), counter.means(watcher))?),
             };
             let every = counter.saves_every.unwrap_or(SAVE_EVERY);
             let bookmarks = scratch.as_ref().map(|scratch| Bookmarks::new(scratch, every));
@@ -70,7 +70,7 @@ impl Run<'_> {
             };
             report(0.0);
             let residues =
-                passes.residues(moduli.list()[task], counter.means(watcher), crossing, &report)?;
+                tasks.residues(moduli.list()[task], counter.means(watcher), crossing, &report)?;
             let residues =
                 done.entry(task).or_insert(residues.into_iter().map(u128::from).collect());
             log.record(task, residues).and_then(|()| log.sync())?;

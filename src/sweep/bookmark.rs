@@ -54,11 +54,19 @@ impl<'a> Bookmarks<'a> {
         pager: &Pager,
         is_last: bool,
     ) -> Result<(), Error> {
-        let is_due = locked(&self.last).elapsed() >= self.every;
-        if !is_due && !is_last {
-            return Ok(());
+        if is_last {
+            // A pass that has its answer must not lose it to a full disk.
+            self.save(key, place(), layer, pager).ok();
+        } else if locked(&self.last).elapsed() >= self.every {
+            self.save(key, place(), layer, pager)?;
+            *locked(&self.last) = Instant::now();
+            self.are_dear.store(true, Relaxed);
         }
-        let (draft, Place { stage, sums }) = (self.scratch.path("draft"), place());
+        Ok(())
+    }
+
+    fn save(&self, key: u64, place: Place, layer: &Layer, pager: &Pager) -> Result<(), Error> {
+        let (draft, Place { stage, sums }) = (self.scratch.path("draft"), place);
         let mut file = File::create(&draft).map_err(failed(&draft))?;
         let mut checksum = crc32fast::Hasher::new();
         let mut write = |bytes: &[u8]| {
@@ -71,12 +79,7 @@ impl<'a> Bookmarks<'a> {
             .write_all(&checksum.finalize().to_le_bytes())
             .and_then(|()| crate::disk::sync(&file))
             .and_then(|()| fs::rename(&draft, self.scratch.path(&name(key))));
-        saved.map_err(failed(&draft))?;
-        if is_due {
-            *locked(&self.last) = Instant::now();
-            self.are_dear.store(true, Relaxed);
-        }
-        Ok(())
+        saved.map_err(failed(&draft))
     }
 
     /// What was saved of the pass `key`, which has so many sums, and these shapes at its stages.

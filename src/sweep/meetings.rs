@@ -24,29 +24,31 @@ pub(super) struct Meeting {
 pub(super) fn plan(
     stages: &[Stage],
     marks: &[usize],
-    counts: Width,
+    width: Width,
     room: f64,
 ) -> (Vec<Meeting>, f64) {
     let mut marks: Vec<(usize, usize)> = marks.iter().copied().zip(0..).collect();
     marks.sort_unstable();
     // The ways to reach a state and to finish from it make up the whole, with those of its peers.
-    let width = |stage: &Stage| {
+    let bytes = |stage: &Stage| {
         let bits = stages[0].bits - stage.bits - stage.states.max(1.0).log2() / 2.0;
+        // A word of 32 bits, less what one step can gain, or else limbs.
         let exact = if bits < 22.0 { 4.0 } else { 8.0 * (bits / 48.0).ceil() };
-        counts.bytes().map_or(exact, |bytes| bytes as f64)
+        width.bytes().map_or(exact, |each| each as f64)
     };
     let size =
-        |at: usize| stages[at].states * width(&stages[at]) + stages[at].profiles.bytes() as f64;
+        |at: usize| stages[at].states * bytes(&stages[at]) + stages[at].profiles.bytes() as f64;
     let last = marks.last().map_or(0, |&(at, _)| at);
     let (mut forward, mut least) = (0.0_f64, 0.0_f64);
     for (index, stage) in stages[..=last].iter().enumerate() {
         if marks.binary_search_by_key(&index, |&(at, _)| at).is_ok() {
             let waiting =
-                stages.get(index + 1).map_or(0.0, |next| next.states * stage.bytes(counts));
+                stages.get(index + 1).map_or(0.0, |next| next.states * stage.bytes(width));
+            // Blocks are not quite full.
             least = least.max(1.1 * waiting + forward);
         }
-        forward = forward.max(stage.peak(width(stage)));
-        least = least.max(if marks.is_empty() { 0.0 } else { stage.peak(stage.bytes(counts)) });
+        forward = forward.max(stage.peak(bytes(stage)));
+        least = least.max(if marks.is_empty() { 0.0 } else { stage.peak(stage.bytes(width)) });
     }
     let (mut meetings, mut kept, mut most) = (Vec::new(), Vec::<usize>::new(), least);
     while let Some((at, class)) = marks.pop() {

@@ -70,10 +70,10 @@ impl<'a> Pager<'a> {
                 return self.pool.take(bytes)?.ok_or(Error::NoMemory { cause });
             };
             let copies = &mut *locked(&block.copies);
-            if let (Some(memory), None) = (copies.memory.take(), &copies.file) {
-                let stored = scratch.store(&memory.bytes()[..block.bytes]);
-                copies.file = Some(stored.inspect_err(|_| copies.memory = Some(memory))?);
+            if let Copies { memory: Some(memory), file: None } = copies {
+                copies.file = Some(scratch.store(&memory.bytes()[..block.bytes])?);
             }
+            copies.memory = None;
         }
     }
 
@@ -100,6 +100,7 @@ impl<'a> Pager<'a> {
         if let Some(memory) = &copies.memory {
             return Ok(memory.clone());
         }
+        // This locks other blocks, but only queued ones, and no thread that holds those waits.
         let mut buffer = self.take(block.bytes)?;
         let file = copies.file.as_ref().expect("a block leaves memory only for a file");
         file.read(&mut buffer.bytes_mut()[..block.bytes])?;

@@ -291,7 +291,7 @@ fn a_dry_run_prints_the_plan_and_writes_no_file() {
     let folder = Folder::new();
     let plan = folder.stdout("-b 5x30 --dry-run -o counts.csv");
     let names: Vec<&str> = plan.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!((names, folder.files()), (vec!["engine", "passes", "work", "memory"], 0));
+    assert_eq!((names, folder.files()), (vec!["engine", "passes", "work", "memory", "disk"], 0));
     assert!(
         plan.starts_with("engine  sweep\npasses  2\n")
             && output("--dry-run").starts_with("engine  walk")

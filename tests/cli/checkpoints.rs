@@ -112,6 +112,11 @@ fn merge_counts_the_rows_that_the_shards_lack_and_says_so() {
             .success()
             .stdout(output(&format!("{question} --by {wanted}")))
             .stderr(contains(format!("do not hold the tours by {wanted}")));
+        if made.contains("sweep") {
+            let finer = format!("-b 3x10 --by {wanted}");
+            let again = folder.run(&format!("{finer} --checkpoint file")).success();
+            again.stdout(output(&finer)).stderr(contains("has coarser rows"));
+        }
     }
 }
 
@@ -132,7 +137,7 @@ fn a_wrong_residue_is_caught_by_the_spare() {
     let others = &file[..file.rfind("done").unwrap()];
     folder.write("file", format!("{others}{}", with_last_number(&file, |residue| residue ^ 1)));
     for command in [command, "merge file"] {
-        folder.run(command).code(2).stdout("").stderr(contains("residues of the count disagree"));
+        folder.run(command).code(2).stdout("").stderr(contains("passes of the count disagree"));
     }
 }
 

@@ -16,6 +16,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use bytesize::MIB;
 use clap::Args;
+use destrier::needs;
 
 use super::options::{BoardFlags, EndingFlags};
 use super::resources::{Needs, SearchFlags};
@@ -64,7 +65,7 @@ impl Play {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.ending.question(self.board.board()?, self.played.as_deref())?;
         setup::require_size(question.board())?;
-        let cache = self.search.start(Needs { once: 16 * MIB, per_thread: Needs::FINDER })?;
+        let cache = self.search.start(Needs { once: 16 * MIB, per_thread: needs::FINDER })?;
         let limits = Limits {
             time: self.search.time_limit.unwrap_or(USUAL_TIME).min(MOST_TIME),
             cache: cache.unwrap_or(USUAL_CACHE),

@@ -194,7 +194,9 @@ fn the_longest_paths_of_large_boards_are_proven() {
             let name = board.name(start);
             assert_eq!(comparison.score().longest(), Some(longest(start)), "{text} from {name}");
             assert_eq!((length(route), route.start()), (longest(start), start));
-            assert!(Route::check(&board, route.squares()).is_ok() && comparison.ties().is_none());
+            assert!(
+                Route::new(&board, route.squares().to_vec()).is_ok() && comparison.ties().is_none()
+            );
         }
     }
 }

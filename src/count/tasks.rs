@@ -13,7 +13,7 @@ use crate::sweep::{Crossing, Means, Moduli, Modulus, Schedule, Width};
 const MODEST: f64 = 256e6;
 
 /// The tasks of a count. They depend on its rows alone, and not on the machine or its memory.
-pub(crate) struct Passes {
+pub(crate) struct Tasks {
     pub(crate) rows: Rows,
     pub(crate) moduli: Moduli,
     /// The memory that was free before the schedules took their part of it.
@@ -27,7 +27,7 @@ enum Source {
     Sweeping(Sweeps),
 }
 
-impl Passes {
+impl Tasks {
     /// With the `planned` moduli, if there are any.
     pub(crate) fn new(rows: &Rows, planned: Option<&Moduli>, means: Means) -> Result<Self, Error> {
         let Rows { question, by } = rows;
