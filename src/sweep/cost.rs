@@ -46,11 +46,15 @@ impl Schedule {
         } else if !means.has_scratch {
             return Err(refusal(&self.board, (lists + layers).ln(), means).or_disk(Some(layers)));
         } else {
-            let least = lists + places as f64 + self.least_for_blocks(means);
+            let blocks = self.least_for_blocks(means);
+            let least = lists + places as f64 + blocks;
             if least > means.bytes as f64 {
                 return Err(refusal(&self.board, least.min(lists + layers).ln(), means));
             }
-            (means.bytes as f64, layers, room - places)
+            // The allocator holds on to some of what the census freed.
+            let kept_back = (self.list_bytes / 2).min(256 << 20);
+            let room = (room - places).saturating_sub(kept_back).max(blocks as usize);
+            (means.bytes as f64, layers, room)
         };
         Ok(Cost { bytes, disk, work, room, meetings })
     }
