@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Counts every rectangle of up to 64 squares, and prints results/totals.csv. Of 8x8 it counts the
-# closed tours alone. It takes about a quarter of an hour on two cores, with destrier on the PATH.
+# closed tours alone. It takes under a minute on two cores, with destrier on the PATH.
 set -euo pipefail
 
 TIMEFORMAT=%2R

@@ -123,8 +123,8 @@ fn the_totals_in_results_agree_with_every_published_one_that_they_cover() {
 
 #[test]
 fn the_rows_in_results_agree_with_every_published_value_that_they_cover() {
-    let found: Vec<Row> =
-        (3..=8).flat_map(|side| rows(&format!("results/rows-{side}.csv"))).collect();
+    let files = (3..=8).map(|side| format!("rows-{side}")).chain(["cycles-9x10".to_owned()]);
+    let found: Vec<Row> = files.flat_map(|file| rows(&format!("results/{file}.csv"))).collect();
     let mut compared = 0;
     for row in rows("tests/data/published-wider.csv").iter().filter(|row| row["piece"] == "knight")
     {
