@@ -83,43 +83,52 @@ impl Sweeps {
         means: Means,
     ) -> Result<Self, Error> {
         means.watcher.progress(Progress::exact(0.0));
-        let (mut means, board) =
-            (Means { width: widths[widths.len() - 1], ..means }, jobs[0].board.clone());
-        let (mut sweeps, mut round) = (Vec::<Sweep>::new(), Forecast::unknown(Engine::Sweep));
-        let (mut list_bytes, mut bits, mut widest, mut keeps_schedules) = (0, 0, 0.0_f64, true);
-        let is_alone = jobs.len() == 1;
+        let largest = &jobs[jobs.len() - 1];
+        let first = Schedule::new(largest, Means { width: widths[widths.len() - 1], ..means })?;
+        let means = Means { width: width_for(&first, widths, means), ..means };
+        let (board, is_exact) = (largest.board.clone(), means.width == Width::Exact);
+        // The first has its lists in its own memory. Unless it runs again, they go when it ends.
+        let mut list_bytes =
+            if is_exact || jobs.len() == 1 { 0 } else { first.list_bytes() as u64 };
+        let (mut first, mut bits) = (Some(first), 0);
+        let round = Forecast::unknown(Engine::Sweep);
+        let (sweeps, moduli) = (Vec::new(), None);
+        let mut all = Self { questions, sweeps, moduli, keeps_schedules: true, round, widest: 0.0 };
         for job in jobs.into_iter().rev() {
-            let schedule = Schedule::new(&job, means)?;
-            let fits = |&width: &Width| {
-                schedule.cost(Means { width, has_scratch: false, ..means }).is_ok()
-            };
-            if sweeps.is_empty() {
-                means.width =
-                    widths[..widths.len() - 1].iter().copied().find(fits).unwrap_or(means.width);
-            }
-            let (cost, is_exact) = (schedule.cost(means)?, means.width == Width::Exact);
+            let schedule = first.take().map_or_else(|| Schedule::new(&job, means), Ok)?;
             bits = if is_exact { 0 } else { bits.max(schedule.most_bits(means)?) };
-            widest = widest.max(schedule.widest(means.width));
-            round = round.plus(Forecast::of_pass(schedule.states(), &cost));
-            // The first has its lists in its own bytes. Unless it runs again, they go when it ends.
-            list_bytes +=
-                if sweeps.is_empty() && (is_exact || is_alone) { 0 } else { schedule.list_bytes() };
-            sweeps.push(Sweep { job, seconds: cost.work / 1e9, schedule: Some(schedule) });
-            keeps_schedules &=
-                round.memory.unwrap_or(0) + 2 * list_bytes as u64 <= means.bytes as u64;
-            if !keeps_schedules {
-                sweeps[1..].iter_mut().for_each(|sweep| sweep.schedule = None);
-            }
+            list_bytes += if all.sweeps.is_empty() { 0 } else { schedule.list_bytes() as u64 };
+            all.push(job, schedule, list_bytes, means)?;
         }
-        round.memory =
-            round.memory.map(|bytes| bytes + if keeps_schedules { list_bytes as u64 } else { 0 });
-        let bits = questions.iter().map(|jobs| jobs.rows.most_bits(bits)).max().unwrap_or(0);
-        let moduli = Moduli::new(means.width, bits);
-        if moduli.is_none() && means.width != Width::Exact {
+        let kept = if all.keeps_schedules { list_bytes } else { 0 };
+        all.round.memory = all.round.memory.map(|bytes| bytes + kept);
+        let bits = all.questions.iter().map(|jobs| jobs.rows.most_bits(bits)).max().unwrap_or(0);
+        all.moduli = Moduli::new(means.width, bits);
+        if all.moduli.is_none() && !is_exact {
             // Narrow residues have too few moduli for counts of tens of thousands of bits.
             return Err(refusal(&board, (2.0 * means.bytes as f64).ln(), means));
         }
-        Ok(Self { questions, sweeps, moduli, keeps_schedules, round, widest })
+        Ok(all)
+    }
+
+    /// Adds a sweep to the round. Keeping every schedule so far would take `list_bytes`.
+    fn push(
+        &mut self,
+        job: Job,
+        schedule: Schedule,
+        list_bytes: u64,
+        means: Means,
+    ) -> Result<(), Error> {
+        let cost = schedule.cost(means)?;
+        self.widest = self.widest.max(schedule.widest(means.width));
+        self.round = self.round.plus(Forecast::of_pass(schedule.states(), &cost));
+        self.sweeps.push(Sweep { job, seconds: cost.work / 1e9, schedule: Some(schedule) });
+        self.keeps_schedules &=
+            self.round.memory.unwrap_or(0) + 2 * list_bytes <= means.bytes as u64;
+        if !self.keeps_schedules {
+            self.sweeps[1..].iter_mut().for_each(|sweep| sweep.schedule = None);
+        }
+        Ok(())
     }
 
     pub(super) fn forecast(&self) -> Forecast {
@@ -195,6 +204,13 @@ impl Sweeps {
         };
         Ok(self.questions.iter().enumerate().map(counts).collect())
     }
+}
+
+/// The first of `widths` in which a schedule needs no disk, or else the last.
+fn width_for(schedule: &Schedule, widths: &[Width], means: Means) -> Width {
+    let fits = |&width: &Width| schedule.cost(Means { width, has_scratch: false, ..means }).is_ok();
+    let last = widths.len() - 1;
+    widths[..last].iter().copied().find(fits).unwrap_or(widths[last])
 }
 
 /// What `plan` makes with counts in full, or if those do not fit in memory, with residues.

@@ -19,12 +19,13 @@ fn the_commands_shown_without_output_succeed() {
     }"#;
     let in_table = include_str!("../../README.md")
         .lines()
-        .filter_map(|row| row.strip_suffix("` |")?.rsplit('`').next());
+        .filter_map(|row| row.strip_suffix("` |")?.rsplit('`').next())
+        .filter(|code| code.starts_with("destrier "));
     let in_blocks = include_str!("../../docs/long-counts.md")
         .lines()
         .filter(|line| line.starts_with("destrier ") || line.starts_with("parallel "));
     let commands: Vec<&str> = in_table.chain(in_blocks).collect();
-    assert_eq!(commands.len(), 17);
+    assert_eq!(commands.len(), 16);
 
     let folder = Folder::new();
     folder.stdout("solve -o grid.txt");
