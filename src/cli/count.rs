@@ -111,7 +111,11 @@ impl Count {
                 "distinct tours have no count for each start, so only a range of them has a picture"
             );
         }
-        Ok(if is_range || self.distinct { By::Board } else { self.table.needed(targets) })
+        Ok(if is_range || self.distinct {
+            By::Board
+        } else {
+            self.table.needed(targets, By::Start)
+        })
     }
 
     fn forecast(&self, questions: &[Question], counter: &Counter) -> Result<()> {

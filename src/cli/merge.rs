@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use destrier::report::Format;
 use destrier::{BigUint, By, Counter, Counts};
 
 use super::Exit;
@@ -33,9 +32,8 @@ impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
         let targets = self.table.output.targets(self.files.iter().map(PathBuf::as_path))?;
         let mut counts = destrier::merge_exact(&self.files)?;
-        let has_picture = targets.iter().any(|target| target.format == Format::Svg);
-        let needed = self.table.needed(&targets);
-        if needed > rows_of(&counts) && (self.table.asked().is_some() || has_picture) {
+        let needed = self.table.needed(&targets, By::Board);
+        if needed > rows_of(&counts) {
             counts = count_again(&counts, needed, &self.search)?;
         }
         self.table.write(&targets, &counts)?;

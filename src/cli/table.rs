@@ -38,10 +38,11 @@ impl TableFlags {
         })
     }
 
-    /// How finely the tours must be counted for these targets. A picture shows each start.
-    pub(super) fn needed(&self, targets: &[Target]) -> By {
+    /// How finely the tours must be counted for these targets: as `usual`, unless a flag asks for
+    /// other rows. A picture shows each start.
+    pub(super) fn needed(&self, targets: &[Target], usual: By) -> By {
         let has_picture = targets.iter().any(|target| target.format == Format::Svg);
-        self.asked().unwrap_or_default().max(if has_picture { By::Start } else { By::Board })
+        self.asked().unwrap_or(usual).max(if has_picture { By::Start } else { By::Board })
     }
 
     pub(super) fn write(&self, targets: &[Target], counts: &Counts<BigUint>) -> Result<()> {

@@ -79,9 +79,7 @@ impl Schedule {
     pub(crate) fn most_bits(&self, means: Means) -> Result<u64, Error> {
         /// More than the rounding of one layer's covers can lose.
         const ROUNDING: f64 = 1e-3;
-        let finished = self.stages.last().and_then(|stage| stage.step.outlook.finished);
-        let (mut next, mut bits, mut most) =
-            (Survivors::one(finished.unwrap_or_default()), 0.0, 0.0);
+        let (mut next, mut bits, mut most) = (Survivors::one(self.finished()), 0.0, 0.0);
         for Stage { step, profiles, .. } in self.stages.iter().rev() {
             next = census::survivors(step, profiles, &next, means.lanes, means.watcher)?;
             bits += next.growth + ROUNDING;

@@ -70,8 +70,7 @@ impl Layers {
         let stages = &self.schedule.stages;
         let room = PLENTY.min(bytes - self.schedule.list_bytes as f64);
         let gap = if self.layer_bytes().sum::<f64>() <= room { 0.0 } else { self.gap() };
-        let finished = stages.last().and_then(|stage| stage.step.outlook.finished);
-        let mut kept = vec![(stages.len(), Weights::one(finished.unwrap_or_default()))];
+        let mut kept = vec![(stages.len(), Weights::one(self.schedule.finished()))];
         let (mut passing, mut passed, mut shift) = (None, 0.0, 0);
         for (index, stage) in stages.iter().enumerate().rev() {
             let next = passing.as_ref().unwrap_or(&kept[kept.len() - 1].1);

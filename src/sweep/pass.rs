@@ -92,7 +92,11 @@ impl Pass<'_> {
                 self.pager,
                 self.means.lanes,
             )?;
-            Ok(shape.format.run(self.means.lanes, Peaks(counts)))
+            Ok(match shape.format {
+                // A residue never outgrows its word.
+                Format::Residue(_) => Vec::new(),
+                format => format.run(self.means.lanes, Peaks(counts)),
+            })
         })
     }
 

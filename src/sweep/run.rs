@@ -55,10 +55,7 @@ impl Schedule {
                 sums.all().zip(place.sums).for_each(|(sum, saved)| *sum = saved.into());
                 (place.stage, layer)
             }
-            None => {
-                let finished = self.stages.last().and_then(|stage| stage.step.outlook.finished);
-                (self.stages.len(), pass.one(finished.unwrap_or_default())?)
-            }
+            None => (self.stages.len(), pass.one(self.finished())?),
         };
         let (mut meetings, mut forward) = (cost.meetings.iter().peekable(), Forward::default());
         let tails: BTreeSet<(usize, usize)> = self.cuts.iter().copied().zip(0..).collect();

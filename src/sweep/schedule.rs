@@ -96,6 +96,11 @@ impl Schedule {
         Ok(Width::RESIDUES.into_iter().find(fits).unwrap_or(Width::NARROWEST))
     }
 
+    /// The one profile of the last layer.
+    pub(super) fn finished(&self) -> Profile {
+        self.stages.last().and_then(|stage| stage.step.outlook.finished).unwrap_or_default()
+    }
+
     /// The states of all the layers.
     pub(crate) fn states(&self) -> f64 {
         self.stages.iter().map(|stage| stage.states).sum()
