@@ -40,44 +40,41 @@
 //! one that writes answers as tables, CSV, JSON, pictures and pages.
 
 mod board;
+#[cfg(feature = "notation")]
+pub mod check;
+mod compare;
 mod count;
-mod disk;
-mod error;
+mod engine;
 mod graph;
-mod hint;
-mod journal;
-mod lanes;
-mod memory;
+mod list;
 #[doc(hidden)]
 pub mod needs;
-#[cfg(feature = "notation")]
-pub mod notation;
 mod puzzle;
 mod question;
+#[cfg(feature = "notation")]
+pub mod read;
 #[cfg(feature = "report")]
 pub mod report;
+mod run;
 mod sample;
-mod search;
 mod solve;
-mod sweep;
-#[cfg(feature = "notation")]
-pub mod verdict;
 mod warnsdorff;
-mod watch;
 
 pub use board::{Board, Piece, Route, Square, Wrap};
+pub use compare::Comparer;
+pub use count::checkpoint::{Checkpoint, Shard, merge, merge_exact};
 pub use count::{By, Counter, Counts, Engine, Forecast, Tours};
-pub use error::Error;
-pub use hint::{Hints, Move, Prospect, hint};
-pub use journal::{Checkpoint, Shard, merge, merge_exact};
-pub use lanes::Lanes;
+pub use graph::lanes::Lanes;
+pub use list::{Lister, TourIter};
 pub use num_bigint::BigUint;
 pub use puzzle::{Puzzle, Setter, is_only_solution};
 pub use question::{Clues, Kind, Obstacle, Question};
+pub use run::error::Error;
+pub use run::watch::{Progress, Unwatched, Watcher};
 #[doc(hidden)]
 pub use sample::SampleMethod;
 pub use sample::Sampler;
-pub use search::{Lister, Longest, TourIter};
-pub use solve::{Comparer, Reason, Solution, longest_path, solve};
+pub use solve::hint::{Hints, Move, Prospect, hint};
+pub use solve::longest::small::Longest;
+pub use solve::{Reason, Solution, longest_path, solve};
 pub use warnsdorff::{BoardScore, Comparison, Rule, Score, Study, TieBreak, Ties, Trials};
-pub use watch::{Progress, Unwatched, Watcher};

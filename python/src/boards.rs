@@ -1,12 +1,12 @@
 //! The keywords that say which board.
 
-use destrier::notation::{self, List, Pairs};
-use destrier::verdict::Judge;
+use destrier::check::Judge;
+use destrier::read::{self, List, Pairs};
 use destrier::{Board, Piece, Square, Wrap};
 use pyo3::prelude::*;
 
-use crate::error::{Fault, ensure, exception};
 use crate::keywords::{Keywords, blame};
+use crate::run::error::{Fault, ensure, exception};
 
 /// The boards that a call names: one, or those of a range.
 pub(crate) struct Boards {
@@ -23,7 +23,7 @@ impl Boards {
 
     /// Reads a size, a range, or a board as an answer names it, with its holes, piece and wrap.
     fn read(text: &str) -> Result<Self, String> {
-        match notation::read_sizes(text) {
+        match read::read_sizes(text) {
             Ok(sizes) => {
                 Ok(Self { all: sizes.boards().collect(), is_range: sizes.is_range(), start: None })
             }
@@ -61,7 +61,7 @@ impl Keywords<'_> {
 
     fn drawn(&self) -> PyResult<Option<Boards>> {
         let hole = self.read("hole_char", |text| text.parse().or(Err("give one character")))?;
-        let Some(map) = self.read("map", |text| notation::read_map(text, hole))? else {
+        let Some(map) = self.read("map", |text| read::read_map(text, hole))? else {
             return Ok(None);
         };
         self.warn("map", map.notes())?;

@@ -6,13 +6,13 @@ use destrier::report::{self, Format};
 use destrier::{BigUint, By, Counter, Counts, Engine, Question};
 use pyo3::prelude::*;
 
-use crate::error::{ensure, guarded};
+use crate::engine::Search;
 use crate::keywords::Keywords;
-use crate::memory::{self, Needs};
 use crate::question::why_none;
 use crate::report::{Count, Report};
 use crate::route::is_drawn;
-use crate::search::Search;
+use crate::run::error::{ensure, guarded};
+use crate::run::memory::{self, Needs};
 
 const ENGINES: [(&str, Engine); 5] = [
     ("auto", Engine::Auto),

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytesize::ByteSize;
 use destrier::Error;
-use destrier::notation::{Form, ReadError, Setting};
+use destrier::read::{Form, ReadError, Setting};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
@@ -32,11 +32,9 @@ pub(crate) fn exception(error: Error) -> PyErr {
         Error::Stopped => {
             PyTimeoutError::new_err("gave up at the time limit; time_limit= raises it")
         }
-        Error::NoMemory { .. } => PyMemoryError::new_err(error.to_string()),
+        Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::Inconsistent => PyRuntimeError::new_err(error.to_string()),
-        Error::Io { ref cause, .. } | Error::Scratch { ref cause, .. } => {
-            io::Error::new(cause.kind(), error.to_string()).into()
-        }
+        Error::Io { ref cause, .. } => io::Error::new(cause.kind(), error.to_string()).into(),
         _ => refusal(error.explain()),
     }
 }

@@ -5,12 +5,12 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use destrier::notation::{Note, input};
+use destrier::read::{Note, input};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::error::{Fault, advice, guarded, refusal};
+use crate::run::error::{Fault, advice, guarded, refusal};
 
 /// Those that are not `None`, by name.
 #[derive(FromPyObject)]

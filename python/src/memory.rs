@@ -59,7 +59,7 @@ pub(crate) fn share<T>(
     }
     match fits().and_then(|fits| fits.then(|| search(Some(SHARE))).transpose()) {
         Ok(Some(answer)) => Ok(answer),
-        Ok(None) | Err(Error::TooWide { .. } | Error::NoMemory { .. }) => {
+        Ok(None) | Err(Error::Memory { .. }) => {
             let _turn = Turn::wait(watcher)?;
             search(None)
         }

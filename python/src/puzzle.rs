@@ -6,12 +6,12 @@ use destrier::report::{self, Format};
 use destrier::{Puzzle, Sampler, Setter};
 use pyo3::prelude::*;
 
-use crate::error::guarded;
+use crate::engine::Search;
 use crate::keywords::Keywords;
 use crate::question::why_none;
 use crate::report::Report;
 use crate::route::Route;
-use crate::search::Search;
+use crate::run::error::guarded;
 use crate::{memory, sample};
 
 const FORMATS: [Format; 3] = [Format::Grid, Format::Json, Format::Svg];

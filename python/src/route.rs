@@ -7,9 +7,9 @@ use destrier::{Board, Square, notation};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyType};
 
-use crate::error::{exception, guarded};
 use crate::keywords::blame;
 use crate::report::{read_rows, render};
+use crate::run::error::{exception, guarded};
 
 /// A notebook draws no board of more squares unasked, since its picture takes megabytes.
 const MOST_DRAWN: usize = 10_000;
@@ -50,7 +50,7 @@ impl Route {
     fn new(board: &str, squares: &str) -> PyResult<Self> {
         guarded(|| {
             let board: Board = board.parse().map_err(|error| blame("board", board, &error))?;
-            let path = notation::read_path(squares, &board);
+            let path = read::read_path(squares, &board);
             let path = path.map_err(|error| blame("squares", squares, &error))?;
             let route = destrier::Route::new(&board, path).map_err(exception)?;
             Ok(Self { board: Arc::new(board), route })

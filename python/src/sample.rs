@@ -8,13 +8,13 @@ use destrier::report::{Format, Listing};
 use destrier::{Question, Sampler};
 use pyo3::prelude::*;
 
-use crate::error::guarded;
+use crate::engine::Search;
 use crate::keywords::Keywords;
-use crate::memory::{self, Needs};
 use crate::question::why_none;
 use crate::report::render;
 use crate::route::Route;
-use crate::search::Search;
+use crate::run::error::guarded;
+use crate::run::memory::{self, Needs};
 
 const FORMATS: [Format; 4] = [Format::Text, Format::Grid, Format::Csv, Format::Jsonl];
 

@@ -6,12 +6,12 @@ use destrier::report::{self, Answer, Source};
 use destrier::{Clues, Error, Kind, Question, Rule, Solution, needs};
 use pyo3::prelude::*;
 
-use crate::error::{ensure, guarded};
+use crate::engine::{Search, Watch};
 use crate::keywords::Keywords;
-use crate::memory::Needs;
 use crate::report::Report;
 use crate::route::{self, Route};
-use crate::search::{Search, Watch};
+use crate::run::error::{ensure, guarded};
+use crate::run::memory::Needs;
 
 #[derive(Default, IntoPyObject)]
 pub(crate) struct Solved {
@@ -89,7 +89,7 @@ fn fill_in(
 /// The longest path, if it can be proven.
 fn longest(question: &Question, watch: &Watch) -> Result<Option<destrier::Route>, Error> {
     match destrier::longest_path(question, watch) {
-        Err(Error::TooLarge { .. }) => Ok(None),
+        Err(Error::OutOfReach(_)) => Ok(None),
         longest => longest.map(|longest| longest.is_proven().then(|| longest.route().clone())),
     }
 }

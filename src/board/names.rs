@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 use std::str::FromStr;
 
 use super::{Board, Piece, Square, Wrap};
-use crate::error::Error;
+use crate::run::error::{Error, invalid};
 
 impl Board {
     /// The chess name of `square`: `a1` is the bottom left, and the column after `z` is `aa`.
@@ -50,13 +50,15 @@ impl FromStr for Board {
         let mut words = text.split_whitespace();
         let size = words.next().unwrap_or_default();
         let (rows, cols) = size.split_once(['x', 'X', '×']).unwrap_or((size, size));
-        let side = |side: &str| side.parse::<u16>().or(Err(Error::BadBoard));
+        let refusal =
+            || invalid!("write a board as ROWSxCOLS, like 6x6, and then any holes, like a1");
+        let side = |side: &str| side.parse::<u16>().map_err(|_| refusal());
         let (mut board, mut holes) = (Self::new(side(rows)?, side(cols)?)?, Vec::new());
         for word in words {
             match word.split_once('=') {
                 Some(("piece", piece)) => board = board.with_piece(piece.parse()?),
                 Some(("wrap", wrap)) => board = board.with_wrap(wrap.parse()?),
-                _ => holes.push(board.square(word).ok_or(Error::BadBoard)?),
+                _ => holes.push(board.square(word).ok_or_else(refusal)?),
             }
         }
         board.with_holes(holes)
@@ -64,9 +66,9 @@ impl FromStr for Board {
 }
 
 /// A square's name on a board with this many rows.
-pub(super) struct Name {
-    pub(super) square: Square,
-    pub(super) rows: u16,
+struct Name {
+    square: Square,
+    rows: u16,
 }
 
 impl Display for Name {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::Board;
-use crate::error::Error;
+use crate::run::error::{Error, invalid};
 
 /// A leaper: a piece that jumps so many squares one way and so many the other, in all eight ways.
 /// It may have several such leaps.
@@ -75,7 +75,7 @@ impl Piece {
                 return Ok(Self { leaps });
             }
         };
-        Err(Error::BadPiece { problem })
+        Err(Error::Invalid(problem))
     }
 
     /// The leaps in ascending order, each as its short side and its long one.
@@ -146,7 +146,7 @@ impl FromStr for Piece {
         let leaps: Option<Vec<(u16, u16)>> = text.split(',').map(leap).collect();
         Self::new(leaps.ok_or_else(|| {
             let names = Vec::from_iter(Self::names()).join(", ");
-            Error::BadPiece { problem: format!("a piece is leaps like 0:3,2:2, or one of {names}") }
+            invalid!("a piece is leaps like 0:3,2:2, or one of {names}")
         })?)
     }
 }
@@ -164,7 +164,7 @@ mod tests {
         assert_eq!(read("2:2, 3:0,0:3").unwrap(), ("leaper", "0:3,2:2".to_owned()));
         let nine = "0:1,0:2,0:3,0:4,0:5,0:6,0:7,0:8,0:9";
         for text in ["", "rook", "0:0", "1:2,", "1", "1:2:3", "-1:2", "1:2000", "1:99999", nine] {
-            assert!(matches!(read(text), Err(Error::BadPiece { .. })), "{text}");
+            assert!(matches!(read(text), Err(Error::Invalid(_))), "{text}");
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Piece, Square, SquareSet, Step, Wrap};
-use crate::error::Error;
+use crate::run::error::{Error, invalid};
 
 /// A rectangle of squares, with the piece that tours it and the edges that are joined. Some
 /// squares may be holes, which the piece jumps over but never lands on.
@@ -42,7 +42,10 @@ impl Board {
     /// A flat board for the knight, without holes.
     pub fn new(rows: u16, cols: u16) -> Result<Self, Error> {
         if [rows, cols].iter().any(|side| !(1..=Self::MAX_SIDE).contains(side)) {
-            return Err(Error::BadSize { rows, cols, most: Self::MAX_SIDE });
+            return Err(invalid!(
+                "a board's sides must be from 1 to {}, not {rows}x{cols}",
+                Self::MAX_SIDE
+            ));
         }
         let squares = Arc::new(SquareSet::full(rows, cols));
         let (piece, wrap, links) = (Piece::KNIGHT, Wrap::None, Arc::default());
@@ -53,11 +56,15 @@ impl Board {
     pub fn with_holes(mut self, holes: impl IntoIterator<Item = Square>) -> Result<Self, Error> {
         for hole in holes {
             if !self.encloses(hole) {
-                return Err(Error::OffBoard { name: self.name(hole).to_string() });
+                return Err(invalid!("{} is off the board", self.name(hole)));
             }
             self.square_count -= usize::from(Arc::make_mut(&mut self.squares).remove(hole));
         }
-        if self.square_count == 0 { Err(Error::NoSquares) } else { Ok(self) }
+        if self.square_count == 0 {
+            Err(invalid!("every square of the board is a hole"))
+        } else {
+            Ok(self)
+        }
     }
 
     /// This board for another piece.
@@ -164,7 +171,12 @@ impl Board {
     pub fn require_exhaustive(&self) -> Result<(), Error> {
         let (rows, cols, squares, most) =
             (self.rows, self.cols, self.square_count, Self::MAX_EXHAUSTIVE);
-        if squares <= most { Ok(()) } else { Err(Error::TooLarge { rows, cols, squares, most }) }
+        let refusal = || {
+            format!(
+                "{rows}x{cols} has {squares} squares to visit, and this search takes at most {most}"
+            )
+        };
+        if squares <= most { Ok(()) } else { Err(Error::OutOfReach(refusal())) }
     }
 
     /// The members of `set` that are a move from `square`, in the order of [`Self::steps`].
@@ -226,8 +238,8 @@ impl Board {
     pub(crate) fn require(&self, square: Square) -> Result<Square, Error> {
         match (self.contains(square), self.encloses(square)) {
             (true, _) => Ok(square),
-            (false, true) => Err(Error::Hole { name: self.name(square).to_string() }),
-            (false, false) => Err(Error::OffBoard { name: self.name(square).to_string() }),
+            (false, true) => Err(invalid!("{} is a hole", self.name(square))),
+            (false, false) => Err(invalid!("{} is off the board", self.name(square))),
         }
     }
 
@@ -252,10 +264,10 @@ mod tests {
 
     #[test]
     fn a_board_needs_a_square_and_sides_within_the_limit() {
-        assert!(matches!(Board::new(0, 3), Err(Error::BadSize { .. })));
-        assert!(matches!(Board::new(3, 2001), Err(Error::BadSize { .. })));
+        assert!(matches!(Board::new(0, 3), Err(Error::Invalid(_))));
+        assert!(matches!(Board::new(3, 2001), Err(Error::Invalid(_))));
         let nothing = Board::new(1, 1).unwrap().with_holes([Square::new(0, 0)]);
-        assert!(matches!(nothing, Err(Error::NoSquares)));
+        assert!(matches!(nothing, Err(Error::Invalid(_))));
     }
 
     #[test]

@@ -1,21 +1,17 @@
 //! A legal path, and the one validator of paths.
 
 use std::fmt::{self, Display};
-use std::hash::{Hash, Hasher};
 
-use super::names::Name;
 use super::{Board, Square};
-use crate::error::Error;
+use crate::run::error::{Error, invalid};
 
 /// A path of moves that visits no square twice, and at least one. It is a *tour* when it visits
 /// every square of its board. It displays as the names of its squares: `a1 b3 c5`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Route {
+    board: Board,
     squares: Vec<Square>,
-    is_tour: bool,
     is_closed: bool,
-    /// The height of its board, on which names depend.
-    rows: u16,
 }
 
 /// The first square of a list that cannot go on a path.
@@ -45,19 +41,19 @@ impl Route {
     pub fn new(board: &Board, squares: Vec<Square>) -> Result<Self, Error> {
         let Err(Misstep { index, flaw }) = Self::check(board, &squares) else {
             return if squares.is_empty() {
-                Err(Error::Empty)
+                Err(invalid!("no square is given"))
             } else {
                 Ok(Self::of(board, squares))
             };
         };
-        let name = board.name(squares[index]).to_string();
+        let name = board.name(squares[index]);
         Err(match flaw {
-            Flaw::OffBoard => Error::OffBoard { name },
-            Flaw::Hole => Error::Hole { name },
-            Flaw::Repeated => Error::Repeated { name },
+            Flaw::OffBoard => invalid!("{name} is off the board"),
+            Flaw::Hole => invalid!("{name} is a hole"),
+            Flaw::Repeated => invalid!("{name} is visited twice"),
             Flaw::NoMove => {
-                let from = board.name(squares[index - 1]).to_string();
-                Error::IllegalMove { from, to: name, piece: board.piece().noun() }
+                let from = board.name(squares[index - 1]);
+                invalid!("{from} to {name} is no {} move", board.piece().noun())
             }
         })
     }
@@ -89,7 +85,7 @@ impl Route {
     fn of(board: &Board, squares: Vec<Square>) -> Self {
         let is_tour = squares.len() == board.square_count();
         let is_closed = is_tour && board.closes(squares[0], squares[squares.len() - 1]);
-        Self { squares, is_tour, is_closed, rows: board.rows() }
+        Self { board: board.clone(), squares, is_closed }
     }
 
     /// Room for a tour of `board`, to be filled through [`Self::rewrite`].
@@ -109,6 +105,11 @@ impl Route {
         self.is_closed = is_closed;
     }
 
+    /// The board that it is on.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
     /// The squares in the order of their visits.
     pub fn squares(&self) -> &[Square] {
         &self.squares
@@ -126,17 +127,12 @@ impl Route {
 
     /// Whether the route visits every square of its board.
     pub fn is_tour(&self) -> bool {
-        self.is_tour
+        self.squares.len() == self.board.square_count()
     }
 
     /// Whether this is a tour, of more than two squares, that ends a move from its start.
     pub fn is_closed(&self) -> bool {
         self.is_closed
-    }
-
-    /// What makes two routes the same, which the heights of their boards have no part in.
-    fn identity(&self) -> (&[Square], bool, bool) {
-        (&self.squares, self.is_tour, self.is_closed)
     }
 }
 
@@ -148,24 +144,10 @@ impl Board {
     }
 }
 
-impl PartialEq for Route {
-    fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-    }
-}
-
-impl Eq for Route {}
-
-impl Hash for Route {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.identity().hash(state);
-    }
-}
-
 impl Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.squares.iter().enumerate().try_for_each(|(index, &square)| {
-            write!(f, "{}{}", if index == 0 { "" } else { " " }, Name { square, rows: self.rows })
+            write!(f, "{}{}", if index == 0 { "" } else { " " }, self.board.name(square))
         })
     }
 }

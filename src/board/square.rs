@@ -26,12 +26,6 @@ impl Square {
         self.col
     }
 
-    /// Whether one knight's move on a flat board leads from here to `other`. For any piece and
-    /// wrap, ask [`Board::is_move`](super::Board::is_move).
-    pub const fn is_move_from(self, other: Self) -> bool {
-        self.row.abs_diff(other.row) as u32 * self.col.abs_diff(other.col) as u32 == 2
-    }
-
     /// The place in the reading order of a rectangle this wide.
     #[inline]
     pub(crate) const fn place(self, cols: u16) -> usize {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use crate::error::Error;
+use crate::run::error::{Error, invalid};
 
 /// Which edges are joined, so that a move off one comes in at the other.
 ///
@@ -55,6 +55,8 @@ impl FromStr for Wrap {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let named = WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim()));
-        named.map(|&(_, wrap)| wrap).ok_or(Error::BadWrap)
+        named
+            .map(|&(_, wrap)| wrap)
+            .ok_or_else(|| invalid!("a wrap is cols (or cylinder), rows, both (or torus) or none"))
     }
 }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use destrier::Board;
-use destrier::notation::Form;
-use destrier::notation::input::Blocks;
+use destrier::check::{Judge, Verdict};
+use destrier::read::Form;
+use destrier::read::input::Blocks;
 use destrier::report::{self, Format, Summary};
-use destrier::verdict::{Judge, Verdict};
 
 use super::formats::{self, OutputFlags};
 use super::options::{self, BoardFlags, FilterFlags, advice, advised};

@@ -39,7 +39,7 @@ impl Recorded<'_> {
             return plan(self.counter);
         }
         match plan(&self.counter.clone().with_engine(Engine::Sweep)) {
-            Err(Error::TooWide { .. }) if self.question.board().require_exhaustive().is_ok() => {
+            Err(Error::Memory { .. }) if self.question.board().require_exhaustive().is_ok() => {
                 plan(self.counter)
             }
             outcome => outcome,
@@ -102,5 +102,6 @@ impl Recorded<'_> {
 
 fn read_shard(text: &str) -> Result<Shard, Error> {
     let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
-    numbers.ok_or(Error::BadShard).and_then(|(number, of)| Shard::new(number, of))
+    let (number, of) = numbers.unwrap_or_default();
+    Shard::new(number, of)
 }

@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstyle::AnsiColor;
-use indicatif::HumanBytes;
 
 use super::signals;
 
@@ -31,30 +30,11 @@ impl Exit {
         if error.downcast_ref().is_some_and(is_closed_pipe) {
             return Self::Answered;
         }
-        let streaming;
-        let fix = match error.downcast_ref() {
-            Some(destrier::Error::Stopped) => return Self::report_stop(),
-            Some(destrier::Error::EndIsStart { .. }) => {
-                "; for tours that come back, use --kind closed and no --end"
-            }
-            Some(destrier::Error::TooLarge { .. }) => {
-                "; larger boards are for solve, hint, compare, check and --engine sweep"
-            }
-            Some(destrier::Error::TooWide { disk: Some(bytes), .. }) => {
-                let disk = HumanBytes(*bytes);
-                streaming =
-                    format!("; --scratch DIR would move its layers to disk, {disk} or more");
-                &streaming
-            }
-            Some(destrier::Error::TooWide { log10_bytes, allowed, .. })
-                if *allowed < 1 << 30 && (6.0..10.0).contains(log10_bytes) =>
-            {
-                "; --memory must also leave room for the program itself"
-            }
-            _ => "",
-        };
+        if let Some(destrier::Error::Stopped) = error.downcast_ref() {
+            return Self::report_stop();
+        }
         let red = AnsiColor::Red.on_default().bold();
-        say(format_args!("{red}error:{red:#} {error:#}{fix}"));
+        say(format_args!("{red}error:{red:#} {error:#}"));
         Self::Failed
     }
 

@@ -10,8 +10,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use destrier::notation::{self, List, Sizes, input};
-use destrier::verdict::{ClueGrid, Judge};
+use destrier::check::{ClueGrid, Judge};
+use destrier::read::{self, List, Sizes, input};
 use destrier::{Board, Piece, Question, Wrap, report};
 
 pub(super) use advice::{advice, advised};
@@ -23,7 +23,7 @@ pub(super) use tours::{EndingFlags, FilterFlags, TourFlags};
 #[command(next_help_heading = "The board", args = shared::board_args())]
 pub(super) struct BoardFlags {
     /// ROWSxCOLS, or one number for a square board [default: 6x6]
-    #[arg(short, long, value_parser = notation::read_sizes)]
+    #[arg(short, long, value_parser = read::read_sizes)]
     board: Option<Sizes>,
     /// Squares to leave out, as in chess (a1,b3) or as pairs from 1 (see --pairs)
     #[arg(long, value_name = "SQUARES")]

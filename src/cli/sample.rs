@@ -59,7 +59,7 @@ impl Sample {
         let exit = tours
             .write(job, None, |watch, each| sampler.sample_each(&question, number, watch, each));
         exit.map_err(|error| match error.downcast_ref() {
-            Some(Error::OutOfReach { .. } | Error::NoMemory { .. }) => {
+            Some(Error::OutOfReach(_) | Error::Memory { .. }) => {
                 anyhow!("{error}; `solve` finds one tour, though not a uniformly random one")
             }
             _ => error,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use destrier::notation::input::Blocks;
+use destrier::read::input::Blocks;
 use destrier::report::{self, Answer, Format, Source, html};
 use destrier::{Clues, Error, Question, Reason, Route, Rule, Solution, Square, needs};
 
@@ -197,7 +197,7 @@ fn longest(question: &Question, reason: Reason, watch: &Watch) -> Result<Option<
     };
     watch.suspend(|| say(format_args!("no such tour{from}: {}", reason.describe(board))));
     let longest = match destrier::longest_path(question, watch) {
-        Err(Error::TooLarge { .. }) => return Ok(None),
+        Err(Error::OutOfReach(_)) => return Ok(None),
         longest => longest?,
     };
     signals::carry_on()?;

@@ -8,10 +8,10 @@ use super::jobs::{Jobs, Starts};
 use super::sweeps::{Sweeps, require_room};
 use super::{By, Counts, Engine};
 use crate::board::{Colouring, Square};
-use crate::error::Error;
+use crate::engine::plan::Plan;
+use crate::engine::sweep::{Means, Schedule, log_tours};
 use crate::question::{Kind, Obstacle, Question};
-use crate::search::plan::Plan;
-use crate::sweep::{Means, Schedule, log_tours};
+use crate::run::error::Error;
 
 /// How a question will be answered.
 pub(super) enum Method {
@@ -52,7 +52,7 @@ pub(super) fn choose(
     let sweeps = match plan.pairs().is_empty() || !may_sweep_within(join, question, by, means) {
         true => None,
         false => match Sweeps::new(question, by, means) {
-            Err(Error::TooWide { .. }) => None,
+            Err(Error::Memory { .. }) => None,
             sweeps => Some(sweeps?).filter(|sweeps| sweeps.forecast().seconds < join),
         },
     };
@@ -111,7 +111,7 @@ pub(super) fn settled(
     by: By,
     means: Means,
 ) -> Result<Option<Counts<BigUint>>, Error> {
-    let (board, start) = (question.board(), question.starts().next().ok_or(Error::Empty)?);
+    let (board, start) = (question.board(), question.first_start());
     let played = question.prefix(start);
     let end = played[played.len() - 1];
     if played.len() == board.square_count() {

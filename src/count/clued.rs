@@ -7,11 +7,11 @@ use num_bigint::BigUint;
 
 use super::{Counter, Counts, Engine};
 use crate::board::Square;
-use crate::error::Error;
+use crate::engine::clues::Search;
+use crate::engine::tasks;
 use crate::question::Question;
-use crate::search::clues::Search;
-use crate::search::tasks;
-use crate::watch::{Progress, Stopped, Watcher};
+use crate::run::error::Error;
+use crate::run::watch::{Progress, Stopped, Watcher};
 
 /// A count that takes no more nodes than this is not shared out.
 const QUICK: u64 = 4000;
@@ -29,7 +29,7 @@ pub(super) fn count(
 ) -> Result<Counts<BigUint>, Error> {
     if counter.engine != Engine::Auto {
         let problem = "clues have a search of their own, so no engine can be chosen".to_owned();
-        return Err(Error::BadClues { problem });
+        return Err(Error::Invalid(problem));
     }
     let search = Search::new(question);
     let by_ends = match (tally(&search, QUICK, watcher)?, question.without_clues()) {

@@ -8,15 +8,15 @@ use num_bigint::BigUint;
 use super::choice::{Method, choose, suits_sweep};
 use super::sweeps::Sweeps;
 use super::{Counts, clued, distinct};
-use crate::error::Error;
-use crate::lanes::Lanes;
-use crate::memory;
+use crate::engine::plan::Plan;
+use crate::engine::sweep::{Means, Scratch, Width};
+use crate::engine::tally::Tally;
+use crate::engine::{join, naive, tasks, walk};
+use crate::graph::lanes::Lanes;
 use crate::question::Question;
-use crate::search::plan::Plan;
-use crate::search::tally::Tally;
-use crate::search::{join, naive, tasks, walk};
-use crate::sweep::{Means, Scratch, Width};
-use crate::watch::{Progress, Unwatched, Watcher};
+use crate::run::error::Error;
+use crate::run::memory;
+use crate::run::watch::{Progress, Unwatched, Watcher};
 
 /// How finely a count is divided. Finer ones can take longer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

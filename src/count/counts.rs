@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use crate::board::Square;
-use crate::error::Error;
+use crate::engine::plan::Plan;
+use crate::engine::tally::Tally;
 use crate::question::{Kind, Question};
-use crate::search::plan::Plan;
-use crate::search::tally::Tally;
+use crate::run::error::Error;
 
 /// A number of tours, by kind. A kind that was not asked for has `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Tours<BigUint> {
 }
 
 fn narrow(count: &BigUint) -> Result<u64, Error> {
-    count.try_into().or(Err(Error::Overflow))
+    count.try_into().or(Err(Error::OutOfReach("the count does not fit in 64 bits".into())))
 }
 
 /// How many tours answer a [`Question`]. A tour is directed: its reverse is another.

@@ -1,7 +1,7 @@
 //! What a count will take.
 
 use super::Engine;
-use crate::sweep::Cost;
+use crate::engine::sweep::Cost;
 
 /// What a count will take, as far as that is known before it starts.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,9 +6,9 @@ use num_bigint::BigUint;
 
 use super::{By, Counts, Rows};
 use crate::board::{Board, Colour, Colouring, Motion, Square, SquareMap};
-use crate::error::Error;
+use crate::engine::sweep::{Ends, Job, Modulus, Sums, early_squares};
 use crate::question::{Kind, Question};
-use crate::sweep::{Ends, Job, Modulus, Sums, early_squares};
+use crate::run::error::Error;
 
 /// The jobs that answer one question.
 pub(super) struct Jobs {
@@ -222,7 +222,7 @@ fn by_colour(mut job: Job) -> Job {
 
 /// The paths from the end of the played moves, from the one start, or else back from the end.
 fn anchored(question: &Question) -> Result<Job, Error> {
-    let first = question.starts().next().ok_or(Error::Empty)?;
+    let first = question.first_start();
     let prefix = question.prefix(first);
     let board = question.board().clone().with_holes(prefix[..prefix.len() - 1].iter().copied())?;
     let (anchor, mut others): (Square, Vec<Square>) = match question.end() {

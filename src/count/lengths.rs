@@ -3,9 +3,9 @@
 use super::By;
 use super::jobs::{Jobs, Starts};
 use crate::board::{Board, Square};
-use crate::error::Error;
+use crate::engine::sweep::{Ends, Heading, Job, Means, require_few_squares};
 use crate::question::Question;
-use crate::sweep::{Ends, Heading, Job, Means, require_few_squares};
+use crate::run::error::Error;
 
 /// Jobs that count the totals of all the questions, and how each question reads their sums.
 pub(super) struct Nest {

@@ -1,5 +1,6 @@
 //! Counting: the one place that picks an engine, and the answers.
 
+pub(crate) mod checkpoint;
 mod choice;
 mod clued;
 mod counter;

@@ -8,8 +8,8 @@ use num_bigint::BigUint;
 
 use super::{By, Counts, Tours};
 use crate::board::Square;
+use crate::engine::plan::Plan;
 use crate::question::{Kind, Question};
-use crate::search::plan::Plan;
 
 /// The rows of the answer to a question.
 #[derive(Clone, Debug, PartialEq, Eq)]

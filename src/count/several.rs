@@ -5,10 +5,10 @@ use num_bigint::BigUint;
 use super::choice::{Method, choose};
 use super::sweeps::Sweeps;
 use super::{By, Counter, Counts, Engine, Forecast};
-use crate::error::Error;
+use crate::engine::sweep::Means;
 use crate::question::Question;
-use crate::sweep::Means;
-use crate::watch::{Progress, Watcher};
+use crate::run::error::Error;
+use crate::run::watch::{Progress, Watcher};
 
 impl Counter {
     /// The totals of several questions. If they differ only in how long their boards are, from the
@@ -76,7 +76,7 @@ impl Counter {
         match may_nest.then(|| Sweeps::nested(rest, means)) {
             Some(Ok(Some(sweeps))) => Ok((tiny, Some(sweeps))),
             // One by one, the boards may need no search, or have another order or engine.
-            Some(Err(Error::TooWide { .. })) => Ok((questions, None)),
+            Some(Err(Error::Memory { .. })) => Ok((questions, None)),
             Some(Err(error)) => Err(error),
             _ => Ok((questions, None)),
         }

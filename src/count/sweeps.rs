@@ -5,13 +5,13 @@ use num_bigint::BigUint;
 use super::jobs::{Jobs, Starts};
 use super::{By, Counts, Engine, Forecast, lengths};
 use crate::board::Board;
-use crate::error::Error;
-use crate::question::{Kind, Question};
-use crate::sweep::{
+use crate::engine::sweep::{
     Crossing, Job, Means, Moduli, Modulus, Schedule, Scratch, Sums, Width, log_tours, refusal,
     require_few_squares,
 };
-use crate::watch::Progress;
+use crate::question::{Kind, Question};
+use crate::run::error::Error;
+use crate::run::watch::Progress;
 
 /// A board with more squares than this has too many starts to take a sweep for each.
 const MOST_PARTED: usize = 256;
@@ -48,9 +48,9 @@ impl Sweeps {
         narrowing(means, |widths, means| {
             let with = |starts: Starts| Self::one(Jobs::new(question, by, starts)?, widths, means);
             // Parting the starts saves a few times the memory at most, and takes a sweep for each.
-            let is_near = |log10_bytes: f64| log10_bytes < (8.0 * means.bytes as f64).log10();
+            let is_near = |needed: u64| needed / 8 < means.bytes as u64;
             let part = |outcome, starts: Starts| match outcome {
-                Err(Error::TooWide { log10_bytes, .. }) if can_part && is_near(log10_bytes) => {
+                Err(Error::Memory { needed: Some(needed), .. }) if can_part && is_near(needed) => {
                     with(starts)
                 }
                 _ => outcome,
@@ -220,7 +220,7 @@ fn narrowing<T>(
 ) -> Result<T, Error> {
     let has_scratch = means.has_scratch && means.width != Width::Exact;
     match plan(&[means.width], Means { has_scratch, ..means }) {
-        Err(Error::TooWide { .. }) => plan(&Width::RESIDUES, means),
+        Err(Error::Memory { .. }) => plan(&Width::RESIDUES, means),
         outcome => outcome,
     }
 }

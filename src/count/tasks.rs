@@ -6,8 +6,8 @@ use super::choice::settled;
 use super::jobs::{Jobs, Starts};
 use super::sweeps::{Sweeps, require_rows};
 use super::{Engine, Forecast, Rows};
-use crate::error::Error;
-use crate::sweep::{Crossing, Means, Moduli, Modulus, Schedule, Width};
+use crate::engine::sweep::{Crossing, Means, Moduli, Modulus, Schedule, Width};
+use crate::run::error::Error;
 
 /// The residues are the widest that keep a layer within about this many bytes.
 const MODEST: f64 = 256e6;

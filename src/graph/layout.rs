@@ -3,7 +3,7 @@
 use super::neighbours::{NeighbourCounter, Neighboured};
 use super::{Bitboard, Cell};
 use crate::board::{Board, Colour, Route, Square};
-use crate::error::Error;
+use crate::run::error::Error;
 
 /// At most 64 squares of a board, with a [`Cell`] for each, numbered in reading order.
 #[derive(Clone, Debug)]

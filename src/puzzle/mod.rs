@@ -5,10 +5,10 @@ mod setter;
 pub use setter::Setter;
 
 use crate::board::Route;
-use crate::error::Error;
+use crate::engine::clues::Search;
 use crate::question::{Clues, Question};
-use crate::search::clues::Search;
-use crate::watch::Watcher;
+use crate::run::error::Error;
+use crate::run::watch::Watcher;
 
 /// A grid of clues, and its only solution.
 #[derive(Clone, Debug, PartialEq, Eq)]

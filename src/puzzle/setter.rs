@@ -2,13 +2,14 @@
 
 use super::{Puzzle, quick};
 use crate::board::{Route, Square};
-use crate::error::Error;
+use crate::engine::clues::Search;
 use crate::question::{Clues, Question};
-use crate::sample::{Dice, Sampler};
-use crate::search::clues::Search;
+use crate::run::dice::Dice;
+use crate::run::error::Error;
+use crate::run::watch::{Progress, Stopped, Watcher};
+use crate::sample::Sampler;
 use crate::solve::solve;
 use crate::warnsdorff::{Rule, TieBreak};
-use crate::watch::{Progress, Stopped, Unheard, Watcher};
 
 /// The series of a seed's draws that is the setter's own. A sampler's count up from 0.
 const SERIES: u64 = u64::MAX;
@@ -60,9 +61,9 @@ impl Setter {
     ) -> Result<Option<Puzzle>, Error> {
         Clues::require_size(question.board())?;
         let mut dice = Dice::series(self.seed, SERIES);
-        let drawn = self.sampler.sample(question, 1, &Unheard(watcher));
+        let drawn = self.sampler.sample(question, 1, &watcher.silent());
         let (solution, is_uniform) = match drawn {
-            Err(Error::OutOfReach { .. }) => (self.any_tour(question, &mut dice, watcher)?, false),
+            Err(Error::OutOfReach(_)) => (self.any_tour(question, &mut dice, watcher)?, false),
             tours => (tours?.pop(), true),
         };
         let Some(solution) = solution else { return Ok(None) };

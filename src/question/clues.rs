@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::board::{Board, Colouring, Square, SquareMap};
-use crate::error::Error;
+use crate::run::error::Error;
 
 /// The steps that a tour must have on some squares. Steps count from 1, as in a grid. The board
 /// has at most 256 squares.
@@ -34,7 +34,7 @@ impl Clues {
         let colouring = Colouring::of(board);
         let between = |two: &[(usize, Square)]| gap(board, colouring.as_ref(), two[0], two[1]);
         match misnumbering(board, &clues).or_else(|| clues.windows(2).find_map(between)) {
-            Some(problem) => Err(Error::BadClues { problem }),
+            Some(problem) => Err(Error::Invalid(problem)),
             None => Ok(Self(clues)),
         }
     }
@@ -42,7 +42,7 @@ impl Clues {
     pub(crate) fn require_size(board: &Board) -> Result<(), Error> {
         let (squares, most) = (board.square_count(), Self::MAX_SQUARES);
         let problem = format!("a board with clues has at most {most} squares, not {squares}");
-        if squares <= most { Ok(()) } else { Err(Error::OutOfReach { problem }) }
+        if squares <= most { Ok(()) } else { Err(Error::OutOfReach(problem)) }
     }
 
     /// Each step with its square, in the order of the steps. There is at least one.

@@ -7,7 +7,7 @@ pub use clues::Clues;
 pub use obstacle::Obstacle;
 
 use crate::board::{Board, Route, Square, SquareSet};
-use crate::error::Error;
+use crate::run::error::{Error, invalid};
 
 /// Which tours count, by whether they could go on to their start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,20 +49,20 @@ impl Question {
     /// Only the tours that start on one of `starts`.
     pub fn with_starts(self, starts: impl IntoIterator<Item = Square>) -> Result<Self, Error> {
         if matches!(self.opening, Opening::Played(_)) {
-            return Err(Error::StartAndPlayed);
+            return Err(invalid!("the played moves already fix the start"));
         }
         let starts = starts.into_iter().map(|start| self.board.require(start));
         let mut starts = starts.collect::<Result<Vec<Square>, Error>>()?;
         starts.sort_unstable();
         starts.dedup();
-        starts.first().ok_or(Error::Empty)?;
+        starts.first().ok_or_else(|| invalid!("no square is given"))?;
         Self { opening: Opening::Starts(starts), ..self }.consistent()
     }
 
     /// Only the tours that begin with the squares `played`.
     pub fn with_played(self, played: impl IntoIterator<Item = Square>) -> Result<Self, Error> {
         if matches!(self.opening, Opening::Starts(_)) {
-            return Err(Error::StartAndPlayed);
+            return Err(invalid!("the played moves already fix the start"));
         }
         let played = Route::new(&self.board, played.into_iter().collect())?;
         Self { opening: Opening::Played(played), ..self }.consistent()
@@ -80,7 +80,7 @@ impl Question {
     }
 
     /// Only the tours that have each of these steps, counted from 1, on its square. They replace any
-    /// earlier clues. Those that contradict each other are named in [`Error::BadClues`].
+    /// earlier clues. Those that contradict each other are named in the error.
     pub fn with_clues(
         self,
         clues: impl IntoIterator<Item = (usize, Square)>,
@@ -105,7 +105,7 @@ impl Question {
 
     /// Fails if there are clues, for a search that cannot heed them. `what` names it.
     pub(crate) fn refuse_clues(&self, what: &str) -> Result<(), Error> {
-        let refusal = |_| Err(Error::BadClues { problem: format!("{what} takes no clues") });
+        let refusal = |_| Err(invalid!("{what} takes no clues"));
         self.clues().map_or(Ok(()), refusal)
     }
 
@@ -122,7 +122,10 @@ impl Question {
     fn consistent(self) -> Result<Self, Error> {
         match self.end {
             Some(end) if self.board.square_count() > 1 && self.chosen_starts() == [end] => {
-                Err(Error::EndIsStart { name: self.board.name(end).to_string() })
+                Err(invalid!(
+                    "a tour visits {} once, so it cannot both start and end there; a closed tour comes back to its start",
+                    self.board.name(end)
+                ))
             }
             _ => Ok(self),
         }
@@ -139,6 +142,11 @@ impl Question {
         let given = self.clues().filter(|_| chosen.is_empty()).and_then(|clues| clues.square_of(1));
         let every = (chosen.is_empty() && given.is_none()).then(|| self.board.squares());
         every.into_iter().flatten().chain(given).chain(chosen.iter().copied())
+    }
+
+    /// The first of [`Self::starts`].
+    pub(crate) fn first_start(&self) -> Square {
+        self.starts().next().expect("a board has a square, and a choice of starts has one")
     }
 
     fn chosen_starts(&self) -> &[Square] {

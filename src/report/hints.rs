@@ -10,7 +10,7 @@ use super::records::{Records, Value};
 use super::table::{self, BAD, FAINT, Field, GOOD, PLAIN, STRONG};
 use super::{Format, csv, json};
 use crate::board::{Piece, Square};
-use crate::hint::{Hints, Move, Prospect};
+use crate::solve::hint::{Hints, Move, Prospect};
 
 /// Writes hints as CSV or JSON, or else as a table.
 pub fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<()> {

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::json::Names;
 use super::{Format, board_title, json, kind_name, path, svg};
 use crate::board::{Piece, Square, Wrap};
-use crate::notation::Caption;
 use crate::puzzle::Puzzle;
 use crate::question::{Kind, Question};
+use crate::read::Caption;
 
 /// Writes a puzzle as a grid, as a picture to print, or as JSON, which alone has its solution.
 pub fn puzzle(out: &mut dyn Write, format: Format, puzzle: &Puzzle) -> io::Result<()> {

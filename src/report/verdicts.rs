@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::routes::Path;
 use super::{Format, Grouped, board_title, html, json, kind_name, svg};
-use crate::verdict::Verdict;
+use crate::check::Verdict;
 
 /// Writes a verdict. Its `file` and its `line` are for telling it from others.
 pub fn verdict(

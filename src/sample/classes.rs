@@ -1,10 +1,10 @@
 //! From tours that are all as likely, to classes that are: those of distinct tours.
 
-use super::Dice;
 use crate::board::Square;
-use crate::error::Error;
 use crate::graph::{Cell, Layout, Symmetry};
 use crate::question::{Kind, Question};
+use crate::run::dice::Dice;
+use crate::run::error::Error;
 
 pub(super) struct Classes {
     question: Question,

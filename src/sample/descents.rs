@@ -2,15 +2,15 @@
 
 use num_bigint::BigUint;
 
-use super::Dice;
 use super::method::{Room, Setup};
 use super::wanted::Wanted;
 use crate::board::Square;
-use crate::error::Error;
+use crate::engine::sweep::descent::{Descent, Layers};
+use crate::engine::sweep::{Ends, Job};
 use crate::question::Kind;
-use crate::sweep::descent::{Descent, Layers};
-use crate::sweep::{Ends, Job};
-use crate::watch::Watcher;
+use crate::run::dice::Dice;
+use crate::run::error::Error;
+use crate::run::watch::Watcher;
 
 /// The most memory that the layers may need, on any machine.
 const MOST_BYTES: usize = 3 << 29;
@@ -76,8 +76,8 @@ impl Descents {
                 return Ok(Setup::TooHard);
             }
             let layers = match Layers::new(&job, room.bytes.min(MOST_BYTES), room.watcher) {
-                Err(Error::TooWide { .. }) if room.bytes < MOST_BYTES => return Err(room.lack()),
-                Err(Error::TooWide { .. }) => return Ok(Setup::TooHard),
+                Err(Error::Memory { .. }) if room.bytes < MOST_BYTES => return Err(room.lack()),
+                Err(Error::Memory { .. }) => return Ok(Setup::TooHard),
                 layers => layers?,
             };
             if layers.states() > share || layers.bytes() * sweeps > MOST_BYTES as f64 {

@@ -2,13 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::Dice;
 use super::method::{Room, Setup};
 use crate::board::Square;
-use crate::error::Error;
+use crate::list::Lister;
 use crate::question::Question;
-use crate::search::Lister;
-use crate::watch::Unheard;
+use crate::run::dice::Dice;
+use crate::run::error::Error;
 
 /// The most tours that are listed.
 pub(super) const MOST_TOURS: usize = 600_000;
@@ -31,7 +30,7 @@ impl Listed {
     ) -> Result<Setup<Self>, Error> {
         let (len, mut squares) = (question.board().square_count(), Vec::new());
         let (mut tours, most) = (0, room.bytes / 2 / size_of::<Square>());
-        let listed = lister.list(question, &Unheard(room.watcher), |tour| {
+        let listed = lister.list(question, &room.watcher.silent(), |tour| {
             tours += 1;
             if squares.len() + len <= most {
                 squares.extend(tour.squares());
@@ -39,7 +38,7 @@ impl Listed {
             if tours > MOST_TOURS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         match listed {
-            Err(Error::TooLarge { .. }) => Ok(Setup::TooHard),
+            Err(Error::OutOfReach(_)) => Ok(Setup::TooHard),
             Err(error) => Err(error),
             Ok(0) => Ok(Setup::NoTour),
             Ok(_) if tours > MOST_TOURS => Ok(Setup::TooHard),

@@ -4,12 +4,12 @@
 //! matchings. So two are drawn, and kept if they make a single path. They are drawn in step, since
 //! most pairs soon share a link, and can be dropped there.
 
-use super::Dice;
 use super::method::{Room, Setup};
 use super::table::{FIRST, HUBS, LAST, OWN, State, Table};
 use super::wanted::Wanted;
 use crate::board::{Board, Square, SquareMap};
-use crate::error::Error;
+use crate::run::dice::Dice;
+use crate::run::error::Error;
 
 /// On more squares than this, too few pairs make a path.
 const MOST_SQUARES: usize = 256;

@@ -1,21 +1,20 @@
 //! Which method draws the tours of a question. Only the question decides, so that a seed gives the
 //! same tours anywhere. A lack of memory refuses a method, and never passes on to another.
 
-use std::io;
-
 use rayon::prelude::*;
 
+use super::Sampler;
 use super::classes::Classes;
 use super::descents::Descents;
 use super::listed::{Listed, MOST_TOURS};
 use super::matchings::Matchings;
 use super::wanted::Wanted;
-use super::{Dice, Sampler};
 use crate::board::Square;
-use crate::error::Error;
+use crate::list::Lister;
 use crate::question::Question;
-use crate::search::Lister;
-use crate::watch::Watcher;
+use crate::run::dice::Dice;
+use crate::run::error::Error;
+use crate::run::watch::Watcher;
 
 /// Sweeps of so many states take a moment, and of so many about a minute.
 const FEW_STATES: f64 = 3e6;
@@ -48,10 +47,7 @@ impl Room<'_> {
     }
 
     pub(super) fn lack(self) -> Error {
-        let mebibytes = self.bytes >> 20;
-        let cause =
-            format!("uniform tours need more than the {mebibytes} MiB of memory that it may use");
-        Error::NoMemory { cause: io::Error::other(cause) }
+        Error::memory("drawing uniform tours", None)
     }
 }
 
@@ -97,7 +93,7 @@ impl Source {
         // With clues, distinct tours are those of their own search, which takes larger boards.
         let plain = question.without_clues().filter(|_| !sampler.distinct);
         let (question, only) = (plain.as_ref().unwrap_or(question), sampler.method);
-        let (board, start) = (question.board(), question.starts().next().ok_or(Error::Empty)?);
+        let (board, start) = (question.board(), question.first_start());
         let (played, has_clues) = (question.prefix(start), question.clues().is_some());
         let is_thinned = sampler.distinct && !has_clues;
         let classes = is_thinned.then(|| Classes::new(question).map(Box::new)).transpose()?;
@@ -128,7 +124,7 @@ impl Source {
                 board.cols()
             ),
         };
-        Err(Error::OutOfReach { problem })
+        Err(Error::OutOfReach(problem))
     }
 
     /// How many attempts are worth making together, if `needed` are, after `made` of them.

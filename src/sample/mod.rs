@@ -7,7 +7,6 @@
 
 mod classes;
 mod descents;
-mod dice;
 mod listed;
 mod matchings;
 mod method;
@@ -18,11 +17,11 @@ mod weight;
 use std::ops::ControlFlow;
 
 use crate::board::Route;
-use crate::error::Error;
-use crate::memory;
 use crate::question::Question;
-use crate::watch::{Progress, Watcher};
-pub(crate) use dice::Dice;
+use crate::run::dice::Dice;
+use crate::run::error::Error;
+use crate::run::memory;
+use crate::run::watch::{Progress, Watcher};
 #[doc(hidden)]
 pub use method::SampleMethod;
 use method::{Room, Source};
@@ -82,7 +81,7 @@ impl Sampler {
     }
 
     /// The first `count` tours, or none if no tour answers the question. If no exact method can
-    /// draw them, that is [`Error::OutOfReach`]. If one could with more memory, [`Error::NoMemory`].
+    /// draw them, that is [`Error::OutOfReach`]. If one could with more memory, [`Error::Memory`].
     pub fn sample(
         &self,
         question: &Question,

@@ -5,10 +5,10 @@
 
 use rayon::prelude::*;
 
-use super::Dice;
 use super::method::Room;
 use super::weight::Weight;
-use crate::error::Error;
+use crate::run::dice::Dice;
+use crate::run::error::Error;
 
 /// The bits of a key and of a way: the two hubs, the square itself, and then those after it.
 pub(super) const FIRST: u64 = 1;

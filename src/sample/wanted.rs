@@ -1,9 +1,9 @@
 //! A question as paths between two sets of squares, and such a path as a tour.
 
-use super::Dice;
 use crate::board::{Board, Colour, Colouring, Square};
-use crate::error::Error;
 use crate::question::{Kind, Obstacle, Question};
+use crate::run::dice::Dice;
+use crate::run::error::Error;
 
 /// Each look for an obstacle takes time in line with the area. So many squares are looked at.
 const MOST_LOOKS: usize = 1 << 17;

@@ -4,30 +4,25 @@
 //! search tries them. Otherwise they become a [`course`], on which [`repair`] and the [`exact`]
 //! searches take [`turns`]. Clues have a search of their own.
 
-mod compare;
-mod course;
-mod exact;
-mod longest;
-mod meter;
+pub(crate) mod hint;
+pub(crate) mod longest;
 mod reason;
-mod repair;
 mod rest;
 #[cfg(test)]
 mod tests;
 mod turns;
 
-pub use compare::Comparer;
-pub use longest::longest_path;
 #[cfg(feature = "report")]
-pub(crate) use meter::Fuse;
+pub(crate) use crate::engine::meter::Fuse;
+pub use longest::longest_path;
 pub use reason::Reason;
 
 use crate::board::{Board, Colouring, Route, Square};
-use crate::error::Error;
+use crate::engine::clues::Search;
 use crate::question::{Kind, Question};
-use crate::search::clues::Search;
+use crate::run::error::Error;
+use crate::run::watch::{Stopped, Watcher};
 use crate::warnsdorff::Rule;
-use crate::watch::{Stopped, Watcher};
 
 /// The answer to "give me one tour".
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,10 +64,10 @@ pub fn solve(question: &Question, rule: &Rule, watcher: &dyn Watcher) -> Result<
 
 /// A question, and a rule that suits its piece.
 #[derive(Clone, Copy)]
-struct Solver<'a> {
-    question: &'a Question,
-    rule: &'a Rule,
-    watcher: &'a dyn Watcher,
+pub(crate) struct Solver<'a> {
+    pub(crate) question: &'a Question,
+    pub(crate) rule: &'a Rule,
+    pub(crate) watcher: &'a dyn Watcher,
 }
 
 impl Solver<'_> {
@@ -126,7 +121,7 @@ impl Solver<'_> {
         })
     }
 
-    fn only_from(self, start: Square) -> Result<Solution, Stopped> {
+    pub(crate) fn only_from(self, start: Square) -> Result<Solution, Stopped> {
         self.watcher.carry_on()?;
         let stuck = self.greedy(start);
         if self.answers(&stuck) {

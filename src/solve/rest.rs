@@ -1,14 +1,14 @@
 //! The rest of a tour, once the rule has failed and no simple reason bars one.
 
-use super::course::{Course, Graph, HEAD, Node};
-use super::meter::within;
 use super::{Reason, turns};
 use crate::board::{Board, Colour, Colouring, Route, Square, SquareSet};
+use crate::engine::course::{Course, Graph, HEAD, Node};
+use crate::engine::join::Finder;
+use crate::engine::meter::within;
+use crate::engine::position::Position;
 use crate::graph::{Cell, Layout};
 use crate::question::{Kind, Obstacle, Question};
-use crate::search::join::Finder;
-use crate::search::position::Position;
-use crate::watch::{Stopped, Watcher};
+use crate::run::watch::{Stopped, Watcher};
 
 /// The join search is quickest on most small questions, but has no answer to a few. It asks its
 /// watcher before each try of an end, and may do that so often for each, and so often besides.
@@ -19,7 +19,7 @@ const SPARE_POLLS: u64 = 24;
 type Answer = Result<Vec<Square>, Reason>;
 
 /// A tour from the start of `stuck`, the rule's route.
-pub(super) fn after(
+pub(crate) fn after(
     question: &Question,
     stuck: Route,
     watcher: &dyn Watcher,
@@ -46,7 +46,7 @@ pub(super) fn after(
 
 /// A way to finish one of `positions`, or that there is none, if a short join search can tell.
 /// Its orders suit the flat knight, and it is not tried for any other piece or wrap.
-pub(super) fn by_join(
+pub(crate) fn by_join(
     finder: &mut Finder,
     layout: &Layout,
     positions: &[Position],
@@ -62,7 +62,7 @@ pub(super) fn by_join(
 }
 
 /// A path through two or more `squares`, from where the path `first` starts.
-pub(super) fn by_turns(
+pub(crate) fn by_turns(
     board: &Board,
     squares: &SquareSet,
     first: Vec<Square>,
@@ -88,7 +88,7 @@ pub(super) fn by_turns(
 
 /// A tour from one of `starts`, which are in reading order, to the question's end if it has one.
 /// It may be of the wrong kind. `stuck` is the rule's route from the first start.
-pub(super) fn from_any(
+pub(crate) fn from_any(
     question: &Question,
     starts: &[Square],
     stuck: Route,

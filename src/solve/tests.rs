@@ -1,13 +1,13 @@
 //! Each search on its own, against a table over all subsets of the squares.
 
-use super::course::{Course, Graph, HEAD, Node, TAIL};
-use super::exact::{Backtracker, Finding, Frontier, pocket};
-use super::meter::Meter;
-use super::repair::{Cover, Repair, repair};
 use super::turns;
 use crate::board::{Board, Colouring, Square};
-use crate::sample::Dice;
-use crate::watch::Unwatched;
+use crate::engine::course::{Course, Graph, HEAD, Node, TAIL};
+use crate::engine::exact::{Backtracker, Finding, Frontier, pocket};
+use crate::engine::meter::Meter;
+use crate::engine::repair::{Cover, Repair, repair};
+use crate::run::dice::Dice;
+use crate::run::watch::Unwatched;
 
 const PLENTY: u64 = 1 << 40;
 

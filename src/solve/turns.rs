@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use super::Reason;
-use super::course::{Course, Node};
-use super::exact::pocket::{self, Pocket};
-use super::exact::{Backtracker, Finding, Frontier};
-use super::meter::Meter;
-use super::repair::{Cover, Repair, repair};
 use crate::board::Colouring;
-use crate::sample::Dice;
-use crate::watch::{Stopped, Watcher};
+use crate::engine::course::{Course, Node};
+use crate::engine::exact::pocket::{self, Pocket};
+use crate::engine::exact::{Backtracker, Finding, Frontier};
+use crate::engine::meter::Meter;
+use crate::engine::repair::{Cover, Repair, repair};
+use crate::run::dice::Dice;
+use crate::run::watch::{Stopped, Watcher};
 
 /// The steps of a first turn: so many, and so many more for each node.
 const FIRST_TURN: u64 = 8_000;

@@ -2,7 +2,7 @@
 
 use super::{BoardScore, Rule, Score, Ties};
 use crate::board::{Route, Square};
-use crate::search::longest::Longest;
+use crate::solve::longest::small::Longest;
 
 /// How far the rule gets from one start, and how far is possible.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::graph::{Bitboard, Cell, Layout};
-use crate::watch::{Stopped, Watcher};
+use crate::run::watch::{Stopped, Watcher};
 
 /// The most ties that are followed from one start, for any piece but the flat knight, whose trees
 /// are all within reach. They fill a table of 50 MB.

@@ -1,8 +1,8 @@
 //! The rule itself, on a board of any size.
 
 use crate::board::{Board, Route, Square, SquareSet, Step};
-use crate::error::Error;
-use crate::sample::Dice;
+use crate::run::dice::Dice;
+use crate::run::error::Error;
 
 /// The most moves of a piece that can be given an order.
 pub(super) const MOST_ORDERED: usize = 8;
@@ -69,11 +69,7 @@ impl Rule {
         if !is_sized || !(1..=digits.len() as u8).all(|digit| digits.contains(&digit)) {
             let problem =
                 "a move order has each of the digits 1 to 4 once, or of 1 to 8".to_owned();
-            return Err(if digits.len() == 4 {
-                Error::OrderForPiece { problem }
-            } else {
-                Error::BadOrder
-            });
+            return Err(Error::Invalid(problem));
         }
         Ok(Self {
             order: std::array::from_fn(|at| digits.get(at).map_or(0, |&digit| digit)),
@@ -95,7 +91,7 @@ impl Rule {
                 "the {piece} has {moves} moves, so its order has each of the digits 1 to {moves} once"
             ),
         };
-        Err(Error::OrderForPiece { problem })
+        Err(Error::Invalid(problem))
     }
 
     /// How it breaks ties, as a phrase such as `ties by order 15678432`.

@@ -4,7 +4,7 @@ use super::forest::{Forest, Halt, Standing, Tree};
 use super::orders::Orders;
 use crate::board::Route;
 use crate::graph::{Cell, Layout};
-use crate::watch::{Stopped, Watcher};
+use crate::run::watch::{Stopped, Watcher};
 
 /// What the plain rule can do from one start, exactly.
 #[derive(Clone, Debug, PartialEq)]

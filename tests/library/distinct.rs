@@ -107,5 +107,5 @@ fn distinct_counts_are_as_published() {
 fn more_than_64_squares_are_refused() {
     let refusal =
         Counter::new().distinct().count(&Question::new("3x22".parse().unwrap()), &Unwatched);
-    assert!(matches!(refusal, Err(Error::TooLarge { .. })));
+    assert!(matches!(refusal, Err(Error::OutOfReach(_))));
 }

@@ -14,7 +14,7 @@ use proptest::sample::select;
 use tempfile::tempdir;
 
 use crate::common::*;
-use crate::sweep::{sweep, table};
+use crate::engine::sweep::{sweep, table};
 
 fn question(board: &str) -> Question {
     Question::new(board.parse().unwrap())
@@ -93,7 +93,9 @@ fn less_memory_takes_more_passes_and_then_disk() {
     let (plenty, little) = (forecast(999, sweep()).unwrap(), forecast(100, sweep()).unwrap());
     assert_eq!([plenty.passes, little.passes], [1, 4]);
     assert_eq!(forecast(100, sweep().with_scratch("unused")).unwrap(), little);
-    let Err(Error::TooWide { disk: Some(disk), .. }) = forecast(64, sweep()) else { panic!() };
+    let Err(Error::Memory { with_scratch: Some([_, disk]), .. }) = forecast(64, sweep()) else {
+        panic!()
+    };
     assert_eq!(forecast(64, sweep().with_scratch("unused")).unwrap().disk, disk);
 }
 
@@ -133,7 +135,7 @@ fn a_stop_or_a_changed_block_is_an_error_that_leaves_the_folder_clean() {
         }
         false
     });
-    assert!(matches!(count(&flipping), Err(Error::Scratch { .. })));
+    assert!(matches!(count(&flipping), Err(Error::Io { .. })));
 }
 
 #[test]

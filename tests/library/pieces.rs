@@ -54,7 +54,7 @@ proptest! {
         for swapped in [[0, 0], [1, 2].map(|die| dice[die].index(path.len()))] {
             path.swap(swapped[0], swapped[1]);
             let names = Vec::from_iter(path.iter().map(|&square| board.name(square).to_string()));
-            let verdict = destrier::verdict::Judge::new().with_board(board.clone()).check(&names.join(" "))?;
+            let verdict = destrier::check::Judge::new().with_board(board.clone()).check(&names.join(" "))?;
             let is_tour = judge.is_path(&path);
             prop_assert_eq!((verdict.is_tour(), verdict.is_closed()), (is_tour, is_tour && judge.is_closed(&path)));
         }

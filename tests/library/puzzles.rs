@@ -135,7 +135,7 @@ proptest! {
             let mut text = Vec::new();
             destrier::report::puzzle(&mut text, format, &puzzle).unwrap();
             let text = String::from_utf8(text).unwrap();
-            let read = destrier::verdict::Judge::new().read_clues(&text).map(|grid| grid.question);
+            let read = destrier::check::Judge::new().read_clues(&text).map(|grid| grid.question);
             prop_assert_eq!(read.as_ref(), Ok(puzzle.question()), "{}", text);
         }
     }
@@ -210,7 +210,7 @@ fn searches_that_cannot_heed_clues_refuse_them() {
         comparer.by_board(std::slice::from_ref(&question), &Unwatched).err(),
         Counter::new().with_engine(Engine::Walk).count(&question, &Unwatched).err(),
     ] {
-        assert!(matches!(error, Some(Error::BadClues { .. })), "{error:?}");
+        assert!(matches!(error, Some(Error::Invalid(_))), "{error:?}");
     }
 }
 
@@ -239,5 +239,5 @@ fn a_puzzle_keeps_the_clues_that_it_is_given_on_any_threads() {
 fn too_little_memory_refuses_a_puzzle_and_never_gives_another() {
     let question = Question::new("8x8".parse().unwrap());
     let refusal = Setter::new(1).with_cache_size(1 << 20).puzzle(&question, &Unwatched);
-    assert!(matches!(refusal, Err(destrier::Error::NoMemory { .. })));
+    assert!(matches!(refusal, Err(destrier::Error::Memory { .. })));
 }

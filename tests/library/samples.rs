@@ -73,9 +73,7 @@ fn assert_uniform(
         let count = if method == SampleMethod::Matchings { count.min(by_matchings) } else { count };
         let drawn = match sampler.clone().with_method(method).sample(question, count, &Unwatched) {
             // Matchings cannot always tell no tours from very rare ones.
-            Err(Error::OutOfReach { .. })
-                if method == SampleMethod::Matchings && all.is_empty() =>
-            {
+            Err(Error::OutOfReach(_)) if method == SampleMethod::Matchings && all.is_empty() => {
                 continue;
             }
             drawn => drawn.unwrap(),
@@ -226,8 +224,8 @@ fn what_is_out_of_reach_is_refused() {
     {
         let refusal = sampler.sample(&whole(board), 1, &Unwatched);
         match refusal.unwrap_err() {
-            Error::NoMemory { .. } => assert_eq!(board, "8x8"),
-            error => assert!(matches!(error, Error::OutOfReach { .. }) && board != "8x8"),
+            Error::Memory { .. } => assert_eq!(board, "8x8"),
+            error => assert!(matches!(error, Error::OutOfReach(_)) && board != "8x8"),
         }
     }
 }

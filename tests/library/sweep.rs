@@ -128,7 +128,7 @@ fn a_count_past_64_bits_is_an_error_where_it_must_fit_in_them() {
     let question = Question::new("4x16 piece=king".parse().unwrap());
     let counter = Counter::new().by(By::Board);
     assert!(counter.count_exact(&question, &Unwatched).unwrap().tours().total().bits() > 64);
-    assert!(matches!(counter.count(&question, &Unwatched), Err(Error::Overflow)));
+    assert!(matches!(counter.count(&question, &Unwatched), Err(Error::OutOfReach(_))));
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn a_board_that_cannot_fit_is_refused_with_its_need() {
         let question = Question::new(board.parse().unwrap());
         let refusal = sweep().with_cache_size(50 << 20).count_exact(&question, &Unwatched);
         assert!(
-            matches!(refusal, Err(Error::TooWide { log10_bytes, .. }) if log10_bytes > 8.0),
+            matches!(refusal, Err(Error::Memory { needed: Some(needed), .. }) if needed > 100_000_000),
             "{board}"
         );
     }

@@ -1,7 +1,7 @@
 //! The flags behind the settings that the library's readers point to.
 
 use anyhow::anyhow;
-use destrier::notation::{Form, ReadError, Setting};
+use destrier::read::{Form, ReadError, Setting};
 
 /// What to add to an error or a note, so that it names the flag that decides.
 pub(in crate::cli) fn advice(setting: Setting) -> String {

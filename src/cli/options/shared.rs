@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum, value_parser};
-use destrier::notation::{self, List, Map, Pairs, Setting};
+use destrier::read::{self, List, Map, Pairs, Setting};
 use destrier::{Board, Question, Square, report};
 
 use super::{advice, advised, read_file, source};
@@ -94,7 +94,7 @@ impl Shared {
 
     pub(super) fn read_map(&self) -> Result<Option<&Map>> {
         let parse = |path: &Path, text: &str| {
-            let map = notation::read_map(text, self.hole_char).map_err(advised)?;
+            let map = read::read_map(text, self.hole_char).map_err(advised)?;
             map.notes().iter().for_each(|note| self.note(format_args!("{}: {note}", source(path))));
             Ok(map)
         };

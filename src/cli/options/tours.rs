@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use destrier::notation::{List, ReadError};
-use destrier::verdict::Judge;
+use destrier::check::Judge;
+use destrier::read::{List, ReadError};
 use destrier::{Board, Kind, Question, Square};
 
 use super::shared::{Input, Shared, clues_arg};

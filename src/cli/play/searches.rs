@@ -79,7 +79,8 @@ impl Topic {
                 Ok(Outlook::new(game, deadline)?.counted(game, cache, deadline).json(game))
             }
             Self::Rule => {
-                let played = game.played().ok_or(Error::Empty)?;
+                let played =
+                    game.played().ok_or_else(|| Error::Invalid("no square is given".into()))?;
                 Ok(path(&Rule::new().route(game.board(), played.squares())?))
             }
             Self::Finish => match destrier::solve(game, &Rule::new(), deadline) {
@@ -132,7 +133,7 @@ impl Outlook {
                 .and_then(|question| destrier::solve(&question, &Rule::new(), deadline));
             let can_finish = match solved {
                 Err(Error::Stopped) => None,
-                Err(Error::EndIsStart { .. }) => Some(false),
+                Err(Error::Invalid(_)) => Some(false),
                 solved => Some(solved?.tour().is_some()),
             };
             Ok(Choice { square, can_finish, tours: None })

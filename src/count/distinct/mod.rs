@@ -13,12 +13,12 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::{By, Counter, Counts};
-use crate::error::Error;
 use crate::graph::{Cell, Layout, Symmetry};
-use crate::memory;
+use crate::list::Lister;
 use crate::question::{Kind, Question};
-use crate::search::Lister;
-use crate::watch::{Progress, Watcher};
+use crate::run::error::Error;
+use crate::run::memory;
+use crate::run::watch::{Progress, Watcher};
 use folded::Folded;
 
 /// The classes of a question's tours. `plain` counts the tours themselves.

@@ -9,9 +9,9 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::folded::{Folded, Link, Node};
-use crate::error::Error;
 use crate::graph::Bitboard;
-use crate::watch::Watcher;
+use crate::run::error::Error;
+use crate::run::watch::Watcher;
 
 /// Half of the squares, and two ends.
 const MOST_NODES: usize = Bitboard::CAPACITY / 2 + 2;
@@ -49,7 +49,7 @@ pub(super) fn cycles(folded: &Folded, bytes: usize, watcher: &dyn Watcher) -> Re
 }
 
 fn out_of_reach(why: &str) -> Error {
-    Error::OutOfReach { problem: format!("the symmetric tours of this board {why}") }
+    Error::OutOfReach(format!("the symmetric tours of this board {why}"))
 }
 
 /// What the links taken so far have made.

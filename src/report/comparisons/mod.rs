@@ -11,7 +11,7 @@ use super::json::Names;
 use super::records::{Records, Value};
 use super::{Format, board_title, csv, html, json, table};
 use crate::board::{Board, Route};
-use crate::search::Longest;
+use crate::solve::longest::small::Longest;
 use crate::warnsdorff::{BoardScore, Comparison, Score, Study, Ties, Trials};
 
 /// A column's name in CSV and JSON, and its shorter one in the table.

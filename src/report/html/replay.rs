@@ -7,14 +7,14 @@ use serde_json::json;
 
 use super::{Page, board_data};
 use crate::board::{Board, Route, Square};
-use crate::hint::{Prospect, hint};
+use crate::check::Verdict;
 use crate::question::{Clues, Question};
 use crate::report::board_title;
 use crate::report::comparisons::{longest_title, rule_title};
+use crate::run::watch::Unwatched;
 use crate::solve::Fuse;
-use crate::verdict::Verdict;
+use crate::solve::hint::{Prospect, hint};
 use crate::warnsdorff::Comparison;
-use crate::watch::Unwatched;
 
 /// The most rows or columns of a board on a page.
 const MAX_SIDE: u16 = 200;

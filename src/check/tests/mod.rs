@@ -1,0 +1,268 @@
+//! Tours as people write them, read and judged.
+
+mod blocks;
+mod layouts;
+mod properties;
+
+use super::{Judge, Verdict};
+use crate::question::Kind;
+use crate::read::{Form, List, Note, Pairs, ReadError, Setting};
+
+const TOUR: &str = "open 3x4 tour from a3 to d1";
+const NAMES: &str = "a3 c2 a1 b3 d2 b1 c3 a2 c1 d3 b2 d1";
+const PAIRS: &str = "1,1 2,3 3,1 1,2 2,4 3,2 1,3 2,1 3,3 1,4 2,2 3,4";
+const GRID: &str = "1 4 7 10\n8 11 2 5\n3 6 9 12\n";
+
+fn judge(board: &str) -> Judge {
+    board.parse().into_iter().fold(Judge::new(), Judge::with_board)
+}
+
+fn said(judge: &Judge, text: &str) -> String {
+    let said = |outcome: Result<Verdict, ReadError>| {
+        outcome.map_or_else(|error| format!("error: {error}"), |verdict| verdict.to_string())
+    };
+    Vec::from_iter(judge.check_all(text).into_iter().map(said)).join("\n")
+}
+
+fn notes(text: &str) -> Vec<String> {
+    judge("").check(text).unwrap().notes().iter().map(Note::to_string).collect()
+}
+
+/// Rewrites each word, given its number from 1.
+fn each(words: &str, rewrite: impl Fn(usize, &str) -> String) -> String {
+    words.split(' ').zip(1..).map(|(word, number)| rewrite(number, word)).collect()
+}
+
+fn assert_all_are_the_tour(texts: &[String]) {
+    for text in texts {
+        assert_eq!([said(&judge(""), text), said(&judge("3x4"), text)], [TOUR; 2], "{text}");
+    }
+}
+
+#[test]
+fn names_are_read_however_they_are_set_apart() {
+    let joints =
+        ["", ",", "-", " -> ", "→", " – ", "；", "\r\n", "\r", "\t", "...", " to ", "', '"];
+    assert_all_are_the_tour(&joints.map(|joint| NAMES.replace(' ', joint)));
+    assert_all_are_the_tour(&[
+        NAMES.to_uppercase(),
+        each(NAMES, |_, name| format!("\x1b[1;32mS{name}\x1b[0m ")),
+        each(&NAMES[3..], |number, to| {
+            format!("{number}. {}-{to} ", &NAMES[3 * number - 3..][..2])
+        }),
+        each(NAMES, |number, name| format!("{number}. N{name} ")),
+        each(NAMES, |number, name| format!("{}: Nx{name}+\n", number - 1)),
+        each(NAMES, |_, name| format!("♘{name} ")),
+        format!("Tour: {NAMES}"),
+        format!("# My 3x4 tour from a3\n\n{NAMES}\nFound in 3 ms\n"),
+        format!("12\n{NAMES}"),
+        format!("a3\n{NAMES}"),
+        NAMES.replace(" d1", " and d1."),
+    ]);
+}
+
+#[test]
+fn pairs_are_read_however_they_are_set_apart() {
+    assert_all_are_the_tour(&[
+        PAIRS.to_owned(),
+        PAIRS.replace(',', " "),
+        PAIRS.replace(' ', ";"),
+        PAIRS.replace(' ', "\n").replace(',', " "),
+        PAIRS.replace(" 3,1 ", " 3,1\n"),
+        format!("11\n{}", each(PAIRS, |_, pair| format!("({})->", pair.replace(',', " ")))),
+        format!("[{}]", each(PAIRS, |_, pair| format!("[{pair}], "))),
+        format!("col,row\n(m),(m)\n{}", each(PAIRS, |_, p| format!("{},{}\n", &p[2..], &p[..1]))),
+        format!("row,col\n{}", PAIRS.replace(' ', "\n")),
+        each(PAIRS, |_, pair| format!("（{}）→", pair.replace(',', "，"))),
+        each(PAIRS, |number, pair| format!("{number}: ({pair})\n")),
+        each(PAIRS, |number, pair| format!("Step {number}: ({pair})\n")),
+        PAIRS.replace('1', "0").replace('2', "1").replace('3', "2").replace('4', "3"),
+    ]);
+}
+
+#[test]
+fn grids_are_read_with_borders_labels_and_titles() {
+    assert_all_are_the_tour(&[
+        GRID.to_owned(),
+        GRID.replace(' ', ";").replace('\n', ";\r\n") + ";;;;\r\n",
+        "Row 0: 1 4 7 10\nRow 1: 8 11 2 5\nRow 2: 3 6 9 12".to_owned(),
+        format!("My tour, 3 x 4\n\n{GRID}\nDone."),
+        format!("3 4\n{GRID}"),
+        GRID.replace('\n', "\n- - - - - -\n"),
+        "| 1 | 4 | 7 | 10 |\n| - | - | - | - |\n| 8 | 11 | 2 | 5 |\n| 3 | 6 | 9 | 12 |".to_owned(),
+        "* * * * * *\n* 1 4 7 10 *\n* 8 11 2 5 *\n* 3 6 9 12 *\n* * * * * *".to_owned(),
+        "# => [[1, 4, 7, 10], [8, 11, 2, 5], [3, 6, 9, 12]]".to_owned(),
+        "X 3 6 9\n7 10 1 4\n2 5 8 11".to_owned(),
+        GRID.replacen('1', "K", 1),
+        "1.0e+00 4e+0 7.0E+00 1.0e+01\n8 1.100e+01 2 5\n3 6 9 1.2e+01".to_owned(),
+        format!("[{}]", GRID.trim().replace('\n', "; ")),
+        "[[0,3,6,9],[7,10,1,4],[2,5,8,11]]".to_owned(),
+        "[[ 1.  4.  7. 10.]\n [ 8. 11.  2.  5.]\n [ 3.  6.  9. 12.]]".to_owned(),
+        "01 04 07 10\n08 11 02 05\n03.0 06 09 12".to_owned(),
+        "  +--+--+\n3 | 1| 4| 7|10|\n2 | 8|11| 2| 5|\n1 | 3| 6| 9|12|\n  +--+\n a b c d".to_owned(),
+        ",0,1,2,3\n0,1,4,7,10\n1,8,11,2,5\n2,3,6,9,12".to_owned(),
+        "A │ 1 4 7 10\nB │ 8 11 2 5\nC │ 3 6 9 12".to_owned(),
+    ]);
+}
+
+#[test]
+fn the_first_fault_is_named() {
+    let unfinished = "legal so far, 10 of 12 squares from a3 to d3; b2 d1 are missing";
+    for (board, text, verdict) in [
+        ("", "a1 b3 c4 a1", "not a tour: b3 (square 2) to c4 is no knight move"),
+        ("", "a1 b3 a1 c4", "not a tour: a1 is visited twice, as squares 1 and 3"),
+        ("3", "a1 b3 d2", "not a tour: d2 (square 3) is off the board"),
+        ("", "1 4 7 10\n8 11 2 5\n3 6 9 5", "not a tour: the number 5 is on both d2 and d1"),
+        ("", "1 4 7 10\n8 11 2 13\n3 6 9 12", "not a tour: the number 5 is missing"),
+        ("", "1 2 3\n4 5 6\n7 8 9", "not a tour: a3 (square 1) to b3 is no knight move"),
+        ("", "1 4 7 10\n8 0 2 5\n3 6 9 0", unfinished),
+        ("", "1 4 7 10\n8 . 2 5\n3 6 9 .", unfinished),
+        ("", "0 3 6 9\n7 -1 1 4\n2 5 8 -1", unfinished),
+        ("", "1 4 7 10\n8 11 2 5\n3 6 9 #", "open 3x4 tour from a3 to b2, with 1 hole"),
+        ("", "1 4 7\n6 # 2\n3 8 5", "closed 3x3 tour from a3 to b1, with 1 hole"),
+        ("", "a1", "open 1x1 tour from a1 to a1"),
+        ("5", GRID, "error: the grid is 3x4, but the board is 5x5"),
+    ] {
+        assert_eq!(said(&judge(board), text), verdict, "{text}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_placed_by_line_and_column() {
+    for (text, error) in [
+        ("a1 b3\r\nc5 oops e4 f2", "line 2, column 4: `oops` is no square"),
+        ("1 4 7 10\n8 11 2\n3 6 9 12", "line 2, column 1: this row has 3 squares"),
+        ("1 4 7 10\nX 11 2 5\n3 6 9 12", "line 2, column 1: `X` is no step"),
+        ("1 X 7 10\n8 11 2 5\n3 6 9 12", "line 1, column 3: `X` is no step"),
+        ("（1，1）→（2）→(3,1)", "line 1, column 8: `2` is no square"),
+        ("NaN,4,7,10\n8,11,2,5\n3,6,9,12", "line 1, column 1: `NaN` is no step"),
+        ("01040710\n08110205", "line 1, column 1: `01040710` is no step"),
+        ("a1 b0", "line 1, column 4: `b0` is no square"),
+        ("a1 a99999", "line 1, column 4: no board has sides"),
+        ("a1 \0", "line 1, column 4: a control character"),
+        (" \n", "line 1, column 1: there is no tour here"),
+    ] {
+        let said = said(&judge(""), text);
+        assert!(said.starts_with(&format!("error: {error}")), "{said}");
+    }
+}
+
+#[test]
+fn two_readings_are_both_named_with_the_setting_that_decides() {
+    let setting = |judge: &Judge, text: &str| judge.check(text).unwrap_err().setting().unwrap();
+    let either = "2 5 1 7\n3 8 4 6";
+    assert_eq!(setting(&judge(""), either), Setting::EitherForm(Form::Grid, Form::List));
+    assert!(said(&judge("").with_form(Form::List), either).starts_with("legal so far, 4 of 32"));
+
+    let (king, both) = (judge("2x2 piece=king"), "2 3 1 4");
+    assert_eq!(setting(&king, both), Setting::EitherForm(Form::Indices, Form::Grid));
+    let ends = [Form::Indices, Form::Grid].map(|form| said(&king.clone().with_form(form), both));
+    assert!(ends[0].contains("from b2 to b1") && ends[1].contains("from a1 to b1"), "{ends:?}");
+    assert_eq!(setting(&judge(""), "1 2 3 4 5 6 7 8 9 10 11 12"), Setting::SizeOrForm);
+    assert_eq!(said(&judge(""), &GRID.replace('\n', " ")), TOUR);
+
+    let lone_zero = "0 3 6 9\n7 10 1 4\n2 5 8 11";
+    let assumed = judge("").check(lone_zero).unwrap().notes()[0].setting();
+    assert_eq!(assumed, Some(Setting::FirstStep(1)));
+    let from_one = judge("").with_first_step(1);
+    assert!(said(&from_one, lone_zero).starts_with("legal so far, 11 of 12 squares from c2"));
+}
+
+#[test]
+fn what_was_assumed_is_noted() {
+    for (text, note) in [
+        (format!("{NAMES} {NAMES}"), "several tours"),
+        (format!("Tour 7\n{GRID}"), "line 1 was taken for a title"),
+        (format!("Tour 7\n1\n{GRID}9 ms\nof 2"), "lines 1, 2, 6 and 7 were taken for titles"),
+        (format!("13\n{NAMES}"), "the first line says 13, but 12 squares follow"),
+        ("1: 1 4 7 10\n2: 8 11 2 5\n3: 3 6 9 12".to_owned(), "a1 at the bottom left"),
+        (GRID.replace('\n', " "), "read as a 3x4 grid"),
+        ("1 4 7\n6 - 2\n3 8 5".to_owned(), "taken for holes"),
+    ] {
+        let notes = notes(&text);
+        assert!(notes.len() == 1 && notes[0].contains(note), "{text}: {notes:?}");
+    }
+}
+
+#[test]
+fn a_fault_is_told_in_the_writers_own_numbers() {
+    let jump = "not a tour: d2 (square 4) to c1 is no knight move";
+    assert_eq!(said(&judge(""), "0 3 6 9\n7 10 1 4\n2 8 5 11"), jump);
+    assert_eq!(said(&judge(""), "0. a3 1. c2 2. a1 3. b3 4. d2 5. c1"), jump);
+    let pairs = "0: 0,0\n1: 1,2\n2: 2,0\n3: 0,1\n4: 1,3\n5: 2,2";
+    assert_eq!(said(&judge(""), pairs), jump);
+    assert_eq!(notes(pairs)[0], "written as 1,3 to 2,2");
+    assert_eq!(notes("[0, 6, 8, 1, 7, 9, 2, 4, 10, 3, 11, 5]")[0], "written as 3 to 11");
+}
+
+#[test]
+fn empty_cells_are_holes_unless_the_board_or_the_numbers_need_them() {
+    for empty in ["-", "--", "_", "x", "*", " "] {
+        let ring = format!(" 1  4  7\n 6 {empty:>2}  2\n 3  8  5");
+        assert_eq!(said(&judge(""), &ring), "closed 3x3 tour from a3 to b1, with 1 hole", "{ring}");
+        assert!(said(&judge("3"), &ring).starts_with("legal so far, 8 of 9"), "{ring}");
+    }
+    for empty in [".", "-", "_", "?", "0", "-1"] {
+        let clues = "1 e e 10\ne 11 e e\ne 6 e e".replace('e', empty);
+        assert_eq!(
+            said(&judge(""), &clues),
+            "an unfinished grid with gaps: it gives 4 of 12 steps"
+        );
+    }
+    assert!(said(&judge(""), "1 - -\n- - 2\n- - -").starts_with("legal so far, 2 of 9"));
+}
+
+#[test]
+fn whole_rows_and_columns_may_be_blank() {
+    // Closed up, these would have a step of 0:1 or 1:1.
+    let leaper = Judge::new().with_piece("0:1,1:2".parse().unwrap());
+    assert!(
+        said(&leaper, " 1  2  3\n 6  5  4\n\n    7  8").starts_with("open 4x3 tour from a4 to c1")
+    );
+    assert!(
+        said(&leaper, " 1  6\n 2  5     7\n 3  4     8").starts_with("open 3x4 tour from a3 to d1")
+    );
+}
+
+#[test]
+fn a_row_that_counts_by_one_may_be_a_wazirs_own() {
+    let (wazir, snake) =
+        (Judge::new().with_piece("wazir".parse().unwrap()), "1 2 3 4\n8 7 6 5\n9 10 11 12");
+    let labelled = "  1 2 3 4\n1 1 2 3 4\n2 8 7 6 5\n3 9 10 11 12";
+    for text in [snake, labelled] {
+        assert_eq!(said(&wazir, text), "open 3x4 tour from a3 to d1, for the wazir", "{text}");
+    }
+    let swapped = snake.replace("11 12", "12 11");
+    assert_eq!(said(&wazir, &swapped), "not a tour: b1 (square 10) to d1 is no wazir move");
+    assert!(said(&wazir, "1 2 3 4").starts_with("open 1x4 tour"));
+    let ring = said(&wazir.with_wrap("cols".parse().unwrap()), "c1 a1 b1");
+    assert!(ring.starts_with("closed 1x3 tour from c1 to b1, for the wazir, with the left"));
+}
+
+#[test]
+fn the_board_chooses_the_order_of_pairs_unless_that_is_given() {
+    let turned = each(PAIRS, |_, pair| format!("{},{} ", &pair[2..], &pair[..1]));
+    let verdict = judge("3x4").check(&turned).unwrap();
+    assert_eq!(
+        (verdict.to_string().as_str(), verdict.notes()),
+        (TOUR, &[Pairs::ColRow.note()][..])
+    );
+    assert!(said(&judge("3x4").with_pairs(Pairs::RowCol), &turned).contains("off the board"));
+    assert_eq!(said(&judge("").with_pairs(Pairs::ColRow), &turned), TOUR);
+    assert_eq!(said(&judge("").with_pairs(Pairs::XY), &turned), "open 3x4 tour from a1 to d3");
+}
+
+#[test]
+fn a_tour_passes_only_with_the_ends_and_the_kind_asked_for() {
+    let squares = |text: &str| List::read_set(text, None).unwrap();
+    let right =
+        judge("").with_starts(squares("b1 1,1")).with_end(squares("d1")).with_kind(Kind::Open);
+    assert!(right.check(GRID).unwrap().passes());
+    let wrong =
+        judge("").with_starts(squares("a1 z9")).with_end(squares("3,1")).with_kind(Kind::Closed);
+    let verdict = wrong.check(GRID).unwrap();
+    assert_eq!((verdict.is_tour(), verdict.passes()), (true, false));
+    let unmet = "but it should start on a1 or z9 and end on a1 and be closed";
+    assert_eq!(verdict.to_string(), format!("{TOUR}, {unmet}"));
+    assert_eq!([right, wrong].map(|judge| judge.glance().is_closed(NAMES)), [Some(false), None]);
+}

@@ -1,0 +1,126 @@
+//! Backtracking over guesses, with the rules applied after each.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::candidates::{Candidates, Conflict, Guess};
+use super::set::{Numbered, Spot, Step};
+use crate::run::watch::Watcher;
+
+/// The nodes between two questions to the watcher.
+const NODES_PER_POLL: u64 = 64;
+
+/// The blame of a square before any conflict, so that the first few do not decide everything.
+const FIRST_BLAME: u64 = 4;
+
+/// Why a descent ended before it had seen every tour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    Enough,
+    OutOfNodes,
+    OutOfPatience,
+    Stopped,
+}
+
+/// Hears each tour, as the step of each square.
+pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Step]) -> ControlFlow<Halt>;
+
+/// A search's limits, and what it has learnt.
+pub(super) struct Descent<'a> {
+    watcher: &'a dyn Watcher,
+    /// A node is one use of the rules.
+    nodes: u64,
+    most_nodes: u64,
+    /// The most nodes from one tour to the next.
+    patience: u64,
+    barren_nodes: u64,
+    /// For each square, the conflicts that showed there. Guesses go where they are common.
+    blame: Vec<u64>,
+    /// The steps of a tour whose links are tried first, since its rivals mostly share them.
+    guide: Option<Vec<Step>>,
+}
+
+impl<'a> Descent<'a> {
+    pub(super) fn new(squares: usize, most_nodes: u64, watcher: &'a dyn Watcher) -> Self {
+        let (blame, patience) = (vec![FIRST_BLAME; squares], u64::MAX);
+        Self { watcher, nodes: 0, most_nodes, patience, barren_nodes: 0, blame, guide: None }
+    }
+
+    pub(super) fn guided_by(self, guide: Option<Vec<Step>>) -> Self {
+        Self { guide, ..self }
+    }
+
+    /// Readies it to start again, and to trust the old conflicts half as much.
+    pub(super) fn restart(&mut self, patience: u64) {
+        (self.patience, self.barren_nodes) = (patience, 0);
+        self.blame.iter_mut().for_each(|blame| *blame = *blame / 2 + FIRST_BLAME / 2);
+    }
+
+    /// Visits the tours, in no order, with sets as narrow as the board allows.
+    pub(super) fn run(&mut self, candidates: &Candidates, visit: Visit) -> ControlFlow<Halt> {
+        match self.blame.len() {
+            ..=64 => self.descend(candidates.resized::<1>(), visit),
+            65..=128 => self.descend(candidates.resized::<2>(), visit),
+            _ => self.descend(candidates.clone(), visit),
+        }
+    }
+
+    fn descend<const W: usize>(
+        &mut self,
+        mut here: Candidates<W>,
+        visit: Visit,
+    ) -> ControlFlow<Halt> {
+        loop {
+            self.count_node()?;
+            if let Err(Conflict(spot)) = here.settle() {
+                self.blame[spot.index()] += 1;
+                return Continue(());
+            }
+            let Some(guess) = self.guess(&here) else {
+                self.barren_nodes = 0;
+                return visit(&Vec::from_iter(here.spots().filter_map(|s| here[s].steps.first())));
+            };
+            let mut assumed = here.clone();
+            assumed.assume(guess);
+            self.descend(assumed, visit)?;
+            here.deny(guess);
+        }
+    }
+
+    fn count_node(&mut self) -> ControlFlow<Halt> {
+        if self.nodes.is_multiple_of(NODES_PER_POLL) && self.watcher.should_stop() {
+            return Break(Halt::Stopped);
+        } else if self.nodes == self.most_nodes {
+            return Break(Halt::OutOfNodes);
+        } else if self.barren_nodes == self.patience {
+            return Break(Halt::OutOfPatience);
+        }
+        self.nodes += 1;
+        self.barren_nodes += 1;
+        Continue(())
+    }
+
+    /// What to try next in settled candidates, unless they are a tour: a link of the square with
+    /// the least choice and the most blame. Once the links are sure, only their numbers are left.
+    pub(super) fn guess<const W: usize>(&self, here: &Candidates<W>) -> Option<Guess> {
+        let undecided = here.spots().find(|&spot| here[spot].steps.has_several())?;
+        let unsure = |spot: Spot| here[spot].links - here[spot].sure;
+        let freedom = |&spot: &Spot| {
+            let choices = unsure(spot).len().pow(2) * (here[spot].steps.len() + 2);
+            ((choices as u64) << 30) / self.blame[spot.index()]
+        };
+        let open = here.spots().filter(|&spot| !unsure(spot).is_empty());
+        let Some(spot) = open.min_by_key(freedom) else {
+            return here[undecided].steps.first().map(|step| Guess::Step(undecided, step));
+        };
+        let other =
+            unsure(spot).min_by_key(|&other| (!self.is_guided(spot, other), unsure(other).len()));
+        other.map(|other| Guess::Link(spot, other))
+    }
+
+    fn is_guided(&self, one: Spot, other: Spot) -> bool {
+        let are_next = |steps: &Vec<Step>| {
+            steps[one.index()].index().abs_diff(steps[other.index()].index()) == 1
+        };
+        self.guide.as_ref().is_some_and(are_next)
+    }
+}

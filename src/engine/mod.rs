@@ -1,0 +1,18 @@
+//! The backtracking searches, on up to 64 squares.
+//!
+//! To count, a question becomes a [`plan`] of end pairs. An engine ([`walk`], [`join`] or
+//! [`naive`]) splits the pairs into [`tasks`] for rayon, and adds up their [`tally`].
+
+pub(crate) mod clues;
+pub(crate) mod course;
+pub(crate) mod exact;
+pub(crate) mod join;
+pub(crate) mod meter;
+pub(crate) mod naive;
+pub(crate) mod plan;
+pub(crate) mod position;
+pub(crate) mod repair;
+pub(crate) mod sweep;
+pub(crate) mod tally;
+pub(crate) mod tasks;
+pub(crate) mod walk;

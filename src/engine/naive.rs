@@ -1,0 +1,86 @@
+//! The `naive` engine: plain backtracking with no pruning and no symmetry, to judge the others.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::plan::{Pair, Plan, opening};
+use super::position::Position;
+use super::tally::{Found, Tally};
+use super::tasks;
+use crate::graph::{Bitboard, Cell, Layout};
+use crate::question::Question;
+use crate::run::error::Error;
+use crate::run::watch::{Progress, Stopped, Watcher};
+
+/// Positions between two looks at the watcher.
+const POLL: u64 = 1 << 18;
+
+/// The tasks wanted. With no pruning, even a small board takes long enough to need many.
+const TASKS: usize = 4096;
+
+/// Counts the tours from each start to each end. The plan returned has a pair for every such two.
+pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan, Tally), Error> {
+    let layout = Layout::new(question.board())?;
+    let mut pairs: Vec<Pair> = Vec::new();
+    let mut first_pairs: Vec<(usize, Position)> = Vec::new();
+    for start in question.starts() {
+        let position = opening(&layout, question, start);
+        first_pairs.push((pairs.len(), position));
+        let pair =
+            |end| Pair { ends: [position.at, end], stands_for: vec![[layout.cell(start), end]] };
+        pairs.extend(position.ends.into_iter().map(pair));
+    }
+    let plan = Plan::with_pairs(question, pairs, false)?;
+    let (tasks, tally, done) = (split(&layout, first_pairs), Tally::new(&plan), AtomicU64::new(0));
+    let work = |index: usize| {
+        watcher.carry_on()?;
+        let (first_pair, position) = tasks[index];
+        let mut search = Search::new(&layout, watcher);
+        search.visit(position.at, position.unvisited)?;
+        for (pair, end) in (first_pair..).zip(position.ends) {
+            let nodes = std::mem::take(&mut search.nodes);
+            tally.add(pair, Found { paths: search.ending_on[end.index()].into(), nodes });
+        }
+        let share = (done.fetch_add(1, Relaxed) + 1) as f64 / tasks.len() as f64;
+        watcher.progress(Progress::new(share, tally.tours()));
+        Ok::<(), Stopped>(())
+    };
+    tasks::run(tasks.len(), |_, queue| std::iter::from_fn(|| queue.take()).try_for_each(work))?;
+    Ok((plan, tally))
+}
+
+fn split(layout: &Layout, mut tasks: Vec<(usize, Position)>) -> Vec<(usize, Position)> {
+    while tasks.len() < TASKS && tasks.first().is_some_and(|(_, task)| !task.unvisited.is_empty()) {
+        let children = |&(first_pair, position): &(usize, Position)| {
+            let moves = layout.moves(position.at) & position.unvisited;
+            moves.into_iter().map(move |step| (first_pair, position.after(step)))
+        };
+        tasks = tasks.iter().flat_map(children).collect();
+    }
+    tasks::shuffle(&mut tasks);
+    tasks
+}
+
+struct Search<'a> {
+    layout: &'a Layout,
+    watcher: &'a dyn Watcher,
+    ending_on: [u64; Bitboard::CAPACITY],
+    nodes: u64,
+}
+
+impl<'a> Search<'a> {
+    fn new(layout: &'a Layout, watcher: &'a dyn Watcher) -> Self {
+        Self { layout, watcher, ending_on: [0; Bitboard::CAPACITY], nodes: 0 }
+    }
+
+    fn visit(&mut self, at: Cell, unvisited: Bitboard) -> Result<(), Stopped> {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(POLL) {
+            self.watcher.carry_on()?;
+        }
+        self.ending_on[at.index()] += u64::from(unvisited.is_empty());
+        for step in self.layout.moves(at) & unvisited {
+            self.visit(step, unvisited.without(step))?;
+        }
+        Ok(())
+    }
+}

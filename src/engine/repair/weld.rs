@@ -1,0 +1,156 @@
+//! Welding the loops that no simple swap joins.
+//!
+//! A move from one loop to another is linked, and the shortest alternating trail that closes it
+//! restores the cover. The change is kept unless it makes more loops, so a stubborn loop wanders
+//! until it finds a place to join.
+
+use std::collections::VecDeque;
+
+use super::cover::Cover;
+use super::rings::Rings;
+use super::trail::{Outcome, Quest, Scout, Turn, gains_and_losses};
+use crate::engine::course::{Course, Node};
+use crate::engine::meter::Meter;
+use crate::run::dice::Dice;
+use crate::run::watch::Stopped;
+
+/// The nodes that the search for a trail may meet. Every second search may meet twice as many,
+/// every fourth four times, and so on.
+const REACH: usize = 128;
+
+/// One change in this many is kept though it adds a loop, to get out of a blind alley.
+const SETBACK_ODDS: usize = 24;
+
+/// The steps that one look at the loops counts for.
+const RING_STEPS: usize = 16;
+
+pub(super) struct Welder<'a> {
+    course: &'a Course<'a>,
+    cover: &'a mut Cover,
+    rings: Rings,
+    /// Squares that may be a move from another loop, each once.
+    border: VecDeque<Node>,
+    is_queued: Vec<bool>,
+}
+
+impl<'a> Welder<'a> {
+    pub(super) fn new(course: &'a Course<'a>, cover: &'a mut Cover, border: Vec<Node>) -> Self {
+        let (rings, is_queued) = (Rings::new(cover), vec![false; course.len()]);
+        let mut welder = Self { course, cover, rings, border: VecDeque::new(), is_queued };
+        border.into_iter().for_each(|node| welder.enqueue(node));
+        welder
+    }
+
+    /// Welds until one loop is left, or `patience` steps pass without a gain. Says which.
+    pub(super) fn run(
+        &mut self,
+        patience: u64,
+        scout: &mut Scout,
+        dice: &mut Dice,
+        meter: &mut Meter,
+    ) -> Result<bool, Stopped> {
+        let (mut fewest, mut deadline, mut tries) = (usize::MAX, 0, 0_u32);
+        while self.rings.count() > 1 {
+            if self.rings.count() < fewest {
+                (fewest, deadline) = (self.rings.count(), meter.steps() + patience);
+            } else if meter.steps() > deadline {
+                return Ok(false);
+            }
+            let Some(node) = self.border.pop_front() else {
+                self.course.graph.squares().for_each(|node| self.enqueue(node));
+                continue;
+            };
+            self.is_queued[node] = false;
+            let foreigners = self.foreigners(node);
+            meter.add(RING_STEPS * (1 + self.course.graph.moves(node).len()))?;
+            if foreigners.is_empty() {
+                continue;
+            }
+            self.enqueue(node);
+            tries = tries.wrapping_add(1);
+            let limit = REACH << tries.trailing_zeros().min(16);
+            let mut quest = Detour { ends: [node, foreigners[dice.below(foreigners.len())]], dice };
+            if let Outcome::Found(trail) =
+                scout.search(self.course, self.cover, &mut quest, limit, meter)?
+            {
+                meter.add(4 * RING_STEPS * trail.len())?;
+                self.try_trail(&[&[node], &trail[..]].concat(), dice);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Squares where loops still meet, those of the smallest loops first.
+    pub(super) fn into_snags(mut self) -> Vec<Node> {
+        let mut snags = Vec::from(std::mem::take(&mut self.border));
+        snags.retain(|&node| !self.foreigners(node).is_empty());
+        snags.sort_by_cached_key(|&node| self.rings.size_at(node));
+        snags
+    }
+
+    fn enqueue(&mut self, node: Node) {
+        if !node.is_terminal() && !std::mem::replace(&mut self.is_queued[node], true) {
+            self.border.push_back(node);
+        }
+    }
+
+    /// The squares a move from `node` on other loops. If there are any, a terminal on another
+    /// loop is one more.
+    fn foreigners(&mut self, node: Node) -> Vec<Node> {
+        let mut foreigners = Vec::new();
+        for next in self.course.neighbours(node) {
+            let counts = !next.is_terminal() || !foreigners.is_empty();
+            if counts && !self.cover.has_link(node, next) && !self.rings.are_joined(node, next) {
+                foreigners.push(next);
+            }
+        }
+        foreigners
+    }
+
+    /// Swaps the links along a closed trail, and swaps them back if that makes more loops.
+    fn try_trail(&mut self, trail: &[Node], dice: &mut Dice) {
+        let (before, [gains, losses]) = (self.rings.count(), gains_and_losses(trail));
+        // The search did not know of the first link, and may have gained it again.
+        if gains[1..].iter().any(|gain| gain.iter().all(|node| gains[0].contains(node))) {
+            return;
+        }
+        self.exchange(&losses, &gains);
+        if self.rings.count() > before + usize::from(dice.below(SETBACK_ODDS) == 0) {
+            self.exchange(&gains, &losses);
+        } else {
+            trail.iter().for_each(|&node| self.enqueue(node));
+        }
+    }
+
+    fn exchange(&mut self, old: &[[Node; 2]], new: &[[Node; 2]]) {
+        for &[one, other] in old {
+            self.cover.unlink(one, other);
+            self.rings.unlink(one, other);
+        }
+        for &[one, other] in new {
+            self.cover.link(one, other);
+            self.rings.link(one, other);
+        }
+    }
+}
+
+/// A short trail back to the first of two nodes, once the second has gained a link from it.
+struct Detour<'a> {
+    ends: [Node; 2],
+    dice: &'a mut Dice,
+}
+
+impl Quest for Detour<'_> {
+    fn root(&self) -> (Node, Turn) {
+        (self.ends[1], Turn::Lose)
+    }
+
+    fn is_goal(&self, node: Node, turn: Turn) -> bool {
+        node == self.ends[0] && turn == Turn::Gain
+    }
+
+    /// Steps have random lengths, so that a second try finds another trail.
+    fn rank(&mut self, _: Node, before: u32) -> u32 {
+        before + 2 + self.dice.below(8) as u32
+    }
+}

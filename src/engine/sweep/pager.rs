@@ -1,0 +1,108 @@
+//! Blocks of counts, which go to disk when memory is short, and come back when they are read.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex, Weak};
+
+use super::locked;
+use super::pool::{Buffer, Pool};
+use super::scratch::{Scratch, Stored};
+use crate::run::error::Error;
+
+/// Counts that no longer change: in memory, on disk, or both.
+pub(super) struct Block {
+    bytes: usize,
+    copies: Mutex<Copies>,
+}
+
+struct Copies {
+    /// Those who read it share it, so it stays until the last of them is done.
+    memory: Option<Arc<Buffer>>,
+    file: Option<Stored>,
+}
+
+pub(super) struct Pager<'a> {
+    pool: Arc<Pool>,
+    /// The bytes of most blocks.
+    pub(super) block: usize,
+    scratch: Option<&'a Scratch>,
+    queue: Mutex<Queue>,
+}
+
+/// The blocks in memory. A layer is read from front to back, so the last block of the newest layer
+/// is the last to be needed, and the first to leave. Those that were brought back are in use, and
+/// leave after all others.
+#[derive(Default)]
+struct Queue {
+    layers: u64,
+    /// By their layer, and their place in it.
+    made: BTreeMap<(u64, usize), Weak<Block>>,
+    brought_back: VecDeque<Weak<Block>>,
+}
+
+impl<'a> Pager<'a> {
+    /// Holds at most so many bytes in memory.
+    pub(super) fn new(limit: usize, block: usize, scratch: Option<&'a Scratch>) -> Self {
+        Self { pool: Arc::new(Pool::new(limit)), block, scratch, queue: Mutex::default() }
+    }
+
+    /// The most bytes that should be written at once, since those cannot leave.
+    pub(super) fn most_at_once(&self) -> usize {
+        if self.scratch.is_some() { self.pool.limit() / 8 } else { usize::MAX }
+    }
+
+    /// The blocks that are made from now on belong to a new layer.
+    pub(super) fn begin_layer(&self) {
+        let mut queue = locked(&self.queue);
+        queue.layers += 1;
+        queue.made.retain(|_, block| block.strong_count() > 0);
+        queue.brought_back.retain(|block| block.strong_count() > 0);
+    }
+
+    /// A buffer of at least this many bytes, for which other blocks may have to leave.
+    pub(super) fn take(&self, bytes: usize) -> Result<Buffer, Error> {
+        loop {
+            if let Some(buffer) = self.pool.take(bytes)? {
+                return Ok(buffer);
+            }
+            let Some((scratch, block)) = self.scratch.zip(self.next_to_leave()) else {
+                return self.pool.take(bytes)?.ok_or_else(|| Error::memory("the count", None));
+            };
+            let copies = &mut *locked(&block.copies);
+            if let Copies { memory: Some(memory), file: None } = copies {
+                copies.file = Some(scratch.store(&memory.bytes()[..block.bytes])?);
+            }
+            copies.memory = None;
+        }
+    }
+
+    fn next_to_leave(&self) -> Option<Arc<Block>> {
+        let Queue { made, brought_back, .. } = &mut *locked(&self.queue);
+        let next = || made.pop_last().map(|(_, block)| block).or_else(|| brought_back.pop_front());
+        std::iter::from_fn(next).find_map(|block| block.upgrade())
+    }
+
+    /// The block at this place of the new layer, whose counts are the first `bytes` of `buffer`.
+    pub(super) fn keep(&self, place: usize, buffer: Buffer, bytes: usize) -> Arc<Block> {
+        let copies = Mutex::new(Copies { memory: Some(Arc::new(buffer)), file: None });
+        let block = Arc::new(Block { bytes, copies });
+        if self.scratch.is_some() {
+            let queue = &mut *locked(&self.queue);
+            queue.made.insert((queue.layers, place), Arc::downgrade(&block));
+        }
+        block
+    }
+
+    /// A block's counts. They hold their memory, so a thread should have few at once.
+    pub(super) fn read(&self, block: &Arc<Block>) -> Result<Arc<Buffer>, Error> {
+        let copies = &mut *locked(&block.copies);
+        if let Some(memory) = &copies.memory {
+            return Ok(memory.clone());
+        }
+        // This locks other blocks, but only queued ones, and no thread that holds those waits.
+        let mut buffer = self.take(block.bytes)?;
+        let file = copies.file.as_ref().expect("a block leaves memory only for a file");
+        file.read(&mut buffer.bytes_mut()[..block.bytes])?;
+        locked(&self.queue).brought_back.push_back(Arc::downgrade(block));
+        Ok(copies.memory.insert(Arc::new(buffer)).clone())
+    }
+}

@@ -1,0 +1,213 @@
+//! Hints: can a game still be finished, by which moves, and if not, where was it lost?
+
+use rayon::prelude::*;
+
+use crate::board::{Board, Route, Square};
+use crate::count::{Counter, Engine};
+use crate::engine::clues::Search;
+use crate::question::Question;
+use crate::run::error::Error;
+use crate::run::watch::Watcher;
+use crate::solve::solve;
+use crate::warnsdorff::Rule;
+
+/// With more squares left than this, counting the tours would keep a player waiting.
+const MOST_COUNTED: usize = 32;
+
+/// So would more moves than this between them, but for the flat knight in 64 squares.
+const MOST_LINKS_COUNTED: usize = 66;
+
+/// With clues, so would more nodes than this for a move.
+const MOST_NODES_COUNTED: u64 = 20_000;
+
+/// The cache of one such count, in bytes.
+const COUNT_CACHE: u64 = 16 << 20;
+
+/// A position, and what each legal move leaves possible.
+#[derive(Clone, Debug)]
+pub struct Hints {
+    board: Board,
+    played: Vec<Square>,
+    moves: Vec<Move>,
+    prospect: Prospect,
+}
+
+impl Hints {
+    /// The board.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The squares visited so far, in order.
+    pub fn played(&self) -> &[Square] {
+        &self.played
+    }
+
+    /// The legal moves, in reading order.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The position's fate.
+    pub fn prospect(&self) -> Prospect {
+        self.prospect
+    }
+}
+
+/// A legal move. What was not computed is `None`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// Where it leads.
+    pub square: Square,
+    /// Whether some tour goes on this way.
+    pub can_finish: Option<bool>,
+    /// How many do.
+    pub tours: Option<u64>,
+}
+
+/// What can still come of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prospect {
+    /// Some move leads to a tour.
+    Alive,
+    /// The played moves are a tour as asked.
+    Finished,
+    /// The watcher stopped the search before any move was found to work.
+    Unknown,
+    /// Lost from the start.
+    Hopeless,
+    /// Lost by one move.
+    Fatal {
+        /// Its place among the played squares, from 0.
+        index: usize,
+        /// A square that would have worked there.
+        instead: Square,
+    },
+    /// Lost, and the watcher stopped the search for where.
+    Lost,
+}
+
+/// The hints for a question that has played moves, on a board of any size. What the watcher stops
+/// is left unknown.
+///
+/// ```
+/// use destrier::{Board, Prospect, Question, Unwatched};
+///
+/// let board = Board::new(12, 12)?;
+/// let played = ["c1", "b3", "d4", "c2", "e3"].map(|name| board.square(name).unwrap());
+/// let hints = destrier::hint(&Question::new(board).with_played(played)?, &Unwatched)?;
+/// assert!(matches!(hints.prospect(), Prospect::Fatal { index: 2, .. }));
+/// # Ok::<(), destrier::Error>(())
+/// ```
+pub fn hint(question: &Question, watcher: &dyn Watcher) -> Result<Hints, Error> {
+    let played =
+        question.played().ok_or_else(|| Error::Invalid("no square is given".into()))?.squares();
+    Game { question, played, watcher }.hints()
+}
+
+struct Game<'a> {
+    question: &'a Question,
+    played: &'a [Square],
+    watcher: &'a dyn Watcher,
+}
+
+/// An answer, or nothing if the search was stopped.
+fn unless_stopped<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
+    if matches!(outcome, Err(Error::Stopped)) { Ok(None) } else { outcome.map(Some) }
+}
+
+impl Game<'_> {
+    fn hints(&self) -> Result<Hints, Error> {
+        let board = self.question.board();
+        let near = board.neighbours(self.played[self.played.len() - 1]);
+        let mut squares: Vec<Square> = near.filter(|next| !self.played.contains(next)).collect();
+        squares.sort_unstable();
+        let moves = squares.into_par_iter().with_max_len(1).map(|square| self.weigh(square));
+        let mut moves = moves.collect::<Result<Vec<Move>, Error>>()?;
+        unless_stopped(self.count(&mut moves))?;
+        let any = |can_finish: Option<bool>| moves.iter().any(|next| next.can_finish == can_finish);
+        let is_whole = self.played.len() == board.square_count();
+        let prospect = if any(Some(true)) {
+            Prospect::Alive
+        } else if any(None) {
+            Prospect::Unknown
+        } else if is_whole && self.question.is_answered_by(self.played) {
+            Prospect::Finished
+        } else {
+            unless_stopped(self.blame())?.unwrap_or(Prospect::Lost)
+        };
+        Ok(Hints { board: board.clone(), played: self.played.to_vec(), moves, prospect })
+    }
+
+    /// The same question, with other squares played.
+    fn after(&self, played: &[Square]) -> Result<Question, Error> {
+        self.question.with_any_opening().with_played(played.to_vec())
+    }
+
+    fn tour_after(&self, played: &[Square]) -> Result<Option<Route>, Error> {
+        Ok(solve(&self.after(played)?, &Rule::new(), self.watcher)?.tour().cloned())
+    }
+
+    fn weigh(&self, square: Square) -> Result<Move, Error> {
+        let played = [self.played, &[square]].concat();
+        let can_finish = unless_stopped(self.tour_after(&played))?.map(|tour| tour.is_some());
+        Ok(Move { square, can_finish, tours: (can_finish == Some(false)).then_some(0) })
+    }
+
+    fn is_counted(&self) -> bool {
+        let (board, left) = (self.question.board(), self.question.unvisited(self.played[0]));
+        let links =
+            || left.iter().flat_map(|square| board.neighbours_in(&left, square)).count() / 2;
+        left.len() <= MOST_COUNTED
+            && (board.is_flat_knight() && board.area() <= Board::MAX_EXHAUSTIVE
+                || links() <= MOST_LINKS_COUNTED)
+    }
+
+    /// Counts the tours of the moves that have any, on a board of just the squares that are left.
+    fn count(&self, moves: &mut [Move]) -> Result<(), Error> {
+        let mut alive =
+            Vec::from_iter(moves.iter_mut().filter(|next| next.can_finish == Some(true)));
+        if self.question.clues().is_some() {
+            return alive.into_iter().try_for_each(|next| self.count_by_clues(next));
+        } else if alive.is_empty() || !self.is_counted() {
+            return Ok(());
+        }
+        let rest = Question::new(self.question.board().clone().with_holes(self.played.to_vec())?);
+        let rest = rest.with_starts(alive.iter().map(|next| next.square))?;
+        let rest = self.question.end().into_iter().try_fold(rest, Question::with_end)?;
+        let counter = Counter::new().with_engine(Engine::Join).with_cache_size(COUNT_CACHE);
+        let counts = counter.count(&rest, self.watcher)?;
+        for next in &mut alive {
+            let by_ends = counts.by_ends().expect("a count of all kinds has its ends");
+            let own = by_ends.filter(|&(start, end, _)| {
+                start == next.square && self.question.admits(self.played[0], end)
+            });
+            // These are some of the tours counted, so their sum fits.
+            next.tours = Some(own.map(|(_, _, tours)| tours).sum());
+        }
+        Ok(())
+    }
+
+    fn count_by_clues(&self, next: &mut Move) -> Result<(), Error> {
+        let (question, mut tours) = (self.after(&[self.played, &[next.square]].concat())?, 0);
+        let is_all =
+            Search::new(&question)
+                .each_ends(MOST_NODES_COUNTED, self.watcher, |_, _| tours += 1)?;
+        next.tours = is_all.then_some(tours);
+        Ok(())
+    }
+
+    /// Finds where a lost game was lost, by halving: once it is, it stays so.
+    fn blame(&self) -> Result<Prospect, Error> {
+        let (mut alive, mut lost, mut rescue) = (0, self.played.len(), None);
+        while alive + 1 < lost {
+            let middle = alive.midpoint(lost);
+            match self.tour_after(&self.played[..middle])? {
+                Some(tour) => (alive, rescue) = (middle, Some(tour.squares()[middle])),
+                None => lost = middle,
+            }
+        }
+        Ok(rescue.map_or(Prospect::Hopeless, |instead| Prospect::Fatal { index: alive, instead }))
+    }
+}
