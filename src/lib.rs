@@ -70,7 +70,7 @@ pub use num_bigint::BigUint;
 pub use puzzle::{Puzzle, Setter, is_only_solution};
 pub use question::{Clues, Kind, Obstacle, Question};
 pub use run::error::Error;
-pub use run::watch::{Progress, Unwatched, Watcher};
+pub use run::watch::{Limits, Progress, Unwatched, Watcher};
 #[doc(hidden)]
 pub use sample::SampleMethod;
 pub use sample::Sampler;

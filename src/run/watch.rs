@@ -1,6 +1,7 @@
 //! How a search reports its progress and is told to stop.
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use super::error::Error;
 use super::memory;
@@ -49,6 +50,51 @@ impl dyn Watcher + '_ {
 pub struct Unwatched;
 
 impl Watcher for Unwatched {}
+
+/// The [`Watcher`] that only holds searches to a time and a memory.
+///
+/// ```
+/// use destrier::{Board, Counter, Error, Limits, Question};
+///
+/// let limits = Limits::new().with_time(std::time::Duration::ZERO).with_memory(1 << 30);
+/// let counts = Counter::new().count(&Question::new(Board::new(6, 6)?), &limits);
+/// assert!(matches!(counts, Err(Error::Stopped)));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    deadline: Option<Instant>,
+    memory: Option<u64>,
+}
+
+impl Limits {
+    /// No limit but the memory that is free.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops searches this long from now.
+    #[must_use]
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(time), ..self }
+    }
+
+    /// Keeps the tables of a search within this many bytes.
+    #[must_use]
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+}
+
+impl Watcher for Limits {
+    fn should_stop(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn memory(&self) -> Option<u64> {
+        self.memory
+    }
+}
 
 /// Watches a part of a search on behalf of the watcher of the whole.
 pub(crate) struct Part<'a> {
