@@ -14,7 +14,7 @@ use proptest::sample::select;
 use tempfile::tempdir;
 
 use crate::common::*;
-use crate::engine::sweep::{sweep, table};
+use crate::sweep::{sweep, table};
 
 fn question(board: &str) -> Question {
     Question::new(board.parse().unwrap())

@@ -43,7 +43,7 @@ fn fitting(tours: &[Tour], clues: &[Clue]) -> Vec<Tour> {
 fn agree(plain: Question, tours: &[Tour], clues: &[Clue]) -> Option<(Question, Vec<Tour>)> {
     let expected = fitting(tours, clues);
     let question = match plain.with_clues(clues.iter().copied()) {
-        Err(Error::BadClues { problem, .. }) => {
+        Err(Error::Invalid(problem)) => {
             assert!(expected.is_empty(), "{problem}");
             return None;
         }
