@@ -68,7 +68,7 @@ pub use graph::lanes::Lanes;
 pub use list::{Lister, TourIter};
 pub use num_bigint::BigUint;
 pub use puzzle::{Puzzle, Setter, is_only_solution};
-pub use question::{Clues, Kind, Obstacle, Question};
+pub use question::{Clues, Kind, Question, Reason};
 pub use run::error::Error;
 pub use run::watch::{Limits, Progress, Unwatched, Watcher};
 #[doc(hidden)]
@@ -76,5 +76,5 @@ pub use sample::SampleMethod;
 pub use sample::Sampler;
 pub use solve::hint::{Hints, Move, Prospect, hint};
 pub use solve::longest::small::Longest;
-pub use solve::{Reason, Solution, longest_path, solve};
+pub use solve::{Solution, longest_path, solve};
 pub use warnsdorff::{BoardScore, Comparison, Rule, Score, Study, TieBreak, Ties, Trials};

@@ -8,7 +8,6 @@ use pyo3::prelude::*;
 
 use crate::engine::Search;
 use crate::keywords::Keywords;
-use crate::question::why_none;
 use crate::report::{Count, Report};
 use crate::route::is_drawn;
 use crate::run::error::{ensure, guarded};
@@ -105,7 +104,7 @@ fn of_board(question: &Question, counts: Counts<BigUint>, by: By) -> Counted {
     Counted {
         _report: Report::of(&formats, move |out, format| report::counts(out, format, &counts, by)),
         _is_drawn: picture.is_some() && is_drawn(question.board()),
-        reason: (totals.total.0 == BigUint::ZERO).then(|| why_none(question)),
+        reason: (totals.total.0 == BigUint::ZERO).then(|| question.why_none()),
         _totals: Some(totals),
     }
 }

@@ -8,7 +8,6 @@ use pyo3::prelude::*;
 
 use crate::engine::Search;
 use crate::keywords::Keywords;
-use crate::question::why_none;
 use crate::report::Report;
 use crate::route::Route;
 use crate::run::error::guarded;
@@ -44,7 +43,7 @@ pub(crate) fn puzzle(keywords: Keywords) -> PyResult<Set> {
             let sampler = Sampler::new(seed).with_cache_size(memory::SHARE);
             let fits = || sampler.sample(&question, 1, watch).map(|_| true);
             let puzzle = memory::share(asked, watch, fits, set)?;
-            Ok(puzzle.map_or_else(|| none(seed, why_none(&question)), some))
+            Ok(puzzle.map_or_else(|| none(seed, question.why_none()), some))
         })
     })
 }

@@ -1,6 +1,6 @@
 //! The keywords that say which tours, and which rule.
 
-use destrier::{Board, Error, Kind, Question, Reason, Rule, Square, TieBreak};
+use destrier::{Board, Error, Kind, Question, Rule, Square, TieBreak};
 use pyo3::prelude::*;
 
 use crate::keywords::{Keywords, blame};
@@ -88,20 +88,4 @@ fn narrowed<T>(
     narrow: fn(Question, T) -> Result<Question, Error>,
 ) -> PyResult<Question> {
     filter.into_iter().try_fold(question, narrow).map_err(|error| blame(name, "", &error))
-}
-
-/// Why a question has no tour, once a search has found none.
-pub(crate) fn why_none(question: &Question) -> String {
-    /// Each look at a start takes time in line with the board. This many squares are looked at.
-    const MOST_LOOKS: usize = 1 << 20;
-    let (board, mut starts) = (question.board(), question.starts());
-    let looked_at = starts.by_ref().take(1 + MOST_LOOKS / board.square_count());
-    let barred: Option<Vec<_>> = looked_at.map(|s| Some((s, question.obstacle(s)?))).collect();
-    let Some([(start, obstacle), others @ ..]) = barred.as_deref() else {
-        return Reason::Exhausted.describe(board).to_string();
-    };
-    match starts.next().is_none() && others.iter().all(|(_, other)| other == obstacle) {
-        true => obstacle.describe(board).to_string(),
-        false => format!("from {}, for one: {}", board.name(*start), obstacle.describe(board)),
-    }
 }

@@ -10,7 +10,6 @@ use pyo3::prelude::*;
 
 use crate::engine::Search;
 use crate::keywords::Keywords;
-use crate::question::why_none;
 use crate::report::render;
 use crate::route::Route;
 use crate::run::error::guarded;
@@ -39,7 +38,7 @@ pub(crate) fn sample(keywords: Keywords) -> PyResult<Sampled> {
                 sampler.sample(&question, count, watch)
             };
             let tours = memory::share(asked, watch, || Ok(true), draw)?;
-            let reason = tours.is_empty().then(|| why_none(&question));
+            let reason = tours.is_empty().then(|| question.why_none());
             let board = &Arc::new(question.board().clone());
             let tours = tours.into_iter().map(|tour| Route::on(board, tour)).collect();
             Ok(Sampled { tours, seed, reason })

@@ -50,7 +50,7 @@ fn tour(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, Error
         Solution::Greedy(tour) => (Some(tour), "rule", None),
         Solution::Repaired(tour) => (Some(tour), "repair", None),
         Solution::Impossible(reason) => {
-            (longest(question, watch)?, "longest", Some(reason.describe(board).to_string()))
+            (longest(question, watch)?, "longest", Some(reason.describe(board)))
         }
     };
     let source = route.is_some().then_some(source);
@@ -72,7 +72,7 @@ fn fill_in(
     let tour = match destrier::solve(question, rule, watch)? {
         Solution::Greedy(tour) | Solution::Repaired(tour) => tour,
         Solution::Impossible(reason) => {
-            let reason = Some(reason.describe(&board).to_string());
+            let reason = Some(reason.describe(&board));
             return Ok(Solved { reason, ..Solved::default() });
         }
     };

@@ -1,6 +1,7 @@
 //! Two colours that every move changes, where a board has such.
 
 use super::{Board, Square, SquareSet};
+use crate::run::watch::{Stopped, Unwatched, Watcher};
 
 /// A square's side in a [`Colouring`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,32 +39,46 @@ pub(crate) struct Colouring {
 
 impl Colouring {
     pub(crate) fn of(board: &Board) -> Option<Self> {
+        Self::watched(board, &Unwatched).unwrap_or(None)
+    }
+
+    /// The same, unless the watcher stops it.
+    pub(crate) fn watched(board: &Board, watcher: &dyn Watcher) -> Result<Option<Self>, Stopped> {
         let is_odd_seam = |is_joined: bool, side: u16| is_joined && !side.is_multiple_of(2);
         let is_chequered = board.piece().leaps().all(|(short, long)| (short + long) % 2 == 1)
             && !is_odd_seam(board.wrap().joins_rows(), board.rows())
             && !is_odd_seam(board.wrap().joins_cols(), board.cols());
-        if is_chequered { Some(Self { exceptions: None }) } else { Self::spread(board) }
+        if is_chequered {
+            Ok(Some(Self { exceptions: None }))
+        } else {
+            Self::spread(board, watcher)
+        }
     }
 
     /// Colours each part of the board outwards from its first square.
-    fn spread(board: &Board) -> Option<Self> {
+    fn spread(board: &Board, watcher: &dyn Watcher) -> Result<Option<Self>, Stopped> {
         let mut colouring = Self { exceptions: Some(SquareSet::empty(board.rows(), board.cols())) };
-        let (mut unreached, mut fresh) = (board.square_set(), Vec::new());
+        let (mut unreached, mut fresh, mut done) = (board.square_set(), Vec::new(), 0);
         for first in board.squares() {
             fresh.extend(unreached.remove(first).then_some(first));
             while let Some(square) = fresh.pop() {
+                watcher.poll(done)?;
+                done += 1;
                 let wanted = colouring.colour(square).other();
                 for next in board.neighbours(square) {
                     let is_new = unreached.remove(next);
                     fresh.extend(is_new.then_some(next));
                     if colouring.colour(next) != wanted {
-                        // If `next` was coloured before, this move closes an odd loop.
-                        colouring.exceptions.as_mut().filter(|_| is_new)?.insert(next);
+                        match &mut colouring.exceptions {
+                            Some(exceptions) if is_new => exceptions.insert(next),
+                            // It was coloured before, so this move closes an odd loop.
+                            _ => return Ok(None),
+                        }
                     }
                 }
             }
         }
-        Some(colouring)
+        Ok(Some(colouring))
     }
 
     #[inline]

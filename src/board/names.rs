@@ -3,6 +3,8 @@
 use std::fmt::{self, Display, Write};
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::{Board, Piece, Square, Wrap};
 use crate::run::error::{Error, invalid};
 
@@ -11,6 +13,16 @@ impl Board {
     /// A square below the board has no such name, and displays as `ROW,COL` from 1.
     pub fn name(&self, square: Square) -> impl Display + use<> {
         Name { square, rows: self.rows() }
+    }
+
+    /// Squares for a sentence: the names of a few, or the first of many and `and 12 more`.
+    pub fn some_names(&self, squares: &[Square]) -> String {
+        let named = if squares.len() <= 8 { squares.len() } else { 4 };
+        let names = squares[..named].iter().map(|&square| self.name(square)).join(" ");
+        match squares.len() - named {
+            0 => names,
+            more => format!("{names} and {more} more"),
+        }
     }
 
     /// The square with this chess name, such as `b3`, if the piece may stand on it.

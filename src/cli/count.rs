@@ -14,7 +14,7 @@ use super::output::{self, Target};
 use super::resources::{Needs, SearchFlags};
 use super::table::TableFlags;
 use super::watch::{Job, Watch};
-use super::{Exit, forecast, obstacles};
+use super::{Exit, forecast};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -139,14 +139,14 @@ impl Count {
         };
         let Some(counts) = counts else { return Ok(()) };
         self.table.write(targets, &counts)?;
-        let barren = match counts.tours().total().bits() {
+        let barren: Vec<_> = match counts.tours().total().bits() {
             0 => question.starts().collect(),
             _ => counts
                 .by_start()
                 .filter_map(|(s, tours)| (tours.total().bits() == 0).then_some(s))
                 .collect(),
         };
-        obstacles::note(&self.search, question, barren);
+        question.explain(barren).iter().for_each(|line| self.search.note(line));
         Ok(())
     }
 

@@ -12,7 +12,6 @@ use destrier::{Error, Lister, Question, Route, needs};
 
 use super::Exit;
 use super::formats::{self, OutputFlags};
-use super::obstacles;
 use super::options::{BoardFlags, TourFlags};
 use super::output::{Output, Target};
 use super::resources::{Needs, SearchFlags};
@@ -90,7 +89,7 @@ impl Tours<'_> {
         if listed > 0 {
             return Ok(Exit::Answered);
         }
-        obstacles::note_none(search, question);
+        question.explain_none().iter().for_each(|line| search.note(line));
         Ok(Exit::No)
     }
 

@@ -13,7 +13,6 @@ mod generate;
 mod hint;
 mod list;
 mod merge;
-mod obstacles;
 mod options;
 mod output;
 mod play;

@@ -11,7 +11,7 @@ use super::options::{BoardFlags, TourFlags};
 use super::resources::{Needs, SearchFlags};
 use super::sample::seed_or_new;
 use super::watch::{Job, Watch};
-use super::{Exit, obstacles, output};
+use super::{Exit, output};
 
 pub(super) const EXAMPLES: &str = "\
 --start, --played and --end choose the solution. The puzzle keeps only --kind and --clues.
@@ -55,7 +55,7 @@ impl Puzzle {
         let setter = if self.minimal { setter.minimal() } else { setter };
         let watch = Watch::new(&self.search, Job::Plan);
         let Some(puzzle) = watch.over(|watch| setter.puzzle(&question, watch))? else {
-            obstacles::note_none(&self.search, &question);
+            question.explain_none().iter().for_each(|line| self.search.note(line));
             return Ok(Exit::No);
         };
         if !puzzle.is_uniform() {

@@ -7,11 +7,11 @@ use num_bigint::BigUint;
 use super::jobs::{Jobs, Starts};
 use super::sweeps::{Sweeps, require_room};
 use super::{By, Counts, Engine};
-use crate::board::{Colouring, Square};
 use crate::engine::plan::Plan;
 use crate::engine::sweep::{Means, Schedule, log_tours};
-use crate::question::{Kind, Obstacle, Question};
+use crate::question::{Kind, Question};
 use crate::run::error::Error;
+use crate::run::watch::Unwatched;
 
 /// How a question will be answered.
 pub(super) enum Method {
@@ -89,7 +89,9 @@ fn join_seconds(question: &Question) -> f64 {
 /// Whether `join` should take some seconds at least, and the sweep far fewer.
 pub(super) fn suits_sweep(question: &Question, by: By, means: Means) -> bool {
     let join = join_seconds(question);
-    join > 3.0 && !is_barred(question) && may_sweep_within(join / 10.0, question, by, means)
+    join > 3.0
+        && !question.is_barred(&Unwatched)
+        && may_sweep_within(join / 10.0, question, by, means)
 }
 
 /// Whether the sweep is so promising that its census is worth taking.
@@ -117,7 +119,7 @@ pub(super) fn settled(
     if played.len() == board.square_count() {
         let tour = question.admits(start, end).then(|| ((start, end), 1_u8.into()));
         Ok(Some(Counts::from_ends(question, tour.into_iter().collect())))
-    } else if !is_barred(question) {
+    } else if !question.is_barred(&Unwatched) {
         Ok(None)
     } else if by == By::Board {
         Ok(Some(Counts::from_totals(question, [BigUint::ZERO; 2])))
@@ -125,24 +127,4 @@ pub(super) fn settled(
         require_room(board, question.starts().count(), 0.0, means)?;
         Ok(Some(Counts::from_ends(question, BTreeMap::new())))
     }
-}
-
-/// Each look takes time in line with the area, so on a large board one start of each colour stands
-/// for the others, and only reasons that hold for those count.
-fn is_barred(question: &Question) -> bool {
-    const MOST_LOOKS: usize = 1 << 20;
-    let board = question.board();
-    if question.starts().count() * board.area() <= MOST_LOOKS || question.starts().nth(1).is_none()
-    {
-        return question.starts().all(|start| question.obstacle(start).is_some());
-    }
-    let colouring = Colouring::of(board);
-    let colour = |square: Square| colouring.as_ref().map(|colouring| colouring.colour(square));
-    let starts = || question.starts().filter(|&start| Some(start) != question.end());
-    let first = starts().next();
-    let other = starts().find(|&start| Some(colour(start)) != first.map(colour));
-    first.into_iter().chain(other).all(|start| {
-        use Obstacle::{Colours, EndColour, OddCycle, Unreachable};
-        matches!(question.obstacle(start), Some(Colours | EndColour | OddCycle | Unreachable(_)))
-    })
 }

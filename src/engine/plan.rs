@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::position::{FixedEnds, Position};
 use crate::board::Square;
 use crate::graph::{Bitboard, Cell, Layout, Symmetry};
-use crate::question::{Kind, Question};
+use crate::question::{Kind, Question, Reason};
 use crate::run::error::Error;
 
 /// The pairs of ends whose paths must be counted to answer a question.
@@ -67,7 +67,10 @@ impl Plan {
     fn classes(&self, question: &Question) -> Vec<Pair> {
         let symmetries = self.symmetries();
         let mut classes: BTreeMap<[Cell; 2], Vec<[Cell; 2]>> = BTreeMap::new();
-        for start in question.starts().filter(|&start| question.obstacle(start).is_none()) {
+        // Stored checkpoints have tasks for what only Schwenk's theorem bars.
+        let is_searched =
+            |&start: &Square| matches!(question.reason(start), None | Some(Reason::Schwenk));
+        for start in question.starts().filter(is_searched) {
             let position = opening(&self.layout, question, start);
             let ends = if position.is_finished() {
                 position.at.bit()

@@ -1,23 +1,36 @@
 //! Which tours are asked for.
 
 mod clues;
-mod obstacle;
+mod reason;
 
 pub use clues::Clues;
-pub use obstacle::Obstacle;
+pub use reason::Reason;
 
 use crate::board::{Board, Route, Square, SquareSet};
 use crate::run::error::{Error, invalid};
 
 /// Which tours count, by whether they could go on to their start.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Kind {
-    /// Open and closed tours alike.
+    /// Open and closed tours alike
     #[default]
     All,
-    /// Tours that are not closed.
+    /// Tours that are not closed
     Open,
-    /// Tours of more than two squares that end a move from their start.
+    /// Tours of more than two squares that end a move from their start
     Closed,
 }
 

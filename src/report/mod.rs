@@ -44,7 +44,7 @@ pub use verdicts::{Summary, summary, verdict};
 
 use std::fmt::{self, Display};
 
-use crate::board::{Board, Piece, Square, Wrap};
+use crate::board::{Board, Piece, Wrap};
 
 /// A way to write an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,17 +113,6 @@ impl<N: Display> Display for Grouped<N> {
             let opens_group = place > 0 && (digits.len() - place).is_multiple_of(3);
             write!(f, "{}{digit}", if opens_group { "," } else { "" })
         })
-    }
-}
-
-/// Squares for a sentence: all of a few, or the first of many.
-#[doc(hidden)]
-pub fn some_squares(board: &Board, squares: &[Square]) -> String {
-    let named = if squares.len() <= 8 { squares.len() } else { 4 };
-    let names: Vec<String> = squares[..named].iter().map(|&s| board.name(s).to_string()).collect();
-    match squares.len() - named {
-        0 => names.join(" "),
-        more => format!("{} and {more} more", names.join(" ")),
     }
 }
 

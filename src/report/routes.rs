@@ -8,8 +8,7 @@ use serde_json::json;
 use super::json::Names;
 use super::{Format, board_title, html, json, kind_name, path, svg};
 use crate::board::{Board, Route, Square};
-use crate::question::Clues;
-use crate::solve::Reason;
+use crate::question::{Clues, Reason};
 
 /// What a search for one tour has to show.
 #[derive(Clone, Debug)]
@@ -76,7 +75,7 @@ pub fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Resul
         Source::Rule => ("rule", None),
         Source::Repair => ("repair", None),
         Source::Clues(_) => ("clues", None),
-        Source::Longest(reason) => ("longest", Some(reason.describe(board).to_string())),
+        Source::Longest(reason) => ("longest", Some(reason.describe(board))),
     };
     match (format, route, &reason) {
         (Format::Json, ..) => {

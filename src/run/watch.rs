@@ -29,6 +29,13 @@ impl dyn Watcher + '_ {
         if self.should_stop() { Err(Stopped) } else { Ok(()) }
     }
 
+    /// The same for a loop over a board's squares, at every 65,536th `round`. A smaller board
+    /// never asks, so a budget of polls buys the same search there whatever its loops do.
+    #[inline]
+    pub(crate) fn poll(&self, round: usize) -> Result<(), Stopped> {
+        if (round + 1).is_multiple_of(1 << 16) { self.carry_on() } else { Ok(()) }
+    }
+
     /// The bytes that a search's tables may grow to.
     pub(crate) fn cache_size(&self) -> usize {
         memory::cache_size(self.memory())

@@ -1,11 +1,12 @@
 //! A question as paths between two sets of squares, and such a path as a tour.
 
 use crate::board::{Board, Colour, Colouring, Square};
-use crate::question::{Kind, Obstacle, Question};
+use crate::question::{Kind, Question};
 use crate::run::dice::Dice;
 use crate::run::error::Error;
+use crate::run::watch::Unwatched;
 
-/// Each look for an obstacle takes time in line with the area. So many squares are looked at.
+/// Each look for a reason takes time in line with the area. So many squares are looked at.
 const MOST_LOOKS: usize = 1 << 17;
 
 /// Paths through every square of a board. Each tour that is asked for comes from just one of them,
@@ -109,16 +110,10 @@ impl Wanted {
     }
 }
 
-/// The starts that no obstacle is known to bar.
+/// The starts that no simple reason is known to bar.
 fn unbarred(question: &Question, starts: &[Square]) -> Vec<Square> {
-    if question.board().square_count() > MOST_LOOKS {
-        return starts.to_vec();
-    } else if starts.len() == 1 || starts.len() * question.board().area() <= MOST_LOOKS {
-        return Vec::from_iter(starts.iter().copied().filter(|&s| question.obstacle(s).is_none()));
+    if starts.len() == 1 || starts.len() * question.board().area() <= MOST_LOOKS {
+        return Vec::from_iter(starts.iter().copied().filter(|&s| question.reason(s).is_none()));
     }
-    // A board that is in pieces has no tour from anywhere. One start of each colour finds that.
-    let next = question.board().neighbours(starts[0]).next();
-    let is_split =
-        |start: Square| matches!(question.obstacle(start), Some(Obstacle::Unreachable(_)));
-    if next.is_none_or(is_split) || is_split(starts[0]) { Vec::new() } else { starts.to_vec() }
+    if question.is_barred(&Unwatched) { Vec::new() } else { starts.to_vec() }
 }

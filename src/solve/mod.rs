@@ -6,7 +6,6 @@
 
 pub(crate) mod hint;
 pub(crate) mod longest;
-mod reason;
 mod rest;
 #[cfg(test)]
 mod tests;
@@ -15,11 +14,10 @@ mod turns;
 #[cfg(feature = "report")]
 pub(crate) use crate::engine::meter::Fuse;
 pub use longest::longest_path;
-pub use reason::Reason;
 
-use crate::board::{Board, Colouring, Route, Square};
+use crate::board::{Board, Colour, Colouring, Route, Square};
 use crate::engine::clues::Search;
-use crate::question::{Kind, Question};
+use crate::question::{Kind, Question, Reason};
 use crate::run::error::Error;
 use crate::run::watch::{Stopped, Watcher};
 use crate::warnsdorff::Rule;
@@ -88,7 +86,7 @@ impl Solver<'_> {
         let mut reason = None;
         for start in starts {
             match self.only_from(start)? {
-                Solution::Impossible(why) if why.holds_for_every_start(question) => {
+                Solution::Impossible(why) if holds_for_every_start(why, question) => {
                     return Ok(Solution::Impossible(why));
                 }
                 Solution::Impossible(why) => reason = Some(why.beside(reason)),
@@ -102,7 +100,7 @@ impl Solver<'_> {
         if let Some(question) = &self.question.without_clues() {
             return Solver { question, ..self }.solve();
         }
-        let reasons = self.question.starts().map(|start| Reason::at_once(self.question, start));
+        let reasons = self.question.starts().map(|start| self.question.reason(start));
         if let Some(reason) = reasons.reduce(|all, next| Some(next?.beside(Some(all?)))).flatten() {
             return Ok(Solution::Impossible(reason));
         }
@@ -117,7 +115,7 @@ impl Solver<'_> {
         Ok(match (Solver { question, ..self }).only_from(end)? {
             Solution::Greedy(tour) | Solution::Repaired(tour) => self
                 .unless_greedy(Route::found(board, tour.squares().iter().rev().copied().collect())),
-            Solution::Impossible(reason) => Solution::Impossible(reason.reversed(board)),
+            Solution::Impossible(reason) => Solution::Impossible(reversed(reason, board)),
         })
     }
 
@@ -126,7 +124,7 @@ impl Solver<'_> {
         let stuck = self.greedy(start);
         if self.answers(&stuck) {
             return Ok(Solution::Greedy(stuck));
-        } else if let Some(reason) = Reason::at_once(self.question, start) {
+        } else if let Some(reason) = self.question.reason(start) {
             return Ok(Solution::Impossible(reason));
         }
         let tour = rest::after(self.question, stuck, self.watcher)?.map(|tour| self.checked(tour));
@@ -144,8 +142,8 @@ impl Solver<'_> {
         if self.answers(&stuck) {
             return Ok(Some(Solution::Greedy(stuck)));
         }
-        let at_once = Reason::at_once(question, starts[0]);
-        if let Some(reason) = at_once.filter(|why| why.holds_for_every_start(question)) {
+        let at_once = question.reason(starts[0]);
+        if let Some(reason) = at_once.filter(|&why| holds_for_every_start(why, question)) {
             return Ok(Some(Solution::Impossible(reason)));
         }
         Ok(match rest::from_any(question, starts, stuck, self.watcher)? {
@@ -201,4 +199,19 @@ fn commoner_colour(board: &Board) -> Vec<Square> {
     let (some, others): (Vec<Square>, Vec<Square>) =
         board.squares().partition(|&s| colour(s) == first);
     if others.len() > some.len() { others } else { some }
+}
+
+/// A board in two parts has no tour from either. Starts that were not chosen are tried on the
+/// commoner colour, so if one has the wrong colour, all have.
+fn holds_for_every_start(reason: Reason, question: &Question) -> bool {
+    matches!(reason, Reason::Unreachable(_))
+        || reason == Reason::Colours && !question.has_chosen_starts()
+}
+
+/// The reason as seen from the other end of the tour.
+fn reversed(reason: Reason, board: &Board) -> Reason {
+    let Some(colouring) = Colouring::of(board) else { return reason };
+    let even = board.squares().filter(|&square| colouring.colour(square) == Colour::Even).count();
+    let could_alternate = (2 * even).abs_diff(board.square_count()) <= 1;
+    if reason == Reason::Colours && could_alternate { Reason::EndColour } else { reason }
 }

@@ -1,13 +1,13 @@
 //! The rest of a tour, once the rule has failed and no simple reason bars one.
 
-use super::{Reason, turns};
+use super::turns;
 use crate::board::{Board, Colour, Colouring, Route, Square, SquareSet};
 use crate::engine::course::{Course, Graph, HEAD, Node};
 use crate::engine::join::Finder;
 use crate::engine::meter::within;
 use crate::engine::position::Position;
 use crate::graph::{Cell, Layout};
-use crate::question::{Kind, Obstacle, Question};
+use crate::question::{Kind, Question, Reason};
 use crate::run::watch::{Stopped, Watcher};
 
 /// The join search is quickest on most small questions, but has no answer to a few. It asks its
@@ -110,7 +110,7 @@ pub(crate) fn from_any(
         let alike = board.squares().filter(|&square| colour(square) == own).count();
         let last = own.map(|own: Colour| own.after(board.square_count() - 1));
         let answer = if own.is_some() && alike != board.square_count().div_ceil(2) {
-            Err(Reason::Obstacle(Obstacle::Colours))
+            Err(Reason::Colours)
         } else {
             let course = Course::new(&graph, |terminal, node| match graph.square(node) {
                 square if terminal == HEAD => colour(square) == own && may_start_on(square),

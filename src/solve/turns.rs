@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use super::Reason;
 use crate::board::Colouring;
 use crate::engine::course::{Course, Node};
 use crate::engine::exact::pocket::{self, Pocket};
 use crate::engine::exact::{Backtracker, Finding, Frontier};
 use crate::engine::meter::Meter;
 use crate::engine::repair::{Cover, Repair, repair};
+use crate::question::Reason;
 use crate::run::dice::Dice;
 use crate::run::watch::{Stopped, Watcher};
 

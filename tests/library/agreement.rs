@@ -54,9 +54,9 @@ proptest! {
     }
 
     #[test]
-    fn an_obstacle_is_named_only_where_naive_finds_no_tour(question in questions(22)) {
+    fn a_reason_is_named_only_where_naive_finds_no_tour(question in questions(22)) {
         for (start, tours) in naive(&question).by_start() {
-            prop_assert!(tours.total() == 0 || question.obstacle(start).is_none());
+            prop_assert!(tours.total() == 0 || question.reason(start).is_none());
         }
     }
 

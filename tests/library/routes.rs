@@ -175,20 +175,14 @@ fn each_kind_of_impossibility_is_named() {
     let round_the_corner =
         holed("f6 h8").with_starts(named("b3")).unwrap().with_end(named("c2")[0]);
     for (question, reason) in [
-        (from(101, 101, "b1"), Reason::Obstacle(Obstacle::Colours)),
-        (from(101, 101, "a1").with_kind(Kind::Closed), Reason::Obstacle(Obstacle::OddCycle)),
-        (from(4, 500, "c2"), Reason::Obstacle(Obstacle::FourWide)),
+        (from(101, 101, "b1"), Reason::Colours),
+        (from(101, 101, "a1").with_kind(Kind::Closed), Reason::OddCycle),
+        (from(4, 500, "c2"), Reason::FourWide),
         (from(3, 8, "a1").with_kind(Kind::Closed), Reason::Schwenk),
-        (
-            Question::new(whole.clone()).with_end(named("b1")[0]).unwrap(),
-            Reason::Obstacle(Obstacle::EndColour),
-        ),
+        (Question::new(whole.clone()).with_end(named("b1")[0]).unwrap(), Reason::EndColour),
         (from(4, 4, "a1"), Reason::Exhausted),
-        (holed("b3").with_kind(Kind::Closed), Reason::Obstacle(Obstacle::Colours)),
-        (
-            holed("b3 e5 g5").with_kind(Kind::Closed),
-            Reason::Obstacle(Obstacle::DeadEnd(named("a1")[0])),
-        ),
+        (holed("b3").with_kind(Kind::Closed), Reason::Colours),
+        (holed("b3 e5 g5").with_kind(Kind::Closed), Reason::DeadEnd(named("a1")[0])),
         (diamond, Reason::ShortCircuit),
         (round_the_corner.unwrap(), Reason::ShortCircuit),
     ] {
@@ -197,35 +191,31 @@ fn each_kind_of_impossibility_is_named() {
 }
 
 #[test]
-fn each_obstacle_is_named_where_it_holds() {
+fn each_reason_is_named_where_it_holds() {
     let board: Board = "6".parse().unwrap();
     let at = |name: &str| board.square(name).unwrap();
     let played = |text: &str, names: &str| {
         Question::new(text.parse().unwrap()).with_played(names.split(' ').map(at)).unwrap()
     };
     let ending = |question: Question, end: &str| question.with_end(at(end)).unwrap();
-    for (question, obstacle, words) in [
-        (played("6 a6 f1", "a1"), Obstacle::Colours, "do not pair up"),
-        (ending(played("6", "a1"), "c1"), Obstacle::EndColour, "the wrong one"),
-        (played("6 a6", "a1").with_kind(Kind::Closed), Obstacle::OddCycle, "an even number"),
-        (
-            ending(played("6", "a1").with_kind(Kind::Open), "b3"),
-            Obstacle::NoEnd,
-            "no square is left",
-        ),
-        (ending(played("6", "a1 b3 c5"), "b3"), Obstacle::EndPlayed(at("b3")), "b3, is already"),
-        (played("6", "b3 d4 c2 e3"), Obstacle::Unreachable(at("a1")), "a1 cannot be reached"),
+    for (question, reason, words) in [
+        (played("6 a6 f1", "a1"), Reason::Colours, "do not pair up"),
+        (ending(played("6", "a1"), "c1"), Reason::EndColour, "the wrong one"),
+        (played("6 a6", "a1").with_kind(Kind::Closed), Reason::OddCycle, "an even number"),
+        (ending(played("6", "a1").with_kind(Kind::Open), "b3"), Reason::NoEnd, "no square is left"),
+        (ending(played("6", "a1 b3 c5"), "b3"), Reason::EndPlayed(at("b3")), "b3, is already"),
+        (played("6", "b3 d4 c2 e3"), Reason::Unreachable(at("a1")), "a1 cannot be reached"),
         (
             played("6", "b3 c5").with_kind(Kind::Closed).with_end(at("d4")).unwrap(),
-            Obstacle::DeadEnd(at("a1")),
+            Reason::DeadEnd(at("a1")),
             "a1 is a dead end",
         ),
-        (played("6 b3 e3", "c3"), Obstacle::DeadEnds(at("a1"), at("f1")), "a1 and f1 are both"),
-        (played("6x4", "b2"), Obstacle::FourWide, "four wide"),
-        (played("6", "b3 d4 c2"), Obstacle::CutOff(at("a1")), "a1 can be entered only"),
+        (played("6 b3 e3", "c3"), Reason::DeadEnds(at("a1"), at("f1")), "a1 and f1 are both"),
+        (played("6x4", "b2"), Reason::FourWide, "four wide"),
+        (played("6", "b3 d4 c2"), Reason::CutOff(at("a1")), "a1 can be entered only"),
     ] {
-        assert_eq!(question.obstacle(question.starts().next().unwrap()), Some(obstacle));
-        assert!(obstacle.describe(&board).to_string().contains(words), "{obstacle:?}");
+        assert_eq!(question.reason(question.starts().next().unwrap()), Some(reason));
+        assert!(reason.describe(&board).contains(words), "{reason:?}");
         assert_eq!(Counter::new().count(&question, &Unwatched).unwrap().tours().total(), 0);
     }
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum, value_parser};
 use destrier::read::{self, List, Map, Pairs, Setting};
-use destrier::{Board, Question, Square, report};
+use destrier::{Board, Question, Square};
 
 use super::{advice, advised, read_file, source};
 use crate::cli::exit::say;
@@ -134,7 +134,7 @@ impl Shared {
         let list = list.clone().with_pairs(self.pairs());
         let squares = Vec::from_iter(list.squares([board.rows(), board.cols()]).flatten());
         if list.has_pairs() && !squares.is_empty() {
-            let (names, advice) = (report::some_squares(board, &squares), advice(Setting::Pairs));
+            let (names, advice) = (board.some_names(&squares), advice(Setting::Pairs));
             self.note(format_args!("{source} is {names}, since {}{advice}", self.pairs().note()));
         }
     }

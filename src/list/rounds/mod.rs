@@ -57,7 +57,7 @@ impl Rounds {
     pub(super) fn new(question: &Question, lanes: Lanes, distinct: bool) -> Result<Self, Error> {
         let layout = Arc::new(Layout::new(question.board())?);
         let classes = distinct.then(|| Classes::new(&layout, question));
-        let starts = layout.set(question.starts().filter(|&s| question.obstacle(s).is_none()));
+        let starts = layout.set(question.starts().filter(|&s| question.reason(s).is_none()));
         let is_wanted = |&start: &Cell| classes.as_ref().is_none_or(|c| !c.rules_out(start));
         let starts = starts.into_iter().filter(is_wanted).collect();
         let (halves, images) = (Halves::new(&layout), Images::new(&layout));

@@ -2,7 +2,7 @@
 
 use super::worst_tie;
 use crate::board::{Board, Square};
-use crate::report::{Grouped, some_squares, table};
+use crate::report::{Grouped, table};
 use crate::warnsdorff::{Score, Study};
 
 /// What the columns of one board's table mean.
@@ -51,10 +51,8 @@ pub(super) fn findings(study: &Study, board: &Board, scores: &[Score]) -> Vec<St
     }];
     let short = starts(scores, |score| score.rule < score.at_least);
     if !short.is_empty() {
-        sentences.push(format!(
-            "It falls short of the longest path from {}.",
-            some_squares(board, &short)
-        ));
+        sentences
+            .push(format!("It falls short of the longest path from {}.", board.some_names(&short)));
     }
     if scores.iter().any(|score| score.longest().is_none()) {
         sentences.push("A ? marks a longest path that is not proven.".to_owned());
@@ -98,7 +96,7 @@ fn risks(board: &Board, scores: &[Score]) -> Option<String> {
             if count == board.square_count() {
                 "every start".to_owned()
             } else {
-                some_squares(board, &risky)
+                board.some_names(&risky)
             },
             board.name(riskiest.worst().start()),
             table::percent(1.0 - riskiest.success_chance()),

@@ -78,7 +78,7 @@ pub(crate) fn descend(
     let mut best = best.expect("a question has a start");
     let (all, played) = (layout.cells().len(), question.prefix(best.start()).len());
     let bound = |&(start, position): &(Square, Position)| {
-        (played + search.bound(position)).min(all - usize::from(question.obstacle(start).is_some()))
+        (played + search.bound(position)).min(all - usize::from(question.reason(start).is_some()))
     };
     let bounds: Vec<usize> = positions.iter().map(bound).collect();
     let mut at_most = bounds.iter().copied().fold(best.squares().len(), usize::max);

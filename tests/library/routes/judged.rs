@@ -59,9 +59,9 @@ proptest! {
     }
 
     #[test]
-    fn no_obstacle_bars_a_start_that_has_a_tour((judge, question) in cases()) {
+    fn no_reason_bars_a_start_that_has_a_tour((judge, question) in cases()) {
         let starts: BTreeSet<Square> = judge.tours().iter().map(|tour| tour[0]).collect();
-        prop_assert!(starts.iter().all(|&start| question.obstacle(start).is_none()));
+        prop_assert!(starts.iter().all(|&start| question.reason(start).is_none()));
     }
 
     #[test]

@@ -149,7 +149,7 @@ fn several_starts_are_searched_as_one() {
     let from =
         |names: &str| Question::new(board.clone()).with_starts(named(&board, names)).unwrap();
     assert_eq!(solved(&from("a10 b1 f6")).tour().map(Route::start), board.square("f6"));
-    assert_eq!(solved(&from("a10 b1")), Solution::Impossible(Reason::Obstacle(Obstacle::Colours)));
+    assert_eq!(solved(&from("a10 b1")), Solution::Impossible(Reason::Colours));
 }
 
 #[test]
