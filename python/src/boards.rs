@@ -5,8 +5,8 @@ use destrier::read::{self, List, Pairs};
 use destrier::{Board, Piece, Square, Wrap};
 use pyo3::prelude::*;
 
+use crate::error::{Fault, ensure, exception};
 use crate::keywords::{Keywords, blame};
-use crate::run::error::{Fault, ensure, exception};
 
 /// The boards that a call names: one, or those of a range.
 pub(crate) struct Boards {

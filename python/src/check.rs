@@ -9,10 +9,10 @@ use destrier::report::{self, Format};
 use pyo3::prelude::*;
 
 use crate::boards::Boards;
+use crate::error::{advice, ensure, guarded, refusal};
 use crate::keywords::Keywords;
 use crate::report::Report;
 use crate::route::{Route, is_drawn};
-use crate::run::error::{advice, ensure, guarded, refusal};
 
 const FORMATS: [Format; 3] = [Format::Text, Format::Json, Format::Svg];
 

@@ -5,12 +5,12 @@ use destrier::report::{self, Format};
 use destrier::{By, Comparer, Piece, Question, Wrap, needs};
 use pyo3::prelude::*;
 
-use crate::engine::Search;
+use crate::error::{ensure, guarded};
 use crate::keywords::Keywords;
+use crate::memory::{self, Needs};
 use crate::report::Report;
 use crate::route::is_drawn;
-use crate::run::error::{ensure, guarded};
-use crate::run::memory::{self, Needs};
+use crate::search::Search;
 
 const FORMATS: [Format; 3] = [Format::Table, Format::Csv, Format::Svg];
 

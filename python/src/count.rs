@@ -6,12 +6,12 @@ use destrier::report::{self, Format};
 use destrier::{BigUint, By, Counter, Counts, Engine, Question};
 use pyo3::prelude::*;
 
-use crate::engine::Search;
+use crate::error::{ensure, guarded};
 use crate::keywords::Keywords;
+use crate::memory::{self, Needs};
 use crate::report::{Count, Report};
 use crate::route::is_drawn;
-use crate::run::error::{ensure, guarded};
-use crate::run::memory::{self, Needs};
+use crate::search::Search;
 
 const ENGINES: [(&str, Engine); 5] = [
     ("auto", Engine::Auto),

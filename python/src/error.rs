@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use bytesize::ByteSize;
 use destrier::Error;
 use destrier::read::{Form, ReadError, Setting};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
@@ -58,18 +57,7 @@ impl Fault for String {
 
 impl Fault for Error {
     fn explain(&self) -> String {
-        let fix = match self {
-            Self::EndIsStart { .. } => "; for tours that come back, use kind='closed' and no end=",
-            Self::TooLarge { .. } => {
-                "; larger boards are for solve, hint, compare, check and engine='sweep'"
-            }
-            Self::TooWide { disk: Some(bytes), .. } => &format!(
-                "; with scratch= it can run in that, and about {} of disk",
-                ByteSize(*bytes)
-            ),
-            _ => "",
-        };
-        format!("{self}{fix}")
+        self.to_string()
     }
 }
 

@@ -4,11 +4,11 @@ use destrier::report::{self, Format};
 use destrier::{Error, Hints, Prospect, Square, needs};
 use pyo3::prelude::*;
 
-use crate::engine::Search;
+use crate::error::{ensure, guarded};
 use crate::keywords::Keywords;
+use crate::memory::Needs;
 use crate::report::Report;
-use crate::run::error::{ensure, guarded};
-use crate::run::memory::Needs;
+use crate::search::Search;
 
 const FORMATS: [Format; 3] = [Format::Table, Format::Csv, Format::Json];
 

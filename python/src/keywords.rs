@@ -10,7 +10,7 @@ use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::run::error::{Fault, advice, guarded, refusal};
+use crate::error::{Fault, advice, guarded, refusal};
 
 /// Those that are not `None`, by name.
 #[derive(FromPyObject)]

@@ -12,12 +12,12 @@ use destrier::{Board, Error, Lister, Progress, TourIter, Watcher, needs};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use crate::engine::{Search, TICK, Watch};
+use crate::error::{exception, guarded};
 use crate::keywords::Keywords;
+use crate::memory::Needs;
 use crate::pool::Pool;
 use crate::route::Route;
-use crate::run::error::{exception, guarded};
-use crate::run::memory::Needs;
+use crate::search::{Search, TICK, Watch};
 
 /// The most tours on the shelf.
 const CAPACITY: usize = 4096;

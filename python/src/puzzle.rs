@@ -6,11 +6,11 @@ use destrier::report::{self, Format};
 use destrier::{Puzzle, Sampler, Setter};
 use pyo3::prelude::*;
 
-use crate::engine::Search;
+use crate::error::guarded;
 use crate::keywords::Keywords;
 use crate::report::Report;
 use crate::route::Route;
-use crate::run::error::guarded;
+use crate::search::Search;
 use crate::{memory, sample};
 
 const FORMATS: [Format; 3] = [Format::Grid, Format::Json, Format::Svg];

@@ -3,8 +3,8 @@
 use destrier::{Board, Error, Kind, Question, Rule, Square, TieBreak};
 use pyo3::prelude::*;
 
+use crate::error::ensure;
 use crate::keywords::{Keywords, blame};
-use crate::run::error::ensure;
 
 impl Keywords<'_> {
     pub(crate) fn kind(&self) -> PyResult<Option<Kind>> {

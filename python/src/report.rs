@@ -8,7 +8,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString, PyType};
 
-use crate::run::error::{guarded, refusal};
+use crate::error::{guarded, refusal};
 
 type Writer = dyn Fn(&mut dyn Write, Format) -> io::Result<()> + Send + Sync;
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use destrier::report::{self, Format, html};
-use destrier::{Board, Square, notation};
+use destrier::{Board, Square, read};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyType};
 
+use crate::error::{exception, guarded};
 use crate::keywords::blame;
 use crate::report::{read_rows, render};
-use crate::run::error::{exception, guarded};
 
 /// A notebook draws no board of more squares unasked, since its picture takes megabytes.
 const MOST_DRAWN: usize = 10_000;

@@ -8,12 +8,12 @@ use destrier::report::{Format, Listing};
 use destrier::{Question, Sampler};
 use pyo3::prelude::*;
 
-use crate::engine::Search;
+use crate::error::guarded;
 use crate::keywords::Keywords;
+use crate::memory::{self, Needs};
 use crate::report::render;
 use crate::route::Route;
-use crate::run::error::guarded;
-use crate::run::memory::{self, Needs};
+use crate::search::Search;
 
 const FORMATS: [Format; 4] = [Format::Text, Format::Grid, Format::Csv, Format::Jsonl];
 

@@ -13,10 +13,10 @@ use bytesize::{ByteSize, MIB};
 use destrier::{Error, Progress, Watcher};
 use pyo3::prelude::*;
 
+use crate::error::{ensure, exception, guarded};
 use crate::keywords::Keywords;
+use crate::memory::Needs;
 use crate::pool::Pool;
-use crate::run::error::{ensure, exception, guarded};
-use crate::run::memory::Needs;
 
 /// How long the caller's thread sleeps at a time.
 pub(crate) const TICK: Duration = Duration::from_millis(100);

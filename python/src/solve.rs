@@ -6,12 +6,12 @@ use destrier::report::{self, Answer, Source};
 use destrier::{Clues, Error, Kind, Question, Rule, Solution, needs};
 use pyo3::prelude::*;
 
-use crate::engine::{Search, Watch};
+use crate::error::{ensure, guarded};
 use crate::keywords::Keywords;
+use crate::memory::Needs;
 use crate::report::Report;
 use crate::route::{self, Route};
-use crate::run::error::{ensure, guarded};
-use crate::run::memory::Needs;
+use crate::search::{Search, Watch};
 
 #[derive(Default, IntoPyObject)]
 pub(crate) struct Solved {
