@@ -22,9 +22,11 @@ fn count(criterion: &mut Criterion) {
     for (name, engine, question, tours) in jobs {
         for lanes in Lanes::available().take(if engine == Engine::Naive { 1 } else { usize::MAX }) {
             let counter = Counter::new().with_engine(engine).with_lanes(lanes);
-            let run = || counter.count(&question, &Unwatched).map(|counts| counts.tours().total());
+            let run = || {
+                counter.count(&question, &Unwatched).map(|counts| counts.tours().total().clone())
+            };
             criterion.bench_function(&format!("{name}/{lanes}"), |bench| {
-                bench.iter(|| assert_eq!(run().ok(), Some(tours)));
+                bench.iter(|| assert_eq!(run().ok(), Some(u64::into(tours))));
             });
         }
     }

@@ -22,8 +22,8 @@
 //! let corner = board.square("a1").expect("6x6 has an a1");
 //! let question = Question::new(board).with_starts([corner])?;
 //!
-//! let tours = Counter::new().count(&question, &Unwatched)?.tours();
-//! assert_eq!((tours.total(), tours.closed()), (524_486, Some(19_724)));
+//! let counts = Counter::new().count(&question, &Unwatched)?;
+//! assert_eq!(counts.tours().total().to_string(), "524486");
 //!
 //! let solution = destrier::solve(&question, &Rule::new(), &Unwatched)?;
 //! assert_eq!(solution.tour().map(|tour| tour.squares().len()), Some(36));
@@ -62,7 +62,7 @@ mod warnsdorff;
 
 pub use board::{Board, Piece, Route, Square, Wrap};
 pub use compare::Comparer;
-pub use count::checkpoint::{Checkpoint, Shard, merge, merge_exact};
+pub use count::checkpoint::{Checkpoint, Shard, merge};
 pub use count::{By, Counter, Counts, Engine, Forecast, Tours};
 pub use graph::lanes::Lanes;
 pub use list::{Lister, TourIter};

@@ -42,6 +42,22 @@ struct Totals {
     cycles: Option<Count>,
 }
 
+struct Capped<'a>(&'a dyn destrier::Watcher, Option<u64>);
+
+impl destrier::Watcher for Capped<'_> {
+    fn progress(&self, progress: destrier::Progress) {
+        self.0.progress(progress);
+    }
+
+    fn should_stop(&self) -> bool {
+        self.0.should_stop()
+    }
+
+    fn memory(&self) -> Option<u64> {
+        self.1
+    }
+}
+
 #[pyfunction]
 pub(crate) fn count(keywords: Keywords) -> PyResult<Counted> {
     guarded(|| {
@@ -57,12 +73,14 @@ pub(crate) fn count(keywords: Keywords) -> PyResult<Counted> {
                 Ok(forecast.memory.is_none_or(|bytes| bytes <= memory::SHARE))
             };
             memory::share(asked, watch, fits, |cache| {
-                let counter = cache.into_iter().fold(counter.clone(), Counter::with_cache_size);
+                let watch = &Capped(watch, cache);
                 Ok(match is_range {
-                    true => of_range(counter.count_each(&questions, watch)?),
-                    false => {
-                        of_board(&questions[0], counter.count_exact(&questions[0], watch)?, by)
+                    true => {
+                        let mut all = Vec::new();
+                        counter.count_each(&questions, watch, |counts| all.push(counts))?;
+                        of_range(all)
                     }
+                    false => of_board(&questions[0], counter.count(&questions[0], watch)?, by),
                 })
             })
         })
@@ -91,12 +109,12 @@ fn counter(keywords: &Keywords) -> PyResult<Counter> {
     Ok(counter.with_scratch(folder))
 }
 
-fn of_board(question: &Question, counts: Counts<BigUint>, by: By) -> Counted {
+fn of_board(question: &Question, counts: Counts, by: By) -> Counted {
     let totals = Totals {
-        total: Count(counts.tours().total()),
-        open: counts.tours().open().map(Count),
-        closed: counts.tours().closed().map(Count),
-        cycles: counts.cycles().map(Count),
+        total: Count(counts.tours().total().clone()),
+        open: counts.tours().open().cloned().map(Count),
+        closed: counts.tours().closed().cloned().map(Count),
+        cycles: counts.cycles().cloned().map(Count),
     };
     // The picture shows each start.
     let picture = (by != By::Board).then_some(Format::Svg);
@@ -109,7 +127,7 @@ fn of_board(question: &Question, counts: Counts<BigUint>, by: By) -> Counted {
     }
 }
 
-fn of_range(all: Vec<Counts<BigUint>>) -> Counted {
+fn of_range(all: Vec<Counts>) -> Counted {
     let formats = [&FORMATS[..], &[Format::Svg]].concat();
     let _report = Report::of(&formats, move |out, format| report::range(out, format, &all));
     Counted { _report, _is_drawn: true, _totals: None, reason: None }

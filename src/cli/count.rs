@@ -86,14 +86,17 @@ impl Count {
             .targets(self.board.inputs().chain(self.record.checkpoint.as_deref()))?;
         let by = self.rows(is_range, &targets)?;
         let counter = self.counter()?.by(by);
+        let memory = self.search.start(self.needs())?;
         if self.dry_run {
-            self.forecast(&questions, &counter)?;
+            self.forecast(&questions, &counter, memory)?;
         } else if is_range {
-            let all =
-                self.watch(&questions[0]).over(|watch| counter.count_each(&questions, watch))?;
+            let mut all = Vec::new();
+            self.watch(&questions[0])
+                .with_memory(memory)
+                .over(|watch| counter.count_each(&questions, watch, |counts| all.push(counts)))?;
             output::write_all(&targets, |format, out| report::range(out, format, &all))?;
         } else {
-            self.count(&questions[0], &counter, &targets)?;
+            self.count(&questions[0], &counter, &targets, memory)?;
         }
         Ok(Exit::Answered)
     }
@@ -118,24 +121,46 @@ impl Count {
         })
     }
 
-    fn forecast(&self, questions: &[Question], counter: &Counter) -> Result<()> {
+    fn forecast(
+        &self,
+        questions: &[Question],
+        counter: &Counter,
+        memory: Option<u64>,
+    ) -> Result<()> {
         let first = &questions[0];
-        let found = Watch::new(&self.search, Job::Plan).over(|watch| {
-            match self.recorded(first, counter) {
-                Some(recorded) => {
-                    recorded.plan(|counter| Checkpoint::forecast(first, counter, watch))
+        let found =
+            Watch::new(&self.search, Job::Plan).with_memory(memory).over(|watch| {
+                match self.recorded(first, counter) {
+                    Some(recorded) => Checkpoint::forecast(
+                        recorded.path,
+                        first,
+                        recorded.shard.unwrap_or(destrier::Shard::WHOLE),
+                        counter,
+                        watch,
+                    ),
+                    None => counter.forecast(questions, watch),
                 }
-                None => counter.forecast(questions, watch),
-            }
-        })?;
+            })?;
         let threads = rayon::current_num_threads() as u64;
         Ok(forecast::print(found, first, self.needs().bytes(threads))?)
     }
 
-    fn count(&self, question: &Question, counter: &Counter, targets: &[Target]) -> Result<()> {
+    fn count(
+        &self,
+        question: &Question,
+        counter: &Counter,
+        targets: &[Target],
+        memory: Option<u64>,
+    ) -> Result<()> {
         let counts = match self.recorded(question, counter) {
-            None => Some(self.watch(question).over(|watch| counter.count_exact(question, watch))?),
-            Some(recorded) => recorded.run(&self.search, self.watch(question))?,
+            None => Some(
+                self.watch(question)
+                    .with_memory(memory)
+                    .over(|watch| counter.count(question, watch))?,
+            ),
+            Some(recorded) => {
+                recorded.run(&self.search, self.watch(question).with_memory(memory))?
+            }
         };
         let Some(counts) = counts else { return Ok(()) };
         self.table.write(targets, &counts)?;
@@ -183,9 +208,6 @@ impl Count {
             );
             counter = counter.with_scratch(folder);
         }
-        if let Some(bytes) = self.search.start(self.needs())? {
-            counter = counter.with_cache_size(bytes);
-        }
         Ok(counter)
     }
 
@@ -199,7 +221,7 @@ impl Count {
         question: &'a Question,
         counter: &'a Counter,
     ) -> Option<Recorded<'a>> {
-        let (path, is_auto) = (self.record.checkpoint.as_deref()?, self.engine == EngineFlag::Auto);
-        Some(Recorded { path, shard: self.record.shard, question, counter, is_auto })
+        let path = self.record.checkpoint.as_deref()?;
+        Some(Recorded { path, shard: self.record.shard, question, counter })
     }
 }

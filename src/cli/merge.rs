@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use destrier::{BigUint, By, Counter, Counts};
+use destrier::{By, Counter, Counts};
 
 use super::Exit;
 use super::resources::{Needs, SearchFlags};
@@ -31,7 +31,7 @@ pub(super) struct Merge {
 impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
         let targets = self.table.output.targets(self.files.iter().map(PathBuf::as_path))?;
-        let mut counts = destrier::merge_exact(&self.files)?;
+        let mut counts = destrier::merge(&self.files)?;
         let needed = self.table.needed(&targets, By::Board);
         if needed > rows_of(&counts) {
             counts = count_again(&counts, needed, &self.search)?;
@@ -42,14 +42,14 @@ impl Merge {
 }
 
 /// The same counts, divided more finely.
-fn count_again(merged: &Counts<BigUint>, by: By, search: &SearchFlags) -> Result<Counts<BigUint>> {
+fn count_again(merged: &Counts, by: By, search: &SearchFlags) -> Result<Counts> {
     let rows = if by == By::Ends { "ends" } else { "start" };
     search.note(format_args!(
         "these shards do not hold the tours by {rows}, so those are counted now"
     ));
-    let mut counter = Counter::new().by(by);
-    if let Some(bytes) = search.start(Needs::COUNT)? {
-        counter = counter.with_cache_size(bytes);
-    }
-    Ok(Watch::new(search, Job::Work).over(|watch| counter.refine(merged, watch))?)
+    let counter = Counter::new().by(by);
+    let memory = search.start(Needs::COUNT)?;
+    Ok(Watch::new(search, Job::Work)
+        .with_memory(memory)
+        .over(|watch| counter.refine(merged, watch))?)
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use destrier::report::{self, Format};
-use destrier::{BigUint, By, Counts};
+use destrier::{By, Counts};
 
 use super::formats::{self, OutputFlags};
 use super::output::{self, Target};
@@ -45,14 +45,14 @@ impl TableFlags {
         self.asked().unwrap_or(usual).max(if has_picture { By::Start } else { By::Board })
     }
 
-    pub(super) fn write(&self, targets: &[Target], counts: &Counts<BigUint>) -> Result<()> {
+    pub(super) fn write(&self, targets: &[Target], counts: &Counts) -> Result<()> {
         let by = self.asked().unwrap_or(rows_of(counts).min(By::Start));
         output::write_all(targets, |format, out| report::counts(out, format, counts, by))
     }
 }
 
 /// The finest rows that these counts have.
-pub(super) fn rows_of(counts: &Counts<BigUint>) -> By {
+pub(super) fn rows_of(counts: &Counts) -> By {
     match (counts.by_ends().is_some(), counts.by_start().next().is_some()) {
         (true, _) => By::Ends,
         (_, true) => By::Start,

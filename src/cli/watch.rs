@@ -42,6 +42,7 @@ pub(super) struct Watch {
     bar: ProgressBar,
     prints_lines: bool,
     is_quiet: bool,
+    memory: Option<u64>,
     seen: Mutex<Seen>,
 }
 
@@ -88,8 +89,13 @@ impl Watch {
             }),
             prints_lines: when == When::Always && bar.is_hidden() && !is_hunt,
             bar: bar.with_style(style.progress_chars("━╸─")),
+            memory: None,
             seen: Mutex::new(seen),
         }
+    }
+
+    pub(super) fn with_memory(self, memory: Option<u64>) -> Self {
+        Self { memory, ..self }
     }
 
     /// Runs `search`. The bar then stays on view, unless the search failed or was a hunt.
@@ -169,6 +175,10 @@ impl Watch {
 }
 
 impl Watcher for Watch {
+    fn memory(&self) -> Option<u64> {
+        self.memory
+    }
+
     fn progress(&self, progress: Progress) {
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
         seen.tours = seen.tours.max(progress.tours());

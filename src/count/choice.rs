@@ -16,7 +16,7 @@ use crate::run::watch::Unwatched;
 /// How a question will be answered.
 pub(super) enum Method {
     /// With no search.
-    Settled(Box<Counts<BigUint>>),
+    Settled(Box<Counts>),
     /// By the search that clues have.
     Clued,
     Naive,
@@ -86,14 +86,6 @@ fn join_seconds(question: &Question) -> f64 {
     2e-6 * (0.56 * log_tours).exp()
 }
 
-/// Whether `join` should take some seconds at least, and the sweep far fewer.
-pub(super) fn suits_sweep(question: &Question, by: By, means: Means) -> bool {
-    let join = join_seconds(question);
-    join > 3.0
-        && !question.is_barred(&Unwatched)
-        && may_sweep_within(join / 10.0, question, by, means)
-}
-
 /// Whether the sweep is so promising that its census is worth taking.
 fn may_sweep_within(seconds: f64, question: &Question, by: By, means: Means) -> bool {
     let least = |jobs: Jobs| {
@@ -108,11 +100,7 @@ fn may_sweep_within(seconds: f64, question: &Question, by: By, means: Means) -> 
 }
 
 /// The counts, if no square is left to visit or a simple reason bars every start.
-pub(super) fn settled(
-    question: &Question,
-    by: By,
-    means: Means,
-) -> Result<Option<Counts<BigUint>>, Error> {
+pub(super) fn settled(question: &Question, by: By, means: Means) -> Result<Option<Counts>, Error> {
     let (board, start) = (question.board(), question.first_start());
     let played = question.prefix(start);
     let end = played[played.len() - 1];

@@ -26,7 +26,7 @@ pub(super) fn count(
     counter: &Counter,
     question: &Question,
     watcher: &dyn Watcher,
-) -> Result<Counts<BigUint>, Error> {
+) -> Result<Counts, Error> {
     if counter.engine != Engine::Auto {
         let problem = "clues have a search of their own, so no engine can be chosen".to_owned();
         return Err(Error::Invalid(problem));
@@ -35,7 +35,7 @@ pub(super) fn count(
     let by_ends = match (tally(&search, QUICK, watcher)?, question.without_clues()) {
         (Some(by_ends), _) => by_ends,
         (None, Some(plain)) => {
-            return Ok(restated(question, &counter.count_exact(&plain, watcher)?));
+            return Ok(restated(question, &counter.count(&plain, watcher)?));
         }
         (None, None) => tally_in_tasks(search, watcher)?,
     };
@@ -69,17 +69,14 @@ fn tally_in_tasks(search: Search, watcher: &dyn Watcher) -> Result<ByEnds, Stopp
 }
 
 /// The counts of a question that has the same tours, as those of `question`.
-fn restated(question: &Question, counts: &Counts<BigUint>) -> Counts<BigUint> {
-    let kinds = |tours: super::Tours<BigUint>| {
-        [tours.clone().open(), tours.closed()].map(Option::unwrap_or_default)
-    };
+fn restated(question: &Question, counts: &Counts) -> Counts {
     let by_start: BTreeMap<Square, [BigUint; 2]> =
-        counts.by_start().map(|(start, tours)| (start, kinds(tours))).collect();
+        counts.by_start().map(|(start, tours)| (start, tours.both())).collect();
     match counts.by_ends() {
         Some(by_ends) => {
-            Counts::from_ends(question, by_ends.map(|(s, e, n)| ((s, e), n)).collect())
+            Counts::from_ends(question, by_ends.map(|(s, e, n)| ((s, e), n.clone())).collect())
         }
-        None if by_start.is_empty() => Counts::from_totals(question, kinds(counts.tours())),
+        None if by_start.is_empty() => Counts::from_totals(question, counts.tours().both()),
         None => Counts::from_starts(question, |s| by_start.get(&s).cloned().unwrap_or_default()),
     }
 }

@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use num_bigint::BigUint;
-
-use super::choice::{Method, choose, suits_sweep};
+use super::choice::{Method, choose};
 use super::sweeps::Sweeps;
 use super::{Counts, clued, distinct};
 use crate::engine::plan::Plan;
@@ -15,36 +13,62 @@ use crate::engine::{join, naive, tasks, walk};
 use crate::graph::lanes::Lanes;
 use crate::question::Question;
 use crate::run::error::Error;
-use crate::run::memory;
-use crate::run::watch::{Progress, Unwatched, Watcher};
+use crate::run::watch::{Progress, Watcher};
 
 /// How finely a count is divided. Finer ones can take longer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum By {
-    /// Not at all: the totals.
+    /// All the tours, in one row
     Board,
-    /// By the start.
+    /// The tours from each start
     #[default]
     Start,
-    /// By the start and the end.
+    /// The tours between each start and end that have any
     Ends,
 }
 
 /// A way to count. All give the same answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Whichever should be the fastest, by an estimate of the work of each.
+    /// Whichever should be the fastest
     #[default]
     Auto,
-    /// Move-by-move backtracking with pruning, in vector lanes. It needs little memory.
+    /// Move by move, in little memory
     Walk,
-    /// Backtracking over links, with a cache. It suits few squares with many links.
+    /// Link by link, with a cache: for few squares with many moves
     Join,
-    /// Plain backtracking, with no pruning and no symmetry: the judge of the others.
+    /// With no pruning, to check the others
     Naive,
-    /// A count for every state of a frontier that crosses the board. Only this takes more than 64
-    /// squares.
+    /// Square by square, with a count for each state of the frontier: for any length
     Sweep,
 }
 
@@ -54,14 +78,13 @@ pub enum Engine {
 /// use destrier::{Board, Counter, Kind, Question, Unwatched};
 ///
 /// let closed = Question::new(Board::new(5, 6)?).with_kind(Kind::Closed);
-/// assert_eq!(Counter::new().count(&closed, &Unwatched)?.cycles(), Some(8));
+/// assert_eq!(Counter::new().count(&closed, &Unwatched)?.cycles(), Some(&8_u8.into()));
 /// # Ok::<(), destrier::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Counter {
     pub(crate) engine: Engine,
     pub(crate) lanes: Lanes,
-    pub(crate) cache_size: Option<u64>,
     pub(crate) by: By,
     pub(crate) is_distinct: bool,
     scratch: Option<PathBuf>,
@@ -83,18 +106,10 @@ impl Counter {
     }
 
     /// Runs on this instruction set. For tests and benchmarks: no release promises it.
-    #[doc(hidden)]
+    #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_lanes(self, lanes: Lanes) -> Self {
         Self { lanes, ..self }
-    }
-
-    /// Caps the cache of [`Engine::Join`], or the layers of [`Engine::Sweep`], at this many bytes,
-    /// in place of three quarters of the free memory. A small cache is only slower. A sweep that
-    /// does not fit takes several passes, with narrow residues in place of its counts.
-    #[must_use]
-    pub fn with_cache_size(self, bytes: u64) -> Self {
-        Self { cache_size: Some(bytes), ..self }
     }
 
     /// Lets a sweep that does not fit in memory, even as residues, keep the rest of its layers in
@@ -102,12 +117,6 @@ impl Counter {
     #[must_use]
     pub fn with_scratch(self, folder: impl Into<PathBuf>) -> Self {
         Self { scratch: Some(folder.into()), ..self }
-    }
-
-    /// Makes sure of [`Counts::by_ends`], which for closed tours alone takes a longer search.
-    #[must_use]
-    pub fn with_ends(self) -> Self {
-        self.by(By::Ends)
     }
 
     /// Divides the count at least this finely.
@@ -126,7 +135,7 @@ impl Counter {
     /// use destrier::{Board, Counter, Kind, Question, Unwatched};
     ///
     /// let closed = Question::new(Board::new(6, 6)?).with_kind(Kind::Closed);
-    /// assert_eq!(Counter::new().distinct().count(&closed, &Unwatched)?.cycles(), Some(1245));
+    /// assert_eq!(Counter::new().distinct().count(&closed, &Unwatched)?.cycles(), Some(&1245_u32.into()));
     /// # Ok::<(), destrier::Error>(())
     /// ```
     #[must_use]
@@ -136,7 +145,7 @@ impl Counter {
 
     /// Makes the limbs and the blocks of a sweep tiny, and has residues use any scratch folder.
     /// For tests: no release promises it.
-    #[doc(hidden)]
+    #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_tiny_parts(self) -> Self {
         Self { is_tiny: true, ..self }
@@ -144,31 +153,10 @@ impl Counter {
 
     /// Sweeps with residues of 4 to 64 bits, and saves their layers this often. For tests: no
     /// release promises it.
-    #[doc(hidden)]
+    #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_residues(self, bits: u32, saves_every: Duration) -> Self {
         Self { width: Width::Residue(bits.clamp(4, 64)), saves_every: Some(saves_every), ..self }
-    }
-
-    /// Whether [`Engine::Sweep`] should save much time on this question, by a quick estimate.
-    pub fn prefers_sweep(&self, question: &Question) -> bool {
-        question.board().require_exhaustive().is_err()
-            || suits_sweep(question, self.by, self.means(&Unwatched))
-    }
-
-    /// Counts the tours. If they are too many for 64 bits, that is [`Error::Overflow`].
-    ///
-    /// On up to 64 squares the answer has [`Counts::by_ends`], unless only closed tours or only the
-    /// totals are asked for. That can take many times as long as [`Self::count_exact`].
-    pub fn count(&self, question: &Question, watcher: &dyn Watcher) -> Result<Counts, Error> {
-        self.with_free_ends(question).count_exact(question, watcher)?.narrow()
-    }
-
-    /// This counter, with the ends that a backtracking engine would find at no cost.
-    pub(crate) fn with_free_ends(&self, question: &Question) -> Self {
-        let is_small = question.board().require_exhaustive().is_ok();
-        let has_ends = is_small && self.by == By::Start && !Plan::can_pivot(question);
-        if has_ends { self.clone().with_ends() } else { self.clone() }
     }
 
     /// Counts the tours, however many they are. The board may have any size, if a sweep across it
@@ -178,15 +166,11 @@ impl Counter {
     /// use destrier::{Board, By, Counter, Question, Unwatched};
     ///
     /// let question = Question::new(Board::new(3, 48)?);
-    /// let counts = Counter::new().by(By::Board).count_exact(&question, &Unwatched)?;
+    /// let counts = Counter::new().by(By::Board).count(&question, &Unwatched)?;
     /// assert_eq!(counts.tours().total().to_string(), "3622994975418038835735808");
     /// # Ok::<(), destrier::Error>(())
     /// ```
-    pub fn count_exact(
-        &self,
-        question: &Question,
-        watcher: &dyn Watcher,
-    ) -> Result<Counts<BigUint>, Error> {
+    pub fn count(&self, question: &Question, watcher: &dyn Watcher) -> Result<Counts, Error> {
         let counts = match self.is_distinct {
             true => {
                 distinct::count(&Self { is_distinct: false, ..self.clone() }, question, watcher)?
@@ -199,20 +183,12 @@ impl Counter {
     }
 
     /// The same counts, divided as finely as this counter asks. The totals are checked.
-    pub fn refine(
-        &self,
-        coarse: &Counts<BigUint>,
-        watcher: &dyn Watcher,
-    ) -> Result<Counts<BigUint>, Error> {
-        let counts = self.count_exact(coarse.question(), watcher)?;
+    pub fn refine(&self, coarse: &Counts, watcher: &dyn Watcher) -> Result<Counts, Error> {
+        let counts = self.count(coarse.question(), watcher)?;
         if counts.tours() == coarse.tours() { Ok(counts) } else { Err(Error::Inconsistent) }
     }
 
-    fn count_tours(
-        &self,
-        question: &Question,
-        watcher: &dyn Watcher,
-    ) -> Result<Counts<BigUint>, Error> {
+    fn count_tours(&self, question: &Question, watcher: &dyn Watcher) -> Result<Counts, Error> {
         let means = self.means(watcher);
         Ok(match choose(question, self.engine, self.by, means)? {
             Method::Settled(counts) => *counts,
@@ -229,11 +205,7 @@ impl Counter {
         })
     }
 
-    pub(super) fn sweep(
-        &self,
-        sweeps: Sweeps,
-        means: Means,
-    ) -> Result<Vec<Counts<BigUint>>, Error> {
+    pub(super) fn sweep(&self, sweeps: Sweeps, means: Means) -> Result<Vec<Counts>, Error> {
         sweeps.run(means, self.open_scratch(None)?.as_ref())
     }
 
@@ -242,7 +214,7 @@ impl Counter {
     }
 
     pub(crate) fn means<'a>(&self, watcher: &'a dyn Watcher) -> Means<'a> {
-        let (bytes, has_scratch) = (memory::cache_size(self.cache_size), self.scratch.is_some());
+        let (bytes, has_scratch) = (watcher.cache_size(), self.scratch.is_some());
         Means {
             bytes,
             lanes: self.lanes,
@@ -253,13 +225,13 @@ impl Counter {
         }
     }
 
-    fn join(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<Counts<BigUint>, Error> {
+    fn join(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<Counts, Error> {
         let wanted = tasks::wanted(plan.cells());
         let tasks = join::split(&mut plan, wanted);
         let (tasks, tally) = (tasks.iter().collect(), Tally::new(&plan));
         join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) }.count(
             self.lanes,
-            self.cache_size,
+            watcher.memory(),
             watcher,
         )?;
         Ok(Counts::from_pairs(&plan, &tally))

@@ -8,65 +8,57 @@ use crate::board::Square;
 use crate::engine::plan::Plan;
 use crate::engine::tally::Tally;
 use crate::question::{Kind, Question};
-use crate::run::error::Error;
 
 /// A number of tours, by kind. A kind that was not asked for has `None`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tours<N = u64> {
-    open: Option<N>,
-    closed: Option<N>,
-    total: N,
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tours {
+    open: Option<BigUint>,
+    closed: Option<BigUint>,
+    total: BigUint,
 }
 
-impl<N> Tours<N> {
-    /// The tours that are not closed.
-    pub fn open(self) -> Option<N> {
-        self.open
-    }
-
-    /// The tours that end a move from their start.
-    pub fn closed(self) -> Option<N> {
-        self.closed
-    }
-
-    /// The tours of every kind that was asked for.
-    pub fn total(self) -> N {
-        self.total
-    }
-}
-
-impl Tours<BigUint> {
+impl Tours {
     fn of(kind: Kind, [open, closed]: [BigUint; 2]) -> Self {
         let open = (kind != Kind::Closed).then_some(open);
         let closed = (kind != Kind::Open).then_some(closed);
         Self { total: open.iter().chain(&closed).sum(), open, closed }
     }
 
-    fn narrow(&self) -> Result<Tours, Error> {
-        let [open, closed] = [&self.open, &self.closed].map(|n| n.as_ref().map(narrow).transpose());
-        Ok(Tours { open: open?, closed: closed?, total: narrow(&self.total)? })
+    /// The tours that are not closed.
+    pub fn open(&self) -> Option<&BigUint> {
+        self.open.as_ref()
+    }
+
+    /// The tours that end a move from their start.
+    pub fn closed(&self) -> Option<&BigUint> {
+        self.closed.as_ref()
+    }
+
+    /// The tours of every kind that was asked for.
+    pub fn total(&self) -> &BigUint {
+        &self.total
+    }
+
+    /// The open tours and the closed ones, with none of a kind that was not asked for.
+    pub(super) fn both(&self) -> [BigUint; 2] {
+        [&self.open, &self.closed].map(|tours| tours.clone().unwrap_or_default())
     }
 }
 
-fn narrow(count: &BigUint) -> Result<u64, Error> {
-    count.try_into().or(Err(Error::OutOfReach("the count does not fit in 64 bits".into())))
-}
-
 /// How many tours answer a [`Question`]. A tour is directed: its reverse is another.
-///
-/// Its numbers are `u64`, or from the calls whose names end in `_exact`, [`BigUint`].
 #[derive(Clone, Debug)]
-pub struct Counts<N = u64> {
+pub struct Counts {
     question: Question,
-    tours: Tours<N>,
-    cycles: Option<N>,
-    by_start: BTreeMap<Square, Tours<N>>,
-    by_ends: Option<BTreeMap<(Square, Square), N>>,
+    tours: Tours,
+    cycles: Option<BigUint>,
+    by_start: BTreeMap<Square, Tours>,
+    by_ends: Option<BTreeMap<(Square, Square), BigUint>>,
     is_distinct: bool,
+    #[cfg_attr(not(feature = "hooks"), expect(dead_code))]
     nodes: u64,
 }
 
-impl<N: Clone> Counts<N> {
+impl Counts {
     /// The question that was answered.
     pub fn question(&self) -> &Question {
         &self.question
@@ -74,27 +66,25 @@ impl<N: Clone> Counts<N> {
 
     /// The tours from each start that was asked for, in reading order. A count that was asked
     /// only [`By::Board`](super::By) may have none.
-    pub fn by_start(&self) -> impl Iterator<Item = (Square, Tours<N>)> + '_ {
-        self.by_start.iter().map(|(&start, tours)| (start, tours.clone()))
+    pub fn by_start(&self) -> impl Iterator<Item = (Square, &Tours)> {
+        self.by_start.iter().map(|(&start, tours)| (start, tours))
     }
 
-    /// Each start and end that have a tour, in reading order, and how many they have.
-    /// [`with_ends`](super::Counter::with_ends) makes sure of this.
-    pub fn by_ends(&self) -> Option<impl Iterator<Item = (Square, Square, N)> + '_> {
-        Some(
-            self.by_ends.as_ref()?.iter().map(|(&(start, end), tours)| (start, end, tours.clone())),
-        )
+    /// Each start and end that have a tour, in reading order, and how many they have. Only a count
+    /// [`By::Ends`](super::By) is sure to have them.
+    pub fn by_ends(&self) -> Option<impl Iterator<Item = (Square, Square, &BigUint)>> {
+        Some(self.by_ends.as_ref()?.iter().map(|(&(start, end), tours)| (start, end, tours)))
     }
 
     /// The tours from all the starts together.
-    pub fn tours(&self) -> Tours<N> {
-        self.tours.clone()
+    pub fn tours(&self) -> &Tours {
+        &self.tours
     }
 
     /// The closed tours, taken without a start or a direction. A question that chose starts, moves
     /// or an end, or left closed tours out, has no such figure.
-    pub fn cycles(&self) -> Option<N> {
-        self.cycles.clone()
+    pub fn cycles(&self) -> Option<&BigUint> {
+        self.cycles.as_ref()
     }
 
     /// Whether its numbers are of classes, by [`Counter::distinct`](super::Counter::distinct).
@@ -102,14 +92,12 @@ impl<N: Clone> Counts<N> {
         self.is_distinct
     }
 
-    /// The positions that this run examined. For tests and benchmarks: no release promises it.
-    #[doc(hidden)]
+    /// The positions that this run examined.
+    #[cfg(feature = "hooks")]
     pub fn nodes(&self) -> u64 {
         self.nodes
     }
-}
 
-impl Counts<BigUint> {
     /// From the open and the closed tours of all the starts together.
     pub(crate) fn from_totals(question: &Question, tours: [BigUint; 2]) -> Self {
         let tours = Tours::of(question.kind(), tours);
@@ -169,22 +157,5 @@ impl Counts<BigUint> {
             Self::from_ends(plan.question(), by_ends)
         };
         Self { nodes: tally.nodes(), ..counts }
-    }
-
-    /// The same counts in 64 bits, if they fit.
-    pub(crate) fn narrow(self) -> Result<Counts, Error> {
-        let by_start = self.by_start.iter().map(|(&start, tours)| Ok((start, tours.narrow()?)));
-        let by_ends = self.by_ends.as_ref().map(|by_ends| {
-            by_ends.iter().map(|(&ends, tours)| narrow(tours).map(|tours| (ends, tours))).collect()
-        });
-        Ok(Counts {
-            tours: self.tours.narrow()?,
-            cycles: self.cycles.as_ref().map(narrow).transpose()?,
-            by_start: by_start.collect::<Result<_, Error>>()?,
-            by_ends: by_ends.transpose()?,
-            question: self.question,
-            is_distinct: self.is_distinct,
-            nodes: self.nodes,
-        })
     }
 }

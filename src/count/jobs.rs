@@ -67,7 +67,7 @@ impl Jobs {
     }
 
     /// The counts, from the sums of each job. With a modulus, both are right only modulo that.
-    pub(super) fn counts(&self, sums: &[Sums], modulus: Option<Modulus>) -> Counts<BigUint> {
+    pub(super) fn counts(&self, sums: &[Sums], modulus: Option<Modulus>) -> Counts {
         let question = &self.rows.question;
         match &self.shape {
             Shape::Free(classes) => self.free_counts(classes, sums, modulus),
@@ -95,7 +95,7 @@ impl Jobs {
         classes: &[Vec<Square>],
         sums: &[Sums],
         modulus: Option<Modulus>,
-    ) -> Counts<BigUint> {
+    ) -> Counts {
         let (question, closed) = (&self.rows.question, &sums[0].total * 2_u8);
         let split = |all: &BigUint, closed: &BigUint| {
             // The residue of all the tours may be less than that of the closed ones.

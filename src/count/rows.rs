@@ -44,9 +44,9 @@ impl Rows {
         of_sweeps + u64::from((2 * terms).next_power_of_two().ilog2())
     }
 
-    pub(super) fn numbers(&self, counts: &Counts<BigUint>) -> Vec<BigUint> {
+    pub(super) fn numbers(&self, counts: &Counts) -> Vec<BigUint> {
         let kinds =
-            |tours: Tours<BigUint>| [tours.clone().open(), tours.closed()].into_iter().flatten();
+            |tours: &Tours| [tours.open().cloned(), tours.closed().cloned()].into_iter().flatten();
         match self.by {
             _ if self.is_pivoted() => vec![counts.tours().total() / self.question.starts().count()],
             By::Board => kinds(counts.tours()).collect(),
@@ -55,13 +55,13 @@ impl Rows {
                 let found = counts.by_ends().into_iter().flatten();
                 let mut found: BTreeMap<_, _> =
                     found.map(|(start, end, n)| ((start, end), n)).collect();
-                self.ends().map(|ends| found.remove(&ends).unwrap_or_default()).collect()
+                self.ends().map(|ends| found.remove(&ends).cloned().unwrap_or_default()).collect()
             }
         }
     }
 
     /// The reverse of [`Self::numbers`].
-    pub(crate) fn counts(&self, numbers: Vec<BigUint>) -> Counts<BigUint> {
+    pub(crate) fn counts(&self, numbers: Vec<BigUint>) -> Counts {
         let question = &self.question;
         // Where one kind is asked for, the other is dropped.
         let both = |kinds: &[BigUint]| [kinds[0].clone(), kinds[kinds.len() - 1].clone()];

@@ -1,7 +1,5 @@
 //! Counting several questions at once, and forecasting that.
 
-use num_bigint::BigUint;
-
 use super::choice::{Method, choose};
 use super::sweeps::Sweeps;
 use super::{By, Counter, Counts, Engine, Forecast};
@@ -17,24 +15,24 @@ impl Counter {
         &self,
         questions: &[Question],
         watcher: &dyn Watcher,
-    ) -> Result<Vec<Counts<BigUint>>, Error> {
+        mut take: impl FnMut(Counts),
+    ) -> Result<(), Error> {
         let means = self.means(watcher);
         let (singles, nested) = self.nest(questions, means)?;
-        let (counter, mut all) = (self.clone().by(By::Board), Vec::new());
-        // The largest comes first, since it is the one that may be refused.
-        for (index, question) in singles.iter().rev().enumerate() {
-            let part = Part { watcher, index, of: singles.len(), is_silent: nested.is_some() };
-            all.push(counter.count_exact(question, &part)?);
+        let counter = self.clone().by(By::Board);
+        let share = if nested.is_some() { 0.0 } else { 1.0 / singles.len() as f64 };
+        for (index, question) in singles.iter().enumerate() {
+            let part = watcher.part(index as f64 * share..(index + 1) as f64 * share);
+            take(counter.count(question, &part)?);
         }
-        all.reverse();
-        all.extend(
-            nested.map(|sweeps| self.sweep(sweeps, means)).transpose()?.into_iter().flatten(),
-        );
+        if let Some(sweeps) = nested {
+            self.sweep(sweeps, means)?.into_iter().for_each(take);
+        }
         watcher.progress(Progress::new(1.0, 0));
-        Ok(all)
+        Ok(())
     }
 
-    /// What [`Self::count_exact`] would take for one question, or [`Self::count_each`] for several.
+    /// What [`Self::count`] would take for one question, or [`Self::count_each`] for several.
     /// For a sweep this takes a census of its states, which is a small part of its work.
     pub fn forecast(
         &self,
@@ -80,26 +78,5 @@ impl Counter {
             Some(Err(error)) => Err(error),
             _ => Ok((questions, None)),
         }
-    }
-}
-
-/// Watches one of several counts, as an equal part of the whole.
-struct Part<'a> {
-    watcher: &'a dyn Watcher,
-    index: usize,
-    of: usize,
-    is_silent: bool,
-}
-
-impl Watcher for Part<'_> {
-    fn progress(&self, progress: Progress) {
-        if !self.is_silent {
-            let share = (self.index as f64 + progress.share()) / self.of as f64;
-            self.watcher.progress(Progress::new(share, 0));
-        }
-    }
-
-    fn should_stop(&self) -> bool {
-        self.watcher.should_stop()
     }
 }

@@ -1,7 +1,5 @@
 //! The sweeps of a count, scheduled together so that their work is known from the start.
 
-use num_bigint::BigUint;
-
 use super::jobs::{Jobs, Starts};
 use super::{By, Counts, Engine, Forecast, lengths};
 use crate::board::Board;
@@ -140,7 +138,7 @@ impl Sweeps {
         mut self,
         means: Means,
         scratch: Option<&Scratch>,
-    ) -> Result<Vec<Counts<BigUint>>, Error> {
+    ) -> Result<Vec<Counts>, Error> {
         means.watcher.progress(Progress::exact(0.0));
         let (crossing, tell) = (Crossing { scratch, ..Crossing::default() }, |share| {
             means.watcher.progress(Progress::exact(share))
@@ -178,7 +176,7 @@ impl Sweeps {
         means: Means,
         crossing: Crossing,
         report: &(dyn Fn(f64) + Sync),
-    ) -> Result<Vec<Counts<BigUint>>, Error> {
+    ) -> Result<Vec<Counts>, Error> {
         let (whole, mut done, mut sums) = (self.round.seconds.max(1e-9), 0.0, Vec::new());
         for index in 0..self.sweeps.len() {
             let own = self.sweeps[index].schedule.take();

@@ -15,8 +15,8 @@ use crate::board::Square;
 use crate::count::By;
 use crate::question::{Kind, Question};
 
-pub(super) type Counts = crate::count::Counts<BigUint>;
-type Tours = crate::count::Tours<BigUint>;
+pub(super) use crate::count::Counts;
+use crate::count::Tours;
 
 /// Writes a count with these rows: as a table, CSV or JSON, or as an SVG of its starts.
 pub fn counts(out: &mut dyn Write, format: Format, counts: &Counts, by: By) -> io::Result<()> {
@@ -70,9 +70,9 @@ impl Figure {
 }
 
 /// Open, closed and total: those that a question of this kind has.
-pub(super) fn figures(tours: Tours) -> Vec<(Figure, BigUint)> {
-    let (open, closed) = (tours.clone().open(), tours.clone().closed());
-    let total = (open.is_some() && closed.is_some()).then(|| tours.total());
+pub(super) fn figures(tours: &Tours) -> Vec<(Figure, BigUint)> {
+    let (open, closed) = (tours.open().cloned(), tours.closed().cloned());
+    let total = (open.is_some() && closed.is_some()).then(|| tours.total().clone());
     let all = [(Figure::Open, open), (Figure::Closed, closed), (Figure::Total, total)];
     all.into_iter().filter_map(|(figure, count)| Some((figure, count?))).collect()
 }
@@ -81,7 +81,7 @@ fn names(counts: &Counts) -> impl Iterator<Item = &'static str> {
     figures(counts.tours()).into_iter().map(|(figure, _)| figure.name())
 }
 
-fn values(tours: Tours) -> impl Iterator<Item = Value> {
+fn values(tours: &Tours) -> impl Iterator<Item = Value> {
     figures(tours).into_iter().map(|(_, count)| Value::Count(count))
 }
 
@@ -96,8 +96,12 @@ fn records(counts: &Counts, by: By) -> Records {
             Records { columns, rows: counts.by_start().map(row).collect() }
         }
         By::Ends => {
-            let row = |(start, end, tours)| {
-                vec![Value::name(board, start), Value::name(board, end), Value::Count(tours)]
+            let row = |(start, end, tours): (_, _, &BigUint)| {
+                vec![
+                    Value::name(board, start),
+                    Value::name(board, end),
+                    Value::Count(tours.clone()),
+                ]
             };
             let rows = counts.by_ends().into_iter().flatten().map(row).collect();
             Records { columns: vec!["start", "end", "tours"], rows }
@@ -107,7 +111,7 @@ fn records(counts: &Counts, by: By) -> Records {
 }
 
 pub(super) fn board_records(counts: &Counts) -> Records {
-    let (question, cycles) = (counts.question(), counts.cycles().map(Value::Count).into());
+    let (question, cycles) = (counts.question(), counts.cycles().cloned().map(Value::Count).into());
     let row = [Value::Text(question.board().to_string())].into_iter().chain(values(counts.tours()));
     let columns = ["board"].into_iter().chain(names(counts)).chain(["cycles"]).collect();
     let records = Records { columns, rows: vec![row.chain([cycles]).collect()] };
@@ -164,7 +168,7 @@ fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
 
 /// Each figure with its meaning: beside it, or if there is no room, above it.
 fn write_totals(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
-    let cycles = counts.cycles().map(|cycles| (Figure::Cycles, cycles));
+    let cycles = counts.cycles().cloned().map(|cycles| (Figure::Cycles, cycles));
     let width = Grouped(counts.tours().total()).to_string().len();
     let beside = Figure::Open.meaning(counts).len().max(Figure::Cycles.meaning(counts).len()) + 10;
     for (figure, count) in figures(counts.tours()).into_iter().chain(cycles) {
@@ -186,9 +190,10 @@ fn write_totals(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
 fn write_svg(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
     /// A figure longer than this is rounded.
     const ROOM: usize = 15;
-    let most = counts.by_start().map(|(_, tours)| tours.total()).fold(1_u8.into(), BigUint::max);
-    let shade = |(start, tours): (Square, Tours)| {
-        let total = tours.clone().total();
+    let most =
+        counts.by_start().map(|(_, tours)| tours.total().clone()).fold(1_u8.into(), BigUint::max);
+    let shade = |(start, tours): (Square, &Tours)| {
+        let total = tours.total().clone();
         let mut lines = vec![table::figure(&total, ROOM)];
         if let [_, (_, closed), _] = &figures(tours)[..]
             && closed.bits() > 0

@@ -56,9 +56,9 @@ fn plot(all: &[Counts]) -> svg::Panel {
             (false, true) => ("rows", Board::rows),
             (false, false) => ("rows, with as many more columns", Board::rows),
         };
-    let line = |name: &str, figure: fn(&Counts) -> Option<BigUint>| {
+    let line = |name: &str, figure: fn(&Counts) -> Option<&BigUint>| {
         let point =
-            |counts: &Counts| Some((side(counts.question().board()), log10(&figure(counts)?)?));
+            |counts: &Counts| Some((side(counts.question().board()), log10(figure(counts)?)?));
         Series { name: name.to_owned(), points: all.iter().filter_map(point).collect() }
     };
     let name = figures(all[0].tours()).pop().map_or("", |(figure, _)| figure.name());

@@ -1,9 +1,10 @@
 //! Hints: can a game still be finished, by which moves, and if not, where was it lost?
 
+use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use crate::board::{Board, Route, Square};
-use crate::count::{Counter, Engine};
+use crate::count::{By, Counter};
 use crate::engine::clues::Search;
 use crate::question::Question;
 use crate::run::error::Error;
@@ -19,9 +20,6 @@ const MOST_LINKS_COUNTED: usize = 66;
 
 /// With clues, so would more nodes than this for a move.
 const MOST_NODES_COUNTED: u64 = 20_000;
-
-/// The cache of one such count, in bytes.
-const COUNT_CACHE: u64 = 16 << 20;
 
 /// A position, and what each legal move leaves possible.
 #[derive(Clone, Debug)]
@@ -176,15 +174,13 @@ impl Game<'_> {
         let rest = Question::new(self.question.board().clone().with_holes(self.played.to_vec())?);
         let rest = rest.with_starts(alive.iter().map(|next| next.square))?;
         let rest = self.question.end().into_iter().try_fold(rest, Question::with_end)?;
-        let counter = Counter::new().with_engine(Engine::Join).with_cache_size(COUNT_CACHE);
-        let counts = counter.count(&rest, self.watcher)?;
+        let counts = Counter::new().by(By::Ends).count(&rest, self.watcher)?;
         for next in &mut alive {
-            let by_ends = counts.by_ends().expect("a count of all kinds has its ends");
+            let by_ends = counts.by_ends().expect("the count is by its ends");
             let own = by_ends.filter(|&(start, end, _)| {
                 start == next.square && self.question.admits(self.played[0], end)
             });
-            // These are some of the tours counted, so their sum fits.
-            next.tours = Some(own.map(|(_, _, tours)| tours).sum());
+            next.tours = own.map(|(_, _, tours)| tours).sum::<BigUint>().try_into().ok();
         }
         Ok(())
     }

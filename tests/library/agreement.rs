@@ -48,7 +48,7 @@ proptest! {
                 let counter = Counter::new().with_engine(engine).with_lanes(lanes);
                 let counts = on_threads(threads, || count(counter.clone(), &question));
                 prop_assert_eq!(by_start(&counts), by_start(&truth), "{:?}", counter);
-                prop_assert_eq!(by_ends(&count(counter.with_ends(), &question)), by_ends(&truth));
+                prop_assert_eq!(by_ends(&count(counter.by(destrier::By::Ends), &question)), by_ends(&truth));
             }
         }
     }
@@ -56,7 +56,7 @@ proptest! {
     #[test]
     fn a_reason_is_named_only_where_naive_finds_no_tour(question in questions(22)) {
         for (start, tours) in naive(&question).by_start() {
-            prop_assert!(tours.total() == 0 || question.reason(start).is_none());
+            prop_assert!(small(tours.total()) == 0 || question.reason(start).is_none());
         }
     }
 
@@ -64,7 +64,7 @@ proptest! {
     fn a_list_is_the_tours_counted_in_order(question in questions(24), threads in 1..=4_usize) {
         for lanes in Lanes::available() {
             let tours = on_threads(threads, || listed(&Lister::new().with_lanes(lanes), &question));
-            prop_assert_eq!(tours.len() as u64, naive(&question).tours().total());
+            prop_assert_eq!(tours.len() as u64, total(&naive(&question)));
             prop_assert!(tours.is_sorted_by(|earlier, later| earlier < later));
             for tour in tours {
                 prop_assert!(answers(&question, &tour));
@@ -95,9 +95,10 @@ proptest! {
         cache in prop::sample::select(vec![0, 200, 5000, 1 << 20]),
     ) {
         let walk = count(Counter::new().with_engine(Engine::Walk), &question);
-        let join = Counter::new().with_engine(Engine::Join).with_cache_size(cache);
-        prop_assert_eq!(by_start(&on_threads(8, || count(join, &question))), by_start(&walk));
+        let join = Counter::new().with_engine(Engine::Join);
+let limits = destrier::Limits::new().with_memory(cache);
+        prop_assert_eq!(by_start(&on_threads(8, || join.count(&question, &limits))?), by_start(&walk));
         let go_on = |_: &Route| std::ops::ControlFlow::Continue(());
-        prop_assert_eq!(Lister::new().list(&question, &Unwatched, go_on)?, walk.tours().total());
+        prop_assert_eq!(Lister::new().list(&question, &Unwatched, go_on)?, total(&walk));
     }
 }

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use destrier::{Board, Counts, Kind, Lister, Piece, Question, Square, Tours, Unwatched, Wrap};
+use destrier::{
+    BigUint, Board, Counts, Kind, Lister, Piece, Question, Square, Tours, Unwatched, Wrap,
+};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -202,9 +204,17 @@ pub(crate) fn listed(lister: &Lister, question: &Question) -> Vec<Vec<Square>> {
 }
 
 pub(crate) fn by_start(counts: &Counts) -> Vec<(Square, Tours)> {
-    counts.by_start().collect()
+    counts.by_start().map(|(start, tours)| (start, tours.clone())).collect()
 }
 
 pub(crate) fn by_ends(counts: &Counts) -> Vec<(Square, Square, u64)> {
-    counts.by_ends().unwrap().collect()
+    counts.by_ends().unwrap().map(|(start, end, tours)| (start, end, small(tours))).collect()
+}
+
+pub(crate) fn small(count: &BigUint) -> u64 {
+    count.try_into().unwrap()
+}
+
+pub(crate) fn total(counts: &Counts) -> u64 {
+    small(counts.tours().total())
 }

@@ -16,10 +16,14 @@ fn assert_as_listed(question: &Question) -> u64 {
         ControlFlow::Continue(())
     };
     let lines = Lister::new().distinct().list(question, &Unwatched, tally).unwrap();
-    let classes = Counter::new().distinct().count_exact(question, &Unwatched).unwrap().tours();
+    let classes = Counter::new().distinct().count(question, &Unwatched).unwrap();
     let open = (question.kind() != Kind::Closed).then(|| kinds[0].into());
     let closed = (question.kind() != Kind::Open).then(|| kinds[1].into());
-    assert_eq!((classes.clone().open(), classes.closed()), (open, closed), "{question:?}");
+    assert_eq!(
+        (classes.tours().open().cloned(), classes.tours().closed().cloned()),
+        (open, closed),
+        "{question:?}"
+    );
     lines
 }
 

@@ -7,7 +7,7 @@ use destrier::{
     Ties, Unwatched, Wrap,
 };
 
-use crate::common::listed;
+use crate::common::{listed, total};
 use crate::wider::Published;
 
 type Row = HashMap<String, String>;
@@ -57,7 +57,11 @@ fn quick_ways(board: &Board, kind: Kind) -> Vec<(Engine, Question)> {
 }
 
 /// Gives the boards that no engine counts quickly. Their values are checked in `results/`.
-fn assert_as_published(quantity: &str, kind: Kind, figure: fn(&Counts) -> u64) -> Vec<String> {
+fn assert_as_published(
+    quantity: &str,
+    kind: Kind,
+    figure: fn(&Counts) -> &destrier::BigUint,
+) -> Vec<String> {
     let mut slow = Vec::new();
     for (board, value) in published(quantity) {
         slow.extend(quick_ways(&board, kind).is_empty().then(|| board.to_string()));
@@ -149,7 +153,7 @@ fn the_starts_of_8x8_in_results_add_up_to_the_published_total() {
 #[test]
 fn open_tours_and_those_from_each_start_are_as_published() {
     for (board, undirected) in published("nonclosable_undirected") {
-        let open = count(Engine::Auto, &Question::new(board).with_kind(Kind::Open)).tours().total();
+        let open = total(&count(Engine::Auto, &Question::new(board).with_kind(Kind::Open)));
         assert_eq!((open / 2).to_string(), undirected);
     }
     for start in board("6x6").squares() {
@@ -186,13 +190,13 @@ fn positions_with_holes_and_played_moves_have_the_known_completions() {
         let (holes, played) = (squares(&whole, &row["holes"]), squares(&whole, &row["played"]));
         let question = Question::new(whole.with_holes(holes).unwrap()).with_played(played).unwrap();
         for engine in [Engine::Walk, Engine::Join] {
-            let tours = count(engine, &question).tours();
+            let tours = count(engine, &question).tours().clone();
             let found = [tours.open(), tours.closed()].map(|count| count.unwrap().to_string());
             assert_eq!(found, [&*row["open"], &*row["closed"]], "{row:?}");
         }
         assert_eq!(
             listed(&Lister::new(), &question).len() as u64,
-            count(Engine::Auto, &question).tours().total()
+            total(&count(Engine::Auto, &question))
         );
     }
 }

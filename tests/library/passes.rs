@@ -6,22 +6,21 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use destrier::{
-    Board, By, Checkpoint, Counter, Engine, Error, Kind, Question, Shard, Unwatched, Watcher,
-    merge_exact,
+    Board, By, Checkpoint, Counter, Engine, Error, Kind, Question, Shard, Unwatched, Watcher, merge,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
 use tempfile::tempdir;
 
 use crate::common::*;
-use crate::sweep::{sweep, table};
+use crate::sweep::{each, sweep, table, within};
 
 fn question(board: &str) -> Question {
     Question::new(board.parse().unwrap())
 }
 
 fn truth(question: &Question, by: By) -> String {
-    table(&sweep().by(by).count_exact(question, &Unwatched).unwrap(), by)
+    table(&sweep().by(by).count(question, &Unwatched).unwrap(), by)
 }
 
 /// Its layers stream through `scratch`, and under a checkpoint each is saved.
@@ -57,14 +56,14 @@ proptest! {
         bits in select(vec![6, 7, 16, 32, 64]),
         shards in 1..4_u32,
     ) {
-        let naive = Counter::new().with_engine(Engine::Naive).count_exact(&question, &Unwatched)?;
+        let naive = Counter::new().with_engine(Engine::Naive).count(&question, &Unwatched)?;
         let (counter, folder) = (sweep().by(by).with_residues(bits, Duration::MAX), tempdir()?);
-        prop_assert_eq!(table(&counter.count_exact(&question, &Unwatched)?, by), table(&naive, by));
+        prop_assert_eq!(table(&counter.count(&question, &Unwatched)?, by), table(&naive, by));
         let paths = Vec::from_iter((1..=shards).map(|number| folder.path().join(number.to_string())));
         for (path, number) in paths.iter().zip(1..) {
-            Checkpoint::open(path, &question, Shard::new(number, shards)?, &counter)?.run_exact(&Unwatched)?;
+            Checkpoint::open(path, &question, Shard::new(number, shards)?, &counter, &Unwatched)?.run(&Unwatched)?;
         }
-        prop_assert_eq!(table(&merge_exact(&paths)?, by), table(&naive, by));
+        prop_assert_eq!(table(&merge(&paths)?, by), table(&naive, by));
     }
 }
 
@@ -72,12 +71,12 @@ proptest! {
 fn residues_that_fill_their_words_count_long_boards_and_ranges() {
     let questions = Vec::from_iter((1..=60).map(|length| question(&format!("3x{length}"))));
     let each = |counter: Counter| {
-        let all = counter.count_each(&questions, &Unwatched).unwrap();
+        let all = each(&counter, &questions);
         Vec::from_iter(all.iter().map(|counts| table(counts, By::Board)))
     };
     for bits in [16, 32, 64] {
         let (counter, last) = (sweep().with_residues(bits, Duration::MAX), &questions[59]);
-        let counts = counter.count_exact(last, &Unwatched).unwrap();
+        let counts = counter.count(last, &Unwatched).unwrap();
         assert_eq!(table(&counts, By::Start), truth(last, By::Start));
         assert_eq!(each(counter), each(sweep()));
     }
@@ -87,8 +86,7 @@ fn residues_that_fill_their_words_count_long_boards_and_ranges() {
 fn less_memory_takes_more_passes_and_then_disk() {
     let closed = question("8x8 a1 a8 h1 h8 d4 e4 d5 e5").with_kind(Kind::Closed);
     let forecast = |mebibytes: u64, counter: Counter| {
-        let counter = counter.with_cache_size(mebibytes << 20);
-        on_threads(1, || counter.forecast(std::slice::from_ref(&closed), &Unwatched))
+        on_threads(1, || counter.forecast(std::slice::from_ref(&closed), &within(mebibytes)))
     };
     let (plenty, little) = (forecast(999, sweep()).unwrap(), forecast(100, sweep()).unwrap());
     assert_eq!([plenty.passes, little.passes], [1, 4]);
@@ -108,7 +106,7 @@ fn layers_stream_through_the_scratch_folder_and_leave_it_clean() {
             most.fetch_max(if poll % 64 == 0 { files(scratch.path()).len() } else { 0 }, Relaxed);
             false
         });
-        let count = || cramped(32, scratch.path()).count_exact(&question, &watcher);
+        let count = || cramped(32, scratch.path()).count(&question, &watcher);
         assert_eq!(
             table(&on_threads(threads, count).unwrap(), By::Start),
             truth(&question, By::Start)
@@ -122,7 +120,7 @@ fn a_stop_or_a_changed_block_is_an_error_that_leaves_the_folder_clean() {
     let (question, scratch) = (question("5x7"), tempdir().unwrap());
     let blocks = || files(scratch.path()).into_iter().filter(|file| !file.ends_with("lock"));
     let count = |watcher: &dyn Watcher| {
-        let outcome = on_threads(1, || cramped(32, scratch.path()).count_exact(&question, watcher));
+        let outcome = on_threads(1, || cramped(32, scratch.path()).count(&question, watcher));
         assert_eq!(fs::read_dir(&scratch).unwrap().count(), 0);
         outcome
     };
@@ -144,7 +142,7 @@ fn a_pass_that_is_cut_off_again_and_again_goes_on_from_its_saved_layer() {
     let (file, scratch) = (folder.path().join("file"), folder.path().join("scratch"));
     let counter = cramped(32, &scratch);
     let run = |watcher: &dyn Watcher| {
-        Checkpoint::open(&file, &question, Shard::WHOLE, &counter)?.run_exact(watcher)
+        Checkpoint::open(&file, &question, Shard::WHOLE, &counter, &Unwatched)?.run(watcher)
     };
     let saved = || {
         Vec::from_iter(
@@ -177,11 +175,14 @@ fn a_pass_that_is_cut_off_again_and_again_goes_on_from_its_saved_layer() {
 #[test]
 fn a_plan_does_not_depend_on_the_memory_or_the_threads() {
     let (question, folder) = (Question::new(Board::new(5, 14).unwrap()), tempdir().unwrap());
-    let header = |threads: usize, counter: Counter| {
+    let header = |threads: usize, counter: Counter, mebibytes: u64| {
         let file = folder.path().join(threads.to_string());
-        on_threads(threads, || Checkpoint::open(&file, &question, Shard::WHOLE, &counter)).unwrap();
+        on_threads(threads, || {
+            Checkpoint::open(&file, &question, Shard::WHOLE, &counter, &within(mebibytes))
+        })
+        .unwrap();
         fs::read_to_string(file).unwrap()
     };
-    let small = Counter::new().with_cache_size(40 << 20).with_scratch(folder.path());
-    assert_eq!(header(1, small), header(3, Counter::new()));
+    let small = Counter::new().with_scratch(folder.path());
+    assert_eq!(header(1, small, 40), header(3, Counter::new(), 999));
 }

@@ -40,9 +40,9 @@ proptest! {
         for engine in [Engine::Auto, Engine::Walk, Engine::Join, Engine::Naive, Engine::Sweep] {
             let counter = Counter::new().with_engine(engine);
             let counts = on_threads(threads, || counter.count(&question, &Unwatched))?;
-            let found = counts.by_start().map(|(s, t)| (s, t.open().unwrap_or(0), t.closed().unwrap_or(0)));
+            let found = counts.by_start().map(|(s, t)| (s, t.open().map_or(0, small), t.closed().map_or(0, small)));
             prop_assert_eq!(&Vec::from_iter(found), &starts, "{:?}", engine);
-            prop_assert_eq!(&by_ends(&counter.with_ends().count(&question, &Unwatched)?), &truth, "{:?}", engine);
+            prop_assert_eq!(&by_ends(&counter.by(destrier::By::Ends).count(&question, &Unwatched)?), &truth, "{:?}", engine);
         }
     }
 

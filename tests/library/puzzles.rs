@@ -9,7 +9,7 @@ use destrier::{
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::common::{by_ends, cases, listed, on_threads, questions, seeded};
+use crate::common::{by_ends, cases, listed, on_threads, questions, seeded, total};
 use crate::judge::Judge;
 
 type Tour = Vec<Square>;
@@ -53,11 +53,11 @@ fn agree(plain: Question, tours: &[Tour], clues: &[Clue]) -> Option<(Question, V
     let taken = Lister::new().tours(&question).unwrap().map(|tour| tour.squares().to_vec());
     assert!(taken.eq(expected.iter().cloned()));
 
-    let counts = Counter::new().with_ends().count(&question, &Unwatched).unwrap();
+    let counts = Counter::new().by(destrier::By::Ends).count(&question, &Unwatched).unwrap();
     let mut ends: BTreeMap<(Square, Square), u64> = BTreeMap::new();
     expected.iter().for_each(|t| *ends.entry((t[0], t[t.len() - 1])).or_default() += 1);
     assert_eq!(by_ends(&counts), Vec::from_iter(ends.into_iter().map(|((s, e), n)| (s, e, n))));
-    assert_eq!((counts.tours().total(), counts.cycles()), (expected.len() as u64, None));
+    assert_eq!((total(&counts), counts.cycles()), (expected.len() as u64, None));
 
     match solve(&question, &Rule::new(), &Unwatched).unwrap().tour() {
         Some(tour) => {

@@ -72,7 +72,7 @@ proptest! {
 
     #[test]
     fn solve_finds_a_tour_just_when_there_is_one(question in questions(34)) {
-        let tours = Counter::new().count(&question, &Unwatched)?.tours().total();
+        let tours = total(&Counter::new().count(&question, &Unwatched)?);
         prop_assert_eq!(solved(&question).tour().is_some(), tours > 0);
     }
 }
@@ -216,7 +216,7 @@ fn each_reason_is_named_where_it_holds() {
     ] {
         assert_eq!(question.reason(question.starts().next().unwrap()), Some(reason));
         assert!(reason.describe(&board).contains(words), "{reason:?}");
-        assert_eq!(Counter::new().count(&question, &Unwatched).unwrap().tours().total(), 0);
+        assert_eq!(total(&Counter::new().count(&question, &Unwatched).unwrap()), 0);
     }
 }
 

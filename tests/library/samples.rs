@@ -176,8 +176,8 @@ proptest! {
 #[test]
 fn the_starts_of_a_long_board_come_as_often_as_they_are_counted() {
     for question in [whole("3x70"), from(whole("3x60"), "a1 ad2")] {
-        let counts = Counter::new().count_exact(&question, &Unwatched).unwrap();
-        let share = |total: destrier::BigUint| total.to_string().parse().unwrap();
+        let counts = Counter::new().count(&question, &Unwatched).unwrap();
+        let share = |total: &destrier::BigUint| total.to_string().parse().unwrap();
         let shares = counts.by_start().map(|(start, tours)| (start, share(tours.total())));
         let drawn = Sampler::new(2).sample(&question, 5000, &Unwatched).unwrap();
         assert_fair(&shares.collect(), drawn.iter().map(Route::start).collect(), &question);

@@ -1,7 +1,7 @@
 //! The positions that a few searches examine on one thread. A change to these figures is a change
 //! to the search: make it on purpose, and measure it.
 
-use destrier::{Board, Counter, Engine, Kind, Lanes, Question, Unwatched};
+use destrier::{Board, Counter, Engine, Kind, Lanes, Limits, Question};
 
 use crate::common::on_threads;
 
@@ -17,9 +17,9 @@ fn node_counts_are_pinned_on_every_instruction_set() {
     for lanes in Lanes::available() {
         let nodes = searches.map(|(engine, (rows, cols), kind)| {
             let question = Question::new(Board::new(rows, cols).unwrap()).with_kind(kind);
-            let counter =
-                Counter::new().with_engine(engine).with_lanes(lanes).with_cache_size(16 << 20);
-            on_threads(1, || counter.count(&question, &Unwatched).unwrap().nodes())
+            let counter = Counter::new().with_engine(engine).with_lanes(lanes);
+            let limits = Limits::new().with_memory(16 << 20);
+            on_threads(1, || counter.count(&question, &limits).unwrap().nodes())
         });
         assert_eq!(nodes, [601_236, 9_491_604, 23_796, 153_804, 498_788], "{lanes}");
     }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use destrier::{
-    BigUint, Board, By, Counter, Counts, Engine, Error, Kind, Lanes, Progress, Question, Unwatched,
+    Board, By, Counter, Counts, Engine, Error, Kind, Lanes, Limits, Progress, Question, Unwatched,
     Watcher,
 };
 use proptest::prelude::*;
@@ -15,18 +15,29 @@ pub(crate) fn sweep() -> Counter {
     Counter::new().with_engine(Engine::Sweep)
 }
 
+pub(crate) fn within(mebibytes: u64) -> Limits {
+    Limits::new().with_memory(mebibytes << 20)
+}
+
+pub(crate) fn each(counter: &Counter, questions: &[Question]) -> Vec<Counts> {
+    let mut all = Vec::new();
+    counter.count_each(questions, &Unwatched, |counts| all.push(counts)).unwrap();
+    all
+}
+
 /// All that a count says, as far as `by` asks for it.
-pub(crate) fn table(counts: &Counts<BigUint>, by: By) -> String {
+pub(crate) fn table(counts: &Counts, by: By) -> String {
     let starts = (by >= By::Start).then(|| Vec::from_iter(counts.by_start()));
     let ends = (by == By::Ends).then(|| Vec::from_iter(counts.by_ends().unwrap()));
     format!("{:?} {:?} {starts:?} {ends:?}", counts.tours(), counts.cycles())
 }
 
 fn agrees(question: &Question, other: Engine, lanes: Lanes) -> Result<(), TestCaseError> {
-    let truth = Counter::new().with_engine(other).with_ends().count_exact(question, &Unwatched)?;
+    let truth =
+        Counter::new().with_engine(other).by(destrier::By::Ends).count(question, &Unwatched)?;
     for by in [By::Board, By::Start, By::Ends] {
         for counter in [sweep(), sweep().with_tiny_parts()] {
-            let counts = counter.with_lanes(lanes).by(by).count_exact(question, &Unwatched)?;
+            let counts = counter.with_lanes(lanes).by(by).count(question, &Unwatched)?;
             prop_assert_eq!(table(&counts, by), table(&truth, by), "{:?}", by);
         }
     }
@@ -74,10 +85,10 @@ proptest! {
         };
         let longest = if rest.contains("wrap") { 5 } else { 9 };
         let questions: Vec<Question> = (1..=longest).filter_map(question).collect();
-        let all = sweep().with_tiny_parts().count_each(&questions, &Unwatched)?;
+        let all = each(&sweep().with_tiny_parts(), &questions);
         prop_assert_eq!(all.len(), questions.len());
         for (counts, question) in all.iter().zip(&questions) {
-            let alone = sweep().by(By::Board).count_exact(question, &Unwatched)?;
+            let alone = sweep().by(By::Board).count(question, &Unwatched)?;
             prop_assert_eq!((counts.question(), table(counts, By::Board)), (question, table(&alone, By::Board)));
         }
     }
@@ -95,13 +106,11 @@ fn a_range_of_lengths_takes_the_passes_of_its_longest_board() {
 #[test]
 fn starts_add_up_to_the_total_however_few_layers_can_be_kept() {
     let question = Question::new(Board::new(5, 24).unwrap());
-    let total = sweep().by(By::Board).count_exact(&question, &Unwatched).unwrap().tours();
+    let total = sweep().by(By::Board).count(&question, &Unwatched).unwrap();
     let mut seconds = Vec::new();
-    for bytes in [1 << 30, 30 << 20] {
-        let counter = sweep().with_cache_size(bytes);
-        assert_eq!(counter.count_exact(&question, &Unwatched).unwrap().tours(), total);
-        seconds
-            .push(counter.forecast(std::slice::from_ref(&question), &Unwatched).unwrap().seconds);
+    for limits in [1024, 30].map(within) {
+        assert_eq!(sweep().count(&question, &limits).unwrap().tours(), total.tours());
+        seconds.push(sweep().forecast(std::slice::from_ref(&question), &limits).unwrap().seconds);
     }
     assert!(seconds[0] < seconds[1], "the small memory should call for more passes");
 }
@@ -109,33 +118,25 @@ fn starts_add_up_to_the_total_however_few_layers_can_be_kept() {
 #[test]
 fn starts_that_do_not_fit_together_are_counted_apart() {
     let question = Question::new(Board::new(6, 7).unwrap());
-    let truth = table(&sweep().count_exact(&question, &Unwatched).unwrap(), By::Start);
-    let passes = |counter: &Counter| {
-        counter.forecast(std::slice::from_ref(&question), &Unwatched).map(|f| f.passes)
+    let truth = table(&sweep().count(&question, &Unwatched).unwrap(), By::Start);
+    let passes = |limits: &Limits| {
+        sweep().forecast(std::slice::from_ref(&question), limits).map(|f| f.passes)
     };
-    let tight = (20..60).rev().step_by(3).map(|mebibytes| sweep().with_cache_size(mebibytes << 20));
-    let mut tight: Vec<(usize, Counter)> =
+    let tight = (20..60).rev().step_by(3).map(within);
+    let mut tight: Vec<(usize, Limits)> =
         tight.filter_map(|c| Some((passes(&c).ok()?, c))).collect();
     tight.dedup_by_key(|(passes, _)| *passes);
     assert!(tight.len() >= 2 && tight[0].0 == 2, "{tight:?}");
-    for (_, counter) in tight.into_iter().take(3) {
-        assert_eq!(table(&counter.count_exact(&question, &Unwatched).unwrap(), By::Start), truth);
+    for (_, limits) in tight.into_iter().take(3) {
+        assert_eq!(table(&sweep().count(&question, &limits).unwrap(), By::Start), truth);
     }
-}
-
-#[test]
-fn a_count_past_64_bits_is_an_error_where_it_must_fit_in_them() {
-    let question = Question::new("4x16 piece=king".parse().unwrap());
-    let counter = Counter::new().by(By::Board);
-    assert!(counter.count_exact(&question, &Unwatched).unwrap().tours().total().bits() > 64);
-    assert!(matches!(counter.count(&question, &Unwatched), Err(Error::OutOfReach(_))));
 }
 
 #[test]
 fn a_board_that_cannot_fit_is_refused_with_its_need() {
     for board in ["8x8", "12x12", "2000x2000"] {
         let question = Question::new(board.parse().unwrap());
-        let refusal = sweep().with_cache_size(50 << 20).count_exact(&question, &Unwatched);
+        let refusal = sweep().count(&question, &within(50));
         assert!(
             matches!(refusal, Err(Error::Memory { needed: Some(needed), .. }) if needed > 100_000_000),
             "{board}"
@@ -171,7 +172,7 @@ fn every_engines_progress_rises_to_the_whole_and_to_the_total() {
     let question = Question::new(Board::new(4, 7).unwrap());
     for engine in [Engine::Walk, Engine::Join, Engine::Naive, Engine::Sweep] {
         let (counter, log) = (Counter::new().with_engine(engine), Log::default());
-        on_threads(1, || counter.count_exact(&question, &log)).unwrap();
+        on_threads(1, || counter.count(&question, &log)).unwrap();
         let heard = log.0.into_inner().unwrap();
         let (last, earlier) = heard.split_last().unwrap();
         assert_eq!((last.share(), last.tours()), (1.0, 12_756), "{engine:?}");

@@ -57,18 +57,19 @@ impl Published {
     /// Counts, and panics unless that gives the published value.
     pub(crate) fn confirm(&self, counter: &Counter) -> Result<(), Error> {
         if self.is_distinct() {
-            let classes =
-                counter.clone().distinct().count_exact(&self.question, &Unwatched)?.tours();
+            let classes = counter.clone().distinct().count(&self.question, &Unwatched)?;
             let found = match self.quantity.as_str() {
-                "distinct_paths" => classes.open().unwrap() + closable_paths(self.question.board()),
-                _ => classes.total(),
+                "distinct_paths" => {
+                    classes.tours().open().unwrap() + closable_paths(self.question.board())
+                }
+                _ => classes.tours().total().clone(),
             };
             assert_eq!(found, self.value, "{}", self.label());
             return Ok(());
         }
-        let counts = counter.clone().by(By::Board).count_exact(&self.question, &Unwatched)?;
+        let counts = counter.clone().by(By::Board).count(&self.question, &Unwatched)?;
         let cycles = counts.cycles().filter(|_| self.quantity == "cycles");
-        assert_eq!(cycles.unwrap_or(counts.tours().total()), self.value, "{}", self.label());
+        assert_eq!(*cycles.unwrap_or(counts.tours().total()), self.value, "{}", self.label());
         Ok(())
     }
 }

@@ -36,6 +36,18 @@ impl Deadline {
     }
 }
 
+struct Capped<'a>(&'a Deadline, u64);
+
+impl Watcher for Capped<'_> {
+    fn should_stop(&self) -> bool {
+        self.0.should_stop()
+    }
+
+    fn memory(&self) -> Option<u64> {
+        Some(self.1)
+    }
+}
+
 impl Watcher for Deadline {
     fn should_stop(&self) -> bool {
         self.is_called_off.load(Relaxed)
@@ -156,7 +168,7 @@ impl Outlook {
             let question = Question::new(game.board().clone()).with_kind(game.kind());
             let question = question.with_played([played, &[square]].concat())?;
             let question = game.end().into_iter().try_fold(question, Question::with_end)?;
-            Counter::new().with_cache_size(cache).count_exact(&question, deadline)
+            Counter::new().count(&question, &Capped(deadline, cache))
         };
         let is_wanted = |next: &&mut Choice| next.can_finish == Some(true) && next.tours.is_none();
         for choice in self.choices.iter_mut().filter(is_wanted) {

@@ -3,8 +3,6 @@
 use std::fmt::{self, Debug};
 use std::path::Path;
 
-use num_bigint::BigUint;
-
 use super::log::Log;
 use super::plan::Plan;
 use super::run::Run;
@@ -13,7 +11,7 @@ use crate::count::{By, Counter, Counts, Engine, Forecast, Rows, Tasks};
 use crate::engine::plan::Plan as Pairs;
 use crate::question::Question;
 use crate::run::error::Error;
-use crate::run::watch::{Unwatched, Watcher};
+use crate::run::watch::Watcher;
 
 /// A count, or one [`Shard`] of it, that is recorded in a file and can be resumed from there. The
 /// file is locked while this value lives.
@@ -28,9 +26,9 @@ use crate::run::watch::{Unwatched, Watcher};
 /// let question = Question::new(Board::new(5, 5)?);
 /// let files = [1, 2].map(|number| folder.path().join(format!("shard-{number}")));
 /// for (file, number) in files.iter().zip(1..) {
-///     Checkpoint::open(file, &question, Shard::new(number, 2)?, &Counter::new())?.run(&Unwatched)?;
+///     Checkpoint::open(file, &question, Shard::new(number, 2)?, &Counter::new(), &Unwatched)?.run(&Unwatched)?;
 /// }
-/// assert_eq!(destrier::merge(&files)?.tours().total(), 1728);
+/// assert_eq!(*destrier::merge(&files)?.tours().total(), 1728_u32.into());
 /// # Ok::<(), destrier::Error>(())
 /// ```
 pub struct Checkpoint {
@@ -44,17 +42,8 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Creates the file, or takes up the plan and the work in it. One that is damaged, in use, or
     /// made for another question or shard is refused, and left as it was.
+    /// Planning a wide sweep can take minutes, and `watcher` can stop it.
     pub fn open(
-        path: impl AsRef<Path>,
-        question: &Question,
-        shard: Shard,
-        counter: &Counter,
-    ) -> Result<Self, Error> {
-        Self::open_watched(path, question, shard, counter, &Unwatched)
-    }
-
-    /// The same as [`Self::open`]. Planning a wide sweep can take minutes, and `watcher` can stop it.
-    pub fn open_watched(
         path: impl AsRef<Path>,
         question: &Question,
         shard: Shard,
@@ -88,7 +77,9 @@ impl Checkpoint {
 
     /// What a new checkpoint of this question would take, in all its shards together.
     pub fn forecast(
+        _path: impl AsRef<Path>,
         question: &Question,
+        _shard: Shard,
         counter: &Counter,
         watcher: &dyn Watcher,
     ) -> Result<Forecast, Error> {
@@ -130,11 +121,6 @@ impl Checkpoint {
 
     /// Does the tasks that are left, on the current rayon pool. Only [`Shard::WHOLE`] has counts.
     pub fn run(self, watcher: &dyn Watcher) -> Result<Option<Counts>, Error> {
-        self.run_exact(watcher)?.map(Counts::narrow).transpose()
-    }
-
-    /// The same as [`Self::run`], for counts of any size.
-    pub fn run_exact(self, watcher: &dyn Watcher) -> Result<Option<Counts<BigUint>>, Error> {
         let Self { log, journal, counter, tasks } = self;
         let run = Run { log, journal: &journal, counter: &counter, watcher };
         let counts = match &journal.plan {

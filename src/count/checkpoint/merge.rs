@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use num_bigint::BigUint;
-
 use super::{Journal, io_error, locked, read, refusal};
 use crate::count::Counts;
 use crate::run::error::{Error, invalid};
@@ -13,13 +11,6 @@ use crate::run::error::{Error, invalid};
 /// The counts held by the files of every shard of one count. It checks that they share one plan,
 /// and that each of its tasks is there exactly once.
 pub fn merge(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Counts, Error> {
-    merge_exact(paths)?.narrow()
-}
-
-/// The same as [`merge`], for counts of any size.
-pub fn merge_exact(
-    paths: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<Counts<BigUint>, Error> {
     let mut paths = paths.into_iter().map(|path| path.as_ref().to_owned());
     let first_path = paths.next().ok_or_else(|| invalid!("no file is given"))?;
     let first = load(&first_path)?;

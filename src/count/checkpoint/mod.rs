@@ -12,7 +12,7 @@ mod shard;
 mod write;
 
 pub use checkpoint::Checkpoint;
-pub use merge::{merge, merge_exact};
+pub use merge::merge;
 pub use shard::Shard;
 
 use std::collections::BTreeMap;

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::BigUint;
-
 use super::Shard;
 use crate::count::{By, Counts, Rows};
 use crate::engine::join::{self, Task};
@@ -64,10 +62,7 @@ impl Plan {
     }
 
     /// The answer, from the numbers of every task.
-    pub(super) fn counts(
-        &self,
-        done: &BTreeMap<usize, Vec<u128>>,
-    ) -> Result<Counts<BigUint>, Error> {
+    pub(super) fn counts(&self, done: &BTreeMap<usize, Vec<u128>>) -> Result<Counts, Error> {
         match self {
             Self::Join(pairs, tasks) => Ok(Counts::from_pairs(pairs, &tally(pairs, tasks, done))),
             Self::Sweep(rows, moduli) => {

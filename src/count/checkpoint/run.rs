@@ -3,8 +3,6 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use num_bigint::BigUint;
-
 use super::log::Log;
 use super::plan::tally;
 use super::{Journal, Shard};
@@ -27,11 +25,7 @@ pub(super) struct Run<'a> {
 }
 
 impl Run<'_> {
-    pub(super) fn join(
-        self,
-        pairs: &Pairs,
-        all: &[Task],
-    ) -> Result<Option<Counts<BigUint>>, Error> {
+    pub(super) fn join(self, pairs: &Pairs, all: &[Task]) -> Result<Option<Counts>, Error> {
         let Self { log, journal, counter, watcher } = self;
         let (left, tally) = (journal.tasks_left(), tally(pairs, all, &journal.done));
         let shared = Mutex::new(log);
@@ -39,7 +33,7 @@ impl Run<'_> {
         let record = &|task: usize, paths: u128| log().record(left[task], &[paths]);
         let tasks = left.iter().map(|&index| &all[index]).collect();
         let run = join::Run { plan: pairs, tasks, tally: &tally, record };
-        run.count(counter.lanes, counter.cache_size, watcher).and(log().sync())?;
+        run.count(counter.lanes, watcher.memory(), watcher).and(log().sync())?;
         Ok((journal.shard == Shard::WHOLE).then(|| Counts::from_pairs(pairs, &tally)))
     }
 
@@ -49,7 +43,7 @@ impl Run<'_> {
         rows: &Rows,
         moduli: &Moduli,
         mut tasks: Option<Tasks>,
-    ) -> Result<Option<Counts<BigUint>>, Error> {
+    ) -> Result<Option<Counts>, Error> {
         let Self { mut log, journal, counter, watcher } = self;
         let (left, mut done) = (journal.tasks_left(), journal.done.clone());
         let scratch = counter.open_scratch(Some(log.seal))?;

@@ -1,11 +1,12 @@
 //! One share of a count.
 
 use std::fmt::{self, Display};
+use std::str::FromStr;
 
 use crate::run::error::{Error, invalid};
 
 /// One of the shares into which a count is cut, to run anywhere and be [merged](crate::merge).
-/// It displays as `2/4`.
+/// It is written as `2/4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
     number: u32,
@@ -35,6 +36,16 @@ impl Shard {
 
     pub(crate) fn of(self) -> u32 {
         self.of
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        let (number, of) = numbers.unwrap_or_default();
+        Self::new(number, of)
     }
 }
 

@@ -17,8 +17,7 @@ use crate::graph::{Cell, Layout, Symmetry};
 use crate::list::Lister;
 use crate::question::{Kind, Question};
 use crate::run::error::Error;
-use crate::run::memory;
-use crate::run::watch::{Progress, Watcher};
+use crate::run::watch::Watcher;
 use folded::Folded;
 
 /// The classes of a question's tours. `plain` counts the tours themselves.
@@ -26,13 +25,14 @@ pub(super) fn count(
     plain: &Counter,
     question: &Question,
     watcher: &dyn Watcher,
-) -> Result<Counts<BigUint>, Error> {
+) -> Result<Counts, Error> {
     let is_listed = question.played().is_some()
         || question.clues().is_some()
         || question.board().square_count() <= 2;
     let classes = match is_listed {
         true => listed(question, watcher)?,
-        false => Burnside::new(plain, question, &PlainCountWatcher(watcher))?.classes()?,
+        // The rest of the time is for the symmetric tours.
+        false => Burnside::new(plain, question, &watcher.part(0.0..0.95))?.classes()?,
     };
     Ok(Counts::from_classes(question, classes))
 }
@@ -45,24 +45,6 @@ fn listed(question: &Question, watcher: &dyn Watcher) -> Result<[BigUint; 2], Er
         ControlFlow::Continue(())
     })?;
     Ok(classes.map(BigUint::from))
-}
-
-/// Hears how far the plain count is, but not its tours, which are not those asked for.
-struct PlainCountWatcher<'a>(&'a dyn Watcher);
-
-impl Watcher for PlainCountWatcher<'_> {
-    fn progress(&self, progress: Progress) {
-        // The rest is for the symmetric tours.
-        let share = progress.share() * 0.95;
-        self.0.progress(match progress.is_exact() {
-            true => Progress::exact(share),
-            false => Progress::new(share, 0),
-        });
-    }
-
-    fn should_stop(&self) -> bool {
-        self.0.should_stop()
-    }
 }
 
 /// The classes of a question without played moves or clues, on more than two squares.
@@ -82,7 +64,7 @@ impl<'a> Burnside<'a> {
         watcher: &'a dyn Watcher,
     ) -> Result<Self, Error> {
         let layout = Layout::new(question.board())?;
-        let bytes = memory::cache_size(counter.cache_size);
+        let bytes = watcher.cache_size();
         Ok(Self { counter, question, watcher, bytes, symmetries: Symmetry::all(&layout), layout })
     }
 
@@ -91,9 +73,9 @@ impl<'a> Burnside<'a> {
         let (question, kind) = (self.question, self.question.kind());
         if !question.has_chosen_starts() && question.end().is_none() {
             let counts = self.count(question.clone(), By::Board)?;
-            let paths = counts.tours().open().unwrap_or_default() / 2_u8;
+            let paths = counts.tours().open().cloned().unwrap_or_default() / 2_u8;
             let open = self.open(paths, |_| true)?;
-            return Ok([open, self.closed(counts.cycles().unwrap_or_default())?]);
+            return Ok([open, self.closed(counts.cycles().cloned().unwrap_or_default())?]);
         }
         let open = if kind == Kind::Closed { BigUint::ZERO } else { self.open_between()? };
         let closed = if kind == Kind::Open {
@@ -103,13 +85,13 @@ impl<'a> Burnside<'a> {
         } else {
             // Every cycle can start on any square, or end on it.
             let cycles = Question::new(question.board().clone()).with_kind(Kind::Closed);
-            self.closed(self.count(cycles, By::Board)?.cycles().unwrap_or_default())?
+            self.closed(self.count(cycles, By::Board)?.cycles().cloned().unwrap_or_default())?
         };
         Ok([open, closed])
     }
 
-    fn count(&self, question: Question, by: By) -> Result<Counts<BigUint>, Error> {
-        self.counter.clone().by(by).count_exact(&question, self.watcher)
+    fn count(&self, question: Question, by: By) -> Result<Counts, Error> {
+        self.counter.clone().by(by).count(&question, self.watcher)
     }
 
     /// A class has a tour that is asked for if its ends are an image of such a tour's ends.

@@ -48,7 +48,10 @@ fn past_64_squares_every_kind_is_decided_as_the_counts_say() {
         if small.square_count() > 28 || small.square_count() < 3 {
             continue;
         }
-        let counts = Counter::new().count(&Question::new(small.clone()), &Unwatched).unwrap();
+        let counts = Counter::new()
+            .by(destrier::By::Ends)
+            .count(&Question::new(small.clone()), &Unwatched)
+            .unwrap();
         let ends = by_ends(&counts);
         let mut check = |question: Question, kind: usize, has_tour: bool| {
             assert_eq!(solved(&question).tour().is_some(), has_tour, "{question:?}");
