@@ -60,8 +60,8 @@ impl Keywords<'_> {
     }
 
     fn drawn(&self) -> PyResult<Option<Boards>> {
-        let hole = self.read("hole_char", |text| text.parse().or(Err("give one character")))?;
-        let Some(map) = self.read("map", |text| read::read_map(text, hole))? else {
+        let hole = self.get::<String>("hole_char")?;
+        let Some(map) = self.read("map", |text| read::read_map(text, hole.as_deref()))? else {
             return Ok(None);
         };
         self.warn("map", map.notes())?;

@@ -9,7 +9,7 @@ use destrier::report::{self, Format};
 use pyo3::prelude::*;
 
 use crate::boards::Boards;
-use crate::error::{advice, ensure, guarded, refusal};
+use crate::error::{ensure, guarded, refusal};
 use crate::keywords::Keywords;
 use crate::report::Report;
 use crate::route::{Route, is_drawn};
@@ -34,7 +34,7 @@ pub(crate) fn check(keywords: Keywords) -> PyResult<Checked> {
     guarded(|| {
         let (py, judge) = (keywords.py(), judge(&keywords)?);
         let verdict = keywords.read("tour", |text| py.detach(|| judge.check(text)))?;
-        let verdict = verdict.ok_or_else(|| refusal("tour: none is given"))?.with_advice(advice);
+        let verdict = verdict.ok_or_else(|| refusal("tour: none is given"))?;
         let board = &Arc::new(verdict.board().clone());
         let route = destrier::Route::new(board, verdict.path().to_vec()).ok();
         Ok(Checked {

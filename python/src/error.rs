@@ -5,7 +5,6 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use destrier::Error;
-use destrier::read::{Form, ReadError, Setting};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
@@ -58,37 +57,5 @@ impl Fault for String {
 impl Fault for Error {
     fn explain(&self) -> String {
         self.to_string()
-    }
-}
-
-impl Fault for ReadError {
-    fn explain(&self) -> String {
-        format!("{self}{}", self.setting().map(advice).unwrap_or_default())
-    }
-}
-
-/// What to add to an error or a note, so that it names the keyword that decides.
-pub(crate) fn advice(setting: Setting) -> String {
-    let keyword = |form: Form| match form {
-        Form::List => "as_='list'",
-        Form::Grid => "as_='grid'",
-        Form::Indices => "as_='indices'",
-    };
-    match setting {
-        Setting::HoleChar => " with hole_char=".to_owned(),
-        Setting::BlankHoles => "; hole_char=' ' takes blanks for holes".to_owned(),
-        Setting::Holes => ", in holes=".to_owned(),
-        Setting::Board => "; board= or map= takes them for squares not reached".to_owned(),
-        Setting::BoardHoles => ", which holes= or map= can say".to_owned(),
-        Setting::Size => " with board=".to_owned(),
-        Setting::SizeOrForm => " with board=, or say as_='list' or as_='indices'".to_owned(),
-        Setting::EitherForm(one, other) => format!(" with {} or {}", keyword(one), keyword(other)),
-        Setting::OtherForm(form) => format!("; {} reads it otherwise", keyword(form)),
-        Setting::FirstStep(0) => "; first_step=0 takes it for the start".to_owned(),
-        Setting::FirstStep(_) => "; first_step=1 takes the 0 for a square not reached".to_owned(),
-        Setting::Pairs => "; pairs= changes that".to_owned(),
-        Setting::Clues => ", with solve(clues=...)".to_owned(),
-        Setting::EachLine => ": check each line by itself".to_owned(),
-        _ => String::new(),
     }
 }

@@ -5,12 +5,12 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use destrier::read::{Note, input};
+use destrier::read::input;
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::error::{Fault, advice, guarded, refusal};
+use crate::error::{Fault, guarded, refusal};
 
 /// Those that are not `None`, by name.
 #[derive(FromPyObject)]
@@ -55,10 +55,9 @@ impl<'py> Keywords<'py> {
     }
 
     /// Warns the caller of what was assumed in reading a keyword.
-    pub(crate) fn warn(&self, name: &str, notes: &[Note]) -> PyResult<()> {
+    pub(crate) fn warn(&self, name: &str, notes: &[String]) -> PyResult<()> {
         notes.iter().try_for_each(|note| {
-            let advice = note.setting().map(advice).unwrap_or_default();
-            let message = CString::new(format!("{name}: {note}{advice}"))?;
+            let message = CString::new(format!("{name}: {note}"))?;
             PyErr::warn(self.py(), &self.py().get_type::<PyUserWarning>(), &message, 2)
         })
     }

@@ -38,8 +38,8 @@ impl Keywords<'_> {
         ensure(!is_range, "clues: they are for one board, and board= gives a range")?;
         let grid = self.judge(boards.as_ref())?.read_clues(&text);
         let grid = grid.map_err(|error| blame("clues", &text, &error))?;
-        self.warn("clues", &grid.notes)?;
-        self.filtered(grid.question, boards.and_then(|boards| boards.start)).map(Some)
+        self.warn("clues", &grid.1)?;
+        self.filtered(grid.0, boards.and_then(|boards| boards.start)).map(Some)
     }
 
     /// `question` with the filters. The `marked` start holds unless they give another.

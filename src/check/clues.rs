@@ -4,21 +4,11 @@ use super::Judge;
 use super::judge::titles;
 use crate::board::{Board, Square};
 use crate::question::Question;
-use crate::read::{Dotted, Grid, Lines, Mark, Note, Problem, ReadError, Setting, Sheet};
+use crate::read::{Dotted, Grid, Lines, Mark, Note, Problem, Setting, Sheet};
 use crate::run::error::Error;
 
 /// A text longer than this is no grid of clues, whatever surrounds it.
 const MOST_BYTES: usize = 1 << 18;
-
-/// A grid of clues that was read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ClueGrid {
-    /// Its board and its clues, and the kind of tour that it or the judge asks for.
-    pub question: Question,
-    /// What was assumed in reading it.
-    pub notes: Vec<Note>,
-}
 
 impl Judge {
     /// Reads a grid with some step numbers, as text or JSON. Of what the judge knows, the board, the
@@ -27,12 +17,12 @@ impl Judge {
     /// ```
     /// use destrier::check::Judge;
     ///
-    /// let question = Judge::new().read_clues("kind=open\n1 . . .\n. . . 5\n. . . .")?.question;
+    /// let (question, _notes) = Judge::new().read_clues("kind=open\n1 . . .\n. . . 5\n. . . .")?;
     /// assert_eq!(question.board().to_string(), "3x4");
     /// assert_eq!(question.clues().map(|clues| clues.iter().len()), Some(2));
-    /// # Ok::<(), destrier::read::ReadError>(())
+    /// # Ok::<(), destrier::Error>(())
     /// ```
-    pub fn read_clues(&self, text: &str) -> Result<ClueGrid, ReadError> {
+    pub fn read_clues(&self, text: &str) -> Result<(Question, Vec<String>), Error> {
         if text.len() > MOST_BYTES {
             return Err(Problem::new("a grid of clues has at most 256 KiB").in_text(text));
         }
@@ -44,7 +34,7 @@ impl Judge {
     }
 
     /// Rows that count by one are labels only if they cannot be clues.
-    fn clue_grid(mut self, dotted: &Dotted) -> Result<ClueGrid, Problem> {
+    fn clue_grid(mut self, dotted: &Dotted) -> Result<(Question, Vec<String>), Problem> {
         if !dotted.text.contains(|symbol: char| symbol.is_ascii_digit()) {
             return Err(no_clues());
         }
@@ -65,11 +55,11 @@ impl Judge {
         }
         let mut read = outcome?;
         let titles = titles(&mut Lines::new(&dotted.text), sheet.titles.clone());
-        read.notes.extend(titles.filter(|_| dotted.has_own_lines));
+        read.1.extend(titles.filter(|_| dotted.has_own_lines).map(|note| note.to_string()));
         Ok(read)
     }
 
-    fn ask(&self, mut grid: Grid) -> Result<ClueGrid, Problem> {
+    fn ask(&self, mut grid: Grid) -> Result<(Question, Vec<String>), Problem> {
         // On a board that is given, a grid needs no line ends.
         if let Some(board) = self.board.as_ref().filter(|b| grid.marks.len() == b.area())
             && grid.size[0] == 1
@@ -84,14 +74,14 @@ impl Judge {
             Mark::Piece => Some((1, square)),
             _ => Some((mark.number()?.checked_sub(first)? as usize + 1, square)),
         };
-        let question = Question::new(board).with_kind(self.kind);
+        let question = Question::new(board).with_kind(self.kind.unwrap_or_default());
         let question = question.with_clues(grid.cells().filter_map(clue)).map_err(|error| {
             let shift = if first == 0 { " (with the grid's 0 counted as step 1)" } else { "" };
             Problem::new(format!("{error}{shift}"))
         })?;
         question.clues().ok_or_else(no_clues)?;
         let notes = (first == 0).then(|| Note::new("the only 0 is taken for the first step"));
-        Ok(ClueGrid { question, notes: notes.into_iter().collect() })
+        Ok((question, notes.iter().map(Note::to_string).collect()))
     }
 }
 

@@ -10,7 +10,7 @@ const COLS: usize = 32;
 
 /// Passes lines one after another, with what it has learnt of their board. It never says no.
 #[derive(Clone, Debug)]
-pub struct Glance<'a> {
+struct Glance<'a> {
     judge: &'a Judge,
     chart: Option<Chart>,
 }
@@ -30,15 +30,16 @@ type Name = (u8, u8);
 
 impl Judge {
     /// A faster way to pass many lines that are plainly tours.
-    pub fn glance(&self) -> Glance<'_> {
-        Glance { judge: self, chart: self.board.clone().and_then(Chart::new) }
+    pub fn quick_check(&self) -> impl FnMut(&str) -> Option<bool> {
+        let mut glance = Glance { judge: self, chart: self.board.clone().and_then(Chart::new) };
+        move |line| glance.is_closed(line)
     }
 }
 
 impl Glance<'_> {
     /// Whether a line is closed, if it plainly passes: it is names like `b3` or `b12`, set apart by
     /// single spaces. For anything else, [`Judge::check`] must say.
-    pub fn is_closed(&mut self, line: &str) -> Option<bool> {
+    fn is_closed(&mut self, line: &str) -> Option<bool> {
         let judge = self.judge;
         if judge.form.is_some() {
             return None;
@@ -46,7 +47,9 @@ impl Glance<'_> {
         let ends = self.chart.as_ref().and_then(|chart| chart.ends(line));
         let [start, end] = ends.or_else(|| self.on_new_board(line))?;
         let board = &self.chart.as_ref()?.board;
-        let has_filters = judge.starts.is_some() || judge.end.is_some() || judge.kind != Kind::All;
+        let has_filters = judge.starts.is_some()
+            || judge.end.is_some()
+            || judge.kind.is_some_and(|kind| kind != Kind::All);
         let passes = !has_filters || judge.unmet(board, &[start, end]).is_none();
         passes.then(|| board.closes(start, end))
     }

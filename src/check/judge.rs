@@ -5,8 +5,9 @@ use super::blocks::Findings;
 use crate::board::{Board, Piece, Square, Wrap};
 use crate::question::Kind;
 use crate::read::{
-    Caption, Extract, Form, Lines, List, Note, Pairs, Problem, ReadError, Setting, Sheet, extracts,
+    Caption, Extract, Form, Lines, List, Note, Pairs, Problem, Setting, Sheet, extracts,
 };
+use crate::run::error::Error;
 
 /// Reads tours as people and programs write them, and judges them.
 ///
@@ -24,7 +25,8 @@ pub struct Judge {
     pub(super) pairs: Option<Pairs>,
     pub(super) starts: Option<List>,
     pub(super) end: Option<List>,
-    pub(super) kind: Kind,
+    pub(super) kind: Option<Kind>,
+    pub(super) hole: Option<String>,
 }
 
 impl Judge {
@@ -55,6 +57,13 @@ impl Judge {
     #[must_use]
     pub fn with_holes(self, holes: List) -> Self {
         Self { holes, ..self }
+    }
+
+    /// Takes the cells of a grid that have this mark for holes: a character, `-1` or `null`. A blank
+    /// stands for empty cells, and for the ends of short rows.
+    #[must_use]
+    pub fn with_hole_char(self, mark: &str) -> Self {
+        Self { hole: Some(mark.to_owned()), ..self }
     }
 
     /// Reads tours in this form only.
@@ -90,12 +99,17 @@ impl Judge {
     /// Passes only the tours of this kind.
     #[must_use]
     pub fn with_kind(self, kind: Kind) -> Self {
-        Self { kind, ..self }
+        Self { kind: Some(kind), ..self }
     }
 
     /// Judges a text that should hold one tour.
-    pub fn check(&self, text: &str) -> Result<Verdict, ReadError> {
-        match <[_; 1]>::try_from(self.check_all(text)) {
+    pub fn check(&self, text: &str) -> Result<Verdict, Error> {
+        self.check_line(text, 1)
+    }
+
+    /// Judges the one tour on the line of a stream that has this `number`.
+    pub fn check_line(&self, text: &str, number: u64) -> Result<Verdict, Error> {
+        match <[_; 1]>::try_from(self.check_from(text, number)) {
             Ok([outcome]) => outcome,
             Err(all) => {
                 Err(Problem::new(format!("there are {} tours here", all.len())).in_text(text))
@@ -104,10 +118,16 @@ impl Judge {
     }
 
     /// Judges each tour of a text, in order. There is always at least one outcome.
-    pub fn check_all(&self, text: &str) -> Vec<Result<Verdict, ReadError>> {
+    pub fn check_all(&self, text: &str) -> Vec<Result<Verdict, Error>> {
+        self.check_from(text, 1)
+    }
+
+    fn check_from(&self, text: &str, line: u64) -> Vec<Result<Verdict, Error>> {
         match Caption::take(text) {
-            Ok(None) => self.check_uncaptioned(text),
-            Ok(Some((caption, rest))) => self.clone().captioned(caption).check_uncaptioned(&rest),
+            Ok(None) => self.check_uncaptioned(text, line),
+            Ok(Some((caption, rest))) => {
+                self.clone().captioned(caption).check_uncaptioned(&rest, line)
+            }
             Err(problem) => vec![Err(problem.in_text(text))],
         }
     }
@@ -120,11 +140,11 @@ impl Judge {
         let piece = piece.or(self.piece).unwrap_or(caption.piece);
         let wrap = wrap.or(self.wrap).unwrap_or(caption.wrap);
         self.board = self.board.map(|board| board.with_piece(piece).with_wrap(wrap));
-        self.kind = if self.kind == Kind::All { caption.kind } else { self.kind };
+        self.kind = self.kind.or(Some(caption.kind));
         self.with_piece(piece).with_wrap(wrap)
     }
 
-    fn check_uncaptioned(&self, text: &str) -> Vec<Result<Verdict, ReadError>> {
+    fn check_uncaptioned(&self, text: &str, line: u64) -> Vec<Result<Verdict, Error>> {
         let (extracts, mut findings) = (extracts(text), Findings::default());
         if extracts.is_empty() {
             findings = self.read(text);
@@ -132,13 +152,14 @@ impl Judge {
         for extract in extracts {
             findings.outcomes.extend(self.read_extract(extract));
         }
-        let (mut lines, is_alone) = (Lines::new(text), findings.outcomes.len() == 1);
+        let (mut lines, is_alone) = (Lines::from(text, line), findings.outcomes.len() == 1);
         let mut titles = titles(&mut lines, findings.titles);
         let finish = |(at, outcome): (usize, Result<Verdict, Problem>)| match outcome {
             Ok(mut verdict) => {
                 verdict.notes.splice(..0, titles.take());
                 verdict.unmet =
                     self.unmet(&verdict.board, &verdict.path).filter(|_| verdict.is_tour());
+                verdict.said = verdict.notes.iter().map(Note::to_string).collect();
                 Ok(Verdict { line: lines.number(at), ..verdict })
             }
             Err(problem) if problem.at.is_none() && !is_alone => Err(lines.place(problem.at(at))),
@@ -201,7 +222,7 @@ impl Judge {
             is_missed
                 .then(|| format!("{verb} on {}", Vec::from_iter(wanted().map(name)).join(" or ")))
         };
-        let kind = match self.kind {
+        let kind = match self.kind.unwrap_or_default() {
             Kind::Open if board.closes(start, end) => Some("be open".to_owned()),
             Kind::Closed if !board.closes(start, end) => Some("be closed".to_owned()),
             _ => None,

@@ -25,12 +25,10 @@ mod tests;
 mod trial;
 mod unsaid;
 
-pub use clues::ClueGrid;
-pub use glance::Glance;
 pub use judge::Judge;
 
 use crate::board::{Board, Square};
-use crate::read::{Note, Setting};
+use crate::read::Note;
 
 /// A path that was checked. It displays as one sentence.
 #[derive(Clone, Debug)]
@@ -43,6 +41,7 @@ pub struct Verdict {
     /// What a tour should have done, and does not, like `start on a1`.
     unmet: Option<String>,
     notes: Vec<Note>,
+    said: Vec<String>,
     line: u64,
 }
 
@@ -97,21 +96,12 @@ impl Verdict {
     }
 
     /// What was assumed in reading it.
-    pub fn notes(&self) -> &[Note] {
-        &self.notes
+    pub fn notes(&self) -> &[String] {
+        &self.said
     }
 
     /// The line of the text on which it begins, from 1.
     pub fn line(&self) -> u64 {
         self.line
-    }
-
-    /// The verdict with `advice` after each note that a setting could overrule.
-    #[must_use]
-    pub fn with_advice(mut self, advice: impl Fn(Setting) -> String) -> Self {
-        for note in &mut self.notes {
-            note.text.extend(note.setting.map(&advice));
-        }
-        self
     }
 }

@@ -59,8 +59,16 @@ impl Trial {
         }
         let reach = if fault.is_none() { path.len() as isize - 1 } else { reach(&board, steps) };
         let fault = fault.or((path.len() < board.square_count()).then_some(Fault::Unfinished));
-        let verdict =
-            Verdict { board, path, fault, first_step, unmet: None, notes: Vec::new(), line: 1 };
+        let verdict = Verdict {
+            board,
+            path,
+            fault,
+            first_step,
+            unmet: None,
+            notes: Vec::new(),
+            said: Vec::new(),
+            line: 1,
+        };
         Self { verdict, form, is_flat: false, steps: steps.len(), reach, titles: Vec::new() }
     }
 

@@ -87,7 +87,7 @@ impl Judge {
         let size = [rows.max(hole_rows), cols.max(hole_cols)];
         let is_assumed = pairs != Pairs::RowCol && self.pairs.is_none();
         Ok((self.follow_list(&list, numbers, size, Form::List)?)
-            .noting(is_assumed.then(|| pairs.note())))
+            .noting(is_assumed.then(|| Note::new(pairs.note()))))
     }
 
     fn flat_sizes(&self, marks: &[Mark]) -> Vec<[u16; 2]> {

@@ -13,7 +13,7 @@ use destrier::read::input::Blocks;
 use destrier::report::{self, Format, Summary};
 
 use super::formats::{self, OutputFlags};
-use super::options::{self, BoardFlags, FilterFlags, advice, advised};
+use super::options::{self, BoardFlags, FilterFlags};
 use super::output::{Output, Target};
 use super::{Exit, signals};
 
@@ -126,7 +126,7 @@ impl<'a> Run<'a> {
                     self.count(&verdict);
                     self.write(file, (count > 1).then(|| verdict.line()), verdict)?;
                 }
-                Err(error) => self.fail(file, advised(error))?,
+                Err(error) => self.fail(file, error.into())?,
             }
         }
         Ok(())
@@ -144,14 +144,14 @@ impl<'a> Run<'a> {
             Ok(blocks) => blocks,
             Err(error) => return self.fail(file, error.into()),
         };
-        let (mut glance, mut number, before) = (self.judge.glance(), 0, self.summary);
+        let (mut quick_check, mut number, before) = (self.judge.quick_check(), 0, self.summary);
         for block in blocks {
             signals::carry_on()?;
             let failure = || format!("{}, after line {number}", options::source(file));
             for line in block.with_context(failure)?.lines() {
                 number += 1;
                 // The first tour is read in full, since its board names the starts.
-                match glance.is_closed(line).filter(|_| !self.owes_names) {
+                match quick_check(line).filter(|_| !self.owes_names) {
                     Some(is_closed) => self.summary.count_tour(is_closed),
                     None => self.check_line(file, number, line)?,
                 }
@@ -170,12 +170,12 @@ impl<'a> Run<'a> {
         if line.trim().bytes().all(|byte| byte.is_ascii_digit()) || line == CSV_HEADER {
             return Ok(());
         }
-        match self.judge.check(line) {
+        match self.judge.check_line(line, number) {
             Ok(verdict) => {
                 self.count(&verdict);
                 if verdict.passes() { Ok(()) } else { self.write(file, Some(number), verdict) }
             }
-            Err(error) => self.fail(file, advised(error.on_line(number))),
+            Err(error) => self.fail(file, error.into()),
         }
     }
 
@@ -195,7 +195,6 @@ impl<'a> Run<'a> {
 
     fn write(&mut self, file: &Path, line: Option<u64>, verdict: Verdict) -> Result<()> {
         let file = (self.flags.files.len() > 1).then(|| options::source(file));
-        let verdict = verdict.with_advice(advice);
         self.has_answer = true;
         Ok(report::verdict(&mut self.output, self.format, &verdict, file.as_deref(), line)?)
     }

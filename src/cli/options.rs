@@ -1,6 +1,5 @@
 //! The flags that say which board and which tours, and the files that they name.
 
-mod advice;
 mod shared;
 mod tours;
 
@@ -10,11 +9,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use destrier::check::{ClueGrid, Judge};
+use destrier::check::Judge;
 use destrier::read::{self, List, Sizes, input};
 use destrier::{Board, Piece, Question, Wrap, report};
 
-pub(super) use advice::{advice, advised};
 use shared::Shared;
 pub(super) use shared::clues_arg;
 pub(super) use tours::{EndingFlags, FilterFlags, TourFlags};
@@ -42,6 +40,8 @@ pub(super) struct BoardFlags {
 impl BoardFlags {
     pub(super) fn board(&self) -> Result<Board> {
         let Some(clues) = &self.shared.clues else {
+            let is_idle = self.shared.hole_char.is_some() && self.shared.map.is_none();
+            ensure!(!is_idle, "--hole-char needs --map or --clues");
             return self.given()?.map_or_else(|| self.completed(Board::new(6, 6)?), Ok);
         };
         let readers = self.inputs().filter(|&input| input == real_path(Path::new("-")));
@@ -52,7 +52,7 @@ impl BoardFlags {
 
     /// Says what was read, since nothing in a grid of clues would show that a row was lost.
     fn read_clues(&self, judge: &Judge, path: &Path, text: &str) -> Result<Question> {
-        let ClueGrid { question, notes, .. } = judge.read_clues(text).map_err(advised)?;
+        let (question, notes) = judge.read_clues(text)?;
         let count = question.clues().map_or(0, |clues| clues.iter().len());
         let (board, plural) =
             (report::board_title(question.board()), if count == 1 { "" } else { "s" });
@@ -102,6 +102,9 @@ impl BoardFlags {
         let judge = self.shared.chosen_pairs.into_iter().fold(Judge::new(), Judge::with_pairs);
         let judge = self.piece.into_iter().fold(judge, Judge::with_piece);
         let judge = self.wrap.into_iter().fold(judge, Judge::with_wrap);
+        // A map has all its holes, so its mark for them must not let a grid add more.
+        let hole = self.shared.hole_char.as_deref().filter(|_| self.shared.map.is_none());
+        let judge = hole.into_iter().fold(judge, Judge::with_hole_char);
         if let Some(board) = self.given()? {
             return Ok(judge.with_board(board));
         }

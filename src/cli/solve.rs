@@ -233,7 +233,7 @@ fn starts_on_stdin(
     let (mut number, mut has_failed) = (0, false);
     let mut start = move |line: &str| {
         number += 1;
-        let start = || flags.read_start(line, question.board()).map_err(|e| e.on_line(number));
+        let start = || flags.read_start(line, number, question.board());
         (!line.trim().is_empty()).then(|| start().context("stdin"))
     };
     let blocks = Blocks::new(io::stdin()).context("stdin")?;

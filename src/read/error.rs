@@ -3,12 +3,12 @@
 use std::fmt::{self, Display};
 
 use super::Form;
+use crate::run::error::{Error, invalid};
 
 /// A setting that would decide what a text means. Messages name none: each is worded so that a
 /// program can add its own way of giving the setting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Setting {
+pub(crate) enum Setting {
     /// The character that a map uses for a hole.
     HoleChar,
     /// A blank, as that character.
@@ -29,8 +29,6 @@ pub enum Setting {
     OtherForm(Form),
     /// This number for a grid's first step, in place of the one that was assumed.
     FirstStep(u32),
-    /// The order of the numbers in a pair.
-    Pairs,
     /// Judging each line by itself.
     EachLine,
     /// Taking a grid for clues.
@@ -39,7 +37,7 @@ pub enum Setting {
 
 /// Something that was assumed in reading a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Note {
+pub(crate) struct Note {
     pub(crate) text: String,
     pub(crate) setting: Option<Setting>,
 }
@@ -52,56 +50,38 @@ impl Note {
     pub(crate) fn decided_by(self, setting: Setting) -> Self {
         Self { setting: Some(setting), ..self }
     }
-
-    /// The setting that would overrule the assumption, if there is one.
-    pub fn setting(&self) -> Option<Setting> {
-        self.setting
-    }
 }
 
 impl Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
+        write!(f, "{}{}", self.text, self.setting.map(advice).unwrap_or_default())
     }
 }
 
-/// Why a text cannot be read. It displays with its line and column, if it has a place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError {
-    line: Option<u64>,
-    column: Option<usize>,
-    note: Note,
-}
-
-impl ReadError {
-    /// The line of the fault, from 1.
-    pub fn line(&self) -> Option<u64> {
-        self.line
-    }
-
-    /// The setting that would make the text readable, if there is one.
-    pub fn setting(&self) -> Option<Setting> {
-        self.note.setting
-    }
-
-    /// The same error, in a text that began on line `line` of a longer one.
-    #[must_use]
-    pub fn on_line(self, line: u64) -> Self {
-        Self { line: Some(self.line.unwrap_or(1) - 1 + line), ..self }
-    }
-}
-
-impl Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.line, self.column) {
-            (Some(line), Some(column)) => write!(f, "line {line}, column {column}: {}", self.note),
-            (Some(line), None) => write!(f, "line {line}: {}", self.note),
-            _ => self.note.fmt(f),
+fn advice(setting: Setting) -> String {
+    let name = |form: Form| match form {
+        Form::List => "list",
+        Form::Grid => "grid",
+        Form::Indices => "indices",
+    };
+    match setting {
+        Setting::HoleChar => " with --hole-char".to_owned(),
+        Setting::BlankHoles => "; --hole-char ' ' takes blanks for holes".to_owned(),
+        Setting::Holes => ", in --holes".to_owned(),
+        Setting::Board => "; --board or --map takes them for squares not reached".to_owned(),
+        Setting::BoardHoles => ", which --holes or --map can say".to_owned(),
+        Setting::Size => " with --board".to_owned(),
+        Setting::SizeOrForm => " with --board, or say --as list or --as indices".to_owned(),
+        Setting::EitherForm(one, other) => {
+            format!(" with --as {} or --as {}", name(one), name(other))
         }
+        Setting::OtherForm(form) => format!("; --as {0} reads it as a {0}", name(form)),
+        Setting::FirstStep(0) => "; --first-step 0 takes it for the start".to_owned(),
+        Setting::FirstStep(_) => "; --first-step 1 takes the 0 for a square not reached".to_owned(),
+        Setting::EachLine => ": --each-line checks one tour a line".to_owned(),
+        Setting::Clues => ", with `solve --clues FILE`".to_owned(),
     }
 }
-
-impl std::error::Error for ReadError {}
 
 /// An error whose line is not yet counted. Most readings fail, and only one failure is told.
 #[derive(Clone, Debug)]
@@ -124,7 +104,7 @@ impl Problem {
         Self { note: self.note.decided_by(setting), ..self }
     }
 
-    pub(crate) fn in_text(self, text: &str) -> ReadError {
+    pub(crate) fn in_text(self, text: &str) -> Error {
         Lines::new(text).place(self)
     }
 }
@@ -138,7 +118,11 @@ pub(crate) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, at: 0, line: 1 }
+        Self::from(text, 1)
+    }
+
+    pub(crate) fn from(text: &'a str, line: u64) -> Self {
+        Self { text, at: 0, line }
     }
 
     /// The line that holds byte `at`.
@@ -152,10 +136,15 @@ impl<'a> Lines<'a> {
         self.line
     }
 
-    pub(crate) fn place(&mut self, problem: Problem) -> ReadError {
+    pub(crate) fn place(&mut self, problem: Problem) -> Error {
         let text = self.text;
         let column = problem.at.map(|at| text[line_start(text, at)..at].chars().count() + 1);
-        ReadError { line: problem.at.map(|at| self.number(at)), column, note: problem.note }
+        match problem.at.zip(column) {
+            Some((at, column)) => {
+                invalid!("line {}, column {column}: {}", self.number(at), problem.note)
+            }
+            None => invalid!("{}", problem.note),
+        }
     }
 }
 

@@ -2,15 +2,27 @@
 
 use std::borrow::Cow;
 
+use super::Problem;
 use super::token::{Gap, Item, Sign, Token, narrow, only};
-use super::{Note, Problem, Setting};
 use crate::board::{Board, Square};
 
 pub(super) const NO_SQUARE: &str =
     "no square: write one as in chess, like b3, or as ROW,COL, like 4,2";
 
 /// What the two numbers of a pair mean. Columns always count from the left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Pairs {
     /// The row from the top, then the column.
     #[default]
@@ -18,6 +30,7 @@ pub enum Pairs {
     /// The column, then the row from the top.
     ColRow,
     /// The column, then the row from the bottom.
+    #[strum(serialize = "x-y")]
     XY,
 }
 
@@ -25,13 +38,13 @@ impl Pairs {
     pub(crate) const ALL: [Self; 3] = [Self::RowCol, Self::ColRow, Self::XY];
 
     /// Says how pairs were read, for someone who may have meant otherwise.
-    pub fn note(self) -> Note {
+    pub fn note(self) -> String {
         let order = match self {
             Self::RowCol => "ROW,COL, with rows from the top",
             Self::ColRow => "COL,ROW, with rows from the top",
             Self::XY => "X,Y, with Y from the bottom",
         };
-        Note::new(format!("pairs are read as {order}")).decided_by(Setting::Pairs)
+        format!("pairs are read as {order}; --pairs changes that")
     }
 }
 

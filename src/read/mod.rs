@@ -6,7 +6,7 @@
 //! let map = read_map("# . . .\n. . . .\nS . . .", None)?;
 //! assert_eq!(map.board().to_string(), "3x4 a3");
 //! assert_eq!(read_path("3,1 -> b3", map.board())?[0], map.start().unwrap());
-//! # Ok::<(), destrier::read::ReadError>(())
+//! # Ok::<(), destrier::Error>(())
 //! ```
 //!
 //! Whole tours are read by a [`Judge`](crate::check::Judge), since the moves decide how.
@@ -39,8 +39,7 @@ mod token;
 pub(crate) use blanks::Dotted;
 pub(crate) use block::{Block, Cut};
 pub(crate) use caption::Caption;
-pub(crate) use error::{Lines, Problem};
-pub use error::{Note, ReadError, Setting};
+pub(crate) use error::{Lines, Note, Problem, Setting};
 pub(crate) use grid::{Grid, Mark};
 pub(crate) use json::{Extract, extracts};
 pub use list::{List, Pairs};

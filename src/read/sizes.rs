@@ -1,8 +1,9 @@
 //! The size of a board, or a range of sizes.
 
+use super::Problem;
 use super::token::{narrow, plain, tokens};
-use super::{Problem, ReadError};
 use crate::board::Board;
+use crate::run::error::Error;
 
 /// One size of board, or every size from one to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ impl Sizes {
 }
 
 /// Reads a size like `6x6` or `6`, or a range like `5x6..100`, `3..8x10`, `5..8` or `5x6..5x9`.
-pub fn read_sizes(text: &str) -> Result<Sizes, ReadError> {
+pub fn read_sizes(text: &str) -> Result<Sizes, Error> {
     let size = |text: &str| read_board(text).map(|board| [board.rows(), board.cols()]);
     let Some((from, to)) = text.split_once("..") else {
         return Ok(Sizes { first: size(text)?, last: None });
@@ -53,7 +54,7 @@ pub fn read_sizes(text: &str) -> Result<Sizes, ReadError> {
 }
 
 /// Reads `ROWSxCOLS`, or one number for a square board.
-pub(super) fn read_board(text: &str) -> Result<Board, ReadError> {
+pub(super) fn read_board(text: &str) -> Result<Board, Error> {
     let error = |message: String| Problem::new(message).in_text(text);
     let text: String = text.chars().map(plain).collect();
     let (rows, cols) = text.split_once(['x', 'X', '×', '✕', '*']).unwrap_or((&text, &text));
@@ -84,7 +85,7 @@ mod tests {
             ("3..4x9", "3x9 4x9"),
             ("5..6", "5x5 6x6"),
         ] {
-            assert_eq!(read(text).as_deref(), Ok(boards));
+            assert_eq!(read(text).unwrap(), boards);
         }
         for text in ["8..5", "5..", "..5", "5x6..3", "3x3..4x9", "5..2001", "1..2..3"] {
             assert!(read(text).is_err(), "{text}");

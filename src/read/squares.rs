@@ -2,32 +2,45 @@
 
 use super::list::{Place, unsigned};
 use super::token::{Gap, Item, Sign, Token, tokens};
-use super::{List, Pairs, Problem, ReadError};
+use super::{Lines, List, Pairs, Problem};
 use crate::board::{Board, Square};
+use crate::run::error::Error;
 
 /// Reads squares in order, as names or as `ROW,COL`. [`Pairs::read_path`] takes other pairs.
-pub fn read_path(text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
+pub fn read_path(text: &str, board: &Board) -> Result<Vec<Square>, Error> {
     Pairs::RowCol.read_path(text, board)
 }
 
 impl Pairs {
     /// As [`read_path`], with pairs in this order.
-    pub fn read_path(self, text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
+    pub fn read_path(self, text: &str, board: &Board) -> Result<Vec<Square>, Error> {
         let path = tokens(text).and_then(|tokens| self.read_on(board, text, &tokens));
         Ok(on(board, &path.map_err(|problem| problem.in_text(text))?.into_path()))
     }
 
     /// Reads squares whose order means nothing. `a1-a3` might be taken for a range, and is refused.
-    pub fn read_set(self, text: &str, board: &Board) -> Result<Vec<Square>, ReadError> {
+    pub fn read_set(self, text: &str, board: &Board) -> Result<Vec<Square>, Error> {
         let set = without_ranges(text).and_then(|tokens| self.read_on(board, text, &tokens));
         Ok(on(board, &set.map_err(|problem| problem.in_text(text))?))
     }
 
     /// Reads exactly one square.
-    pub fn read_square(self, text: &str, board: &Board) -> Result<Square, ReadError> {
-        match self.read_path(text, board)?[..] {
+    pub fn read_square(self, text: &str, board: &Board) -> Result<Square, Error> {
+        self.read_square_on_line(text, 1, board)
+    }
+
+    /// Reads the one square on the line of a stream that has this `number`.
+    pub fn read_square_on_line(
+        self,
+        text: &str,
+        number: u64,
+        board: &Board,
+    ) -> Result<Square, Error> {
+        let place = |problem| Lines::from(text, number).place(problem);
+        let list = tokens(text).and_then(|tokens| self.read_on(board, text, &tokens));
+        match on(board, &list.map_err(place)?)[..] {
             [square] => Ok(square),
-            _ => Err(Problem::new("give exactly one square").at(0).in_text(text)),
+            _ => Err(place(Problem::new("give exactly one square").at(0))),
         }
     }
 
@@ -45,14 +58,14 @@ impl Pairs {
 
 impl List {
     /// Reads a set of squares that need not be on the board, whose width is `cols` if it is known.
-    pub fn read_set(text: &str, cols: Option<u16>) -> Result<Self, ReadError> {
+    pub fn read_set(text: &str, cols: Option<u16>) -> Result<Self, Error> {
         without_ranges(text)
             .and_then(|tokens| Self::read(text, &unsigned(&tokens), cols, &refuse_zero))
             .map_err(|problem| problem.in_text(text))
     }
 
     /// Reads a path in the same way.
-    pub fn read_path(text: &str, cols: Option<u16>) -> Result<Self, ReadError> {
+    pub fn read_path(text: &str, cols: Option<u16>) -> Result<Self, Error> {
         let list = tokens(text).and_then(|t| Self::read(text, &unsigned(&t), cols, &refuse_zero));
         list.map(Self::into_path).map_err(|problem| problem.in_text(text))
     }

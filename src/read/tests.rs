@@ -11,7 +11,7 @@ use super::sizes::read_board;
 use super::{Pairs, read_map, read_path};
 
 fn map(text: &str, hole: Option<char>) -> String {
-    read_map(text, hole).map_or_else(
+    read_map(text, hole.map(String::from).as_deref()).map_or_else(
         |error| error.to_string(),
         |map| {
             let start = map.start().map(|start| format!(" from {}", map.board().name(start)));
@@ -23,7 +23,7 @@ fn map(text: &str, hole: Option<char>) -> String {
 #[test]
 fn a_board_is_two_sides_or_one() {
     for text in ["6x6", "6X6", "6×6", "6*6", "6 x 6", " 6 ", "６ｘ６", "6 x6", "6x 6"] {
-        assert_eq!(read_board(text), Ok(Board::new(6, 6).unwrap()), "{text}");
+        assert_eq!(read_board(text).unwrap(), Board::new(6, 6).unwrap(), "{text}");
     }
     for text in ["", "x", "6x", "0x3", "6x6x6", "-6", "6,6", "2001", "65542x6", "6.5", "6x-6"] {
         assert!(read_board(text).is_err(), "{text}");
@@ -35,7 +35,7 @@ fn flags_mix_names_with_pairs_from_one() {
     let board = Board::new(6, 6).unwrap();
     let corners = vec![Square::new(0, 0), Square::new(5, 5)];
     for text in ["a6,f1", "A6 F1", "1,1 6,6", "1,1,6,6", "(1, 1); f1", "a6 6,6", "Na6 Nf1"] {
-        assert_eq!(Pairs::RowCol.read_set(text, &board).as_ref(), Ok(&corners), "{text}");
+        assert_eq!(Pairs::RowCol.read_set(text, &board).unwrap(), corners, "{text}");
     }
     for (text, error) in [
         ("0,0", "count from 1"),
@@ -63,7 +63,7 @@ fn a_dash_joins_a_path_but_is_refused_in_a_set() {
 #[test]
 fn only_a_path_is_read_as_whole_moves() {
     let (board, text) = (Board::new(6, 6).unwrap(), "a1 b3, b3 c5");
-    assert_eq!(read_path(text, &board), read_path("a1 b3 c5", &board));
+    assert_eq!(read_path(text, &board).unwrap(), read_path("a1 b3 c5", &board).unwrap());
     assert_eq!(Pairs::RowCol.read_set(text, &board).unwrap().len(), 4);
 }
 
@@ -196,7 +196,7 @@ proptest! {
         hole in prop::option::of(prop::sample::select(vec!['x', '1', ' ', '\n', 'é'])),
     ) {
         let text = read_text(&bytes[..]).unwrap();
-        prop_assert!(read_map(&text, hole).map_or(true, |map| map.board().square_count() <= bytes.len()));
+        prop_assert!(read_map(&text, hole.map(String::from).as_deref()).map_or(true, |map| map.board().square_count() <= bytes.len()));
         let board = Board::new(3, 3).unwrap();
         prop_assert!(Pairs::RowCol.read_set(&text, &board).unwrap_or_default().iter().all(|&square| board.contains(square)));
     }

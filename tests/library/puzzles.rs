@@ -135,8 +135,8 @@ proptest! {
             let mut text = Vec::new();
             destrier::report::puzzle(&mut text, format, &puzzle).unwrap();
             let text = String::from_utf8(text).unwrap();
-            let read = destrier::check::Judge::new().read_clues(&text).map(|grid| grid.question);
-            prop_assert_eq!(read.as_ref(), Ok(puzzle.question()), "{}", text);
+            let read = destrier::check::Judge::new().read_clues(&text).unwrap().0;
+            prop_assert_eq!(&read, puzzle.question(), "{}", text);
         }
     }
 }

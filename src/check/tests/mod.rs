@@ -6,7 +6,8 @@ mod properties;
 
 use super::{Judge, Verdict};
 use crate::question::Kind;
-use crate::read::{Form, List, Note, Pairs, ReadError, Setting};
+use crate::read::{Form, List, Pairs};
+use crate::run::error::Error;
 
 const TOUR: &str = "open 3x4 tour from a3 to d1";
 const NAMES: &str = "a3 c2 a1 b3 d2 b1 c3 a2 c1 d3 b2 d1";
@@ -18,14 +19,14 @@ fn judge(board: &str) -> Judge {
 }
 
 fn said(judge: &Judge, text: &str) -> String {
-    let said = |outcome: Result<Verdict, ReadError>| {
+    let said = |outcome: Result<Verdict, Error>| {
         outcome.map_or_else(|error| format!("error: {error}"), |verdict| verdict.to_string())
     };
     Vec::from_iter(judge.check_all(text).into_iter().map(said)).join("\n")
 }
 
 fn notes(text: &str) -> Vec<String> {
-    judge("").check(text).unwrap().notes().iter().map(Note::to_string).collect()
+    judge("").check(text).unwrap().notes().to_vec()
 }
 
 /// Rewrites each word, given its number from 1.
@@ -149,21 +150,20 @@ fn what_cannot_be_read_is_placed_by_line_and_column() {
 
 #[test]
 fn two_readings_are_both_named_with_the_setting_that_decides() {
-    let setting = |judge: &Judge, text: &str| judge.check(text).unwrap_err().setting().unwrap();
+    let setting = |judge: &Judge, text: &str| judge.check(text).unwrap_err().to_string();
     let either = "2 5 1 7\n3 8 4 6";
-    assert_eq!(setting(&judge(""), either), Setting::EitherForm(Form::Grid, Form::List));
+    assert!(setting(&judge(""), either).ends_with("--as grid or --as list"));
     assert!(said(&judge("").with_form(Form::List), either).starts_with("legal so far, 4 of 32"));
 
     let (king, both) = (judge("2x2 piece=king"), "2 3 1 4");
-    assert_eq!(setting(&king, both), Setting::EitherForm(Form::Indices, Form::Grid));
+    assert!(setting(&king, both).ends_with("--as indices or --as grid"));
     let ends = [Form::Indices, Form::Grid].map(|form| said(&king.clone().with_form(form), both));
     assert!(ends[0].contains("from b2 to b1") && ends[1].contains("from a1 to b1"), "{ends:?}");
-    assert_eq!(setting(&judge(""), "1 2 3 4 5 6 7 8 9 10 11 12"), Setting::SizeOrForm);
+    assert!(setting(&judge(""), "1 2 3 4 5 6 7 8 9 10 11 12").contains("--board"));
     assert_eq!(said(&judge(""), &GRID.replace('\n', " ")), TOUR);
 
     let lone_zero = "0 3 6 9\n7 10 1 4\n2 5 8 11";
-    let assumed = judge("").check(lone_zero).unwrap().notes()[0].setting();
-    assert_eq!(assumed, Some(Setting::FirstStep(1)));
+    assert!(notes(lone_zero)[0].contains("--first-step 1"));
     let from_one = judge("").with_first_step(1);
     assert!(said(&from_one, lone_zero).starts_with("legal so far, 11 of 12 squares from c2"));
 }
@@ -264,5 +264,5 @@ fn a_tour_passes_only_with_the_ends_and_the_kind_asked_for() {
     assert_eq!((verdict.is_tour(), verdict.passes()), (true, false));
     let unmet = "but it should start on a1 or z9 and end on a1 and be closed";
     assert_eq!(verdict.to_string(), format!("{TOUR}, {unmet}"));
-    assert_eq!([right, wrong].map(|judge| judge.glance().is_closed(NAMES)), [Some(false), None]);
+    assert_eq!([right, wrong].map(|judge| judge.quick_check()(NAMES)), [Some(false), None]);
 }

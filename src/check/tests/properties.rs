@@ -174,10 +174,10 @@ proptest! {
         let is_known = is_given || !board.has_holes();
         let is_plain_tour = route.is_tour() && is_known && !is_spoiled && board.cols() <= 26;
         let judge = &judges(&board, true)[usize::from(!is_given)];
-        let mut glance = judge.glance();
+        let mut glance = judge.quick_check();
         // A line of another size leaves nothing behind.
-        glance.is_closed("a1 b3 c5");
-        match glance.is_closed(&line) {
+        glance("a1 b3 c5");
+        match glance(&line) {
             Some(is_closed) => {
                 let verdict = judge.check(&line).unwrap();
                 prop_assert_eq!((verdict.passes(), verdict.is_closed()), (true, is_closed));
@@ -212,8 +212,7 @@ proptest! {
                     prop_assert!(lines.contains(&verdict.line()));
                 }
                 Err(error) => {
-                    prop_assert!(error.line().is_none_or(|line| lines.contains(&line)), "{error}");
-                    prop_assert!(!error.to_string().contains(" --"), "{error} names a flag");
+                    prop_assert!(matches!(error, crate::Error::Invalid(_)), "{error}");
                 }
             }
         }

@@ -9,10 +9,10 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum, value_parser};
-use destrier::read::{self, List, Map, Pairs, Setting};
+use destrier::read::{self, List, Map, Pairs};
 use destrier::{Board, Question, Square};
 
-use super::{advice, advised, read_file, source};
+use super::{read_file, source};
 use crate::cli::exit::say;
 
 /// A group's view. It declares no flag: [`board_args`] and [`clues_arg`] do.
@@ -20,7 +20,7 @@ pub(super) struct Shared {
     /// The order of pairs, if one was asked for.
     pub(super) chosen_pairs: Option<Pairs>,
     pub(super) map: Option<Input<Map>>,
-    hole_char: Option<char>,
+    pub(super) hole_char: Option<String>,
     pub(super) clues: Option<Input<Question>>,
     is_quiet: bool,
 }
@@ -70,12 +70,12 @@ enum PairsFlag {
 pub(super) fn board_args() -> [Arg; 3] {
     let map =
         "A drawing of the board, with . for a square, # for a hole and S for the start; - is stdin";
-    let hole_char = Arg::new("hole_char").long("hole-char").value_name("C").requires("map");
+    let hole_char = Arg::new("hole_char").long("hole-char").value_name("C");
     let pairs = Arg::new("pairs").long("pairs").value_name("ORDER").ignore_case(true);
     [
         Input::<Map>::arg("map").conflicts_with("board").help(map),
-        (hole_char.value_parser(value_parser!(char)).conflicts_with("board"))
-            .help("The character that the map uses for a hole, which may be a blank"),
+        hole_char.allow_hyphen_values(true)
+            .help("The mark for a hole in a map, in clues or in a grid that is checked; ' ' is empty cells"),
         (pairs.value_parser(value_parser!(PairsFlag)))
             .help("What the two numbers of a square mean [default: row-col]"),
     ]
@@ -94,7 +94,7 @@ impl Shared {
 
     pub(super) fn read_map(&self) -> Result<Option<&Map>> {
         let parse = |path: &Path, text: &str| {
-            let map = read::read_map(text, self.hole_char).map_err(advised)?;
+            let map = read::read_map(text, self.hole_char.as_deref())?;
             map.notes().iter().for_each(|note| self.note(format_args!("{}: {note}", source(path))));
             Ok(map)
         };
@@ -134,8 +134,8 @@ impl Shared {
         let list = list.clone().with_pairs(self.pairs());
         let squares = Vec::from_iter(list.squares([board.rows(), board.cols()]).flatten());
         if list.has_pairs() && !squares.is_empty() {
-            let (names, advice) = (board.some_names(&squares), advice(Setting::Pairs));
-            self.note(format_args!("{source} is {names}, since {}{advice}", self.pairs().note()));
+            let names = board.some_names(&squares);
+            self.note(format_args!("{source} is {names}, since {}", self.pairs().note()));
         }
     }
 

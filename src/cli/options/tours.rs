@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use destrier::check::Judge;
-use destrier::read::{List, ReadError};
-use destrier::{Board, Kind, Question, Square};
+use destrier::read::List;
+use destrier::{Board, Error, Kind, Question, Square};
 
 use super::shared::{Input, Shared, clues_arg};
 
@@ -36,7 +36,7 @@ impl TourFlags {
     }
 
     /// The squares of `--start`, which need not all be on the board.
-    pub(in crate::cli) fn read_starts(&self, text: &str, board: &Board) -> Result<List, ReadError> {
+    pub(in crate::cli) fn read_starts(&self, text: &str, board: &Board) -> Result<List, Error> {
         let shared = &self.ending.shared;
         let starts = List::read_set(text, Some(board.cols()))?.with_pairs(shared.pairs());
         shared.name_pairs("--start", &starts, board);
@@ -47,10 +47,11 @@ impl TourFlags {
     pub(in crate::cli) fn read_start(
         &self,
         line: &str,
+        number: u64,
         board: &Board,
-    ) -> Result<Square, ReadError> {
+    ) -> Result<Square, Error> {
         let shared = &self.ending.shared;
-        let start = shared.pairs().read_square(line, board)?;
+        let start = shared.pairs().read_square_on_line(line, number, board)?;
         shared.name_pairs("the start", &List::read_path(line, Some(board.cols()))?, board);
         Ok(start)
     }
@@ -76,7 +77,7 @@ impl FilterFlags {
             shared.with_opening(self.ending.question(board, None)?, self.start.as_deref())?;
         }
         let read = |text: &str| List::read_set(text, cols).map(|l| l.with_pairs(shared.pairs()));
-        let mut judge = judge.with_kind(self.ending.kind().unwrap_or_default());
+        let mut judge = self.ending.kind().into_iter().fold(judge, Judge::with_kind);
         if let Some(text) = self.start.as_ref().or(marked.as_ref()) {
             let starts = read(text).context("--start")?;
             ensure!(!starts.is_empty(), "--start: no square is given");

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::list::too_wide;
 use super::token::{narrow, plain};
-use super::{Note, Problem, ReadError, Setting};
+use super::{Problem, Setting};
 use crate::board::{Board, Square};
 use crate::run::error::Error;
 
@@ -21,7 +21,7 @@ const NO_START: &str = "eg#.-_";
 pub struct Map {
     board: Board,
     start: Option<Square>,
-    notes: Vec<Note>,
+    notes: Vec<String>,
 }
 
 impl Map {
@@ -36,7 +36,7 @@ impl Map {
     }
 
     /// What was assumed in reading it.
-    pub fn notes(&self) -> &[Note] {
+    pub fn notes(&self) -> &[String] {
         &self.notes
     }
 }
@@ -66,7 +66,8 @@ impl Symbol {
 
 /// Reads a map. With a `hole` of the writer's choice, which may be a blank, any one other
 /// character is a square, and a short row ends in holes. One square may be marked as the start.
-pub fn read_map(text: &str, hole: Option<char>) -> Result<Map, ReadError> {
+pub fn read_map(text: &str, hole: Option<&str>) -> Result<Map, Error> {
+    let hole = hole.and_then(|hole| hole.chars().next());
     let plain_hole = hole.map_or('#', |hole| plain(hole).to_ascii_lowercase());
     let attempt = |has_dashes: bool| {
         read(text, lines(text, plain_hole, has_dashes)?, plain_hole, hole.is_some())
@@ -94,7 +95,7 @@ fn read(text: &str, lines: Vec<Row>, hole: char, is_hole_named: bool) -> Result<
         board: whole.with_holes(holes.iter()).map_err(refuse)?,
         start: drawn().find(|(symbol, _)| Some(symbol.at) == start).map(|(_, square)| square),
         notes: Vec::from_iter(
-            is_cut_short.then(|| Note::new("short rows are filled up with holes")),
+            is_cut_short.then(|| "short rows are filled up with holes".to_owned()),
         ),
     })
 }

@@ -11,7 +11,18 @@ use super::{Block, Grid, List, Mark, Note, Problem};
 use crate::board::Board;
 
 /// How a tour is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Form {
     /// Squares in the order of their visits, as names or pairs.
     List,
