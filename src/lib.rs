@@ -69,6 +69,8 @@ pub use list::{Lister, TourIter};
 pub use num_bigint::BigUint;
 pub use puzzle::{Puzzle, Setter, is_only_solution};
 pub use question::{Clues, Kind, Question, Reason};
+#[doc(hidden)]
+pub use run::disk;
 pub use run::error::Error;
 pub use run::watch::{Limits, Progress, Unwatched, Watcher};
 #[doc(hidden)]

@@ -36,16 +36,16 @@ type Texts = Vec<(String, String)>;
 impl Report {
     #[new]
     fn new(texts: Texts) -> Self {
-        let formats = Vec::from_iter(texts.iter().filter_map(|(name, _)| Format::named(name)));
+        let formats = Vec::from_iter(texts.iter().filter_map(|(name, _)| name.parse().ok()));
         Self::of(&formats, move |out, format| {
-            let mut wanted = texts.iter().filter(|(name, _)| name == format.name());
+            let mut wanted = texts.iter().filter(|(name, _)| *name == format.to_string());
             wanted.try_for_each(|(_, text)| out.write_all(text.as_bytes()))
         })
     }
 
     #[getter]
     fn formats(&self) -> Vec<&'static str> {
-        self.formats.iter().map(|format| format.name()).collect()
+        self.formats.iter().map(Into::into).collect()
     }
 
     fn render(&self, py: Python<'_>, format: &str) -> PyResult<String> {
@@ -66,11 +66,10 @@ pub(crate) fn render(
     name: &str,
     write: impl FnOnce(&mut dyn Write, Format) -> io::Result<()> + Send,
 ) -> PyResult<String> {
-    let format =
-        Format::named(name).filter(|format| formats.contains(format)).ok_or_else(|| {
-            let names = Vec::from_iter(formats.iter().map(|format| format!("'{}'", format.name())));
-            refusal(format_args!("format: '{name}' is none of {}", names.join(", ")))
-        })?;
+    let format = name.parse().ok().filter(|format| formats.contains(format)).ok_or_else(|| {
+        let names = Vec::from_iter(formats.iter().map(|format| format!("'{format}'")));
+        refusal(format_args!("format: '{name}' is none of {}", names.join(", ")))
+    })?;
     let text = || {
         let mut bytes = Vec::new();
         write(&mut bytes, format).map_err(refusal)?;

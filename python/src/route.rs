@@ -118,7 +118,7 @@ impl Route {
     /// The formats that `render` takes.
     #[getter]
     fn formats(&self) -> [&'static str; FORMATS.len()] {
-        FORMATS.map(Format::name)
+        FORMATS.map(Into::into)
     }
 
     /// The route as the command line writes it in this format.
@@ -127,7 +127,7 @@ impl Route {
             if format == Format::Html {
                 html::require_size(&self.board)?;
             }
-            report::route(out, format, &self.board, &self.route)
+            report::route(out, format, &self.route)
         })
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use destrier::report::{self, Answer, Source};
-use destrier::{Clues, Error, Kind, Question, Rule, Solution, needs};
+use destrier::{Error, Kind, Question, Rule, Solution, needs};
 use pyo3::prelude::*;
 
 use crate::error::{ensure, guarded};
@@ -37,7 +37,7 @@ pub(crate) fn solve(keywords: Keywords) -> PyResult<Solved> {
         )?;
         let needs = Needs { once: needs::to_solve(question.board()), per_thread: 1 << 16 };
         Search::new(&keywords, needs)?.run(keywords.py(), move |watch| match question.clues() {
-            Some(clues) => fill_in(&question, clues, &rule, watch),
+            Some(_) => fill_in(&question, &rule, watch),
             None if is_bare => bare_rule(&question, &rule, watch),
             None => tour(&question, &rule, watch),
         })
@@ -62,12 +62,7 @@ fn tour(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, Error
     })
 }
 
-fn fill_in(
-    question: &Question,
-    clues: &Clues,
-    rule: &Rule,
-    watch: &Watch,
-) -> Result<Solved, Error> {
+fn fill_in(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, Error> {
     let board = question.board().clone();
     let tour = match destrier::solve(question, rule, watch)? {
         Solution::Greedy(tour) | Solution::Repaired(tour) => tour,
@@ -81,7 +76,7 @@ fn fill_in(
         is_only => is_only?,
     };
     let route = Some(Route::on(&Arc::new(board.clone()), tour.clone()));
-    let answer = Answer { board, route: Some(tour), source: Source::Clues(clues.clone()) };
+    let answer = Answer { question: question.clone(), route: Some(tour), source: Source::Clues };
     let report = Report::of(&route::FORMATS, move |out, to| report::answer(out, to, &answer));
     Ok(Solved { _with_clues: Some(report), route, source: Some("clues"), reason: None, is_only })
 }

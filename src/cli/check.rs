@@ -30,6 +30,7 @@ Examples:
 const CSV_HEADER: &str = "start,end,kind,squares";
 
 #[derive(Args)]
+#[command(mut_args(formats::to_one(report::VERDICT_FORMATS)))]
 pub(super) struct Check {
     /// Lists of squares or numbered grids; - is stdin
     #[arg(value_name = "FILE", default_value = "-")]
@@ -48,7 +49,7 @@ pub(super) struct Check {
     #[command(flatten)]
     filters: FilterFlags,
     #[command(flatten)]
-    output: OutputFlags<formats::Verdicts>,
+    output: OutputFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -70,7 +71,8 @@ impl Check {
             inputs.iter().filter(|&&input| input == stdin).count() < 2,
             "stdin can be read only once: name a file for the tour or for the map"
         );
-        let (judge, target) = (self.judge()?, self.output.target(inputs.into_iter())?);
+        let (judge, target) =
+            (self.judge()?, self.output.target(report::VERDICT_FORMATS, inputs.into_iter())?);
         let is_picture = target.format.is_picture();
         ensure!(!is_picture || !self.each_line, "a picture shows one tour: leave out --each-line");
         ensure!(!is_picture || self.files.len() == 1, "a picture shows one tour: give one file");
@@ -214,7 +216,7 @@ impl<'a> Run<'a> {
             if self.flags.each_line {
                 report::summary(&mut self.output, self.format, self.summary)?;
             }
-            self.output.finish()?;
+            self.output.commit()?;
         }
         Ok(match (self.summary.unreadable, self.summary.faulty) {
             (0, 0) => Exit::Answered,

@@ -32,6 +32,7 @@ const FIXED_CACHE: u64 = 112 * MIB;
 const BYTES_PER_START: u64 = 1024;
 
 #[derive(Args)]
+#[command(mut_args(formats::to_several(report::COMPARISON_FORMATS)))]
 pub(super) struct Compare {
     #[command(flatten)]
     board: BoardFlags,
@@ -47,7 +48,7 @@ pub(super) struct Compare {
     #[arg(long, value_name = "WHAT", value_enum, ignore_case = true, help_heading = "The output")]
     by: Option<By>,
     #[command(flatten)]
-    output: OutputFlags<formats::Comparisons>,
+    output: OutputFlags,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -61,7 +62,7 @@ enum By {
 impl Compare {
     pub(super) fn run(self) -> Result<Exit> {
         let (questions, by) = self.questions()?;
-        let targets = self.output.targets(self.board.inputs())?;
+        let targets = self.output.targets(report::COMPARISON_FORMATS, self.board.inputs())?;
         let comparer = self.comparer(&questions, by, &targets)?;
         let (study, was_stopped) = Watch::new(&self.search, Job::Work).over(|watch| {
             let study = match by {
@@ -74,8 +75,9 @@ impl Compare {
         if study.starts.as_ref().is_some_and(Vec::is_empty) {
             return Ok(Exit::report_stop());
         }
-        output::write_all(&targets, |format, out| report::comparisons(out, format, &study))?;
         let gaps = gaps(&study);
+        let targets = output::fit_for(&targets, gaps.is_empty() || !was_stopped);
+        output::write_all(targets, |format, out| report::comparisons(out, format, &study))?;
         gaps.iter().for_each(say);
         Ok(match (gaps.is_empty(), was_stopped) {
             (true, _) => Exit::Answered,
@@ -117,6 +119,10 @@ impl Compare {
         if has(Format::Html) {
             ensure!(by == By::Start, "a page shows the starts of one board: use -f svg for a plot");
             html::require_size(board)?;
+        }
+        if has(Format::Xlsx) {
+            let rows = if by == By::Start { destrier::By::Start } else { destrier::By::Board };
+            report::require_room(Format::Xlsx, largest, rows)?;
         }
         let mut once = 2 * MIB + BYTES_PER_START * starts;
         if by == By::Start && (has(Format::Json) || has(Format::Html)) {

@@ -14,7 +14,7 @@ use super::output::{self, Target};
 use super::resources::{Needs, SearchFlags};
 use super::table::TableFlags;
 use super::watch::{Job, Watch};
-use super::{Exit, forecast};
+use super::{Exit, forecast, signals};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -80,20 +80,22 @@ impl Count {
             (range.is_some(), range.map_or_else(|| self.board.board().map(|b| vec![b]), Ok)?);
         let questions = boards.into_iter().map(|board| self.tours.question(board));
         let questions = questions.collect::<Result<Vec<Question>>>()?;
-        let targets = self
-            .table
-            .output
-            .targets(self.board.inputs().chain(self.record.checkpoint.as_deref()))?;
-        let by = self.rows(is_range, &targets)?;
+        let targets = self.table.output.targets(
+            report::COUNT_FORMATS,
+            self.board.inputs().chain(self.record.checkpoint.as_deref()),
+        )?;
+        let by = self.rows(&questions[0], is_range, &targets)?;
         let counter = self.counter()?.by(by);
         let memory = self.search.start(self.needs())?;
         if self.dry_run {
             self.forecast(&questions, &counter, memory)?;
         } else if is_range {
             let mut all = Vec::new();
-            self.watch(&questions[0])
-                .with_memory(memory)
-                .over(|watch| counter.count_each(&questions, watch, |counts| all.push(counts)))?;
+            signals::unhurried(self.scratch.is_some(), || {
+                self.watch(&questions[0])
+                    .with_memory(memory)
+                    .over(|watch| counter.count_each(&questions, watch, |counts| all.push(counts)))
+            })?;
             output::write_all(&targets, |format, out| report::range(out, format, &all))?;
         } else {
             self.count(&questions[0], &counter, &targets, memory)?;
@@ -102,7 +104,7 @@ impl Count {
     }
 
     /// How finely the tours must be counted.
-    fn rows(&self, is_range: bool, targets: &[Target]) -> Result<By> {
+    fn rows(&self, question: &Question, is_range: bool, targets: &[Target]) -> Result<By> {
         let is_divided = self.table.asked().is_some_and(|by| by != By::Board);
         if is_range {
             ensure!(!is_divided, "a range has one row for each board: leave out --by");
@@ -117,7 +119,7 @@ impl Count {
         Ok(if is_range || self.distinct {
             By::Board
         } else {
-            self.table.needed(targets, By::Start)
+            self.table.needed(targets, question, By::Start)?
         })
     }
 
@@ -152,16 +154,18 @@ impl Count {
         targets: &[Target],
         memory: Option<u64>,
     ) -> Result<()> {
-        let counts = match self.recorded(question, counter) {
-            None => Some(
-                self.watch(question)
-                    .with_memory(memory)
-                    .over(|watch| counter.count(question, watch))?,
-            ),
-            Some(recorded) => {
-                recorded.run(&self.search, self.watch(question).with_memory(memory))?
+        let counts = signals::unhurried(self.scratch.is_some(), || {
+            match self.recorded(question, counter) {
+                None => Ok(Some(
+                    self.watch(question)
+                        .with_memory(memory)
+                        .over(|watch| counter.count(question, watch))?,
+                )),
+                Some(recorded) => {
+                    recorded.run(&self.search, self.watch(question).with_memory(memory))
+                }
             }
-        };
+        })?;
         let Some(counts) = counts else { return Ok(()) };
         self.table.write(targets, &counts)?;
         let barren: Vec<_> = match counts.tours().total().bits() {

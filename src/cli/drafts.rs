@@ -1,25 +1,22 @@
 //! Replacing a file whole: the answer goes to a hidden draft beside it, which then takes its place.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use destrier::disk;
+use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 
 /// The drafts of this run, in case it must exit without unwinding.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Removes every draft, for a process that is about to end. While the guard is held, no other is
 /// made or put in place.
 #[must_use]
 pub(super) fn discard_all() -> impl Sized {
-    let mut drafts = unfinished();
+    let mut drafts = UNFINISHED.lock();
     for draft in drafts.drain(..) {
         fs::remove_file(draft).ok();
     }
@@ -35,10 +32,12 @@ pub(super) struct Draft {
 impl Draft {
     /// An empty draft, with the owner and permissions that `file` has or would get.
     pub(super) fn new(file: &Path) -> io::Result<Self> {
-        let mut drafts = unfinished();
+        let mut drafts = UNFINISHED.lock();
         let create =
             |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        let draft = tempfile::Builder::new().prefix(".destrier-").make_in(folder(file), create)?;
+        let draft = tempfile::Builder::new()
+            .prefix(".destrier-")
+            .make_in(file.parent().unwrap_or(file), create)?;
         drafts.push(draft.path().to_owned());
         if let Ok(old) = fs::metadata(file) {
             #[cfg(unix)]
@@ -53,20 +52,19 @@ impl Draft {
         self.draft.as_file().try_clone()
     }
 
-    /// Puts the draft in its file's place. If that fails, it is kept, and the error says where.
+    /// Puts the draft in its file's place, unless it is empty. If that fails, it is kept, and the
+    /// error says where.
     pub(super) fn commit(self) -> Result<()> {
-        self.commit_by(|draft, file| fs::rename(draft, file), File::sync_all)
+        self.commit_by(|draft, file| fs::rename(draft, file))
     }
 
-    fn commit_by(
-        mut self,
-        rename: impl Fn(&Path, &Path) -> io::Result<()>,
-        sync: impl Fn(&File) -> io::Result<()>,
-    ) -> Result<()> {
-        let sync = |file: &File| sync(file).or_else(unless_unsupported);
-        let synced = sync(self.draft.as_file());
+    fn commit_by(mut self, rename: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
+        if self.draft.as_file().metadata().is_ok_and(|draft| draft.len() == 0) {
+            return Ok(());
+        }
+        let synced = disk::sync(self.draft.as_file());
         // From here on the draft may be the only whole copy, so a signal waits, and leaves it.
-        let mut drafts = unfinished();
+        let mut drafts = UNFINISHED.lock();
         drafts.retain(|draft| draft != self.draft.path());
         self.draft.disable_cleanup(true);
         let (draft, file) = (self.draft.path(), &self.file);
@@ -75,25 +73,14 @@ impl Draft {
             let mut source = File::open(draft)?;
             let mut target = File::options().write(true).truncate(true).open(file)?;
             io::copy(&mut source, &mut target)?;
-            sync(&target).inspect(|()| _ = fs::remove_file(draft))
+            disk::sync(&target).inspect(|()| _ = fs::remove_file(draft))
         };
         synced
             .and_then(|()| rename(draft, file).or_else(overwrite))
             .with_context(|| format!("the answer is kept in {}", draft.display()))?;
-        // The new name is safe from a crash once its folder is, where a folder can be synced.
-        File::open(folder(file)).and_then(|folder| sync(&folder)).ok();
+        disk::sync_name(file);
         Ok(())
     }
-}
-
-fn folder(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
-}
-
-/// Passes the error of a file system that has no sync.
-fn unless_unsupported(error: io::Error) -> io::Result<()> {
-    let is_unsupported = matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput);
-    if is_unsupported { Ok(()) } else { Err(error) }
 }
 
 /// Only root can give a file away, but its owner can give it to any group of their own.
@@ -107,77 +94,34 @@ fn inherit_owner(draft: &File, old: &fs::Metadata) {
 
 #[cfg(test)]
 mod tests {
-    use std::cell::RefCell;
     use std::io::Write;
 
     use tempfile::TempDir;
 
     use super::*;
 
-    /// A folder with a file that says "old and long", and a draft for it that says "new".
-    fn replacement() -> (TempDir, PathBuf, Draft) {
-        let folder = TempDir::new().unwrap();
+    fn draft(folder: &TempDir) -> Draft {
         let file = folder.path().join("file");
         fs::write(&file, "old and long").unwrap();
         let draft = Draft::new(&file).unwrap();
         draft.writer().unwrap().write_all(b"new").unwrap();
-        (folder, file, draft)
-    }
-
-    fn contents(folder: &TempDir) -> Vec<String> {
-        let files = fs::read_dir(folder).unwrap();
-        let mut texts = Vec::from_iter(files.flat_map(|f| fs::read_to_string(f.unwrap().path())));
-        texts.sort();
-        texts
-    }
-
-    fn rename(from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to)
-    }
-
-    fn busy(_: &Path, _: &Path) -> io::Result<()> {
-        Err(ErrorKind::ResourceBusy.into())
+        draft
     }
 
     #[test]
     fn a_file_that_cannot_be_replaced_is_overwritten() {
-        let (folder, _, draft) = replacement();
-        draft.commit_by(busy, File::sync_all).unwrap();
-        assert_eq!(contents(&folder), ["new"]);
-    }
-
-    #[test]
-    fn a_file_system_without_sync_still_gets_the_answer() {
-        for kind in [ErrorKind::Unsupported, ErrorKind::InvalidInput] {
-            let (folder, _, draft) = replacement();
-            draft.commit_by(rename, |_| Err(kind.into())).unwrap();
-            assert_eq!(contents(&folder), ["new"]);
-        }
+        let folder = TempDir::new().unwrap();
+        draft(&folder).commit_by(|_, _| Err(io::ErrorKind::ResourceBusy.into())).unwrap();
+        assert_eq!(fs::read(folder.path().join("file")).unwrap(), b"new");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 
     #[test]
     fn an_answer_that_cannot_be_put_in_place_is_kept_and_named() {
-        let (folder, _, draft) = replacement();
-        let kept = draft.draft.path().display().to_string();
-        let error = draft.commit_by(rename, |_| Err(ErrorKind::StorageFull.into())).unwrap_err();
-        assert!(error.to_string().ends_with(&kept));
-        assert_eq!(contents(&folder), ["new", "old and long"]);
-
-        let (folder, file, draft) = replacement();
-        fs::remove_file(&file).and_then(|()| fs::create_dir(&file)).unwrap();
-        draft.commit().unwrap_err();
-        assert_eq!(contents(&folder), ["new"]);
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn the_draft_is_synced_before_the_rename_and_its_folder_after() {
-        let ((_folder, file, draft), seen) = (replacement(), RefCell::new(Vec::new()));
-        let sync = |synced: &File| {
-            seen.borrow_mut().push((synced.metadata()?.is_dir(), fs::read(&file)? == b"new"));
-            Ok(())
-        };
-        draft.commit_by(rename, sync).unwrap();
-        assert_eq!(seen.into_inner(), [(false, false), (true, true)]);
+        let folder = TempDir::new().unwrap();
+        let draft = draft(&folder);
+        fs::remove_file(&draft.file).and_then(|()| fs::create_dir(&draft.file)).unwrap();
+        let error = draft.commit().unwrap_err().to_string();
+        assert_eq!(fs::read(error.split_once("kept in ").unwrap().1).unwrap(), b"new");
     }
 }

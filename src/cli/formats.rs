@@ -1,94 +1,86 @@
-//! The formats of each command, and the flags that choose a format and a file.
+//! The flags that choose a format and a file.
 
-use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{ArgAction, Args};
-use destrier::report::Format::{self, *};
+use clap::{Arg, ArgAction, Args};
+use destrier::report::Format;
 
-use super::output::{Outputs, Target};
+use super::output::Target;
 
-/// A kind of answer.
-pub(super) trait Answers: Send + Sync + 'static {
-    /// Its formats, the default first.
-    const FORMATS: &[Format];
-    /// Whether it can go to several files, and is printed as well.
-    const IS_TABLE: bool = false;
-}
-
-pub(super) struct Counts;
-pub(super) struct Comparisons;
-pub(super) struct Tours;
-pub(super) struct Routes;
-pub(super) struct Hints;
-pub(super) struct Verdicts;
-
-impl Answers for Counts {
-    const FORMATS: &[Format] = &[Table, Csv, Json, Svg];
-    const IS_TABLE: bool = true;
-}
-
-impl Answers for Comparisons {
-    const FORMATS: &[Format] = &[Table, Csv, Json, Svg, Html];
-    const IS_TABLE: bool = true;
-}
-
-impl Answers for Tours {
-    const FORMATS: &[Format] = &[Text, Grid, Csv, Jsonl];
-}
-
-impl Answers for Routes {
-    const FORMATS: &[Format] = &[Grid, Text, Arrows, Csv, Json, Svg, Html];
-}
-
-impl Answers for Hints {
-    const FORMATS: &[Format] = &[Table, Csv, Json];
-}
-
-impl Answers for Verdicts {
-    const FORMATS: &[Format] = &[Text, Json, Svg, Html];
-}
-
+/// A command that has these flags fits them to its formats: `#[command(mut_args(to_one(FORMATS)))]`.
 #[derive(Args)]
-pub(super) struct OutputFlags<A: Answers> {
-    /// The format of stdout, and of a file whose extension names none
-    #[arg(
-        short, long, help_heading = "The output",
-        default_value = A::FORMATS[0].name(), ignore_case = true, value_parser = one_of(A::FORMATS)
-    )]
-    format: Format,
-    #[arg(
-        short, long, help_heading = "The output", value_name = "FILE",
-        action = if A::IS_TABLE { ArgAction::Append } else { ArgAction::Set },
-        help = if A::IS_TABLE { "Write this file too; may be given several times" } else { "Write to this file instead" }
-    )]
+pub(super) struct OutputFlags {
+    #[arg(short, long, help_heading = "The output", ignore_case = true)]
+    format: Option<Format>,
+    /// Write this file too, in the format of its extension; may be given several times
+    #[arg(short, long, help_heading = "The output", value_name = "FILE")]
     output: Vec<PathBuf>,
-    #[arg(skip)]
-    answers: PhantomData<A>,
 }
 
-impl<A: Answers> OutputFlags<A> {
+/// For a command that prints its answer, and writes it to any number of files.
+pub(super) fn to_several(formats: &'static [Format]) -> impl Fn(Arg) -> Arg {
+    move |flag| {
+        if flag.get_id() != "format" {
+            return flag;
+        }
+        let words = PossibleValuesParser::new(formats.iter().map(<&str>::from));
+        let help = "The format of stdout, and of a file whose extension names none";
+        flag.value_parser(words.try_map(|word| word.parse::<Format>()))
+            .help(format!("{help} [default: {}]", formats[0]))
+    }
+}
+
+/// For a command that writes one file in place of stdout.
+pub(super) fn to_one(formats: &'static [Format]) -> impl Fn(Arg) -> Arg {
+    let help = "Write to this file instead, in the format of its extension";
+    move |flag| match flag.get_id().as_str() {
+        "output" => flag.action(ArgAction::Set).help(help),
+        _ => to_several(formats)(flag),
+    }
+}
+
+impl OutputFlags {
     /// The file if there is one, or else stdout. It may be none of the `inputs`.
-    pub(super) fn target<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<Target> {
-        self.outputs(inputs).one(self.output.first().map(PathBuf::as_path))
+    pub(super) fn target<'a>(
+        &self,
+        formats: &[Format],
+        inputs: impl Iterator<Item = &'a Path>,
+    ) -> Result<Target> {
+        let path = self.output.first().map_or(Path::new("-"), PathBuf::as_path);
+        target(path, self.format, formats, &Vec::from_iter(inputs))
     }
 
     /// Every file, and then stdout.
     pub(super) fn targets<'a>(
         &self,
+        formats: &[Format],
         inputs: impl Iterator<Item = &'a Path>,
     ) -> Result<Vec<Target>> {
-        self.outputs(inputs).all(&self.output)
-    }
-
-    fn outputs<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Outputs<'a> {
-        Outputs { formats: A::FORMATS, format: self.format, inputs: inputs.collect() }
+        let (mut targets, inputs) = (Vec::<Target>::new(), Vec::from_iter(inputs));
+        for path in self.output.iter().map(PathBuf::as_path).chain([Path::new("-")]) {
+            // The flag is for stdout too, so a file that names another format does not contradict
+            // it. Nor is a workbook printed once a file has it.
+            let is_named = Format::of_path(path).is_ok_and(|format| format != Format::Text);
+            let has_workbook = targets.iter().any(|target| target.format == Format::Xlsx);
+            let asked =
+                self.format.filter(|&asked| !(is_named || asked == Format::Xlsx && has_workbook));
+            let target = target(path, asked, formats, &inputs)?;
+            if !targets.iter().any(|earlier| earlier.shares_place(&target)) {
+                targets.push(target);
+            }
+        }
+        Ok(targets)
     }
 }
 
-fn one_of(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
-    let names = PossibleValuesParser::new(formats.iter().map(|format| format.name()));
-    names.try_map(|name: String| Format::named(&name).ok_or("no such format"))
+fn target(
+    path: &Path,
+    asked: Option<Format>,
+    formats: &[Format],
+    inputs: &[&Path],
+) -> Result<Target> {
+    let format = Format::for_file(path, asked, formats);
+    Target::new(path, format.with_context(|| format!("cannot write {}", path.display()))?, inputs)
 }

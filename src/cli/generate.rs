@@ -1,7 +1,7 @@
 //! `destrier generate`: shell completions and the man page.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, Command, CommandFactory, ValueEnum};
@@ -9,7 +9,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use destrier::report::Format;
 
-use super::output::{self, Outputs};
+use super::output::{self, Target};
 use super::{Cli, Exit};
 
 pub(super) const EXAMPLES: &str = "\
@@ -39,9 +39,12 @@ enum What {
 
 impl Generate {
     pub(super) fn run(self) -> Result<Exit> {
-        let outputs =
-            Outputs { formats: &[Format::Text], format: Format::Text, inputs: Vec::new() };
-        let target = outputs.one(self.output.as_deref())?;
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        let own = ["man", "bash", "sh", "zsh", "fish", "elv", "ps1"];
+        if !own.iter().any(|own| path.extension() == Some(own.as_ref())) {
+            Format::for_file(path, None, &[Format::Text])?;
+        }
+        let target = Target::new(path, Format::Text, &[])?;
         let mut text: Vec<u8> = Vec::new();
         let mut complete = |shell: Shell| {
             clap_complete::generate(shell, &mut Cli::command(), "destrier", &mut text)

@@ -21,6 +21,7 @@ Examples:
 
 #[derive(Args)]
 #[command(arg = clues_arg())]
+#[command(mut_args(formats::to_one(report::HINT_FORMATS)))]
 pub(super) struct Hint {
     #[command(flatten)]
     board: BoardFlags,
@@ -30,7 +31,7 @@ pub(super) struct Hint {
     #[command(flatten)]
     ending: EndingFlags,
     #[command(flatten)]
-    output: OutputFlags<formats::Hints>,
+    output: OutputFlags,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -38,21 +39,23 @@ pub(super) struct Hint {
 impl Hint {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.ending.question(self.board.board()?, Some(&self.played))?;
-        let target = self.output.target(self.board.inputs())?;
+        let target = self.output.target(report::HINT_FORMATS, self.board.inputs())?;
         self.search
             .start(Needs { once: 4 * MIB, per_thread: needs::to_solve(question.board()) })?;
         let watch = Watch::new(&self.search, Job::Hunt);
         let hints = watch.over(|watch| destrier::hint(&question, watch))?;
         signals::carry_on()?;
-        if target.format == Format::Csv {
+        if matches!(target.format, Format::Csv | Format::Tsv) {
             self.search.note(report::hints_summary(&hints));
         }
-        output::write_all(&[target], |format, out| report::hints(out, format, &hints))?;
-        Ok(match hints.prospect() {
+        let exit = match hints.prospect() {
             _ if hints.moves().iter().any(|next| next.can_finish.is_none()) => Exit::report_stop(),
             Prospect::Alive | Prospect::Finished => Exit::Answered,
             Prospect::Unknown => Exit::report_stop(),
             Prospect::Hopeless | Prospect::Fatal { .. } | Prospect::Lost => Exit::No,
-        })
+        };
+        let write = |format, out: &mut dyn std::io::Write| report::hints(out, format, &hints);
+        output::write_all(output::fit_for(&[target], exit <= Exit::No), write)?;
+        Ok(exit)
     }
 }

@@ -28,6 +28,7 @@ const ADVICE: &str =
     "--limit N lists the first few, --kind closed has fewer, and `solve` finds one.";
 
 #[derive(Args)]
+#[command(mut_args(formats::to_one(Listing::FORMATS)))]
 pub(super) struct List {
     #[command(flatten)]
     board: BoardFlags,
@@ -41,7 +42,7 @@ pub(super) struct List {
     #[arg(long)]
     distinct: bool,
     #[command(flatten)]
-    output: OutputFlags<formats::Tours>,
+    output: OutputFlags,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -52,7 +53,7 @@ impl List {
         if question.clues().is_none() {
             question.board().require_exhaustive()?;
         }
-        let target = self.output.target(self.board.inputs())?;
+        let target = self.output.target(Listing::FORMATS, self.board.inputs())?;
         self.search.start(Needs { once: needs::FINDER, per_thread: 64 * MIB })?;
         let lister = if self.distinct { Lister::new().distinct() } else { Lister::new() };
         let job = Job::Tours { limit: self.limit.map(NonZeroU64::get), advice: ADVICE };
@@ -85,8 +86,8 @@ impl Tours<'_> {
         let watch = Watch::new(search, job);
         let listed = watch.over(|watch| self.stream(&mut output, watch, limit, find))?;
         drop(alarm);
-        output.finish()?;
         if listed > 0 {
+            output.commit()?;
             return Ok(Exit::Answered);
         }
         question.explain_none().iter().for_each(|line| search.note(line));

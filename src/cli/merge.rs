@@ -30,9 +30,12 @@ pub(super) struct Merge {
 
 impl Merge {
     pub(super) fn run(self) -> Result<Exit> {
-        let targets = self.table.output.targets(self.files.iter().map(PathBuf::as_path))?;
+        let targets = self
+            .table
+            .output
+            .targets(destrier::report::COUNT_FORMATS, self.files.iter().map(PathBuf::as_path))?;
         let mut counts = destrier::merge(&self.files)?;
-        let needed = self.table.needed(&targets, By::Board);
+        let needed = self.table.needed(&targets, counts.question(), By::Board)?;
         if needed > rows_of(&counts) {
             counts = count_again(&counts, needed, &self.search)?;
         }

@@ -1,7 +1,7 @@
-//! Where answers go. A file is replaced whole, or left as it was.
+//! Where answers go. A file is replaced only by the commit of a whole answer that is not empty.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,17 +9,13 @@ use destrier::report::Format;
 
 use super::Exit;
 use super::drafts::Draft;
-use super::exit::warn;
-
-/// Extensions that promise no format in particular.
-const PLAIN: [&str; 7] = ["txt", "out", "log", "dat", "tmp", "tour", "tours"];
 
 /// A place to write to, which was checked before the search began.
 pub(super) struct Target {
     pub(super) format: Format,
-    /// As the user named it.
-    name: String,
     place: Place,
+    /// `cannot write`, and its name as the user gave it.
+    failure: String,
 }
 
 #[derive(PartialEq, Eq)]
@@ -31,86 +27,86 @@ enum Place {
     File(PathBuf),
 }
 
-/// The formats of a command, its `--format`, and the files that it reads.
-pub(super) struct Outputs<'a> {
-    pub(super) formats: &'a [Format],
-    pub(super) format: Format,
-    pub(super) inputs: Vec<&'a Path>,
+impl Target {
+    /// The path `-` is stdout. A file may be none of the `inputs`.
+    pub(super) fn new(path: &Path, format: Format, inputs: &[&Path]) -> Result<Self> {
+        let (name, place) = match path.to_str() {
+            Some("-") => (Path::new("stdout"), Ok(Place::Stdout)),
+            _ => (path, Place::of(path, inputs)),
+        };
+        let failure = format!("cannot write {}", name.display());
+        let place = place.context(failure.clone())?;
+        ensure!(
+            format != Format::Xlsx || !place.is_terminal(),
+            "a terminal cannot show a workbook: write it with -o FILE.xlsx"
+        );
+        Ok(Self { format, place, failure })
+    }
+
+    pub(super) fn is_stdout(&self) -> bool {
+        self.place == Place::Stdout
+    }
+
+    pub(super) fn shares_place(&self, other: &Self) -> bool {
+        self.place == other.place
+    }
+
+    pub(super) fn open(&self) -> Result<Output> {
+        let failure = self.failure.clone();
+        let (file, draft) = self.place.open().context(failure.clone())?;
+        // Only tables have colour, and it is stripped unless a terminal wants it.
+        let writer: Box<dyn Write + Send> = match (file, self.format) {
+            (None, Format::Table) => Box::new(anstream::stdout()),
+            (None, _) => Box::new(io::stdout()),
+            (Some(file), Format::Table) => Box::new(anstream::AutoStream::never(file)),
+            (Some(file), _) => Box::new(file),
+        };
+        Ok(Output { writer: BufWriter::with_capacity(1 << 16, writer), draft, failure })
+    }
 }
 
-impl Outputs<'_> {
-    /// The file if there is one, or else stdout.
-    pub(super) fn one(&self, path: Option<&Path>) -> Result<Target> {
-        match path.filter(|&path| path != Path::new("-")) {
-            Some(path) => {
-                self.file(path).with_context(|| format!("cannot write {}", path.display()))
-            }
-            None => {
-                Ok(Target { format: self.format, name: "stdout".to_owned(), place: Place::Stdout })
-            }
-        }
-    }
-
-    /// Every file, and then stdout.
-    pub(super) fn all(&self, paths: &[PathBuf]) -> Result<Vec<Target>> {
-        let mut targets: Vec<Target> = Vec::new();
-        for path in paths.iter().map(|path| Some(path.as_path())).chain([None]) {
-            let target = self.one(path)?;
-            if targets.iter().all(|earlier| earlier.place != target.place) {
-                targets.push(target);
-            }
-        }
-        Ok(targets)
-    }
-
-    fn file(&self, path: &Path) -> Result<Target> {
-        let format = self.format_of(path)?;
+impl Place {
+    fn of(path: &Path, inputs: &[&Path]) -> Result<Self> {
         let is_descriptor =
             ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|d| path.starts_with(d));
-        let place = match fs::metadata(path) {
+        match fs::metadata(path) {
             Ok(found) if found.is_dir() => bail!("it is a folder"),
             Ok(found) if !found.is_file() || is_descriptor => {
-                if is_stdout(&found) {
-                    Place::Stdout
-                } else {
-                    Place::Stream(path.to_owned())
-                }
+                Ok(if is_stdout(&found) { Self::Stdout } else { Self::Stream(path.to_owned()) })
             }
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
             found => {
                 let file = resolved(path)?;
-                let is_input =
-                    self.inputs.iter().any(|input| resolved(input).is_ok_and(|i| i == file));
+                let is_input = inputs.iter().any(|input| resolved(input).is_ok_and(|i| i == file));
                 ensure!(!is_input, "it is also an input or the checkpoint; name another file");
                 if found.is_ok() {
                     File::options().append(true).open(&file)?;
                 }
                 Draft::new(&file)?;
-                Place::File(file)
+                Ok(Self::File(file))
             }
-        };
-        Ok(Target { format, name: path.display().to_string(), place })
+        }
     }
 
-    /// The format that a file's extension names, or else that of `--format`.
-    fn format_of(&self, path: &Path) -> Result<Format> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let names = Vec::from_iter(self.formats.iter().map(|format| format.name())).join(", ");
-        match Format::named(if extension == "htm" { "html" } else { &extension }) {
-            Some(format) if self.formats.contains(&format) => return Ok(format),
-            // A table may well be saved under the name of a page.
-            Some(Format::Html) | None => {}
-            Some(_) => bail!("this command has no {extension} format, only {names}"),
+    fn open(&self) -> io::Result<(Option<File>, Option<Draft>)> {
+        match self {
+            Self::Stdout => Ok((None, None)),
+            Self::Stream(path) => Ok((Some(File::options().append(true).open(path)?), None)),
+            Self::File(path) => {
+                Draft::new(path).and_then(|draft| Ok((Some(draft.writer()?), Some(draft))))
+            }
         }
-        let is_plain = PLAIN.contains(&&*extension) || !extension.contains(char::is_alphabetic);
-        if !is_plain && self.formats.len() > 1 {
-            warn(format_args!(
-                "there is no {extension} format here, so {} is written as {}; the formats are {names}",
-                path.display(),
-                self.format.name()
-            ));
+    }
+
+    fn is_terminal(&self) -> bool {
+        match self {
+            Self::Stdout => io::stdout().is_terminal(),
+            // Opening a named pipe would wait for its reader, and closing it would end the reading.
+            Self::Stream(path) if path.starts_with("/dev") => {
+                self.open().is_ok_and(|(file, _)| file.is_some_and(|file| file.is_terminal()))
+            }
+            _ => false,
         }
-        Ok(self.format)
     }
 }
 
@@ -144,52 +140,28 @@ fn resolved(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// Writes an answer to each target. One that fails does not keep it from the others.
-pub(super) fn write_all(
-    targets: &[Target],
+/// Writes a whole answer to each target. One that fails does not keep it from the others.
+pub(super) fn write_all<'a>(
+    targets: impl IntoIterator<Item = &'a Target>,
     write: impl Fn(Format, &mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let outcomes = targets.iter().map(|target| {
+    let outcomes = targets.into_iter().map(|target| {
         let mut output = target.open()?;
         write(target.format, &mut output)?;
-        output.finish()
+        output.commit()
     });
     // Each error may say where an answer was kept, so none is dropped.
-    let mut errors: Vec<anyhow::Error> = outcomes.filter_map(Result::err).collect();
-    let first = (!errors.is_empty()).then(|| errors.remove(0));
-    errors.iter().for_each(|error| _ = Exit::report(error));
-    first.map_or(Ok(()), Err)
+    let errors: Vec<anyhow::Error> = outcomes.filter_map(Result::err).collect();
+    errors.iter().skip(1).for_each(|error| _ = Exit::report(error));
+    errors.into_iter().next().map_or(Ok(()), Err)
 }
 
-impl Target {
-    pub(super) fn is_stdout(&self) -> bool {
-        self.place == Place::Stdout
-    }
-
-    pub(super) fn open(&self) -> Result<Output> {
-        let failure = || format!("cannot write {}", self.name);
-        let (file, draft) = match &self.place {
-            Place::Stdout => (None, None),
-            Place::Stream(path) => {
-                (Some(File::options().append(true).open(path).with_context(failure)?), None)
-            }
-            Place::File(path) => {
-                let draft = Draft::new(path).with_context(failure)?;
-                (Some(draft.writer().with_context(failure)?), Some(draft))
-            }
-        };
-        // Only tables have colour, and it is stripped unless a terminal wants it.
-        let writer: Box<dyn Write + Send> = match (file, self.format) {
-            (None, Format::Table) => Box::new(anstream::stdout()),
-            (None, _) => Box::new(io::stdout()),
-            (Some(file), Format::Table) => Box::new(anstream::AutoStream::never(file)),
-            (Some(file), _) => Box::new(file),
-        };
-        Ok(Output { writer: BufWriter::with_capacity(1 << 16, writer), draft, failure: failure() })
-    }
+/// The targets of an answer that may not be whole. Part of one goes to streams, but to no file.
+pub(super) fn fit_for(targets: &[Target], is_whole: bool) -> impl Iterator<Item = &Target> {
+    targets.iter().filter(move |target| is_whole || !matches!(target.place, Place::File(_)))
 }
 
-/// An open [`Target`]. A file is replaced only by [`Output::finish`].
+/// An open [`Target`]. If it is dropped, a stream has what was written and a file is as it was.
 pub(super) struct Output {
     writer: BufWriter<Box<dyn Write + Send>>,
     draft: Option<Draft>,
@@ -197,7 +169,8 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub(super) fn finish(mut self) -> Result<()> {
+    /// Says that the answer is whole.
+    pub(super) fn commit(mut self) -> Result<()> {
         self.flush()?;
         drop(self.writer);
         self.draft.map_or(Ok(()), Draft::commit).context(self.failure)

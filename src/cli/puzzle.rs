@@ -4,9 +4,9 @@ use anyhow::Result;
 use bytesize::MIB;
 use clap::Args;
 use destrier::Setter;
-use destrier::report::{self, Format};
+use destrier::report;
 
-use super::formats::{Answers, OutputFlags};
+use super::formats::{self, OutputFlags};
 use super::options::{BoardFlags, TourFlags};
 use super::resources::{Needs, SearchFlags};
 use super::sample::seed_or_new;
@@ -22,6 +22,7 @@ Examples:
   destrier puzzle -b 8 --seed 7 --minimal | destrier solve --clues -";
 
 #[derive(Args)]
+#[command(mut_args(formats::to_one(report::PUZZLE_FORMATS)))]
 pub(super) struct Puzzle {
     #[command(flatten)]
     board: BoardFlags,
@@ -34,21 +35,15 @@ pub(super) struct Puzzle {
     #[arg(long, help_heading = "The puzzle")]
     minimal: bool,
     #[command(flatten)]
-    output: OutputFlags<Puzzles>,
+    output: OutputFlags,
     #[command(flatten)]
     search: SearchFlags,
-}
-
-struct Puzzles;
-
-impl Answers for Puzzles {
-    const FORMATS: &[Format] = &[Format::Grid, Format::Json, Format::Svg];
 }
 
 impl Puzzle {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.tours.question(self.board.board()?)?;
-        let target = self.output.target(self.board.inputs())?;
+        let target = self.output.target(report::PUZZLE_FORMATS, self.board.inputs())?;
         let cache = self.search.start(Needs { once: 48 * MIB, per_thread: 64 * MIB })?;
         let setter = Setter::new(seed_or_new(self.seed, &self.search));
         let setter = cache.into_iter().fold(setter, Setter::with_cache_size);

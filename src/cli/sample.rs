@@ -6,6 +6,7 @@ use std::num::NonZeroU64;
 use anyhow::{Result, anyhow};
 use bytesize::MIB;
 use clap::Args;
+use destrier::report::Listing;
 use destrier::{Error, Sampler};
 
 use super::Exit;
@@ -24,6 +25,7 @@ Examples:
 const ADVICE: &str = "A smaller -n takes less, and `solve` finds one tour quickly.";
 
 #[derive(Args)]
+#[command(mut_args(formats::to_one(Listing::FORMATS)))]
 pub(super) struct Sample {
     #[command(flatten)]
     board: BoardFlags,
@@ -39,7 +41,7 @@ pub(super) struct Sample {
     #[arg(long)]
     distinct: bool,
     #[command(flatten)]
-    output: OutputFlags<formats::Tours>,
+    output: OutputFlags,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -47,7 +49,7 @@ pub(super) struct Sample {
 impl Sample {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.tours.question(self.board.board()?)?;
-        let target = self.output.target(self.board.inputs())?;
+        let target = self.output.target(Listing::FORMATS, self.board.inputs())?;
         // The tours of a small board may have to be listed.
         let per_thread = if question.board().require_exhaustive().is_ok() { 64 * MIB } else { MIB };
         let cache = self.search.start(Needs { once: 48 * MIB, per_thread })?;

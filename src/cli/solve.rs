@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use destrier::read::input::Blocks;
 use destrier::report::{self, Answer, Format, Source, html};
-use destrier::{Clues, Error, Question, Reason, Route, Rule, Solution, Square, needs};
+use destrier::{Error, Question, Reason, Route, Rule, Solution, Square, needs};
 
 use super::exit::say;
 use super::formats::{self, OutputFlags};
@@ -29,6 +29,7 @@ Examples:
   echo '1 1' | destrier solve -s - -f arrows";
 
 #[derive(Args)]
+#[command(mut_args(formats::to_one(report::ROUTE_FORMATS)))]
 pub(super) struct Solve {
     #[command(flatten)]
     board: BoardFlags,
@@ -40,7 +41,7 @@ pub(super) struct Solve {
     #[arg(long, conflicts_with_all = ["end", "kind", "clues"])]
     rule_only: bool,
     #[command(flatten)]
-    output: OutputFlags<formats::Routes>,
+    output: OutputFlags,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -57,7 +58,7 @@ impl Solve {
             if question.clues().is_some() { "--clues" } else { "--map" }
         );
         let inputs = self.board.inputs().chain(stdin);
-        let target = self.output.target(inputs)?;
+        let target = self.output.target(report::ROUTE_FORMATS, inputs)?;
         let rule = self.rule.rule(question.board())?;
         self.rule.note_idle_seed(&self.search, "--tie-break random");
         self.search
@@ -84,8 +85,8 @@ impl Solve {
             exit = exit.max(Some(code));
         }
         signals::carry_on()?;
-        if written > 0 || exit == Some(Exit::No) {
-            output.finish()?;
+        if exit <= Some(Exit::No) {
+            output.commit()?;
         }
         exit.context("--start: no square is given")
     }
@@ -110,8 +111,8 @@ impl Solve {
 
     fn answer(&self, question: &Question, rule: &Rule, watch: &Watch) -> Result<Answer> {
         let board = question.board().clone();
-        if let Some(clues) = question.clues() {
-            return self.fill_in(question, clues, rule, watch);
+        if question.clues().is_some() {
+            return self.fill_in(question, rule, watch);
         } else if self.rule_only && question.has_chosen_starts() {
             return bare_rule(question, rule, question.starts().next(), watch);
         }
@@ -132,16 +133,10 @@ impl Solve {
                 (longest(question, reason, watch)?, Source::Longest(reason))
             }
         };
-        Ok(Answer { board, route, source })
+        Ok(Answer { question: question.clone(), route, source })
     }
 
-    fn fill_in(
-        &self,
-        question: &Question,
-        clues: &Clues,
-        rule: &Rule,
-        watch: &Watch,
-    ) -> Result<Answer> {
+    fn fill_in(&self, question: &Question, rule: &Rule, watch: &Watch) -> Result<Answer> {
         let (board, solution) = (question.board().clone(), destrier::solve(question, rule, watch)?);
         let chosen = self.tours.start.as_ref().and(question.starts().next());
         let from = chosen.map(|start| format!(" from {}", board.name(start))).unwrap_or_default();
@@ -150,7 +145,11 @@ impl Solve {
             Solution::Impossible(reason) => {
                 let why = reason.describe(&board);
                 watch.suspend(|| say(format_args!("no such tour{from} fits the clues: {why}")));
-                return Ok(Answer { board, route: None, source: Source::Longest(reason) });
+                return Ok(Answer {
+                    question: question.clone(),
+                    route: None,
+                    source: Source::Longest(reason),
+                });
             }
         };
         if !self.search.quiet {
@@ -165,7 +164,7 @@ impl Solve {
                 Err(error) => return Err(error.into()),
             });
         }
-        Ok(Answer { board, route: Some(tour), source: Source::Clues(clues.clone()) })
+        Ok(Answer { question: question.clone(), route: Some(tour), source: Source::Clues })
     }
 }
 
@@ -182,7 +181,7 @@ fn bare_rule(
             (board.name(route.end()), route.squares().len(), board.square_count());
         watch.note(format_args!("the rule stops on {end}, after {reached} of {all} squares"));
     }
-    Ok(Answer { board, route: Some(route), source: Source::Rule })
+    Ok(Answer { question: question.clone(), route: Some(route), source: Source::Rule })
 }
 
 /// Says why there is no tour, and gives the longest path instead if it can be proven.

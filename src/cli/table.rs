@@ -3,19 +3,19 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use destrier::report::{self, Format};
-use destrier::{By, Counts};
+use destrier::{By, Counts, Question};
 
 use super::formats::{self, OutputFlags};
 use super::output::{self, Target};
 
 #[derive(Args)]
-#[command(next_help_heading = "The output")]
+#[command(next_help_heading = "The output", mut_args(formats::to_several(report::COUNT_FORMATS)))]
 pub(super) struct TableFlags {
     /// What each row counts [default: start, or board for a range and --distinct]
     #[arg(long, value_name = "ROWS", value_enum)]
     by: Option<ByFlag>,
     #[command(flatten)]
-    pub(super) output: OutputFlags<formats::Counts>,
+    pub(super) output: OutputFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -39,10 +39,12 @@ impl TableFlags {
     }
 
     /// How finely the tours must be counted for these targets: as `usual`, unless a flag asks for
-    /// other rows. A picture shows each start.
-    pub(super) fn needed(&self, targets: &[Target], usual: By) -> By {
+    /// other rows or a picture needs each start. Rows that a target cannot hold are refused.
+    pub(super) fn needed(&self, targets: &[Target], question: &Question, usual: By) -> Result<By> {
         let has_picture = targets.iter().any(|target| target.format == Format::Svg);
-        self.asked().unwrap_or(usual).max(if has_picture { By::Start } else { By::Board })
+        let by = self.asked().unwrap_or(if has_picture { By::Start } else { usual });
+        targets.iter().try_for_each(|target| report::require_room(target.format, question, by))?;
+        Ok(by)
     }
 
     pub(super) fn write(&self, targets: &[Target], counts: &Counts) -> Result<()> {

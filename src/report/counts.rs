@@ -1,98 +1,119 @@
-//! The answer of `count` and `merge`.
+//! The answers of `count` and `merge`, for one board or a range.
 
 use std::io::{self, Write};
+use std::iter::once;
 
+use itertools::{Itertools, chain};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::json;
 
 use super::json::Names;
 use super::records::{Records, Value};
-use super::svg::{self, Shade};
+use super::svg::{self, Series, Shade};
 use super::table::{self, FAINT, STRONG};
-use super::{Format, Grouped, board_title, csv, json};
-use crate::board::Square;
-use crate::count::By;
+use super::title::{range_title, size, title};
+use super::{Format, Grouped, json};
+use crate::board::{Board, Colouring, Square};
+use crate::count::{By, Counts, Tours};
 use crate::question::{Kind, Question};
+use crate::run::error::{Error, invalid};
 
-pub(super) use crate::count::Counts;
-use crate::count::Tours;
+/// The formats of [`counts`] and [`range`].
+pub const COUNT_FORMATS: &[Format] =
+    &[Format::Table, Format::Csv, Format::Tsv, Format::Xlsx, Format::Json, Format::Svg];
 
-/// Writes a count with these rows: as a table, CSV or JSON, or as an SVG of its starts.
+/// Writes a count with these rows.
 pub fn counts(out: &mut dyn Write, format: Format, counts: &Counts, by: By) -> io::Result<()> {
+    let (question, board) = (counts.question(), counts.question().board());
+    require_room(format, question, by).map_err(io::Error::other)?;
     match format {
-        Format::Csv => csv::write(out, &records(counts, by)),
-        Format::Json => write_json(out, counts, by),
-        Format::Svg => write_svg(out, counts),
+        Format::Csv | Format::Tsv | Format::Xlsx => records(counts, by).write(out, format),
+        Format::Json => {
+            let document = json!({
+                "board": board.to_string(),
+                "played": question.played().map(|played| Names(board, played.squares())),
+                "end": question.end().map(|end| board.name(end).to_string()),
+                "rows": json::rows(&records(counts, by)),
+                "totals": json::rows(&records(counts, By::Board).without(&["board"]))[0],
+            });
+            json::write_document(out, &document)
+        }
+        Format::Svg => svg::write(out, &[heat_map(counts)]),
         _ => write_table(out, counts, by),
     }
 }
 
-/// One of the numbers that a count gives.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Figure {
-    Open,
-    Closed,
-    Total,
-    Cycles,
+/// Writes a row for each board of a range, or plots them.
+pub fn range(out: &mut dyn Write, format: Format, all: &[Counts]) -> io::Result<()> {
+    let Some((first, last)) = all.first().zip(all.last()) else { return Ok(()) };
+    let rows = all.iter().flat_map(|counts| records(counts, By::Board).rows).collect();
+    let mut records = Records { rows, ..records(first, By::Board) };
+    let title = range_title(noun(first), first.question(), last.question());
+    match format {
+        Format::Csv | Format::Tsv | Format::Xlsx => records.write(out, format),
+        Format::Json => json::write_document(out, &json!({ "rows": json::rows(&records) })),
+        Format::Svg => {
+            let caption = "On a scale of powers of ten. Boards with none are left out.";
+            svg::write(out, &[plot(all).titled(&title, caption)])
+        }
+        _ => {
+            for (row, counts) in records.rows.iter_mut().zip(all) {
+                row[0] = Value::Text(size(counts.question().board()));
+            }
+            let unwanted = first.cycles().is_none().then_some("cycles");
+            table::heading(out, &title)?;
+            table::records(out, &records.without(unwanted.as_slice()))
+        }
+    }
 }
 
-impl Figure {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Closed => "closed",
-            Self::Total => "total",
-            Self::Cycles => "cycles",
+/// Refuses, before the search, a table of one board that the format could not hold.
+pub fn require_room(format: Format, question: &Question, by: By) -> Result<(), Error> {
+    /// What a sheet has room for: below its header, and in one cell.
+    const ROWS: usize = (1 << 20) - 1;
+    const CHARACTERS: usize = 32_767;
+    let (board, starts) = (question.board(), || question.starts().count());
+    let fits = match (format, by) {
+        (Format::Svg, By::Ends | By::Board) => {
+            return Err(invalid!("a picture shows the tours from each start: leave out --by"));
         }
-    }
+        (Format::Xlsx, By::Start) => starts() <= ROWS,
+        (Format::Xlsx, By::Ends) => starts().saturating_mul(most_ends(question)) <= ROWS,
+        (Format::Xlsx, By::Board) => board.to_string().len() <= CHARACTERS,
+        _ => true,
+    };
+    let refusal =
+        || invalid!("this table may be too large for a sheet: write csv, which takes any");
+    fits.then_some(()).ok_or_else(refusal)
+}
 
-    fn title(self, question: &Question) -> String {
-        let which = match self {
-            Self::Open => "Open",
-            Self::Closed | Self::Cycles => "Closed",
-            Self::Total => "All",
-        };
-        format!("{which} tours from each start on {}", subject(question))
-    }
-
-    fn meaning(self, counts: &Counts) -> String {
-        let noun = counts.question().board().piece().noun();
-        let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
-        match self {
-            Self::Open => format!("do not end {article} {noun}'s move from their start"),
-            Self::Closed => format!("end {article} {noun}'s move from their start"),
-            Self::Total if counts.is_distinct() => "one of each class of like tours".to_owned(),
-            Self::Total => "a tour and its reverse count as two".to_owned(),
-            Self::Cycles => "closed tours, without a start or a direction".to_owned(),
-        }
+/// The most squares on which the tours from one start can end.
+fn most_ends(question: &Question) -> usize {
+    let board = question.board();
+    match question.kind() {
+        _ if question.end().is_some() => 1,
+        Kind::Closed => board.steps().len(),
+        _ if Colouring::of(board).is_some() => board.square_count().div_ceil(2),
+        _ => board.square_count(),
     }
 }
 
 /// Open, closed and total: those that a question of this kind has.
-pub(super) fn figures(tours: &Tours) -> Vec<(Figure, BigUint)> {
-    let (open, closed) = (tours.open().cloned(), tours.closed().cloned());
-    let total = (open.is_some() && closed.is_some()).then(|| tours.total().clone());
-    let all = [(Figure::Open, open), (Figure::Closed, closed), (Figure::Total, total)];
-    all.into_iter().filter_map(|(figure, count)| Some((figure, count?))).collect()
-}
-
-fn names(counts: &Counts) -> impl Iterator<Item = &'static str> {
-    figures(counts.tours()).into_iter().map(|(figure, _)| figure.name())
-}
-
-fn values(tours: &Tours) -> impl Iterator<Item = Value> {
-    figures(tours).into_iter().map(|(_, count)| Value::Count(count))
+fn figures(tours: &Tours) -> impl Iterator<Item = (&'static str, &BigUint)> {
+    let total = tours.open().and(tours.closed()).and(Some(tours.total()));
+    let all = [("open", tours.open()), ("closed", tours.closed()), ("total", total)];
+    all.into_iter().filter_map(|(name, count)| Some((name, count?)))
 }
 
 fn records(counts: &Counts, by: By) -> Records {
-    let board = counts.question().board();
+    let (question, board) = (counts.question(), counts.question().board());
+    let names = figures(counts.tours()).map(|(name, _)| name);
+    let values = |tours| figures(tours).map(|(_, count)| Value::count(count.clone()));
     match by {
         By::Start => {
-            let row = |(start, tours)| {
-                Value::place(board, start).into_iter().chain(values(tours)).collect()
-            };
-            let columns = ["square", "row", "col"].into_iter().chain(names(counts)).collect();
+            let row = |(start, tours)| chain(Value::place(board, start), values(tours)).collect();
+            let columns = chain(["square", "row", "col"], names).collect();
             Records { columns, rows: counts.by_start().map(row).collect() }
         }
         By::Ends => {
@@ -100,64 +121,51 @@ fn records(counts: &Counts, by: By) -> Records {
                 vec![
                     Value::name(board, start),
                     Value::name(board, end),
-                    Value::Count(tours.clone()),
+                    Value::count(tours.clone()),
                 ]
             };
             let rows = counts.by_ends().into_iter().flatten().map(row).collect();
             Records { columns: vec!["start", "end", "tours"], rows }
         }
-        By::Board => board_records(counts),
+        By::Board => {
+            let cycles = counts.cycles().cloned().map(Value::Count).into();
+            let row = chain!([Value::Text(board.to_string())], values(counts.tours()), [cycles]);
+            let columns = chain!(["board"], names, ["cycles"]).collect();
+            let unwanted = (question.kind() == Kind::Open).then_some("cycles");
+            Records { columns, rows: vec![row.collect()] }.without(unwanted.as_slice())
+        }
     }
 }
 
-pub(super) fn board_records(counts: &Counts) -> Records {
-    let (question, cycles) = (counts.question(), counts.cycles().cloned().map(Value::Count).into());
-    let row = [Value::Text(question.board().to_string())].into_iter().chain(values(counts.tours()));
-    let columns = ["board"].into_iter().chain(names(counts)).chain(["cycles"]).collect();
-    let records = Records { columns, rows: vec![row.chain([cycles]).collect()] };
-    records.without(if question.kind() == Kind::Open { &["cycles"] } else { &[] })
+fn noun(counts: &Counts) -> &'static str {
+    if counts.is_distinct() { "distinct tours" } else { "tours" }
 }
 
-fn write_json(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
-    let (question, board) = (counts.question(), counts.question().board());
-    let document = json!({
-        "board": board.to_string(),
-        "played": question.played().map(|played| Names(board, played.squares())),
-        "end": question.end().map(|end| board.name(end).to_string()),
-        "rows": json::rows(&records(counts, by)),
-        "totals": json::rows(&board_records(counts).without(&["board"]))[0],
-    });
-    json::write_document(out, &document)
-}
-
-/// `6x6, after 3 moves, ending on a1`
-pub(super) fn subject(question: &Question) -> String {
-    let board = question.board();
-    let played = question.played().map(|played| match played.squares().len() - 1 {
-        1 => ", after 1 move".to_owned(),
-        moves => format!(", after {moves} moves"),
-    });
-    let end = question.end().map(|end| format!(", ending on {}", board.name(end)));
-    let clues = question.clues().map(|_| ", that fit the clues".to_owned());
-    [Some(board_title(board)), played, end, clues].into_iter().flatten().collect()
-}
-
-/// What is counted, to begin a heading.
-pub(super) fn noun(counts: &Counts) -> &'static str {
-    if counts.is_distinct() { "Distinct tours" } else { "Tours" }
+/// The title of a board that has this one of the [`figures`] on each start.
+fn map_title(question: &Question, figure: &str) -> String {
+    let which = if figure == "total" { "all" } else { figure };
+    match question.kind() {
+        _ if question.has_chosen_starts() => title("tours", question),
+        Kind::All => title(&format!("{which} tours from each start"), question),
+        _ => title("tours from each start", question),
+    }
 }
 
 fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
     let question = counts.question();
     if by == By::Start && !question.has_chosen_starts() {
-        for (index, (figure, _)) in figures(counts.tours()).into_iter().enumerate() {
-            let of = |(start, tours)| (start, figures(tours).swap_remove(index).1);
-            table::heading(out, &figure.title(question))?;
-            table::board_of_counts(out, question.board(), &counts.by_start().map(of).collect())?;
+        for (index, (figure, _)) in figures(counts.tours()).enumerate() {
+            let of = |(start, tours)| Some((start, figures(tours).nth(index)?.1));
+            table::heading(out, &map_title(question, figure))?;
+            table::board_of_counts(
+                out,
+                question.board(),
+                &counts.by_start().filter_map(of).collect(),
+            )?;
             writeln!(out)?;
         }
     } else {
-        table::heading(out, &format!("{} on {}", noun(counts), subject(question)))?;
+        table::heading(out, &title(noun(counts), question))?;
         if by != By::Board {
             table::records(out, &records(counts, by).without(&["row", "col"]))?;
             writeln!(out)?;
@@ -168,51 +176,77 @@ fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
 
 /// Each figure with its meaning: beside it, or if there is no room, above it.
 fn write_totals(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
-    let cycles = counts.cycles().cloned().map(|cycles| (Figure::Cycles, cycles));
+    let piece = counts.question().board().piece().noun();
+    let article = if piece.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+    let meaning = |figure: &str| match figure {
+        "open" => format!("do not end {article} {piece}'s move from their start"),
+        "closed" => format!("end {article} {piece}'s move from their start"),
+        "cycles" => "closed tours, without a start or a direction".to_owned(),
+        _ if counts.is_distinct() => "one of each class of like tours".to_owned(),
+        _ => "a tour and its reverse count as two".to_owned(),
+    };
     let width = Grouped(counts.tours().total()).to_string().len();
-    let beside = Figure::Open.meaning(counts).len().max(Figure::Cycles.meaning(counts).len()) + 10;
-    for (figure, count) in figures(counts.tours()).into_iter().chain(cycles) {
-        let (name, meaning, count) =
-            (figure.name(), figure.meaning(counts), Grouped(count).to_string());
+    let beside = meaning("open").len().max(meaning("cycles").len()) + 10;
+    for (name, count) in figures(counts.tours()).chain(counts.cycles().map(|n| ("cycles", n))) {
+        let (legend, count) =
+            (format!("{name:<6}  {FAINT}{}{FAINT:#}", meaning(name)), Grouped(count).to_string());
         if width + beside <= table::WIDTH {
-            writeln!(
-                out,
-                "{STRONG}{count:>width$}{STRONG:#}  {name:<6}  {FAINT}{meaning}{FAINT:#}"
-            )?;
+            writeln!(out, "{STRONG}{count:>width$}{STRONG:#}  {legend}")?;
         } else {
-            writeln!(out, "{name:<6}  {FAINT}{meaning}{FAINT:#}")?;
+            writeln!(out, "{legend}")?;
             table::long_number(out, &format!("{count:>0$}", width.min(table::WIDTH - 4)))?;
         }
     }
     Ok(())
 }
 
-fn write_svg(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
+fn heat_map(counts: &Counts) -> svg::Panel {
     /// A figure longer than this is rounded.
     const ROOM: usize = 15;
-    let most =
-        counts.by_start().map(|(_, tours)| tours.total().clone()).fold(1_u8.into(), BigUint::max);
+    let (question, one) = (counts.question(), BigUint::from(1_u8));
+    let most = counts.by_start().map(|(_, tours)| tours.total()).fold(&one, Ord::max);
     let shade = |(start, tours): (Square, &Tours)| {
-        let total = tours.total().clone();
-        let mut lines = vec![table::figure(&total, ROOM)];
-        if let [_, (_, closed), _] = &figures(tours)[..]
-            && closed.bits() > 0
-        {
-            lines.push(format!("{} closed", table::figure(closed, ROOM)));
-        }
+        let closed = tours.open().and(tours.closed()).filter(|closed| closed.bits() > 0);
+        let closed = closed.map(|closed| format!("{} closed", table::figure(closed, ROOM)));
+        let depth = ((tours.total() << 32_u8) / most).to_f64().unwrap_or(0.0) / 2_f64.powi(32);
         (
             start,
             Shade {
-                depth: ((total << 32_u8) / &most).to_f64().unwrap_or(0.0) / 2_f64.powi(32),
-                lines,
+                depth,
+                lines: once(table::figure(tours.total(), ROOM)).chain(closed).collect(),
             },
         )
     };
-    let Some((figure, total)) = figures(counts.tours()).pop() else { return Ok(()) };
-    let caption = format!(
-        "{} in all. A closed tour ends a move from its start.",
-        table::figure(&total, 2 * ROOM)
-    );
-    let map = svg::heat_map(counts.question().board(), &counts.by_start().map(shade).collect());
-    svg::write(out, &[map.titled(&figure.title(counts.question()), &caption)])
+    let total = table::figure(counts.tours().total(), 2 * ROOM);
+    let caption = format!("{total} in all. A closed tour ends a move from its start.");
+    let map = svg::heat_map(question.board(), &counts.by_start().map(shade).collect());
+    map.titled(&map_title(question, "total"), &caption)
+}
+
+fn plot(all: &[Counts]) -> svg::Panel {
+    let boards = || all.iter().map(|counts| counts.question().board());
+    let (across, side): (&str, fn(&Board) -> u16) = if boards().map(Board::rows).all_equal() {
+        ("columns", Board::cols)
+    } else if boards().map(Board::cols).all_equal() {
+        ("rows", Board::rows)
+    } else {
+        ("rows, with as many more columns", Board::rows)
+    };
+    let line = |name: &str, figure: fn(&Counts) -> Option<&BigUint>| {
+        let point =
+            |counts: &Counts| Some((side(counts.question().board()), log10(figure(counts)?)?));
+        Series { name: name.to_owned(), points: all.iter().filter_map(point).collect() }
+    };
+    let name = figures(all[0].tours()).last().map_or("", |(name, _)| name);
+    let mut lines =
+        vec![line(name, |counts| Some(counts.tours().total())), line("cycles", Counts::cycles)];
+    lines.retain(|line| !line.points.is_empty());
+    let label = |power| if power == 0.0 { "1".to_owned() } else { format!("1e{power}") };
+    svg::plot(&lines, across, label)
+}
+
+/// The logarithm of a number above zero, which may be too large for a float.
+fn log10(number: &BigUint) -> Option<f64> {
+    let dropped = number.bits().checked_sub(1)?.saturating_sub(64);
+    Some((number >> dropped).to_f64()?.log10() + dropped as f64 * std::f64::consts::LOG10_2)
 }

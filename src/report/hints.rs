@@ -8,14 +8,17 @@ use serde_json::json;
 use super::json::Names;
 use super::records::{Records, Value};
 use super::table::{self, BAD, FAINT, Field, GOOD, PLAIN, STRONG};
-use super::{Format, csv, json};
+use super::{Format, json};
 use crate::board::{Piece, Square};
 use crate::solve::hint::{Hints, Move, Prospect};
+
+/// The formats of [`hints`].
+pub const HINT_FORMATS: &[Format] = &[Format::Table, Format::Csv, Format::Tsv, Format::Json];
 
 /// Writes hints as CSV or JSON, or else as a table.
 pub fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<()> {
     match format {
-        Format::Csv => csv::write(out, &hints.records()),
+        Format::Csv | Format::Tsv => hints.records().write(out, format),
         Format::Json => json::write_document(out, &hints.json()),
         _ => hints.write_table(out),
     }

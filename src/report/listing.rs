@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Format, kind_name, path};
+use super::{Format, kind_name, routes};
 use crate::board::{Board, Route, Square};
 
 /// The text gathered before a write.
@@ -89,11 +89,19 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
+    /// Its formats.
+    pub const FORMATS: &'static [Format] =
+        &[Format::Text, Format::Grid, Format::Csv, Format::Tsv, Format::Jsonl];
+
     /// An empty listing, but for the header of CSV.
     pub fn new(board: &'a Board, format: Format) -> Self {
         let names =
             Names::new(board, if format == Format::Jsonl { ["\"", "\","] } else { ["", " "] });
-        let header = if format == Format::Csv { "start,end,kind,squares\n" } else { "" };
+        let header = match format {
+            Format::Csv => "start,end,kind,squares\n",
+            Format::Tsv => "start\tend\tkind\tsquares\n",
+            _ => "",
+        };
         Self { board, format, names, text: header.into(), len: header.len(), is_first: true }
     }
 
@@ -106,11 +114,12 @@ impl<'a> Listing<'a> {
         let kind = || kind_name(tour.is_closed()).as_bytes();
         match self.format {
             Format::Grid => self.grid(tour),
-            Format::Csv => {
-                self.names(&[tour.start()], b",");
-                self.names(&[tour.end()], b",");
+            Format::Csv | Format::Tsv => {
+                let gap = &[self.format.separator()];
+                self.names(&[tour.start()], gap);
+                self.names(&[tour.end()], gap);
                 self.put(kind());
-                self.put(b",");
+                self.put(gap);
                 self.names(tour.squares(), b"\n");
             }
             Format::Jsonl => {
@@ -138,7 +147,7 @@ impl<'a> Listing<'a> {
     fn grid(&mut self, tour: &Route) {
         self.text.truncate(self.len);
         self.text.extend((!mem::take(&mut self.is_first)).then_some(b'\n'));
-        path::grid(&mut self.text, self.board, tour.squares()).expect("a vector takes any write");
+        routes::write_grid(&mut self.text, tour).expect("a vector takes any write");
         self.len = self.text.len();
     }
 
@@ -217,7 +226,7 @@ mod tests {
     fn grids_of_any_size_have_a_blank_line_between_them() {
         let (board, tour) = snake("40x40");
         let (mut listing, mut grid) = (Listing::new(&board, Format::Grid), Vec::new());
-        path::grid(&mut grid, &board, tour.squares()).unwrap();
+        routes::write_grid(&mut grid, &tour).unwrap();
         listing.push(&tour);
         assert_eq!(listing.take(), grid);
         listing.push(&tour);

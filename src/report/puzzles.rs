@@ -5,11 +5,15 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::json::Names;
-use super::{Format, board_title, json, kind_name, path, svg};
+use super::title::title;
+use super::{Format, json, kind_name, routes, svg};
 use crate::board::{Piece, Square, Wrap};
 use crate::puzzle::Puzzle;
 use crate::question::{Kind, Question};
 use crate::read::Caption;
+
+/// The formats of [`puzzle`].
+pub const PUZZLE_FORMATS: &[Format] = &[Format::Grid, Format::Json, Format::Svg];
 
 /// Writes a puzzle as a grid, as a picture to print, or as JSON, which alone has its solution.
 pub fn puzzle(out: &mut dyn Write, format: Format, puzzle: &Puzzle) -> io::Result<()> {
@@ -18,10 +22,8 @@ pub fn puzzle(out: &mut dyn Write, format: Format, puzzle: &Puzzle) -> io::Resul
     match format {
         Format::Json | Format::Jsonl => json::write_line(out, &document(puzzle)),
         Format::Svg => {
-            let count = clues.iter().len();
-            let plural = if count == 1 { "" } else { "s" };
-            let caption = format!("{count} clue{plural}, one solution; seed {}", puzzle.seed());
-            let title = format!("Tour puzzle, {}", board_title(board));
+            let caption = format!("One solution; seed {}", puzzle.seed());
+            let title = title("tour puzzle", question);
             svg::print(out, svg::puzzle(board, clues, &rules(question)).titled(&title, &caption))
         }
         _ => {
@@ -29,7 +31,7 @@ pub fn puzzle(out: &mut dyn Write, format: Format, puzzle: &Puzzle) -> io::Resul
             if caption != Caption::default() {
                 writeln!(out, "{caption}")?;
             }
-            path::numbers(out, board, clues.iter(), board.square_count())
+            routes::write_steps(out, board, clues.iter(), board.square_count())
         }
     }
 }

@@ -1,21 +1,23 @@
-//! Routes, and the answers of `solve`.
+//! Routes, and the answers of `solve`. `check` reads their text back.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
 use super::json::Names;
-use super::{Format, board_title, html, json, kind_name, path, svg};
+use super::title::title;
+use super::{Format, board_title, html, json, kind_name, svg};
 use crate::board::{Board, Route, Square};
-use crate::question::{Clues, Reason};
+use crate::question::{Clues, Question, Reason};
 
 /// What a search for one tour has to show.
 #[derive(Clone, Debug)]
 pub struct Answer {
-    /// The board that was searched.
-    pub board: Board,
-    /// A route on that board, if there is one to show.
+    /// What was asked.
+    pub question: Question,
+    /// A route on its board, if there is one to show.
     pub route: Option<Route>,
     /// Where it came from.
     pub source: Source,
@@ -28,8 +30,8 @@ pub enum Source {
     Rule,
     /// A search, where the rule failed.
     Repair,
-    /// A search for a tour that fits these clues, which pictures set apart.
-    Clues(Clues),
+    /// A search for a tour that fits the clues, which pictures set apart.
+    Clues,
     /// There is no tour, so it is the longest path, if that is known.
     Longest(Reason),
 }
@@ -59,46 +61,56 @@ impl<'a> Path<'a> {
     }
 }
 
-/// Writes a route as a grid, text, arrows, CSV, JSON, a picture or a page. One that does not lie
-/// on `board` is refused.
-pub fn route(out: &mut dyn Write, format: Format, board: &Board, route: &Route) -> io::Result<()> {
-    let route = Route::new(board, route.squares().to_vec())
-        .map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
-    write_route(out, format, board, &route, None)
+/// The formats of [`route`] and [`answer`].
+pub const ROUTE_FORMATS: &[Format] = &[
+    Format::Grid,
+    Format::Text,
+    Format::Arrows,
+    Format::Csv,
+    Format::Tsv,
+    Format::Json,
+    Format::Svg,
+    Format::Html,
+];
+
+/// Writes a route.
+pub fn route(out: &mut dyn Write, format: Format, route: &Route) -> io::Result<()> {
+    write_route(out, format, route, None, [board_title(route.board()), caption(route)])
 }
 
-/// Writes an answer in the formats of [`route`]. Only JSON has anything to say without a route.
+/// Writes an answer. Only JSON has anything to say without a route.
 pub fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Result<()> {
-    let Answer { board, route, source } = answer;
-    let clues = if let Source::Clues(clues) = source { Some(clues) } else { None };
-    let (source, reason) = match source {
+    let (question, board, route) =
+        (&answer.question, answer.question.board(), answer.route.as_ref());
+    let (source, reason) = match &answer.source {
         Source::Rule => ("rule", None),
         Source::Repair => ("repair", None),
-        Source::Clues(_) => ("clues", None),
+        Source::Clues => ("clues", None),
         Source::Longest(reason) => ("longest", Some(reason.describe(board))),
     };
-    match (format, route, &reason) {
-        (Format::Json, ..) => {
-            let squares = route.as_ref().map_or(&[][..], Route::squares);
-            let details = json!({ "source": route.as_ref().map(|_| source), "no_tour": reason });
-            json::write_line(
-                out,
-                &Path::new(board, squares, route.as_ref().and_then(kind), details),
-            )
-        }
-        (_, None, _) => Ok(()),
-        (Format::Html, Some(route), Some(reason)) => {
-            let summary = format!("the longest path, {}; no tour: {reason}", caption(board, route));
-            html::route(out, board, route, None, summary)
-        }
-        (_, Some(route), _) => write_route(out, format, board, route, clues),
+    if format == Format::Json {
+        let details = json!({ "source": route.map(|_| source), "no_tour": reason });
+        let squares = route.map_or(&[][..], Route::squares);
+        return json::write_line(out, &Path::new(board, squares, route.and_then(kind), details));
     }
+    let Some(route) = route else { return Ok(()) };
+    let caption = caption(route);
+    let (what, caption) = match reason {
+        Some(why) if format == Format::Html => {
+            ("no tour", format!("the longest path, {caption}; no tour: {why}"))
+        }
+        Some(_) => ("no tour", format!("the longest path, {caption}")),
+        None if question.clues().is_some() => ("tour", caption + "; the clues are in boxes"),
+        None if route.is_tour() => ("tour", caption),
+        None => ("Warnsdorff's rule", caption),
+    };
+    write_route(out, format, route, question.clues(), [title(what, question), caption])
 }
 
 /// Writes an [`answer`] after another: a grid below a blank line, and CSV without its header.
 pub fn further_answer(out: &mut dyn Write, format: Format, further: &Answer) -> io::Result<()> {
     match (format, &further.route) {
-        (Format::Csv, Some(route)) => path::csv(out, &further.board, route.squares()),
+        (Format::Csv | Format::Tsv, Some(route)) => write_rows(out, format, route),
         (Format::Grid, Some(_)) => writeln!(out).and_then(|()| answer(out, format, further)),
         _ => answer(out, format, further),
     }
@@ -107,28 +119,31 @@ pub fn further_answer(out: &mut dyn Write, format: Format, further: &Answer) -> 
 fn write_route(
     out: &mut dyn Write,
     format: Format,
-    board: &Board,
     route: &Route,
     clues: Option<&Clues>,
+    [title, caption]: [String; 2],
 ) -> io::Result<()> {
-    let squares = route.squares();
-    let summary = || caption(board, route) + clues.map_or("", |_| "; the clues are in boxes");
+    let (board, squares) = (route.board(), route.squares());
     match format {
-        Format::Text => path::text(out, board, squares),
-        Format::Arrows => path::arrows(out, squares),
-        Format::Csv => {
-            writeln!(out, "{}", path::CSV_HEADER)?;
-            path::csv(out, board, squares)
+        Format::Text => writeln!(out, "{route}"),
+        Format::Arrows => {
+            let pairs = squares.iter().format_with("->", |square, write| {
+                write(&format_args!("({} {})", square.row() + 1, square.col() + 1))
+            });
+            writeln!(out, "{}\n{pairs}", squares.len() - 1)
+        }
+        Format::Csv | Format::Tsv => {
+            writeln!(out, "step{0}square{0}row{0}col", char::from(format.separator()))?;
+            write_rows(out, format, route)
         }
         Format::Json | Format::Jsonl => {
             json::write_line(out, &Path::new(board, squares, kind(route), json!({})))
         }
         Format::Svg => {
-            let picture = svg::route(board, squares, None, clues);
-            svg::write(out, &[picture.titled(&board_title(board), &summary())])
+            svg::write(out, &[svg::route(board, squares, None, clues).titled(&title, &caption)])
         }
-        Format::Html => html::route(out, board, route, clues, summary()),
-        Format::Grid | Format::Table => path::grid(out, board, squares),
+        Format::Html => html::route(out, &title, route, clues, caption),
+        _ => write_grid(out, route),
     }
 }
 
@@ -136,8 +151,54 @@ fn kind(route: &Route) -> Option<&'static str> {
     route.is_tour().then(|| kind_name(route.is_closed()))
 }
 
-fn caption(board: &Board, route: &Route) -> String {
+fn caption(route: &Route) -> String {
+    let [start, end] = [route.start(), route.end()].map(|square| route.board().name(square));
     let length = format!("{} squares", route.squares().len());
-    let what = kind(route).map_or(length, |kind| format!("{kind} tour"));
-    format!("{what} from {} to {}", board.name(route.start()), board.name(route.end()))
+    format!("{} from {start} to {end}", kind(route).map_or(length, |kind| format!("{kind} tour")))
+}
+
+/// `1,a6,1,1` and so on. There may be millions, so they are not gathered as records.
+fn write_rows(out: &mut dyn Write, format: Format, route: &Route) -> io::Result<()> {
+    let gap = char::from(format.separator());
+    route.squares().iter().zip(1_usize..).try_for_each(|(&square, step)| {
+        let (name, row, col) = (route.board().name(square), square.row() + 1, square.col() + 1);
+        writeln!(out, "{step}{gap}{name}{gap}{row}{gap}{col}")
+    })
+}
+
+pub(super) fn write_grid(out: &mut dyn Write, route: &Route) -> io::Result<()> {
+    let squares = route.squares();
+    write_steps(out, route.board(), (1..).zip(squares.iter().copied()), squares.len())
+}
+
+/// A grid of some steps, in columns that have room for the `last`. A hole is `#`, and a square
+/// without a step is `.`.
+pub(super) fn write_steps(
+    out: &mut dyn Write,
+    board: &Board,
+    given: impl Iterator<Item = (usize, Square)>,
+    last: usize,
+) -> io::Result<()> {
+    let (cols, width) = (usize::from(board.cols()), last.ilog10() as usize + 1);
+    let mut steps = vec![0_u32; board.area()];
+    for (step, square) in given {
+        steps[square.place(board.cols())] = step as u32;
+    }
+    let mut line = vec![b' '; cols * (width + 1)];
+    for (steps, row) in steps.chunks(cols).zip(0..) {
+        line.fill(b' ');
+        for ((field, &step), col) in line.chunks_mut(width + 1).zip(steps).zip(0..) {
+            field[width - 1] = if board.contains(Square::new(row, col)) { b'.' } else { b'#' };
+            let digits = std::iter::successors(Some(step), |rest| Some(rest / 10))
+                .take_while(|&rest| rest > 0);
+            field[..width]
+                .iter_mut()
+                .rev()
+                .zip(digits)
+                .for_each(|(byte, rest)| *byte = b'0' + (rest % 10) as u8);
+        }
+        line[cols * (width + 1) - 1] = b'\n';
+        out.write_all(&line)?;
+    }
+    Ok(())
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use itertools::{Itertools, chain};
 use num_bigint::BigUint;
+use textwrap::{Options, WordSplitter};
 
 use super::Grouped;
 use super::records::{Records, Value};
@@ -27,10 +29,11 @@ const ROUNDED: &str = "Figures like 1.2346e50 are rounded. CSV and JSON have eve
 /// Text in one style.
 pub(super) type Field = (String, Style);
 
-pub(super) fn field(value: &Value) -> Field {
+/// A value, rounded if it is a count that needs more `room`.
+fn field(value: &Value, room: usize) -> Field {
     match value {
         Value::Count(count) if count.bits() == 0 => ("0".to_owned(), FAINT),
-        Value::Count(count) => (Grouped(count).to_string(), PLAIN),
+        Value::Count(count) => (figure(count, room), PLAIN),
         Value::Number(number) => (Grouped(number).to_string(), PLAIN),
         Value::Chance(chance) => (percent(*chance), if *chance < 1.0 { BAD } else { PLAIN }),
         Value::Text(text) if text == "yes" => (text.clone(), GOOD),
@@ -51,13 +54,6 @@ pub(super) fn figure(count: &BigUint, room: usize) -> String {
             format!("{}.{}e{}", &lead[..1], &lead[1..5], digits.len() + lead.len() - 6)
         }
         None => Grouped(digits).to_string(),
-    }
-}
-
-fn fitted(value: &Value, room: usize) -> Field {
-    match value {
-        Value::Count(count) if count.bits() > 0 => (figure(count, room), PLAIN),
-        _ => field(value),
     }
 }
 
@@ -88,21 +84,15 @@ pub(super) fn heading(out: &mut dyn Write, text: &str) -> io::Result<()> {
 
 /// Writes prose, wrapped to 80 columns.
 pub(super) fn paragraph(out: &mut dyn Write, text: &str) -> io::Result<()> {
-    let mut line = String::new();
-    for word in text.split(' ') {
-        if line.len() + word.len() > WIDTH {
-            writeln!(out, "{}", std::mem::take(&mut line).trim_end())?;
-        }
-        line.extend([word, " "]);
-    }
-    writeln!(out, "{}", line.trim_end())
+    let options = Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation).break_words(false);
+    writeln!(out, "{}", textwrap::fill(text, options))
 }
 
 /// Writes records under their column names, with the longest counts rounded if they must be.
 pub(super) fn records(out: &mut dyn Write, records: &Records) -> io::Result<()> {
     let lines = |room: usize| -> Vec<Vec<Field>> {
         let header = records.columns.iter().map(|&name| (name.to_owned(), FAINT)).collect();
-        let row = |row: &Vec<Value>| row.iter().map(|value| fitted(value, room)).collect();
+        let row = |row: &Vec<Value>| row.iter().map(|value| field(value, room)).collect();
         [header].into_iter().chain(records.rows.iter().map(row)).collect()
     };
     let widths = |lines: &[Vec<Field>]| -> Vec<usize> {
@@ -125,12 +115,14 @@ pub(super) fn records(out: &mut dyn Write, records: &Records) -> io::Result<()> 
 pub(super) fn board_of_counts(
     out: &mut dyn Write,
     on: &Board,
-    counts: &BTreeMap<Square, BigUint>,
+    counts: &BTreeMap<Square, &BigUint>,
 ) -> io::Result<()> {
     let is_rounded =
         counts.values().max().is_some_and(|most| Grouped(most).to_string().len() > ON_BOARD);
     let room = if is_rounded { 10 } else { ON_BOARD };
-    board(out, on, |square| fitted(&counts.get(&square).cloned().map(Value::Count).into(), room))?;
+    board(out, on, |square| {
+        field(&counts.get(&square).map(|&count| Value::count(count.clone())).into(), room)
+    })?;
     if is_rounded { writeln!(out, "{FAINT}{ROUNDED}{FAINT:#}") } else { Ok(()) }
 }
 
@@ -146,40 +138,29 @@ pub(super) fn board(
         .squares()
         .map(|square| on(square).0.len())
         .fold(Board::column_name(board.cols() - 1).to_string().len().max(2), usize::max);
-    let cols: Vec<u16> = (0..board.cols()).collect();
-    let room = (WIDTH - board.rows().to_string().len()) / (width + 2);
-    let panels = cols.len().div_ceil(room.max(1));
+    let (cols, margin) = ((0..board.cols()).collect_vec(), board.rows().to_string().len());
+    let panels = cols.len().div_ceil(((WIDTH - margin) / (width + 2)).max(1));
     for (index, panel) in cols.chunks(cols.len().div_ceil(panels)).enumerate() {
         let files = panel.iter().map(|&col| (Board::column_name(col).to_string(), FAINT));
-        let mut lines: Vec<Vec<Field>> =
-            vec![[(String::new(), PLAIN)].into_iter().chain(files).collect()];
-        for row in 0..board.rows() {
-            let rank = ((board.rows() - row).to_string(), FAINT);
-            lines.push(
-                [rank]
-                    .into_iter()
-                    .chain(panel.iter().map(|&col| on(Square::new(row, col))))
-                    .collect(),
-            );
-        }
+        let rank = |row: u16| {
+            let fields = panel.iter().map(|&col| on(Square::new(row, col)));
+            chain([((board.rows() - row).to_string(), FAINT)], fields).collect()
+        };
+        let header = chain([(String::new(), PLAIN)], files).collect();
+        let lines = chain([header], (0..board.rows()).map(rank)).collect_vec();
         if index > 0 {
             writeln!(out)?;
         }
-        aligned(
-            out,
-            &lines,
-            &[vec![board.rows().to_string().len()], vec![width; panel.len()]].concat(),
-        )?;
+        aligned(out, &lines, &[vec![margin], vec![width; panel.len()]].concat())?;
     }
     Ok(())
 }
 
 fn aligned(out: &mut dyn Write, lines: &[Vec<Field>], widths: &[usize]) -> io::Result<()> {
     let pad = |((text, style), &width): (&Field, &usize)| format!("{style}{text:>width$}{style:#}");
-    for line in lines {
-        writeln!(out, "{}", line.iter().zip(widths).map(pad).collect::<Vec<String>>().join("  "))?;
-    }
-    Ok(())
+    lines
+        .iter()
+        .try_for_each(|line| writeln!(out, "{}", line.iter().zip(widths).map(pad).join("  ")))
 }
 
 #[cfg(test)]

@@ -8,6 +8,9 @@ use super::routes::Path;
 use super::{Format, Grouped, board_title, html, json, kind_name, svg};
 use crate::check::Verdict;
 
+/// The formats of [`verdict`].
+pub const VERDICT_FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Svg, Format::Html];
+
 /// Writes a verdict. Its `file` and its `line` are for telling it from others.
 pub fn verdict(
     out: &mut dyn Write,

@@ -6,6 +6,7 @@ mod checkpoints;
 mod clusters;
 mod common;
 mod failures;
+mod files;
 mod manual;
 mod pages;
 #[cfg(unix)]

@@ -15,8 +15,18 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::common::*;
 
-fn signal(child: &Child, name: &str) {
+pub(crate) fn signal(child: &Child, name: &str) {
     Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).assert().success();
+}
+
+/// The binary, under a setting of GNU `env` for its signals. The tests may have inherited an ignore.
+pub(crate) fn with_signals(folder: &Folder, setting: &str, arguments: &str) -> Command {
+    if !cfg!(target_os = "linux") {
+        return folder.command(arguments);
+    }
+    let mut env = Command::new("env");
+    env.args([setting, BINARY]).args(arguments.split(' ')).current_dir(folder.path(""));
+    env
 }
 
 /// Runs with files limited to this many blocks of 512 bytes, as on a disk that fills up.
@@ -101,8 +111,8 @@ fn a_job_of_hours_says_so_and_a_signal_stops_it_with_its_code() {
     let jobs =
         [("count --engine walk", "INT", 130), ("list --kind closed --distinct", "TERM", 143)];
     for (command, name, code) in jobs {
-        let mut command =
-            folder.command(&format!("{command} -b 8 -j 1 --progress always -o old.txt"));
+        let arguments = format!("{command} -b 8 -j 1 --progress always -o old.txt");
+        let mut command = with_signals(&folder, "--default-signal", &arguments);
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
         assert!(lines.next().unwrap().contains("tours"));
@@ -167,20 +177,6 @@ fn stdout_by_another_name_gets_the_answer_once() {
 }
 
 #[test]
-fn an_extension_that_is_no_format_is_warned_of() {
-    let folder = Folder::new();
-    let warning = "no png format here, so x.PNG is written as grid; the formats are grid, text, ";
-    folder.run("solve -o x.PNG").success().stderr(contains(warning));
-    assert_eq!(folder.read("x.PNG"), output("solve"));
-    folder.run("-b 5 -o x.html").success().stderr(contains("table, csv, json, svg"));
-    for unremarkable in
-        ["solve -o x.txt", "solve -o x.1", "solve -qo x.png", "generate zsh -o x.zsh"]
-    {
-        folder.run(unremarkable).success().stderr("");
-    }
-}
-
-#[test]
 fn a_time_limit_in_months_is_warned_of() {
     let run = |limit: &str| Folder::new().run(&format!("solve --time-limit {limit}")).success();
     run("30M").stderr(contains("M is months; for minutes, write 30m"));
@@ -228,9 +224,9 @@ mod on_linux {
     #[test]
     fn a_hangup_leaves_no_draft_and_stays_ignored_if_it_was() {
         for (setting, ending) in [("--default-signal", Some(1)), ("--ignore-signal=HUP", None)] {
-            let (folder, mut env) = (Folder::new(), Command::new("env"));
-            env.args([setting, BINARY]).args(LONG.split(' ')).current_dir(folder.path(""));
-            let mut child = env.stderr(Stdio::null()).spawn().unwrap();
+            let folder = Folder::new();
+            let mut child =
+                with_signals(&folder, setting, LONG).stderr(Stdio::null()).spawn().unwrap();
             await_draft(&folder);
             signal(&child, "HUP");
             if ending.is_none() {
@@ -245,11 +241,11 @@ mod on_linux {
     #[test]
     fn ctrl_c_at_a_terminal_stops_a_shell_loop() {
         for streams in ["", "2> /dev/null"] {
-            let (folder, mut script) = (Folder::new(), Command::new("script"));
+            let (folder, mut script) = (Folder::new(), Command::new("env"));
             let job =
                 format!("for n in 1 2; do \"$BINARY\" {LONG} {streams}; touch on; exit; done");
             script
-                .args(["-qc", &job, "/dev/null"])
+                .args(["--default-signal", "script", "-qc", &job, "/dev/null"])
                 .envs([("SHELL", "/bin/bash"), ("BINARY", BINARY)]);
             script.current_dir(folder.path("")).stdin(Stdio::piped()).stdout(Stdio::null());
             let mut terminal = script.spawn().unwrap();

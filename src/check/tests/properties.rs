@@ -152,7 +152,7 @@ proptest! {
     fn whatever_solve_writes_is_read_back((board, route) in any_routes(), format in any::<Index>()) {
         use crate::report::Format::{Arrows, Csv, Grid, Json, Text};
         let (format, mut text) = (*format.get(&[Grid, Text, Arrows, Csv, Json]), Vec::new());
-        crate::report::route(&mut text, format, &board, &route).unwrap();
+        crate::report::route(&mut text, format, &route).unwrap();
         let text = String::from_utf8(text).unwrap();
         let judge = if format == Json { Judge::new() } else { Judge::new().with_board(board.clone()) };
         let verdict = judge.check(&text).map_err(|e| TestCaseError::fail(format!("{e}:\n{text}")))?;

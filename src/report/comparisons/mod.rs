@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::json::Names;
 use super::records::{Records, Value};
-use super::{Format, board_title, csv, html, json, table};
+use super::{Format, board_title, html, json, table};
 use crate::board::{Board, Route};
 use crate::solve::longest::small::Longest;
 use crate::warnsdorff::{BoardScore, Comparison, Score, Study, Ties, Trials};
@@ -45,6 +45,17 @@ const BOARD_COLUMNS: [Column; 5] = [
 
 const TRIAL_COLUMNS: [Column; 2] = [("trials", "trials"), ("trials_succeeding", "finished")];
 
+/// The formats of [`comparisons`].
+pub const COMPARISON_FORMATS: &[Format] = &[
+    Format::Table,
+    Format::Csv,
+    Format::Tsv,
+    Format::Xlsx,
+    Format::Json,
+    Format::Svg,
+    Format::Html,
+];
+
 /// Writes a study as CSV, JSON or a picture, or else as a table. A study by start can also be a
 /// page. That and its JSON show the paths that were kept.
 pub fn comparisons(out: &mut dyn Write, format: Format, study: &Study) -> io::Result<()> {
@@ -64,7 +75,7 @@ fn by_start(
     let rows = scores.iter().map(|score| (start_row(board, score), score.trials));
     let records = || records(study, format, &[START_COLUMNS, TIE_COLUMNS].concat(), rows);
     match format {
-        Format::Csv => csv::write(out, &records()),
+        Format::Csv | Format::Tsv | Format::Xlsx => records().write(out, format),
         Format::Json => write_json(out, board, &study.paths, &records()),
         Format::Svg => pictures::starts(out, study, board, scores),
         Format::Html => html::comparisons(out, board, &study.paths),
@@ -95,7 +106,7 @@ fn by_board(out: &mut dyn Write, format: Format, study: &Study) -> io::Result<()
     };
     let records = records(study, format, &BOARD_COLUMNS, study.boards.iter().map(row));
     match format {
-        Format::Csv => csv::write(out, &records),
+        Format::Csv | Format::Tsv | Format::Xlsx => records.write(out, format),
         Format::Json => json::write_document(out, &json!({ "rows": json::rows(&records) })),
         Format::Svg => pictures::boards(out, study),
         _ => {

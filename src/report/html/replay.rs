@@ -89,14 +89,15 @@ fn write(out: &mut dyn Write, title: &str, board: &Board, scenes: &[Scene]) -> i
 
 pub(in crate::report) fn route(
     out: &mut dyn Write,
-    board: &Board,
+    title: &str,
     route: &Route,
     clues: Option<&Clues>,
     summary: String,
 ) -> io::Result<()> {
+    let board = route.board();
     let clues = clues.into_iter().flat_map(Clues::iter).map(|(step, _)| step).collect();
     let scene = Scene { summary, tracks: vec![Track::of(board, route)], clues, ..Scene::default() };
-    write(out, &board_title(board), board, &[scene])
+    write(out, title, board, &[scene])
 }
 
 /// Replays a path that was checked, up to its first fault.

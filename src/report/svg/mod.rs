@@ -1,14 +1,10 @@
 //! Pictures. Each brings its own paper, so it reads the same on a light page and a dark one.
 
-mod heat_map;
-mod plot;
-mod puzzle;
-mod route;
+mod boards;
+mod charts;
 
-pub(super) use heat_map::{Shade, heat_map};
-pub(super) use plot::{Series, plot};
-pub(super) use puzzle::puzzle;
-pub(super) use route::route;
+pub(super) use boards::{puzzle, route};
+pub(super) use charts::{Series, Shade, heat_map, plot};
 
 use std::io::{self, Write};
 

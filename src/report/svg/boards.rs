@@ -1,6 +1,8 @@
-//! A path on a chessboard. Inside the board, one unit is one square, centred on whole numbers.
+//! Boards: with a path on them, or with a puzzle's clues.
 
-use super::{HOLE, INK, PAPER, Panel};
+use itertools::Itertools;
+
+use super::{HOLE, INK, LABELS, PAPER, Panel, text_width};
 use crate::board::{Board, Square};
 use crate::question::Clues;
 use crate::report::strokes::Strokes;
@@ -15,7 +17,8 @@ const FAULT: &str = "#c81e1e";
 /// On a board with a longer side than this, only the ends are numbered.
 const MOST_NUMBERED: u16 = 100;
 
-/// Draws `path`, with any `misstep` that follows it and any `clues` that it fits.
+/// Draws `path`, with any `misstep` that follows it and any `clues` that it fits. Inside the
+/// board, one unit is one square, centred on whole numbers.
 pub(in crate::report) fn route(
     board: &Board,
     path: &[Square],
@@ -100,9 +103,8 @@ fn polylines(path: &[Square]) -> impl Iterator<Item = String> {
     const STRETCH: usize = 1000;
     (0..path.len().saturating_sub(1)).step_by(STRETCH).map(|first| {
         let stretch = path[first..].iter().take(STRETCH + 1);
-        let points: Vec<String> =
-            stretch.map(|square| format!("{},{}", square.col(), square.row())).collect();
-        format!("<polyline points=\"{}\"/>\n", points.join(" "))
+        let points = stretch.map(|square| format!("{},{}", square.col(), square.row())).join(" ");
+        format!("<polyline points=\"{points}\"/>\n")
     })
 }
 
@@ -121,7 +123,7 @@ fn numbers(path: &[Square], clues: Option<&Clues>, pitch: f64, has_all: bool) ->
         };
         let [x, y] = [square.col(), square.row()].map(|line| pitch * (f64::from(line) + 0.5));
         let height = (size * if is_clue { 2.0 } else { 1.6_f64 }).round();
-        let width = height.max(super::text_width(&step.to_string(), size) + 6.0);
+        let width = height.max(text_width(&step.to_string(), size) + 6.0);
         numbers += &format!(
             "<rect x=\"{}\" y=\"{}\" width=\"{width}\" height=\"{height}\" rx=\"{}\" fill=\"{paper}\"/>\
              <text x=\"{x}\" y=\"{}\" fill=\"{ink}\">{step}</text>\n",
@@ -132,4 +134,61 @@ fn numbers(path: &[Square], clues: Option<&Clues>, pitch: f64, has_all: bool) ->
         );
     }
     numbers + "</g>\n"
+}
+
+/// The most that a board and a square measure, so that a page holds the one and a pencil fits the other.
+const PAGE: u16 = 640;
+const LARGEST_SQUARE: u16 = 64;
+const SMALLEST_SQUARE: u16 = 40;
+
+/// The height of a line of the rules.
+const LEADING: f64 = 20.0;
+
+/// Draws a puzzle for paper: black on white, with room to write in each square, and the `rules` below.
+pub(in crate::report) fn puzzle(board: &Board, clues: &Clues, rules: &[String]) -> Panel {
+    let pitch = (PAGE / board.rows().max(board.cols())).clamp(SMALLEST_SQUARE, LARGEST_SQUARE);
+    let pitch = f64::from(pitch);
+    let size = (pitch * 0.44).round();
+    let mut body = ruling(board, pitch);
+    body += &format!("<g font-size=\"{size}\" font-weight=\"bold\" text-anchor=\"middle\">\n");
+    for (step, square) in clues.iter() {
+        let [x, y] = [square.col(), square.row()].map(|line| pitch * (f64::from(line) + 0.5));
+        body += &format!("<text x=\"{x}\" y=\"{}\">{step}</text>\n", y + (size * 0.36).round());
+    }
+    body += "</g>\n";
+    let mut panel = Panel::labelled(board, [pitch; 2], &body);
+    panel.height += LEADING / 2.0;
+    for rule in rules {
+        let x = LABELS[0];
+        (panel.width, panel.height) =
+            (panel.width.max(x + text_width(rule, 13.0)), panel.height + LEADING);
+        panel.body += &format!(
+            "<text x=\"{x}\" y=\"{}\" font-size=\"14\">{rule}</text>\n",
+            panel.height - 4.0
+        );
+    }
+    panel
+}
+
+/// The holes, the lines between squares, and the edges, which are dashed where they are joined.
+fn ruling(board: &Board, pitch: f64) -> String {
+    let at = |line: u16| pitch * f64::from(line);
+    let (width, height, wrap) = (at(board.cols()), at(board.rows()), board.wrap());
+    let holes = board
+        .holes()
+        .map(|hole| format!("M{} {}h{pitch}v{pitch}h-{pitch}z", at(hole.col()), at(hole.row())));
+    let across = (1..board.rows()).map(|row| format!("M0 {}h{width}", at(row)));
+    let down = (1..board.cols()).map(|col| format!("M{} 0v{height}", at(col)));
+    let edges = |path: String, is_joined: bool| {
+        let style =
+            if is_joined { "stroke-dasharray=\"6 4\"" } else { "stroke-linecap=\"square\"" };
+        format!("<path d=\"{path}\" stroke=\"#000\" stroke-width=\"2.5\" {style}/>\n")
+    };
+    format!(
+        "<path d=\"M0 0{}\" fill=\"#555\"/>\n<path d=\"M0 0{}\" stroke=\"#000\"/>\n{}{}",
+        String::from_iter(holes),
+        String::from_iter(across.chain(down)),
+        edges(format!("M0 0v{height}M{width} 0v{height}"), wrap.joins_cols()),
+        edges(format!("M0 0h{width}M0 {height}h{width}"), wrap.joins_rows()),
+    )
 }
