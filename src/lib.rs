@@ -64,8 +64,9 @@ pub use board::{Board, Piece, Route, Square, Wrap};
 pub use compare::Comparer;
 pub use count::checkpoint::{Checkpoint, Shard, merge};
 pub use count::{By, Counter, Counts, Engine, Forecast, Tours};
+#[cfg(feature = "hooks")]
 pub use graph::lanes::Lanes;
-pub use list::{Lister, TourIter};
+pub use list::Lister;
 pub use num_bigint::BigUint;
 pub use puzzle::{Puzzle, Setter, is_only_solution};
 pub use question::{Clues, Kind, Question, Reason};
@@ -73,7 +74,7 @@ pub use question::{Clues, Kind, Question, Reason};
 pub use run::disk;
 pub use run::error::Error;
 pub use run::watch::{Limits, Progress, Unwatched, Watcher};
-#[doc(hidden)]
+#[cfg(feature = "hooks")]
 pub use sample::SampleMethod;
 pub use sample::Sampler;
 pub use solve::hint::{Hints, Move, Prospect, hint};

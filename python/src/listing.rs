@@ -8,7 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use bytesize::MIB;
-use destrier::{Board, Error, Lister, Progress, TourIter, Watcher, needs};
+use destrier::{Board, Error, Lister, Progress, Question, Unwatched, Watcher, needs};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -26,8 +26,8 @@ const CAPACITY: usize = 4096;
 pub(crate) struct Listing {
     board: Arc<Board>,
     search: Search,
-    /// The tours, until the first is asked for. The lock only lets threads share the class.
-    unstarted: Option<Mutex<TourIter>>,
+    /// The tours, until the first is asked for.
+    unstarted: Option<(Lister, Question)>,
     running: Option<Running>,
 }
 
@@ -41,7 +41,8 @@ impl Listing {
                 Search::new(&keywords, Needs { once: needs::FINDER, per_thread: 64 * MIB })?;
             let is_distinct = keywords.is_true("distinct")?;
             let lister = if is_distinct { Lister::new().distinct() } else { Lister::new() };
-            let unstarted = Some(Mutex::new(lister.tours(&question).map_err(exception)?));
+            lister.tours(&question, &Unwatched).map(drop).map_err(exception)?;
+            let unstarted = Some((lister, question.clone()));
             Ok(Self { board: Arc::new(question.board().clone()), search, unstarted, running: None })
         })
     }
@@ -49,7 +50,6 @@ impl Listing {
     /// The next tours, or none once they have ended.
     fn take(&mut self, py: Python<'_>) -> PyResult<Vec<Route>> {
         if let Some(tours) = self.unstarted.take() {
-            let tours = tours.into_inner().unwrap_or_else(PoisonError::into_inner);
             self.running = Some(Running::start(py, &self.search, tours)?);
         }
         let Some(running) = &mut self.running else { return Ok(Vec::new()) };
@@ -71,13 +71,13 @@ struct Running {
 }
 
 impl Running {
-    fn start(py: Python<'_>, search: &Search, mut tours: TourIter) -> PyResult<Self> {
+    fn start(py: Python<'_>, search: &Search, tours: (Lister, Question)) -> PyResult<Self> {
         let pool = Pool::borrow(py, search.threads)?;
         let feed =
             Arc::new(Feed { watch: search.watch(), shelf: Mutex::default(), stir: Condvar::new() });
         let own = Arc::clone(&feed);
         pool.rayon().spawn(move || {
-            let outcome = guarded(|| own.fill(&mut tours).map_err(exception));
+            let outcome = guarded(|| own.fill(&tours.0, &tours.1).map_err(exception));
             own.change(|shelf| shelf.outcome = Some(outcome));
         });
         Ok(Self { feed, pool, attended: Instant::now() })
@@ -142,8 +142,9 @@ impl Feed {
         self.stir.wait_while(self.lock(), waits).unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn fill(&self, tours: &mut TourIter) -> Result<(), Error> {
-        while let Some(tour) = tours.next_watched(self)? {
+    fn fill(&self, lister: &Lister, question: &Question) -> Result<(), Error> {
+        for tour in lister.tours(question, self)? {
+            let tour = tour?;
             let mut shelf = self.pause(|shelf| shelf.tours.len() >= CAPACITY);
             self.watch.carry_on()?;
             shelf.tours.push(tour);

@@ -82,3 +82,20 @@ impl Needs {
         self.once + threads as u64 * self.per_thread
     }
 }
+
+/// A watcher with a cap on the cache.
+pub(crate) struct Capped<'a>(pub(crate) &'a dyn Watcher, pub(crate) Option<u64>);
+
+impl Watcher for Capped<'_> {
+    fn progress(&self, progress: destrier::Progress) {
+        self.0.progress(progress);
+    }
+
+    fn should_stop(&self) -> bool {
+        self.0.should_stop()
+    }
+
+    fn memory(&self) -> Option<u64> {
+        self.1
+    }
+}

@@ -35,13 +35,11 @@ pub(crate) fn puzzle(keywords: Keywords) -> PyResult<Set> {
         let search = Search::new(&keywords, sample::needs(&question))?;
         let asked = search.cache;
         search.run(keywords.py(), move |watch| {
-            let set = |cache: Option<u64>| {
-                let setter = cache.into_iter().fold(setter.clone(), Setter::with_cache_size);
-                setter.puzzle(&question, watch)
-            };
+            let set = |cache: Option<u64>| setter.puzzle(&question, &memory::Capped(watch, cache));
             // With too little memory to draw a solution uniformly, a seed could give another puzzle.
-            let sampler = Sampler::new(seed).with_cache_size(memory::SHARE);
-            let fits = || sampler.sample(&question, 1, watch).map(|_| true);
+            let sampler = Sampler::new(seed);
+            let shared = memory::Capped(watch, Some(memory::SHARE));
+            let fits = || sampler.sample(&question, 1, &shared).map(|_| true);
             let puzzle = memory::share(asked, watch, fits, set)?;
             Ok(puzzle.map_or_else(|| none(seed, question.why_none()), some))
         })

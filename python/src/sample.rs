@@ -34,8 +34,7 @@ pub(crate) fn sample(keywords: Keywords) -> PyResult<Sampled> {
         let asked = search.cache;
         search.run(keywords.py(), move |watch| {
             let draw = |cache: Option<u64>| {
-                let sampler = cache.into_iter().fold(sampler.clone(), Sampler::with_cache_size);
-                sampler.sample(&question, count, watch)
+                sampler.sample(&question, count, &memory::Capped(watch, cache))
             };
             let tours = memory::share(asked, watch, || Ok(true), draw)?;
             let reason = tours.is_empty().then(|| question.why_none());

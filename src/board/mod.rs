@@ -4,18 +4,15 @@
 //! alone says what a move is.
 
 mod colouring;
-mod motion;
 mod names;
 mod piece;
 mod rectangle;
 mod route;
 mod square;
-mod square_map;
-mod square_set;
+mod symmetry;
 mod wrap;
 
 pub(crate) use colouring::{Colour, Colouring};
-pub(crate) use motion::Motion;
 pub use piece::Piece;
 pub(crate) use piece::Step;
 pub use rectangle::Board;
@@ -23,6 +20,6 @@ pub use route::Route;
 #[cfg(feature = "notation")]
 pub(crate) use route::{Flaw, Misstep};
 pub use square::Square;
-pub(crate) use square_map::SquareMap;
-pub(crate) use square_set::SquareSet;
+pub(crate) use square::{SquareMap, SquareSet};
+pub(crate) use symmetry::{Motion, class};
 pub use wrap::Wrap;

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Piece, Square, SquareSet, Step, Wrap};
+use itertools::{Either, iproduct};
+
+use super::{Piece, Square, SquareMap, SquareSet, Step, Wrap};
 use crate::run::error::{Error, invalid};
 
 /// A rectangle of squares, with the piece that tours it and the edges that are joined. Some
@@ -25,7 +27,8 @@ pub struct Board {
     cols: u16,
     piece: Piece,
     wrap: Wrap,
-    squares: Arc<SquareSet>,
+    /// None until there is one, so that a range of large boards takes no room.
+    holes: Option<Arc<SquareSet>>,
     square_count: usize,
     /// The piece's steps that lead to different squares, and to another than their own. Across a
     /// seam they are reduced to the shorter way round.
@@ -47,9 +50,9 @@ impl Board {
                 Self::MAX_SIDE
             ));
         }
-        let squares = Arc::new(SquareSet::full(rows, cols));
+        let square_count = usize::from(rows) * usize::from(cols);
         let (piece, wrap, links) = (Piece::KNIGHT, Wrap::None, Arc::default());
-        Ok(Self { rows, cols, piece, wrap, square_count: squares.len(), squares, links }.linked())
+        Ok(Self { rows, cols, piece, wrap, square_count, holes: None, links }.linked())
     }
 
     /// This board with more holes. At least one square must be left.
@@ -58,7 +61,9 @@ impl Board {
             if !self.encloses(hole) {
                 return Err(invalid!("{} is off the board", self.name(hole)));
             }
-            self.square_count -= usize::from(Arc::make_mut(&mut self.squares).remove(hole));
+            self.square_count -= usize::from(self.contains(hole));
+            let none = || Arc::new(SquareSet::empty(self.rows, self.cols));
+            Arc::make_mut(self.holes.get_or_insert_with(none)).insert(hole);
         }
         if self.square_count == 0 {
             Err(invalid!("every square of the board is a hole"))
@@ -130,23 +135,24 @@ impl Board {
     /// Whether the piece may stand on `square`: it is inside the rectangle and no hole.
     #[inline]
     pub fn contains(&self, square: Square) -> bool {
-        self.squares.contains(square)
+        self.encloses(square) && self.holes.as_ref().is_none_or(|holes| !holes.contains(square))
     }
 
     /// The squares that a tour visits, in reading order.
     pub fn squares(&self) -> impl Iterator<Item = Square> + '_ {
-        self.squares.iter()
+        let whole = iproduct!(0..self.rows, 0..self.cols).map(|(row, col)| Square::new(row, col));
+        self.holes.as_ref().map_or(Either::Left(whole), |holes| Either::Right(holes.absent()))
     }
 
     /// The holes, in reading order.
     pub fn holes(&self) -> impl Iterator<Item = Square> + '_ {
-        self.squares.absent()
+        self.holes.iter().flat_map(|holes| holes.iter())
     }
 
     /// The squares that are a move from `square`, each once.
     #[inline]
     pub fn neighbours(&self, square: Square) -> impl Iterator<Item = Square> + '_ {
-        self.neighbours_in(&self.squares, square)
+        self.leaps_from(square).filter(|&next| self.contains(next))
     }
 
     /// Whether one move leads from one square of the rectangle to another, be they holes or not.
@@ -186,10 +192,15 @@ impl Board {
         set: &'a SquareSet,
         square: Square,
     ) -> impl Iterator<Item = Square> + 'a {
+        self.leaps_from(square).filter(|&next| set.contains(next))
+    }
+
+    #[inline]
+    fn leaps_from(&self, square: Square) -> impl Iterator<Item = Square> + '_ {
         // From farther out no leap reaches a board, and a line's number could overflow.
         let is_near = square.row().max(square.col()) < 2 * Self::MAX_SIDE;
         let links = if is_near { &self.links[..] } else { &[] };
-        links.iter().map(move |&step| self.after(square, step)).filter(|&next| set.contains(next))
+        links.iter().map(move |&step| self.after(square, step))
     }
 
     /// The piece's moves, in the order of their digits. Round joined edges, two of them may lead
@@ -249,12 +260,19 @@ impl Board {
     }
 
     pub(crate) fn has_holes(&self) -> bool {
-        self.square_count < self.area()
+        self.holes.is_some()
     }
 
     /// The squares that a tour visits, as a set to strike them from.
     pub(crate) fn square_set(&self) -> SquareSet {
-        SquareSet::clone(&self.squares)
+        let none = || SquareSet::empty(self.rows, self.cols);
+        self.holes.as_deref().cloned().unwrap_or_else(none).complement()
+    }
+}
+
+impl<T: Clone> SquareMap<T> {
+    pub(crate) fn new(board: &Board, value: T) -> Self {
+        Self { cols: board.cols, values: vec![value; board.area()] }
     }
 }
 

@@ -50,14 +50,12 @@ pub(super) struct List {
 impl List {
     pub(super) fn run(self) -> Result<Exit> {
         let question = self.tours.question(self.board.board()?)?;
-        if question.clues().is_none() {
-            question.board().require_exhaustive()?;
-        }
         let target = self.output.target(Listing::FORMATS, self.board.inputs())?;
         self.search.start(Needs { once: needs::FINDER, per_thread: 64 * MIB })?;
         let lister = if self.distinct { Lister::new().distinct() } else { Lister::new() };
         let job = Job::Tours { limit: self.limit.map(NonZeroU64::get), advice: ADVICE };
-        let tours = Tours { question: &question, target: &target, search: &self.search };
+        let tours =
+            Tours { question: &question, target: &target, search: &self.search, cache: None };
         tours.write(job, self.limit, |watch, each| lister.list(&question, watch, each))
     }
 }
@@ -70,6 +68,7 @@ pub(super) struct Tours<'a> {
     pub(super) question: &'a Question,
     pub(super) target: &'a Target,
     pub(super) search: &'a SearchFlags,
+    pub(super) cache: Option<u64>,
 }
 
 impl Tours<'_> {
@@ -80,10 +79,10 @@ impl Tours<'_> {
         limit: Option<NonZeroU64>,
         find: impl FnOnce(&Watch, Each) -> Result<u64, Error>,
     ) -> Result<Exit> {
-        let Self { question, target, search } = *self;
+        let Self { question, target, search, cache } = *self;
         let alarm = search.time_limit.map(Alarm::after);
         let mut output = target.open()?;
-        let watch = Watch::new(search, job);
+        let watch = Watch::new(search, job).with_memory(cache);
         let listed = watch.over(|watch| self.stream(&mut output, watch, limit, find))?;
         drop(alarm);
         if listed > 0 {

@@ -46,9 +46,8 @@ impl Puzzle {
         let target = self.output.target(report::PUZZLE_FORMATS, self.board.inputs())?;
         let cache = self.search.start(Needs { once: 48 * MIB, per_thread: 64 * MIB })?;
         let setter = Setter::new(seed_or_new(self.seed, &self.search));
-        let setter = cache.into_iter().fold(setter, Setter::with_cache_size);
         let setter = if self.minimal { setter.minimal() } else { setter };
-        let watch = Watch::new(&self.search, Job::Plan);
+        let watch = Watch::new(&self.search, Job::Plan).with_memory(cache);
         let Some(puzzle) = watch.over(|watch| setter.puzzle(&question, watch))? else {
             question.explain_none().iter().for_each(|line| self.search.note(line));
             return Ok(Exit::No);

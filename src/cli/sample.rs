@@ -3,11 +3,11 @@
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroU64;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use bytesize::MIB;
 use clap::Args;
+use destrier::Sampler;
 use destrier::report::Listing;
-use destrier::{Error, Sampler};
 
 use super::Exit;
 use super::formats::{self, OutputFlags};
@@ -54,18 +54,10 @@ impl Sample {
         let per_thread = if question.board().require_exhaustive().is_ok() { 64 * MIB } else { MIB };
         let cache = self.search.start(Needs { once: 48 * MIB, per_thread })?;
         let sampler = Sampler::new(seed_or_new(self.seed, &self.search));
-        let sampler = cache.into_iter().fold(sampler, Sampler::with_cache_size);
         let sampler = if self.distinct { sampler.distinct() } else { sampler };
         let (number, job) = (self.number.get(), Job::Tours { limit: None, advice: ADVICE });
-        let tours = Tours { question: &question, target: &target, search: &self.search };
-        let exit = tours
-            .write(job, None, |watch, each| sampler.sample_each(&question, number, watch, each));
-        exit.map_err(|error| match error.downcast_ref() {
-            Some(Error::OutOfReach(_) | Error::Memory { .. }) => {
-                anyhow!("{error}; `solve` finds one tour, though not a uniformly random one")
-            }
-            _ => error,
-        })
+        let tours = Tours { question: &question, target: &target, search: &self.search, cache };
+        tours.write(job, None, |watch, each| sampler.sample_each(&question, number, watch, each))
     }
 }
 

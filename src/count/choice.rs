@@ -62,7 +62,7 @@ pub(super) fn choose(
 /// The walk's work grows with the paths, and so with the links. The cache of `join` starts to pay
 /// at about 80 of them, and sooner on a narrow board, where states meet more often.
 fn suits_walk(plan: &Plan) -> bool {
-    let (board, cells) = (plan.layout().board(), plan.cells());
+    let (board, cells) = (plan.layout().board(), plan.vertices());
     let is_narrow = board.rows().min(board.cols()) < 5;
     board.is_flat_knight()
         && plan.layout().links(cells) <= 80

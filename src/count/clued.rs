@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::{Counter, Counts, Engine};
 use crate::board::Square;
-use crate::engine::clues::Search;
+use crate::engine::clues::ClueSearch;
 use crate::engine::tasks;
 use crate::question::Question;
 use crate::run::error::Error;
@@ -31,7 +31,7 @@ pub(super) fn count(
         let problem = "clues have a search of their own, so no engine can be chosen".to_owned();
         return Err(Error::Invalid(problem));
     }
-    let search = Search::new(question);
+    let search = ClueSearch::new(question);
     let by_ends = match (tally(&search, QUICK, watcher)?, question.without_clues()) {
         (Some(by_ends), _) => by_ends,
         (None, Some(plain)) => {
@@ -44,13 +44,17 @@ pub(super) fn count(
 }
 
 /// The tours of a search, if so many `nodes` find them all.
-fn tally(search: &Search, nodes: u64, watcher: &dyn Watcher) -> Result<Option<ByEnds>, Stopped> {
+fn tally(
+    search: &ClueSearch,
+    nodes: u64,
+    watcher: &dyn Watcher,
+) -> Result<Option<ByEnds>, Stopped> {
     let mut by_ends = ByEnds::new();
     let add = |start: Square, end: Square| *by_ends.entry((start, end)).or_default() += 1;
     Ok(search.each_ends(nodes, watcher, add)?.then_some(by_ends))
 }
 
-fn tally_in_tasks(search: Search, watcher: &dyn Watcher) -> Result<ByEnds, Stopped> {
+fn tally_in_tasks(search: ClueSearch, watcher: &dyn Watcher) -> Result<ByEnds, Stopped> {
     let mut parts = search.split(TASKS, watcher)?;
     tasks::shuffle(&mut parts);
     let sums = Mutex::new((ByEnds::new(), 0_u32));

@@ -226,7 +226,7 @@ impl Counter {
     }
 
     fn join(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<Counts, Error> {
-        let wanted = tasks::wanted(plan.cells());
+        let wanted = tasks::wanted(plan.vertices());
         let tasks = join::split(&mut plan, wanted);
         let (tasks, tally) = (tasks.iter().collect(), Tally::new(&plan));
         join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) }.count(

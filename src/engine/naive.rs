@@ -6,7 +6,7 @@ use super::plan::{Pair, Plan, opening};
 use super::position::Position;
 use super::tally::{Found, Tally};
 use super::tasks;
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::{Bitboard, Layout, Vertex};
 use crate::question::Question;
 use crate::run::error::Error;
 use crate::run::watch::{Progress, Stopped, Watcher};
@@ -26,7 +26,7 @@ pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
         let position = opening(&layout, question, start);
         first_pairs.push((pairs.len(), position));
         let pair =
-            |end| Pair { ends: [position.at, end], stands_for: vec![[layout.cell(start), end]] };
+            |end| Pair { ends: [position.at, end], stands_for: vec![[layout.vertex(start), end]] };
         pairs.extend(position.ends.into_iter().map(pair));
     }
     let plan = Plan::with_pairs(question, pairs, false)?;
@@ -34,11 +34,11 @@ pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
     let work = |index: usize| {
         watcher.carry_on()?;
         let (first_pair, position) = tasks[index];
-        let mut search = Search::new(&layout, watcher);
+        let mut search = Backtracker::new(&layout, watcher);
         search.visit(position.at, position.unvisited)?;
         for (pair, end) in (first_pair..).zip(position.ends) {
             let nodes = std::mem::take(&mut search.nodes);
-            tally.add(pair, Found { paths: search.ending_on[end.index()].into(), nodes });
+            tally.add(pair, Found { paths: search.ending_on[end].into(), nodes });
         }
         let share = (done.fetch_add(1, Relaxed) + 1) as f64 / tasks.len() as f64;
         watcher.progress(Progress::new(share, tally.tours()));
@@ -60,24 +60,24 @@ fn split(layout: &Layout, mut tasks: Vec<(usize, Position)>) -> Vec<(usize, Posi
     tasks
 }
 
-struct Search<'a> {
+struct Backtracker<'a> {
     layout: &'a Layout,
     watcher: &'a dyn Watcher,
     ending_on: [u64; Bitboard::CAPACITY],
     nodes: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Backtracker<'a> {
     fn new(layout: &'a Layout, watcher: &'a dyn Watcher) -> Self {
         Self { layout, watcher, ending_on: [0; Bitboard::CAPACITY], nodes: 0 }
     }
 
-    fn visit(&mut self, at: Cell, unvisited: Bitboard) -> Result<(), Stopped> {
+    fn visit(&mut self, at: Vertex, unvisited: Bitboard) -> Result<(), Stopped> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL) {
             self.watcher.carry_on()?;
         }
-        self.ending_on[at.index()] += u64::from(unvisited.is_empty());
+        self.ending_on[at] += u64::from(unvisited.is_empty());
         for step in self.layout.moves(at) & unvisited {
             self.visit(step, unvisited.without(step))?;
         }

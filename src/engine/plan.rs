@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::position::{FixedEnds, Position};
 use crate::board::Square;
-use crate::graph::{Bitboard, Cell, Layout, Symmetry};
+use crate::graph::{Bitboard, Layout, Symmetry, Vertex};
 use crate::question::{Kind, Question, Reason};
 use crate::run::error::Error;
 
@@ -20,9 +20,9 @@ pub(crate) struct Plan {
 /// Two ends of what is left to search, once any played moves are made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pair {
-    pub(crate) ends: [Cell; 2],
+    pub(crate) ends: [Vertex; 2],
     /// Each start and end between which there are as many tours as this pair has paths.
-    pub(crate) stands_for: Vec<[Cell; 2]>,
+    pub(crate) stands_for: Vec<[Vertex; 2]>,
 }
 
 impl Plan {
@@ -66,7 +66,7 @@ impl Plan {
 
     fn classes(&self, question: &Question) -> Vec<Pair> {
         let symmetries = self.symmetries();
-        let mut classes: BTreeMap<[Cell; 2], Vec<[Cell; 2]>> = BTreeMap::new();
+        let mut classes: BTreeMap<[Vertex; 2], Vec<[Vertex; 2]>> = BTreeMap::new();
         // Stored checkpoints have tasks for what only Schwenk's theorem bars.
         let is_searched =
             |&start: &Square| matches!(question.reason(start), None | Some(Reason::Schwenk));
@@ -79,11 +79,11 @@ impl Plan {
             };
             for end in ends {
                 let image = |symmetry: &Symmetry| {
-                    let (one, other) = (symmetry.cell(position.at), symmetry.cell(end));
+                    let (one, other) = (symmetry.vertex(position.at), symmetry.vertex(end));
                     [one.min(other), one.max(other)]
                 };
                 let least = symmetries.iter().map(image).min().unwrap_or([position.at, end]);
-                classes.entry(least).or_default().push([self.layout.cell(start), end]);
+                classes.entry(least).or_default().push([self.layout.vertex(start), end]);
             }
         }
         classes.into_iter().map(|(ends, stands_for)| Pair { ends, stands_for }).collect()
@@ -91,8 +91,8 @@ impl Plan {
 
     /// The symmetries of what is left to search.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
-        let mut symmetries = Symmetry::all(&self.layout);
-        symmetries.retain(|symmetry| symmetry.set(self.cells()) == self.cells());
+        let mut symmetries = self.layout.symmetries();
+        symmetries.retain(|symmetry| symmetry.set(self.vertices()) == self.vertices());
         symmetries
     }
 
@@ -105,9 +105,9 @@ impl Plan {
     }
 
     /// What is left to search: the piece's own square, and those unvisited.
-    pub(crate) fn cells(&self) -> Bitboard {
+    pub(crate) fn vertices(&self) -> Bitboard {
         let played = self.question.played().map_or(&[][..], |played| played.squares());
-        self.layout.cells() & !self.layout.set(played.iter().rev().skip(1).copied())
+        self.layout.vertices() & !self.layout.set(played.iter().rev().skip(1).copied())
     }
 
     pub(crate) fn pairs(&self) -> &[Pair] {
@@ -121,7 +121,7 @@ impl Plan {
     /// The paths of the pair at this index.
     pub(crate) fn span(&self, pair: usize) -> FixedEnds {
         let [from, to] = self.pairs[pair].ends;
-        FixedEnds { cells: self.cells(), from, to }
+        FixedEnds { vertices: self.vertices(), from, to }
     }
 
     pub(crate) fn spans(&self) -> impl Iterator<Item = FixedEnds> + '_ {
@@ -143,8 +143,8 @@ impl Plan {
 /// Where a tour from `start` stands once the played moves are made, and where it may end.
 pub(crate) fn opening(layout: &Layout, question: &Question, start: Square) -> Position {
     Position {
-        at: layout.cell(question.played().map_or(start, |played| played.end())),
-        unvisited: layout.cells() & !layout.set(question.prefix(start)),
+        at: layout.vertex(question.played().map_or(start, |played| played.end())),
+        unvisited: layout.vertices() & !layout.set(question.prefix(start)),
         ends: layout.select(|end| question.admits(start, end)),
     }
 }

@@ -2,14 +2,14 @@
 
 use std::cmp;
 
-use crate::graph::{Bitboard, Cell, Layout, Symmetry};
+use crate::graph::{Bitboard, Layout, Mapping, Symmetry, Vertex};
 
-/// The paths that visit just `cells`, from one of them to another.
+/// The paths that visit just `vertices`, from one of them to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FixedEnds {
-    pub(crate) cells: Bitboard,
-    pub(crate) from: Cell,
-    pub(crate) to: Cell,
+    pub(crate) vertices: Bitboard,
+    pub(crate) from: Vertex,
+    pub(crate) to: Vertex,
 }
 
 impl FixedEnds {
@@ -17,9 +17,14 @@ impl FixedEnds {
         Self { from: self.to, to: self.from, ..self }
     }
 
-    /// The cells other than the ends.
+    pub(crate) fn image(self, mapping: &Mapping) -> Self {
+        let [from, to] = [self.from, self.to].map(|end| mapping.vertex(end));
+        Self { vertices: mapping.set(self.vertices), from, to }
+    }
+
+    /// The vertices other than the ends.
     pub(crate) fn between(self) -> Bitboard {
-        self.cells.without(self.from).without(self.to)
+        self.vertices.without(self.from).without(self.to)
     }
 
     /// What is left of the paths after each move of one end: the one that has fewer.
@@ -27,31 +32,31 @@ impl FixedEnds {
         let [one, other] =
             [self, self.reversed()].map(|span| (span, span.position().moves(layout)));
         let (span, moves) = cmp::min_by_key(one, other, |(_, moves)| moves.len());
-        let cells = span.cells.without(span.from);
-        moves.into_iter().map(move |from| Self { cells, from, ..span })
+        let vertices = span.vertices.without(span.from);
+        moves.into_iter().map(move |from| Self { vertices, from, ..span })
     }
 
     pub(crate) fn position(self) -> Position {
-        Position { at: self.from, unvisited: self.cells.without(self.from), ends: self.to.bit() }
+        Position { at: self.from, unvisited: self.vertices.without(self.from), ends: self.to.bit() }
     }
 }
 
 /// A path under way, which must visit all of `unvisited` and stop on one of `ends`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Position {
-    pub(crate) at: Cell,
+    pub(crate) at: Vertex,
     pub(crate) unvisited: Bitboard,
     pub(crate) ends: Bitboard,
 }
 
 impl Position {
-    pub(crate) fn after(self, step: Cell) -> Self {
+    pub(crate) fn after(self, step: Vertex) -> Self {
         Self { at: step, unvisited: self.unvisited.without(step), ..self }
     }
 
     pub(crate) fn image(self, symmetry: &Symmetry) -> Self {
         let [unvisited, ends] = [self.unvisited, self.ends].map(|set| symmetry.set(set));
-        Self { at: symmetry.cell(self.at), unvisited, ends }
+        Self { at: symmetry.vertex(self.at), unvisited, ends }
     }
 
     /// Whether the path is whole.
@@ -71,6 +76,12 @@ impl Position {
         }
     }
 
+    /// The same paths, by their [`Self::live_ends`].
+    pub(crate) fn spans(self, layout: &Layout) -> impl Iterator<Item = FixedEnds> + use<> {
+        let (vertices, from) = (self.unvisited | self.at.bit(), self.at);
+        self.live_ends(layout).into_iter().map(move |to| FixedEnds { vertices, from, to })
+    }
+
     /// The moves that the walk's pruning rules allow. They lose no path:
     ///
     /// - *Cut off.* A square with no unvisited neighbour can only be the very next and last.
@@ -87,7 +98,7 @@ impl Position {
             return Bitboard::EMPTY;
         }
         let weak = self.unvisited & !neighboured.twice;
-        let leaves_an_end = |&step: &Cell| {
+        let leaves_an_end = |&step: &Vertex| {
             let (weak, ends) = (weak.without(step), ends.without(step));
             !ends.is_empty() && !weak.has_several() && (weak & !ends).is_empty()
         };

@@ -1,8 +1,7 @@
 //! The running sums of a count, shared by its threads.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use num_bigint::BigUint;
+use parking_lot::Mutex;
 
 use super::plan::Plan;
 
@@ -38,13 +37,9 @@ impl Tally {
         Self { weights, sums: Mutex::new(sums) }
     }
 
-    fn sums(&self) -> MutexGuard<'_, Sums> {
-        self.sums.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Adds a finished task of the pair at this index, and says how many are in.
     pub(crate) fn add(&self, pair: usize, found: Found) -> usize {
-        let (mut sums, paths) = (self.sums(), u64::try_from(found.paths).unwrap_or(u64::MAX));
+        let (mut sums, paths) = (self.sums.lock(), u64::try_from(found.paths).unwrap_or(u64::MAX));
         sums.paths[pair] += found.paths;
         sums.tours = sums.tours.saturating_add(paths.saturating_mul(self.weights[pair]));
         sums.nodes += found.nodes;
@@ -53,14 +48,14 @@ impl Tally {
     }
 
     pub(crate) fn tours(&self) -> u64 {
-        self.sums().tours
+        self.sums.lock().tours
     }
 
     pub(crate) fn nodes(&self) -> u64 {
-        self.sums().nodes
+        self.sums.lock().nodes
     }
 
     pub(crate) fn paths(&self) -> Vec<BigUint> {
-        self.sums().paths.clone()
+        self.sums.lock().paths.clone()
     }
 }

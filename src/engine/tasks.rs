@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use crate::graph::Bitboard;
 
-/// How many tasks a search of `cells` should have, at least. A small one needs only enough for
+/// How many tasks a search of `vertices` should have, at least. A small one needs only enough for
 /// 64 cores; on a large one each must also be a small step of the progress bar.
-pub(crate) fn wanted(cells: Bitboard) -> usize {
-    if cells.len() <= 38 { 256 } else { 4096 }
+pub(crate) fn wanted(vertices: Bitboard) -> usize {
+    if vertices.len() <= 38 { 256 } else { 4096 }
 }
 
 /// Shuffles, the same way every time.

@@ -1,85 +1,75 @@
-//! Some squares of a board as bits: their cells, their links and their colours.
+//! The bitboards of a small graph: its vertices, their links and their colours.
+
+use itertools::{Itertools, iproduct};
 
 use super::neighbours::{NeighbourCounter, Neighboured};
-use super::{Bitboard, Cell};
-use crate::board::{Board, Colour, Route, Square};
+use super::{Bitboard, Graph, Vertex};
+use crate::board::{Board, Route, Square};
 use crate::run::error::Error;
 
-/// At most 64 squares of a board, with a [`Cell`] for each, numbered in reading order.
+/// Some vertices of a [`Graph`] that has at most 64, and the links among them, as bitboards.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
-    board: Board,
-    cells: Bitboard,
-    squares: [Square; Bitboard::CAPACITY],
-    /// Each square with its cell, in reading order.
-    sorted: Vec<(Square, Cell)>,
+    graph: Graph,
+    vertices: Bitboard,
     moves: [Bitboard; Bitboard::CAPACITY],
-    /// The cells of one colour, if every link joins two colours.
+    /// The vertices of one colour, if every link joins two colours.
     even: Option<Bitboard>,
     width: Option<u16>,
     counter: NeighbourCounter,
 }
 
 impl Layout {
-    /// The whole of a board that has at most 64 squares.
+    /// The whole of a board that has at most 64 squares, numbered in reading order.
     pub(crate) fn new(board: &Board) -> Result<Self, Error> {
         board.require_exhaustive()?;
         Ok(Self::numbered(board, board.squares().collect(), |square| square))
     }
 
-    /// Some different squares of a board, unless they are more than 64, and the links among them.
+    /// Some different squares of a board, unless they are more than 64.
     pub(crate) fn of(board: &Board, squares: impl IntoIterator<Item = Square>) -> Option<Self> {
         let squares: Vec<Square> = squares.into_iter().take(Bitboard::CAPACITY + 1).collect();
         (squares.len() <= Bitboard::CAPACITY).then(|| Self::numbered(board, squares, |s| s))
     }
 
     /// The same squares, numbered down each column in turn.
-    pub(crate) fn by_columns(&self) -> Self {
-        let squares = self.sorted.iter().map(|&(square, _)| square).collect();
-        Self::numbered(&self.board, squares, Square::transposed)
+    pub(super) fn by_columns(&self) -> Self {
+        let squares = self.vertices.into_iter().map(|vertex| self.square(vertex)).collect();
+        Self::numbered(self.board(), squares, Square::transposed)
     }
 
     /// Numbers the squares in the reading order of their `turned` selves. If the box around them
-    /// fits in the bits, a number is kept for each of its places, so that shifts can make moves.
-    fn numbered(board: &Board, mut members: Vec<Square>, turned: fn(Square) -> Square) -> Self {
-        members.sort_unstable_by_key(|&square| turned(square));
-        let extent = |line: fn(Square) -> u16| {
-            let lines = || members.iter().map(|&square| line(turned(square)));
-            let first = lines().min().unwrap_or(0);
-            (first, lines().max().unwrap_or(0) - first + 1)
+    /// fits in the bits, the graph is of that whole box, so that shifts can make moves.
+    fn numbered(board: &Board, members: Vec<Square>, turned: fn(Square) -> Square) -> Self {
+        let [rows, cols] = [Square::row, Square::col].map(|line| {
+            let lines = members.iter().map(|&square| line(turned(square)));
+            lines.minmax().into_option().map_or(0..0, |(first, last)| first..last + 1)
+        });
+        let fits = (1..=Bitboard::CAPACITY).contains(&(rows.len() * cols.len()));
+        let width = fits.then_some(cols.len() as u16);
+        let graph = match fits {
+            true => {
+                Graph::new(board, iproduct!(rows, cols).map(|(r, c)| turned(Square::new(r, c))))
+            }
+            false => Graph::new(board, members.iter().copied().sorted_by_key(|&s| turned(s))),
         };
-        let ((top, rows), (left, cols)) = (extent(Square::row), extent(Square::col));
-        let width = (usize::from(rows) * usize::from(cols) <= Bitboard::CAPACITY).then_some(cols);
-        let place =
-            |square: Square| Square::new(square.row() - top, square.col() - left).place(cols);
-        let number = |(index, &square): (usize, &Square)| {
-            (square, Cell::new(if width.is_some() { place(turned(square)) } else { index }))
-        };
-        let mut sorted: Vec<(Square, Cell)> = members.iter().enumerate().map(number).collect();
-        sorted.sort_unstable();
-        let mut layout = Self {
-            board: board.clone(),
-            cells: sorted.iter().map(|&(_, cell)| cell).collect(),
-            squares: [Square::new(0, 0); Bitboard::CAPACITY],
-            sorted,
-            moves: [Bitboard::EMPTY; Bitboard::CAPACITY],
-            even: None,
-            width,
-            counter: NeighbourCounter::NONE,
-        };
-        for &(square, cell) in &layout.sorted {
-            layout.squares[cell.index()] = square;
-            layout.moves[cell.index()] =
-                board.neighbours(square).filter_map(|next| layout.find(next)).collect();
-        }
-        layout.counter = NeighbourCounter::new(board.piece(), width, layout.cells, &layout.moves);
-        layout.even = layout.two_colours();
-        layout
+        let vertices = members.iter().map(|&square| graph.vertex(square)).collect();
+        Self::of_graph(graph, vertices, width)
     }
 
-    /// Colours each part outwards from its first cell, which keeps its colour on the chessboard.
+    fn of_graph(graph: Graph, vertices: Bitboard, width: Option<u16>) -> Self {
+        let mut moves = [Bitboard::EMPTY; Bitboard::CAPACITY];
+        for vertex in vertices {
+            moves[vertex] = vertices & graph.neighbours(vertex).collect();
+        }
+        let counter = NeighbourCounter::new(graph.board().piece(), width, vertices, &moves);
+        let layout = Self { graph, vertices, moves, even: None, width, counter };
+        Self { even: layout.two_colours(), ..layout }
+    }
+
+    /// Colours each part outwards from its first vertex, which keeps its colour on the chessboard.
     fn two_colours(&self) -> Option<Bitboard> {
-        let (mut colours, mut unreached) = ([Bitboard::EMPTY; 2], self.cells);
+        let (mut colours, mut unreached) = ([Bitboard::EMPTY; 2], self.vertices);
         while let Some(first) = unreached.first() {
             let square = self.square(first);
             let (mut fresh, mut side) = (first.bit(), usize::from(square.row() + square.col()) % 2);
@@ -92,78 +82,122 @@ impl Layout {
         colours.iter().all(is_unlinked).then_some(colours[0])
     }
 
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
     pub(crate) fn board(&self) -> &Board {
-        &self.board
+        self.graph.board()
     }
 
-    /// The cells that have a square.
-    pub(crate) fn cells(&self) -> Bitboard {
-        self.cells
+    pub(crate) fn vertices(&self) -> Bitboard {
+        self.vertices
     }
 
-    /// How far a cell's number is from that of the one in the next line, if that is one distance.
+    /// How far a vertex's number is from that of the one in the next line, if that is one distance.
     pub(crate) fn width(&self) -> Option<u16> {
         self.width
     }
 
-    /// The cell of a square, if it is among these.
-    pub(crate) fn find(&self, square: Square) -> Option<Cell> {
-        let index = self.sorted.binary_search_by_key(&square, |&(square, _)| square).ok()?;
-        Some(self.sorted[index].1)
+    /// The vertex of a square, if it is among these.
+    pub(crate) fn find(&self, square: Square) -> Option<Vertex> {
+        self.graph.find(square).filter(|&vertex| self.vertices.contains(vertex))
     }
 
-    /// The cell of one of these squares.
-    pub(crate) fn cell(&self, square: Square) -> Cell {
+    /// The vertex of one of these squares.
+    pub(crate) fn vertex(&self, square: Square) -> Vertex {
         self.find(square).expect("the square is in the layout")
     }
 
     #[inline]
-    pub(crate) fn square(&self, cell: Cell) -> Square {
-        self.squares[cell.index()]
+    pub(crate) fn square(&self, vertex: Vertex) -> Square {
+        self.graph.square(vertex)
     }
 
     /// The route of a path that a search made.
-    pub(crate) fn route(&self, path: impl IntoIterator<Item = Cell>) -> Route {
-        Route::found(&self.board, path.into_iter().map(|cell| self.square(cell)).collect())
+    pub(crate) fn route(&self, path: impl IntoIterator<Item = Vertex>) -> Route {
+        self.graph.route(path)
     }
 
-    /// The cells of those `squares` that are among these.
+    /// The vertices of those `squares` that are among these.
     pub(crate) fn set(&self, squares: impl IntoIterator<Item = Square>) -> Bitboard {
         squares.into_iter().filter_map(|square| self.find(square)).collect()
     }
 
-    /// The cells whose squares pass `test`.
+    /// The vertices whose squares pass `test`.
     pub(crate) fn select(&self, test: impl Fn(Square) -> bool) -> Bitboard {
-        self.cells.into_iter().filter(|&cell| test(self.square(cell))).collect()
+        self.vertices.into_iter().filter(|&vertex| test(self.square(vertex))).collect()
     }
 
-    /// The cells of this colour, if every link joins two colours.
-    pub(crate) fn coloured(&self, colour: Colour) -> Option<Bitboard> {
-        self.even.map(|even| if colour == Colour::Even { even } else { self.cells & !even })
+    /// Every different symmetry of a whole board's layout, the identity first.
+    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        let mapping = |images: Vec<Vertex>| self.graph.vertices().zip(images).collect();
+        self.graph.symmetries().into_iter().map(mapping).collect()
     }
 
-    /// The cells that have the colour of `cell`, if every link joins two colours.
+    /// The vertices that have the colour of `vertex`, if every link joins two colours.
     #[inline]
-    pub(crate) fn alike(&self, cell: Cell) -> Option<Bitboard> {
-        self.even.map(|even| if even.contains(cell) { even } else { self.cells & !even })
+    pub(crate) fn alike(&self, vertex: Vertex) -> Option<Bitboard> {
+        self.even.map(|even| if even.contains(vertex) { even } else { self.vertices & !even })
     }
 
-    /// The cells a move from `cell`.
+    /// The vertices a move from `vertex`.
     #[inline]
-    pub(crate) fn moves(&self, cell: Cell) -> Bitboard {
-        self.moves[cell.index()]
+    pub(crate) fn moves(&self, vertex: Vertex) -> Bitboard {
+        self.moves[vertex]
     }
 
-    /// The moves between cells of `set`, each taken one way.
+    /// The moves between vertices of `set`, each taken one way.
     pub(crate) fn links(&self, set: Bitboard) -> usize {
-        set.into_iter().map(|cell| (self.moves(cell) & set).len()).sum::<usize>() / 2
+        set.into_iter().map(|vertex| (self.moves(vertex) & set).len()).sum::<usize>() / 2
     }
 
-    /// Counts every cell's neighbours in `set` at once. Bits that are no cells may be set in the
+    /// Counts every vertex's neighbours in `set` at once. Bits that are no vertices may be set in the
     /// answer.
     #[inline(always)]
     pub(crate) fn neighboured(&self, set: Bitboard) -> Neighboured {
         self.counter.count(set)
+    }
+}
+
+/// A vertex for each vertex of a layout. It takes one line of the processor's cache.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mapping([u8; Bitboard::CAPACITY]);
+
+/// A reflection, rotation or shift that maps a layout onto itself.
+pub(crate) type Symmetry = Mapping;
+
+impl Mapping {
+    pub(crate) const IDENTITY: Self = {
+        let (mut images, mut index) = ([0; Bitboard::CAPACITY], 0);
+        while index < images.len() {
+            images[index] = index as u8;
+            index += 1;
+        }
+        Self(images)
+    };
+
+    #[inline]
+    pub(crate) fn vertex(&self, vertex: Vertex) -> Vertex {
+        Vertex(self.0[vertex].into())
+    }
+
+    pub(crate) fn set(&self, set: Bitboard) -> Bitboard {
+        set.into_iter().map(|vertex| self.vertex(vertex)).collect()
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, vertex: Vertex, image: Vertex) {
+        self.0[vertex] = image.0 as u8;
+    }
+}
+
+/// From vertices and their images. Any other is its own.
+impl FromIterator<(Vertex, Vertex)> for Mapping {
+    fn from_iter<I: IntoIterator<Item = (Vertex, Vertex)>>(pairs: I) -> Self {
+        let mut mapping = Self::IDENTITY;
+        pairs.into_iter().for_each(|(vertex, image)| mapping.insert(vertex, image));
+        mapping
     }
 }
 
@@ -187,11 +221,16 @@ mod tests {
 
     fn counts_neighbours(layout: &Layout) {
         for pattern in [u64::MAX, 0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9] {
-            let set = layout.cells() & Bitboard(pattern);
+            let set = layout.vertices() & Bitboard::from_word(pattern);
             let Neighboured { once, twice, thrice } = layout.neighboured(set);
-            for cell in layout.cells() {
-                let counted = [once, twice, thrice].iter().filter(|s| s.contains(cell)).count();
-                assert_eq!(counted, (layout.moves(cell) & set).len().min(3), "{}", layout.board());
+            for vertex in layout.vertices() {
+                let counted = [once, twice, thrice].iter().filter(|s| s.contains(vertex)).count();
+                assert_eq!(
+                    counted,
+                    (layout.moves(vertex) & set).len().min(3),
+                    "{}",
+                    layout.board()
+                );
             }
         }
     }

@@ -2,57 +2,27 @@
 //!
 //! Up to 64 vertices also have a [`Layout`] as bits, in which a set of them is a [`Bitboard`].
 
-mod bitboard;
 pub(crate) mod lanes;
 mod layout;
 mod neighbours;
-mod symmetry;
+pub(crate) mod order;
+mod set;
+mod vertex;
 
-use std::ops::{Index, IndexMut};
+use itertools::Itertools;
 
-pub(crate) use bitboard::{Bitboard, Cell};
-pub(crate) use layout::Layout;
-pub(crate) use symmetry::Symmetry;
+pub(crate) use layout::{Layout, Mapping, Symmetry};
+pub(crate) use set::{Bitboard, Numbered, Set};
+pub(crate) use vertex::Vertex;
 
-use crate::board::{Board, Square, SquareMap};
-
-/// A vertex of a [`Graph`]. They are numbered from 0, and index a `Vec`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Vertex(u32);
-
-impl Vertex {
-    #[inline]
-    pub(crate) const fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    #[inline]
-    pub(crate) const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl<T> Index<Vertex> for Vec<T> {
-    type Output = T;
-
-    #[inline]
-    fn index(&self, vertex: Vertex) -> &T {
-        &self[vertex.index()]
-    }
-}
-
-impl<T> IndexMut<Vertex> for Vec<T> {
-    #[inline]
-    fn index_mut(&mut self, vertex: Vertex) -> &mut T {
-        &mut self[vertex.index()]
-    }
-}
+use crate::board::{Board, Motion, Route, Square, SquareMap};
 
 /// Some squares of a board, numbered, and the links among them.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
     board: Board,
     squares: Vec<Square>,
+    is_in_reading_order: bool,
     /// Each vertex's run of `offsets`, by its place in `bounds`. Away from edges and holes a vertex
     /// shares the run of the one before, so a large board takes little room.
     runs: Vec<u32>,
@@ -62,7 +32,7 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// Some different squares of `board`, numbered in the order given.
+    /// Some different squares of `board`, numbered in the order given. A hole has no links.
     pub(crate) fn new(board: &Board, squares: impl IntoIterator<Item = Square>) -> Self {
         const ABSENT: u32 = u32::MAX;
         let squares = Vec::from_iter(squares);
@@ -72,9 +42,11 @@ impl Graph {
         let mut offsets = Vec::new();
         for (&square, number) in squares.iter().zip(0..) {
             let (last, fresh) = (bounds[bounds.len() - 2], offsets.len());
-            let near = board.neighbours(square).map(|next| numbers[next]);
-            near.filter(|&next| next != ABSENT)
-                .for_each(|next| offsets.push(next.wrapping_sub(number)));
+            if board.contains(square) {
+                let near = board.neighbours(square).map(|next| numbers[next]);
+                near.filter(|&next| next != ABSENT)
+                    .for_each(|next| offsets.push(next.wrapping_sub(number)));
+            }
             if offsets[last..fresh] == offsets[fresh..] {
                 offsets.truncate(fresh);
             } else {
@@ -82,7 +54,8 @@ impl Graph {
             }
             runs.push(bounds.len() as u32 - 2);
         }
-        Self { board: board.clone(), squares, runs, bounds, offsets }
+        let is_in_reading_order = squares.is_sorted();
+        Self { board: board.clone(), squares, is_in_reading_order, runs, bounds, offsets }
     }
 
     /// The board that its squares are on.
@@ -102,6 +75,38 @@ impl Graph {
     #[inline]
     pub(crate) fn square(&self, vertex: Vertex) -> Square {
         self.squares[vertex]
+    }
+
+    /// The vertex of a square, if it has one. Unless they are in reading order, it looks at each.
+    pub(crate) fn find(&self, square: Square) -> Option<Vertex> {
+        let index = match self.is_in_reading_order {
+            true => self.squares.binary_search(&square).ok(),
+            false => self.squares.iter().position(|&own| own == square),
+        };
+        index.map(Vertex::new)
+    }
+
+    /// The vertex of one of its squares.
+    pub(crate) fn vertex(&self, square: Square) -> Vertex {
+        self.find(square).expect("the square is in the graph")
+    }
+
+    /// The route of a path that a search made.
+    pub(crate) fn route(&self, path: impl IntoIterator<Item = Vertex>) -> Route {
+        Route::found(&self.board, path.into_iter().map(|vertex| self.square(vertex)).collect())
+    }
+
+    /// Every different symmetry of a whole board's graph, as the image of each vertex. The identity
+    /// is the first.
+    pub(crate) fn symmetries(&self) -> Vec<Vec<Vertex>> {
+        let images = |motion: Motion| {
+            let moved = |square: Square| match self.board.contains(square) {
+                true => motion.apply(&self.board, square),
+                false => square,
+            };
+            self.squares.iter().map(|&square| self.vertex(moved(square))).collect()
+        };
+        Motion::symmetries(&self.board).map(images).unique().collect()
     }
 
     /// The vertices that are linked to `vertex`, in the order of the piece's moves.

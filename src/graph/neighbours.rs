@@ -1,11 +1,11 @@
-//! Counting the neighbours of every cell at once.
+//! Counting the neighbours of every vertex at once.
 
 use std::sync::Arc;
 
-use super::{Bitboard, Cell};
+use super::{Bitboard, Vertex};
 use crate::board::Piece;
 
-/// The cells that have at least one, two and three neighbours in some set.
+/// The vertices that have at least one, two and three neighbours in some set.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Neighboured {
     pub(crate) once: Bitboard,
@@ -31,14 +31,11 @@ pub(super) struct Shift {
 }
 
 impl NeighbourCounter {
-    /// The counter for cells without links.
-    pub(super) const NONE: Self = Self::Shifts([Shift::NONE; 2]);
-
-    /// Shifts are quicker, and are taken if they give every cell just its `moves`.
+    /// Shifts are quicker, and are taken if they give every vertex just its `moves`.
     pub(super) fn new(
         piece: Piece,
         width: Option<u16>,
-        cells: Bitboard,
+        vertices: Bitboard,
         moves: &[Bitboard; Bitboard::CAPACITY],
     ) -> Self {
         let slanting = piece.leaps().find(|&(short, long)| 0 < short && short < long);
@@ -46,9 +43,9 @@ impl NeighbourCounter {
             Self::Shifts([Shift::new(long, short, width), Shift::new(short, long, width)])
         });
         let is_faithful = |shifts: &Self| {
-            cells
+            vertices
                 .into_iter()
-                .all(|cell| shifts.count(cell.bit()).once & cells == moves[cell.index()])
+                .all(|vertex| shifts.count(vertex.bit()).once & vertices == moves[vertex])
         };
         shifts.filter(is_faithful).unwrap_or_else(|| {
             Self::Tables(moves.chunks(u8::BITS as usize).map(Self::table).collect())
@@ -76,7 +73,7 @@ impl NeighbourCounter {
     /// Kept out of line, so that the knight's inner loops stay small.
     #[inline(never)]
     fn look_up(tables: &[[Neighboured; 256]], set: Bitboard) -> Neighboured {
-        let parts = tables.iter().zip(set.0.to_le_bytes());
+        let parts = tables.iter().zip(set.word().to_le_bytes());
         parts.fold(Neighboured::default(), |sum, (table, byte)| sum.plus(table[usize::from(byte)]))
     }
 }
@@ -91,7 +88,7 @@ impl Shift {
         }
         let columns = |wanted: std::ops::Range<u16>| {
             let is_wanted = |place: &usize| wanted.contains(&(*place as u16 % width));
-            (0..Bitboard::CAPACITY).filter(is_wanted).map(Cell::new).collect::<Bitboard>().0
+            (0..Bitboard::CAPACITY).filter(is_wanted).map(Vertex::new).collect::<Bitboard>().word()
         };
         let (room_left, room_right) = (columns(cols..width), columns(0..width - cols));
         Self { room_left, room_right, sideways: cols.into(), upright }
@@ -99,11 +96,11 @@ impl Shift {
 
     #[inline(always)]
     fn count(self, set: Bitboard) -> Neighboured {
-        let left = (set.0 & self.room_left).wrapping_shr(self.sideways);
-        let right = (set.0 & self.room_right).wrapping_shl(self.sideways);
+        let left = (set.word() & self.room_left).wrapping_shr(self.sideways);
+        let right = (set.word() & self.room_right).wrapping_shl(self.sideways);
         let shifted = |shift: fn(u64, u32) -> u64| Neighboured {
-            once: Bitboard(shift(left | right, self.upright)),
-            twice: Bitboard(shift(left & right, self.upright)),
+            once: Bitboard::from_word(shift(left | right, self.upright)),
+            twice: Bitboard::from_word(shift(left & right, self.upright)),
             thrice: Bitboard::EMPTY,
         };
         shifted(u64::wrapping_shl).plus(shifted(u64::wrapping_shr))

@@ -3,30 +3,34 @@
 //! The search runs in [`rounds`]. While the caller hears the tours of one round, the other threads
 //! take [`prefixes`] in order and find their [`tails`] for the next.
 
-mod distinct;
+mod classes;
+mod images;
 mod prefixes;
 mod rounds;
 mod tails;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Deref};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::board::Route;
 use crate::engine::clues::Listing;
+use crate::graph::Graph;
 use crate::graph::lanes::Lanes;
 use crate::question::Question;
 use crate::run::error::Error;
-use crate::run::watch::{Progress, Unwatched, Watcher};
+use crate::run::watch::{Progress, Stopped, Watcher};
+pub(crate) use classes::Classes;
 use rounds::{Round, Rounds};
 
 /// Lists tours, on the current rayon pool. They come in one order whatever the threads: ascending
 /// by their sequence of squares in reading order.
 ///
 /// ```
-/// use destrier::{Board, Lister, Question};
+/// use destrier::{Board, Lister, Question, Unwatched};
 ///
 /// let question = Question::new(Board::new(3, 4)?);
-/// let tours: Vec<_> = Lister::new().distinct().tours(&question)?.collect();
+/// let tours = Lister::new().distinct().tours(&question, &Unwatched)?;
+/// let tours = tours.collect::<Result<Vec<_>, _>>()?;
 /// assert_eq!(tours.len(), 3);
 /// assert_eq!(tours[0].to_string(), "a3 c2 a1 b3 d2 b1 c3 a2 c1 d3 b2 d1");
 /// # Ok::<(), destrier::Error>(())
@@ -43,8 +47,8 @@ impl Lister {
         Self::default()
     }
 
-    /// Runs on this instruction set. For tests and benchmarks: no release promises it.
-    #[doc(hidden)]
+    /// Runs on this instruction set.
+    #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_lanes(self, lanes: Lanes) -> Self {
         Self { lanes, ..self }
@@ -66,74 +70,105 @@ impl Lister {
         watcher: &dyn Watcher,
         mut each: impl FnMut(&Route) -> ControlFlow<()>,
     ) -> Result<u64, Error> {
-        let given = match self.source(question)? {
-            Source::Rounds(rounds) => give_rounds(*rounds, watcher, &mut each)?,
-            Source::Clues(listing) => give_clued(*listing, watcher, &mut each)?,
-        };
+        let mut given = 0;
+        match self.source(question)? {
+            Source::Rounds(rounds, _) => give_rounds(*rounds, watcher, &mut given, &mut each)?,
+            mut clued => {
+                while let Some(tour) = clued.next(given, watcher)? {
+                    given += 1;
+                    if each(&tour).is_break() {
+                        break;
+                    }
+                }
+            }
+        }
         watcher.progress(Progress::new(1.0, given));
         Ok(given)
     }
 
-    /// The same tours, searched for as they are taken.
-    pub fn tours(&self, question: &Question) -> Result<TourIter, Error> {
-        Ok(TourIter { source: Some(self.source(question)?), round: None })
+    /// The same tours, searched for only as they are taken. If `watcher` stops the search, the last
+    /// item is [`Error::Stopped`]. With `&Unwatched`, or a watcher in an `Arc`, it borrows nothing.
+    pub fn tours<W: Deref<Target: Watcher + Sized> + Send>(
+        &self,
+        question: &Question,
+        watcher: W,
+    ) -> Result<impl Iterator<Item = Result<Route, Error>> + Send + use<W>, Error> {
+        let mut source = Some(self.source(question)?);
+        Ok((0..).map_while(move |given| {
+            let next = source.as_mut()?.next(given, &*watcher).transpose();
+            source.take_if(|_| !matches!(next, Some(Ok(_))));
+            next.map(|tour| Ok(tour?))
+        }))
     }
 
     fn source(&self, question: &Question) -> Result<Source, Error> {
-        let plain = question.without_clues().filter(|q| q.board().require_exhaustive().is_ok());
+        let board = question.board();
+        let plain = question.without_clues().filter(|_| board.require_exhaustive().is_ok());
         let question = plain.as_ref().unwrap_or(question);
-        Ok(match question.clues() {
-            Some(_) => Source::Clues(Listing::new(question, self.distinct).into()),
-            None => Source::Rounds(Rounds::new(question, self.lanes, self.distinct)?.into()),
-        })
+        if question.clues().is_some() {
+            let classes = || Classes::new(Graph::new(board, board.squares()), question).into();
+            return Ok(Source::Clues(Listing::new(question), self.distinct.then(classes)));
+        }
+        let advised = |error| Error::OutOfReach(format!("{error}; `solve` finds one tour"));
+        board.require_exhaustive().map_err(advised)?;
+        Ok(Source::Rounds(Rounds::new(question, self.lanes, self.distinct)?.into(), None))
     }
 }
 
 /// The search that suits a question.
 enum Source {
-    Rounds(Box<Rounds>),
-    Clues(Box<Listing>),
+    Rounds(Box<Rounds>, Option<Box<Round>>),
+    Clues(Listing, Option<Box<Classes>>),
 }
 
-type Each<'a> = &'a mut dyn FnMut(&Route) -> ControlFlow<()>;
-
-fn give_clued(mut listing: Listing, watcher: &dyn Watcher, each: Each) -> Result<u64, Error> {
-    let mut given = 0;
-    while let Some(tour) = listing.next(watcher)? {
-        watcher.progress(Progress::new(listing.share(), given));
-        given += 1;
-        if each(&tour).is_break() {
-            break;
+impl Source {
+    /// The tour that follows those `given`.
+    fn next(&mut self, given: u64, watcher: &dyn Watcher) -> Result<Option<Route>, Stopped> {
+        let reached = |share: f64| watcher.progress(Progress::new(share, given));
+        loop {
+            match self {
+                Self::Rounds(rounds, round) => {
+                    if let Some(tour) = round.as_mut().and_then(|round| round.next(reached)) {
+                        return Ok(Some(tour.clone()));
+                    }
+                    let Some(next) = rounds.search(watcher)? else { return Ok(None) };
+                    *round = Some(next.into());
+                }
+                Self::Clues(listing, classes) => {
+                    let Some(tour) = listing.next(watcher)? else { return Ok(None) };
+                    if classes.as_ref().is_none_or(|c| c.is_least(&c.vertices(tour.squares()))) {
+                        reached(listing.share());
+                        return Ok(Some(tour));
+                    }
+                }
+            }
         }
     }
-    Ok(given)
 }
 
-fn give_rounds(mut rounds: Rounds, watcher: &dyn Watcher, each: Each) -> Result<u64, Error> {
+/// Gives the tours of each round while the other threads search the next.
+fn give_rounds(
+    mut rounds: Rounds,
+    watcher: &dyn Watcher,
+    given: &mut u64,
+    each: &mut dyn FnMut(&Route) -> ControlFlow<()>,
+) -> Result<(), Stopped> {
     let halt = &Halt { watcher, has_enough: AtomicBool::new(false) };
-    let (mut round, mut given) = (rounds.search(halt)?, 0);
-    while let Some(mut current) = round {
-        let mut next = Ok(None);
-        let flow = rayon::in_place_scope(|scope| {
+    let mut next = rounds.search(halt);
+    while !halt.has_enough.load(Relaxed)
+        && let Some(mut round) = std::mem::replace(&mut next, Ok(None))?
+    {
+        rayon::in_place_scope(|scope| {
             scope.spawn(|_| next = rounds.search(halt));
-            let flow = give(&mut current, watcher, &mut given, each);
-            halt.has_enough.store(flow.is_break(), Relaxed);
-            flow
+            while let Some(tour) = round.next(|at| watcher.progress(Progress::new(at, *given))) {
+                *given += 1;
+                if each(tour).is_break() {
+                    return halt.has_enough.store(true, Relaxed);
+                }
+            }
         });
-        round = if flow.is_break() { None } else { next? };
     }
-    Ok(given)
-}
-
-fn give(round: &mut Round, watcher: &dyn Watcher, given: &mut u64, each: Each) -> ControlFlow<()> {
-    while let Some(share) = round.next_prefix() {
-        watcher.progress(Progress::new(share, *given));
-        while round.next_tail() {
-            *given += 1;
-            each(round.tour())?;
-        }
-    }
-    ControlFlow::Continue(())
+    Ok(())
 }
 
 /// Stops the next round when the caller's watcher says so, or the caller has had enough.
@@ -145,47 +180,5 @@ struct Halt<'a> {
 impl Watcher for Halt<'_> {
     fn should_stop(&self) -> bool {
         self.has_enough.load(Relaxed) || self.watcher.should_stop()
-    }
-}
-
-/// The iterator of [`Lister::tours`]. It searches only while it is asked for a tour.
-pub struct TourIter {
-    /// None once they have ended.
-    source: Option<Source>,
-    round: Option<Round>,
-}
-
-impl TourIter {
-    /// The next tour, unless `watcher` stops the search for it. After that there are no more.
-    pub fn next_watched(&mut self, watcher: &dyn Watcher) -> Result<Option<Route>, Error> {
-        loop {
-            if let Some(round) = &mut self.round {
-                if round.next_tail() {
-                    return Ok(Some(round.tour().clone()));
-                } else if round.next_prefix().is_some() {
-                    continue;
-                }
-            }
-            match self.source.take() {
-                None => return Ok(None),
-                Some(Source::Clues(mut listing)) => {
-                    let tour = listing.next(watcher)?;
-                    self.source = Some(Source::Clues(listing));
-                    return Ok(tour);
-                }
-                Some(Source::Rounds(mut rounds)) => {
-                    self.round = rounds.search(watcher)?;
-                    self.source = self.round.is_some().then_some(Source::Rounds(rounds));
-                }
-            }
-        }
-    }
-}
-
-impl Iterator for TourIter {
-    type Item = Route;
-
-    fn next(&mut self) -> Option<Route> {
-        self.next_watched(&Unwatched).expect("nothing stops an unwatched search")
     }
 }

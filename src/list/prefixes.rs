@@ -4,7 +4,7 @@ use crate::board::Square;
 use crate::engine::join::Finder;
 use crate::engine::plan::opening;
 use crate::engine::position::Position;
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::{Bitboard, Layout, Vertex};
 use crate::question::Question;
 use crate::run::watch::{Stopped, Watcher};
 
@@ -27,7 +27,7 @@ pub(super) struct Prefix {
     pub(super) number: u64,
     /// The share of the whole tree that comes before it, if siblings are alike.
     pub(super) share: f64,
-    pub(super) path: Vec<Cell>,
+    pub(super) path: Vec<Vertex>,
     /// Either finished, or with two to [`LONGEST_TAIL`] squares left.
     pub(super) position: Position,
 }
@@ -56,7 +56,7 @@ impl Fork {
         Self { moves, untried: moves }
     }
 
-    fn take(&mut self) -> Option<Cell> {
+    fn take(&mut self) -> Option<Vertex> {
         let first = self.untried.first();
         self.untried = self.untried.rest();
         first
@@ -111,11 +111,11 @@ impl Prefixes {
         Some((opening(&self.layout, &self.question, start), true))
     }
 
-    fn path(&self, position: Position) -> Vec<Cell> {
+    fn path(&self, position: Position) -> Vec<Vertex> {
         let played: &[Square] = self.question.played().map_or(&[], |played| played.squares());
         let earlier = played.split_last().map_or(&[][..], |(_, earlier)| earlier);
         let searched = self.forks.iter().map(|(position, _)| position.at).chain([position.at]);
-        earlier.iter().map(|&square| self.layout.cell(square)).chain(searched).collect()
+        earlier.iter().map(|&square| self.layout.vertex(square)).chain(searched).collect()
     }
 
     fn share(&self) -> f64 {

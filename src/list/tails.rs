@@ -9,32 +9,32 @@ use crate::board::Colour;
 use crate::engine::position::Position;
 use crate::engine::walk::{Halves, Leaps};
 use crate::graph::lanes::{GROUP, Kernel, Sieve, Word};
-use crate::graph::{Cell, Layout, Symmetry};
+use crate::graph::{Layout, Symmetry, Vertex};
 
 /// The most squares left to one task.
 pub(super) const LONGEST_TAIL: usize = 30;
 
 const BATCH: usize = 256;
 
-/// The cells that finish a tour, and then padding, which is the same in all of a position's tails.
+/// The vertices that finish a tour, and then padding, which is the same in all of a position's tails.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tail([u8; 32]);
 
 impl Tail {
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.0.iter().map(|&index| Cell::new(index.into()))
+    pub(super) fn vertices(&self) -> impl Iterator<Item = Vertex> + '_ {
+        self.0.iter().map(|&index| Vertex::new(index.into()))
     }
 
-    pub(super) fn cell(&self, place: usize) -> Cell {
-        Cell::new(self.0[place].into())
+    pub(super) fn vertex(&self, place: usize) -> Vertex {
+        Vertex::new(self.0[place].into())
     }
 
-    fn set(&mut self, place: usize, cell: Cell) {
-        self.0[place] = cell.index() as u8;
+    fn set(&mut self, place: usize, vertex: Vertex) {
+        self.0[place] = vertex.index() as u8;
     }
 
     pub(super) fn reflect(&mut self, symmetry: &Symmetry) {
-        (0..self.0.len()).for_each(|place| self.set(place, symmetry.cell(self.cell(place))));
+        (0..self.0.len()).for_each(|place| self.set(place, symmetry.vertex(self.vertex(place))));
     }
 
     /// Tails sort by this as their tours do.
@@ -165,12 +165,15 @@ impl<W: Word> Tails<'_, W> {
         let last = &self.levels[last_depth];
         let mut tails = vec![Tail::default(); last.len];
         for (tail, &end) in tails.iter_mut().zip(&last.beyond) {
-            tail.set(last_depth + 1, self.halves.cell(end, first.after(last_depth + 1)));
+            tail.set(last_depth + 1, self.halves.vertex(end, first.after(last_depth + 1)));
         }
         let mut rows: Vec<u32> = (0..last.len as u32).collect();
         for (depth, level) in self.levels[..=last_depth].iter().enumerate().rev() {
             for (tail, row) in tails.iter_mut().zip(&mut rows) {
-                tail.set(depth, self.halves.cell(level.untried[*row as usize], first.after(depth)));
+                tail.set(
+                    depth,
+                    self.halves.vertex(level.untried[*row as usize], first.after(depth)),
+                );
                 *row = level.parent[*row as usize].into() as u32;
             }
         }

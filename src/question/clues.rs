@@ -9,13 +9,13 @@ use crate::run::error::Error;
 /// has at most 256 squares.
 ///
 /// ```
-/// use destrier::{Board, Lister, Question};
+/// use destrier::{Board, Lister, Question, Unwatched};
 ///
 /// let board = Board::new(5, 5)?;
 /// let clues = [(1, "e1"), (8, "d3"), (24, "d5"), (25, "c3")];
 /// let clues = clues.map(|(step, name)| (step, board.square(name).unwrap()));
 /// let question = Question::new(board).with_clues(clues)?;
-/// assert_eq!(Lister::new().tours(&question)?.count(), 1);
+/// assert_eq!(Lister::new().tours(&question, &Unwatched)?.count(), 1);
 /// # Ok::<(), destrier::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -204,6 +204,13 @@ impl Question {
         self.played().map_or_else(|| vec![start], |played| played.squares().to_vec())
     }
 
+    /// Each step, from 1, that the played moves, the end or a clue puts on some square.
+    pub(crate) fn given_steps(&self) -> impl Iterator<Item = (usize, Square)> + '_ {
+        let played = (1..).zip(self.played().map_or(&[][..], Route::squares).iter().copied());
+        let end = self.end.map(|end| (self.board.square_count(), end));
+        played.chain(end).chain(self.clues.iter().flat_map(Clues::iter))
+    }
+
     /// The squares still to visit after [`Self::prefix`].
     pub(crate) fn unvisited(&self, start: Square) -> SquareSet {
         self.board.square_set().without(self.prefix(start))

@@ -1,9 +1,9 @@
 //! Random tours of a narrow board, from the layers of one sweep or of several.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::method::{Room, Setup};
-use super::wanted::Wanted;
+use super::wanted::{Wanted, lack_of_memory, out_of_reach, require_memory};
 use crate::board::Square;
 use crate::engine::sweep::descent::{Descent, Layers};
 use crate::engine::sweep::{Ends, Job};
@@ -32,63 +32,62 @@ pub(super) struct Descents {
 }
 
 impl Descents {
-    /// It is too hard if the sweeps have more than so many states.
-    pub(super) fn new(wanted: &Wanted, states: f64, room: Room) -> Result<Setup<Self>, Error> {
+    /// None if there is no tour. Sweeps of more than so many states are out of reach.
+    pub(super) fn new(
+        wanted: &Wanted,
+        states: f64,
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Self>, Error> {
         let (firsts, lasts) = (&wanted.firsts, &wanted.lasts);
+        let only = |ends: Ends| Self::of(wanted, [ends].into_iter(), states, watcher);
         if let ([_, _, ..], &[last]) = (&firsts[..], &lasts[..]) {
             let others = Vec::from_iter(firsts.iter().copied().filter(|&first| first != last));
-            return Self::of(
-                wanted,
-                [Ends { anchor: Some(last), others }].into_iter(),
-                states,
-                room,
-            );
+            return only(Ends { anchor: Some(last), others });
         } else if firsts.len() > 2 {
-            let mut others = [&firsts[..], lasts].concat();
-            others.sort_unstable();
-            others.dedup();
-            match Self::of(wanted, [Ends { anchor: None, others }].into_iter(), states, room)? {
-                Setup::Ready(loose) if !loose.keeps_enough(wanted, room.watcher)? => {}
-                setup => return Ok(setup),
+            let others = firsts.iter().merge(lasts).dedup().copied().collect();
+            match only(Ends { anchor: None, others })? {
+                Some(loose) if !loose.keeps_enough(wanted, watcher)? => {}
+                loose => return Ok(loose),
             }
         }
         let from = |&first: &Square| {
             let others = lasts.iter().filter(|&&last| last != first && wanted.admits(first, last));
             Ends { anchor: Some(first), others: others.copied().collect() }
         };
-        Self::of(wanted, firsts.iter().map(from), states, room)
+        Self::of(wanted, firsts.iter().map(from), states, watcher)
     }
 
     fn of(
         wanted: &Wanted,
         ends: impl ExactSizeIterator<Item = Ends>,
         states: f64,
-        room: Room,
-    ) -> Result<Setup<Self>, Error> {
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Self>, Error> {
         let (board, sweeps) = (&wanted.board, ends.len() as f64);
         let share = states / sweeps - board.square_count() as f64 * SQUARE_STATES;
-        let mut descents = Vec::new();
+        let (mut descents, bytes) = (Vec::new(), watcher.cache_size().min(MOST_BYTES));
         for ends in ends {
             let (classes, tails) = (Vec::new(), None);
             let job = Job { board: board.clone(), ends: Some(ends.clone()), classes, tails };
             let is_near = |log_states: f64| log_states.exp() <= DOUBT * share;
-            if share < 0.0 || !Layers::forecast(&job, room.watcher).is_some_and(is_near) {
-                return Ok(Setup::TooHard);
+            if share < 0.0 || !Layers::forecast(&job, watcher).is_some_and(is_near) {
+                return Err(out_of_reach(board));
             }
-            let layers = match Layers::new(&job, room.bytes.min(MOST_BYTES), room.watcher) {
-                Err(Error::Memory { .. }) if room.bytes < MOST_BYTES => return Err(room.lack()),
-                Err(Error::Memory { .. }) => return Ok(Setup::TooHard),
+            let layers = match Layers::new(&job, bytes, watcher) {
+                Err(Error::Memory { .. }) if bytes < MOST_BYTES => {
+                    return Err(lack_of_memory(None));
+                }
+                Err(Error::Memory { .. }) => return Err(out_of_reach(board)),
                 layers => layers?,
             };
             if layers.states() > share || layers.bytes() * sweeps > MOST_BYTES as f64 {
-                return Ok(Setup::TooHard);
+                return Err(out_of_reach(board));
             }
-            room.require(layers.bytes() * sweeps)?;
-            let bytes = room.bytes.min(MOST_BYTES) as f64 / sweeps;
-            descents.push((ends, layers.weigh(bytes, room.watcher)?));
+            require_memory((layers.bytes() * sweeps).ceil() as usize, bytes)?;
+            descents.push((ends, layers.weigh(bytes as f64 / sweeps, watcher)?));
         }
         let weight: BigUint = descents.iter().map(|(_, descent)| descent.weight()).sum();
-        Ok(if weight.bits() == 0 { Setup::NoTour } else { Setup::Ready(Self { descents, weight }) })
+        Ok((weight.bits() > 0).then_some(Self { descents, weight }))
     }
 
     fn keeps_enough(&self, wanted: &Wanted, watcher: &dyn Watcher) -> Result<bool, Error> {

@@ -4,12 +4,14 @@
 //! matchings. So two are drawn, and kept if they make a single path. They are drawn in step, since
 //! most pairs soon share a link, and can be dropped there.
 
-use super::method::{Room, Setup};
 use super::table::{FIRST, HUBS, LAST, OWN, State, Table};
-use super::wanted::Wanted;
-use crate::board::{Board, Square, SquareMap};
+use super::wanted::{Wanted, out_of_reach};
+use crate::board::Square;
+use crate::graph::order::lines;
+use crate::graph::{Graph, Vertex};
 use crate::run::dice::Dice;
 use crate::run::error::Error;
+use crate::run::watch::Watcher;
 
 /// On more squares than this, too few pairs make a path.
 const MOST_SQUARES: usize = 256;
@@ -28,7 +30,7 @@ const HUB: u16 = u16::MAX;
 const NO_MATE: u16 = HUB - 1;
 
 pub(super) struct Matchings {
-    squares: Vec<Square>,
+    graph: Graph,
     table: Table,
     roots: [State; 2],
     /// About how many pairs are drawn for each tour.
@@ -65,29 +67,34 @@ impl Pair {
 }
 
 impl Matchings {
-    /// It is ready only once it has made a tour, so that drawing cannot go on for ever.
-    pub(super) fn new(wanted: &Wanted, room: Room) -> Result<Setup<Self>, Error> {
-        let board = &wanted.board;
-        let ordered = (board.square_count() <= MOST_SQUARES).then(|| order(wanted)).flatten();
-        let Some((squares, ways)) = ordered else { return Ok(Setup::TooHard) };
-        let taken = if squares.len().is_multiple_of(2) { [HUBS, 0] } else { [FIRST, LAST] };
-        let Some(table) = Table::new(ways, taken, room)? else { return Ok(Setup::TooHard) };
-        let [Some(odd), Some(even)] = taken.map(|hubs| table.root(hubs)) else {
-            return Ok(Setup::NoTour);
+    /// None if there is no tour. Unless it soon makes one it is out of reach, so that drawing cannot
+    /// go on for ever.
+    pub(super) fn new(wanted: &Wanted, watcher: &dyn Watcher) -> Result<Option<Self>, Error> {
+        let (board, refusal) = (&wanted.board, || out_of_reach(&wanted.board));
+        let graph = Some(board).filter(|board| board.square_count() <= MOST_SQUARES);
+        let graph =
+            graph.and_then(|board| lines::with_short_links(board, OWN.leading_zeros() as usize));
+        let graph = graph.ok_or_else(refusal)?;
+        let ways = |vertex: Vertex| {
+            let is_in = |ends: &[Square]| u64::from(ends.contains(&graph.square(vertex)));
+            let hubs = (is_in(&wanted.firsts) * FIRST) | (is_in(&wanted.lasts) * LAST);
+            let later = graph.neighbours(vertex).filter(|&mate| mate > vertex);
+            later.fold(hubs, |ways, mate| ways | OWN << (mate.index() - vertex.index()))
         };
-        let matchings = Self { squares, table, roots: [odd, even], odds: 1.0 };
-        Ok(match matchings.measure(wanted) {
-            Some(odds) => Setup::Ready(Self { odds, ..matchings }),
-            None => Setup::TooHard,
-        })
+        let taken = if graph.len().is_multiple_of(2) { [HUBS, 0] } else { [FIRST, LAST] };
+        let table = Table::new(graph.vertices().map(ways).collect(), taken, watcher)?;
+        let table = table.ok_or_else(refusal)?;
+        let [Some(odd), Some(even)] = taken.map(|hubs| table.root(hubs)) else { return Ok(None) };
+        let matchings = Self { graph, table, roots: [odd, even], odds: 1.0 };
+        Ok(Some(Self { odds: matchings.measure(wanted).ok_or_else(refusal)?, ..matchings }))
     }
 
     /// Draws many pairs side by side, and replaces those that fail with copies of the others. The
     /// shares that survive each square multiply to about the chance of a tour.
     fn measure(&self, wanted: &Wanted) -> Option<f64> {
         let (mut pairs, dice, mut odds) = (vec![self.blank(); PILOTS], &mut Dice::new(0), 1.0);
-        for place in 0..=self.squares.len() {
-            pairs.retain_mut(|pair| match place < self.squares.len() {
+        for place in 0..=self.graph.len() {
+            pairs.retain_mut(|pair| match place < self.graph.len() {
                 true => self.advance(pair, place, dice) && !pair.is_cut_short(place),
                 false => self.path(pair).is_some_and(|p| wanted.admits(p[0], p[p.len() - 1])),
             });
@@ -102,7 +109,7 @@ impl Matchings {
     }
 
     fn blank(&self) -> Pair {
-        Pair { states: self.roots, mates: vec![[NO_MATE; 2]; self.squares.len()], first: 0 }
+        Pair { states: self.roots, mates: vec![[NO_MATE; 2]; self.graph.len()], first: 0 }
     }
 
     /// The first path that some pairs make, if any does.
@@ -110,7 +117,7 @@ impl Matchings {
         let mut pair = self.blank();
         (0..self.odds.min(TRIALS) as u32).find_map(|_| {
             pair.states = self.roots;
-            let is_whole = (0..self.squares.len()).all(|at| self.advance(&mut pair, at, dice));
+            let is_whole = (0..self.graph.len()).all(|at| self.advance(&mut pair, at, dice));
             is_whole.then(|| self.path(&pair)).flatten()
         })
     }
@@ -136,46 +143,12 @@ impl Matchings {
 
     /// The path from the first hub, unless loops take some of the squares.
     fn path(&self, pair: &Pair) -> Option<Vec<Square>> {
-        let (mut path, mut place) = (Vec::with_capacity(self.squares.len()), pair.first);
-        while let Some(&square) = self.squares.get(place) {
-            place = pair.mates[place][path.len() % 2].into();
-            path.push(square);
+        let (mut path, mut place) = (Vec::with_capacity(self.graph.len()), pair.first);
+        while let Some(mates) = pair.mates.get(place) {
+            let next = mates[path.len() % 2].into();
+            path.push(self.graph.square(Vertex::new(place)));
+            place = next;
         }
-        Some(path).filter(|path| path.len() == self.squares.len())
+        Some(path).filter(|path| path.len() == self.graph.len())
     }
-}
-
-/// The squares by rows or by columns, whichever keeps linked ones nearer, with the ways of each.
-/// None if they are too far apart for the bits of a key.
-fn order(wanted: &Wanted) -> Option<(Vec<Square>, Vec<u64>)> {
-    let board = &wanted.board;
-    let orders = [false, true].into_iter().filter_map(|is_by_cols| {
-        let squares = by_lines(board, is_by_cols);
-        let mut places = SquareMap::new(board, 0_u32);
-        squares.iter().zip(0..).for_each(|(&square, place)| places[square] = place);
-        let ways = |&square: &Square| {
-            let hub = |ends: &[Square], hub: u64| if ends.contains(&square) { hub } else { 0 };
-            let hubs = hub(&wanted.firsts, FIRST) | hub(&wanted.lasts, LAST);
-            let mut gaps =
-                board.neighbours(square).filter_map(|n| places[n].checked_sub(places[square]));
-            gaps.try_fold(hubs, |ways, gap| Some(ways | 1_u64.checked_shl(OWN.ilog2() + gap)?))
-        };
-        let ways: Vec<u64> = squares.iter().map(ways).collect::<Option<_>>()?;
-        Some((squares, ways))
-    });
-    orders.min_by_key(|(_, ways)| ways.iter().map(|way| (way | OWN).ilog2()).sum::<u32>())
-}
-
-/// Lines that make a ring are taken from both ends inwards.
-fn by_lines(board: &Board, is_by_cols: bool) -> Vec<Square> {
-    let (side, is_ring) = match is_by_cols {
-        true => (board.cols(), board.wrap().joins_cols()),
-        false => (board.rows(), board.wrap().joins_rows()),
-    };
-    let mut squares: Vec<Square> = board.squares().collect();
-    squares.sort_by_key(|square| {
-        let line = if is_by_cols { square.col() } else { square.row() };
-        if is_ring { (2 * line).min(2 * (side - line) - 1) } else { line }
-    });
-    squares
 }

@@ -1,17 +1,17 @@
 //! Which method draws the tours of a question. Only the question decides, so that a seed gives the
 //! same tours anywhere. A lack of memory refuses a method, and never passes on to another.
 
+use std::ops::ControlFlow;
+
 use rayon::prelude::*;
 
-use super::Sampler;
-use super::classes::Classes;
 use super::descents::Descents;
-use super::listed::{Listed, MOST_TOURS};
 use super::matchings::Matchings;
-use super::wanted::Wanted;
+use super::wanted::{Wanted, lack_of_memory, out_of_reach};
 use crate::board::Square;
-use crate::list::Lister;
-use crate::question::Question;
+use crate::graph::Graph;
+use crate::list::{Classes, Lister};
+use crate::question::{Kind, Question};
 use crate::run::dice::Dice;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
@@ -23,7 +23,11 @@ const MOST_STATES: f64 = 6e9;
 /// Matchings that take no more pairs than this for a tour are quicker than a large sweep.
 const GOOD_ODDS: f64 = 3e6;
 
-/// A way to draw tours. For tests and benchmarks: no release promises it.
+/// The most tours that are listed.
+const MOST_TOURS: usize = 600_000;
+
+/// A way to draw tours.
+#[cfg_attr(not(feature = "hooks"), allow(unreachable_pub, dead_code))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SampleMethod {
     /// Two random matchings, kept if they make a tour.
@@ -34,97 +38,87 @@ pub enum SampleMethod {
     Listing,
 }
 
-/// What a method may use.
-#[derive(Clone, Copy)]
-pub(super) struct Room<'a> {
-    pub(super) bytes: usize,
-    pub(super) watcher: &'a dyn Watcher,
-}
+/// A method that is set up, or none if there is no tour. After [`Error::OutOfReach`] another may do.
+type Setup<T> = Result<Option<T>, Error>;
 
-impl Room<'_> {
-    pub(super) fn require(self, bytes: f64) -> Result<(), Error> {
-        if bytes <= self.bytes as f64 { Ok(()) } else { Err(self.lack()) }
-    }
-
-    pub(super) fn lack(self) -> Error {
-        Error::memory("drawing uniform tours", None)
-    }
-}
-
-/// What came of setting a method up.
-pub(super) enum Setup<T> {
-    Ready(T),
-    NoTour,
-    TooHard,
-}
-
-impl<T> Setup<T> {
-    fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Setup<U> {
-        match self {
-            Self::Ready(ready) => Setup::Ready(wrap(ready)),
-            Self::NoTour => Setup::NoTour,
-            Self::TooHard => Setup::TooHard,
-        }
-    }
-
-    fn or_try(self, other: impl FnOnce() -> Result<Self, Error>) -> Result<Self, Error> {
-        if matches!(self, Self::TooHard) { other() } else { Ok(self) }
-    }
+fn or_try<T>(first: Setup<T>, other: impl FnOnce() -> Setup<T>) -> Setup<T> {
+    if matches!(first, Err(Error::OutOfReach(_))) { other() } else { first }
 }
 
 /// A method that is set up, for a question that has tours.
 pub(super) enum Source {
-    Paths { paths: Paths, wanted: Box<Wanted>, classes: Option<Box<Classes>> },
-    Listed(Listed),
+    Paths {
+        paths: Paths,
+        wanted: Box<Wanted>,
+        classes: Option<Box<Classes>>,
+    },
+    /// Every tour, one after another, and the squares that each has.
+    Listed {
+        squares: Vec<Square>,
+        len: usize,
+    },
 }
 
 pub(super) enum Paths {
-    Matchings(Matchings),
+    Matchings(Box<Matchings>),
     Descents(Descents),
 }
 
 impl Source {
-    /// None if there is no tour.
     pub(super) fn choose(
-        sampler: &Sampler,
         question: &Question,
-        room: Room,
-    ) -> Result<Option<Self>, Error> {
+        is_distinct: bool,
+        only: Option<SampleMethod>,
+        watcher: &dyn Watcher,
+    ) -> Setup<Self> {
         // With clues, distinct tours are those of their own search, which takes larger boards.
-        let plain = question.without_clues().filter(|_| !sampler.distinct);
-        let (question, only) = (plain.as_ref().unwrap_or(question), sampler.method);
-        let (board, start) = (question.board(), question.first_start());
-        let (played, has_clues) = (question.prefix(start), question.clues().is_some());
-        let is_thinned = sampler.distinct && !has_clues;
-        let classes = is_thinned.then(|| Classes::new(question).map(Box::new)).transpose()?;
-        let lister = if sampler.distinct { Lister::new().distinct() } else { Lister::new() };
-        let listed = || Ok(Listed::new(&lister, question, room)?.map(Self::Listed));
-        let setup = if has_clues || only == Some(SampleMethod::Listing) {
-            listed()?
-        } else if played.len() == board.square_count() {
+        let plain = question.without_clues().filter(|_| !is_distinct);
+        let question = plain.as_ref().unwrap_or(question);
+        let (board, played) = (question.board(), question.prefix(question.first_start()));
+        let listed = || Self::listed(question, is_distinct, watcher);
+        if question.clues().is_some() || only == Some(SampleMethod::Listing) {
+            return listed();
+        } else if is_distinct {
+            board.require_exhaustive()?;
+        }
+        if played.len() == board.square_count() {
             let is_tour = question.is_answered_by(&played);
-            if is_tour { Setup::Ready(Self::Listed(Listed::one(played))) } else { Setup::NoTour }
-        } else if let Some(wanted) = Wanted::new(question)? {
-            let setup = Paths::choose(&wanted, only, room)?;
-            let setup = setup.map(|paths| Self::Paths { paths, wanted: wanted.into(), classes });
-            if only.is_none() { setup.or_try(listed)? } else { setup }
-        } else {
-            Setup::NoTour
-        };
-        let problem = match setup {
-            Setup::Ready(source) => return Ok(Some(source)),
-            Setup::NoTour => return Ok(None),
-            Setup::TooHard if has_clues => {
-                format!("more than {MOST_TOURS} tours fit the clues, too many to draw from")
+            return Ok(is_tour.then_some(Self::Listed { len: played.len(), squares: played }));
+        }
+        let Some(wanted) = Wanted::new(question)?.map(Box::new) else { return Ok(None) };
+        let classes = || Classes::new(Graph::new(board, board.squares()), question).into();
+        let drawn = Paths::choose(&wanted, only, watcher).map(|paths| {
+            Some(Self::Paths { paths: paths?, wanted, classes: is_distinct.then(classes) })
+        });
+        if only.is_none() { or_try(drawn, listed) } else { drawn }
+    }
+
+    fn listed(question: &Question, is_distinct: bool, watcher: &dyn Watcher) -> Setup<Self> {
+        let lister = if is_distinct { Lister::new().distinct() } else { Lister::new() };
+        let (len, bytes) = (question.board().square_count(), watcher.cache_size());
+        // A list that grows may be half empty.
+        let needed = |tours: usize| 2 * tours * len * size_of::<Square>();
+        let (mut squares, mut tours) = (Vec::new(), 0);
+        let listed = lister.list(question, &watcher.silent(), |tour| {
+            tours += 1;
+            if needed(tours) <= bytes {
+                squares.extend(tour.squares());
             }
-            Setup::TooHard => format!(
-                "uniformly random tours of {}x{} are out of reach: the board is too wide for a \
-                 sweep, and too hard for random matchings",
-                board.rows(),
-                board.cols()
-            ),
-        };
-        Err(Error::OutOfReach(problem))
+            if tours > MOST_TOURS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        match listed {
+            Err(Error::OutOfReach(_)) => Err(out_of_reach(question.board())),
+            Err(error) => Err(error),
+            Ok(_) if tours > MOST_TOURS && question.clues().is_some() => {
+                Err(Error::OutOfReach(format!(
+                    "more than {MOST_TOURS} tours fit the clues, too many to draw from; `solve` \
+                     finds one"
+                )))
+            }
+            Ok(_) if tours > MOST_TOURS => Err(out_of_reach(question.board())),
+            Ok(_) if needed(tours) > bytes => Err(lack_of_memory(Some(needed(tours)))),
+            Ok(_) => Ok((tours > 0).then_some(Self::Listed { squares, len })),
+        }
     }
 
     /// How many attempts are worth making together, if `needed` are, after `made` of them.
@@ -145,7 +139,11 @@ impl Source {
     ) -> Result<Vec<Option<Vec<Square>>>, Error> {
         let (paths, wanted, classes) = match self {
             Self::Paths { paths, wanted, classes } => (paths, wanted, classes),
-            Self::Listed(all) => return Ok(dice.iter_mut().map(|d| Some(all.pick(d))).collect()),
+            &Self::Listed { ref squares, len } => {
+                let pick =
+                    |dice: &mut Dice| &squares[dice.below(squares.len() / len) * len..][..len];
+                return Ok(dice.iter_mut().map(|dice| Some(pick(dice).to_vec())).collect());
+            }
         };
         let paths = match paths {
             Paths::Descents(descents) => descents.attempt(wanted, dice, watcher)?,
@@ -161,29 +159,39 @@ impl Source {
                 return Ok(tour);
             };
             watcher.carry_on()?;
-            Ok(classes.thin(tour, dice))
+            // A large class comes more often, so it is kept as much more seldom.
+            let tour = classes.vertices(tour);
+            let is_kept = dice.below(classes.size(&tour)) < smallest_class(&wanted.question);
+            let squares = |least: Vec<_>| least.into_iter().map(|at| classes.graph.square(at));
+            Ok(is_kept.then(|| squares(classes.least(&tour)).collect()))
         };
         paths.into_par_iter().zip(dice).with_min_len(16).map(finish).collect()
     }
 }
 
+/// No class has fewer tours that answer the question.
+fn smallest_class(question: &Question) -> usize {
+    let is_free = question.played().is_none() && question.end().is_none();
+    match question.kind() {
+        Kind::Closed if is_free => 2 * question.starts().count(),
+        _ if is_free && !question.has_chosen_starts() => question.board().square_count().min(2),
+        _ => 1,
+    }
+}
+
 impl Paths {
     /// A small sweep, or else matchings with good odds, a large sweep, or any matchings that will do.
-    fn choose(
-        wanted: &Wanted,
-        only: Option<SampleMethod>,
-        room: Room,
-    ) -> Result<Setup<Self>, Error> {
-        let descents = |states: f64| Ok(Descents::new(wanted, states, room)?.map(Self::Descents));
-        let matchings = || Ok(Matchings::new(wanted, room)?.map(Self::Matchings));
+    fn choose(wanted: &Wanted, only: Option<SampleMethod>, watcher: &dyn Watcher) -> Setup<Self> {
+        let descents = |states| Ok(Descents::new(wanted, states, watcher)?.map(Self::Descents));
+        let matchings = || Ok(Matchings::new(wanted, watcher)?.map(Box::new).map(Self::Matchings));
         match only {
             Some(SampleMethod::Matchings) => matchings(),
             Some(_) => descents(MOST_STATES),
-            None => descents(FEW_STATES)?.or_try(|| match matchings()? {
-                Setup::Ready(Self::Matchings(slow)) if slow.odds > GOOD_ODDS => {
-                    descents(MOST_STATES)?.or_try(|| Ok(Setup::Ready(Self::Matchings(slow))))
+            None => or_try(descents(FEW_STATES), || match matchings() {
+                Ok(Some(Self::Matchings(slow))) if slow.odds > GOOD_ODDS => {
+                    or_try(descents(MOST_STATES), || Ok(Some(Self::Matchings(slow))))
                 }
-                setup => setup.or_try(|| descents(MOST_STATES)),
+                setup => or_try(setup, || descents(MOST_STATES)),
             }),
         }
     }

@@ -2,17 +2,14 @@
 //!
 //! A question becomes the paths that are [`wanted`], and a [`method`] is chosen for them: two
 //! [`matchings`], [`descents`] of the sweep's layers, or picking from the tours once they are
-//! [`listed`]. Each makes *attempts*, which give every tour the same chance and may give none. The
+//! listed. Each makes *attempts*, which give every tour the same chance and may give none. The
 //! tours of a seed are those of its attempts, in order, and each attempt has dice of its own.
 
-mod classes;
 mod descents;
-mod listed;
 mod matchings;
 mod method;
 mod table;
 mod wanted;
-mod weight;
 
 use std::ops::ControlFlow;
 
@@ -20,11 +17,10 @@ use crate::board::Route;
 use crate::question::Question;
 use crate::run::dice::Dice;
 use crate::run::error::Error;
-use crate::run::memory;
 use crate::run::watch::{Progress, Watcher};
-#[doc(hidden)]
+#[cfg_attr(not(feature = "hooks"), allow(unreachable_pub))]
 pub use method::SampleMethod;
-use method::{Room, Source};
+use method::Source;
 
 /// The most tours of one batch of attempts, and the most squares in them.
 const BATCH_TOURS: usize = 1 << 14;
@@ -34,7 +30,7 @@ const BATCH_SQUARES: usize = 1 << 21;
 /// as any other, and the draws are independent, so one may come twice.
 ///
 /// A seed's tours depend on the question alone: not on how many are taken, the threads or the
-/// memory.
+/// memory. Too little memory makes it slower, or refuses the question.
 ///
 /// ```
 /// use destrier::{Board, Kind, Question, Sampler, Unwatched};
@@ -48,7 +44,6 @@ const BATCH_SQUARES: usize = 1 << 21;
 #[derive(Clone, Debug)]
 pub struct Sampler {
     seed: u64,
-    cache_size: Option<u64>,
     distinct: bool,
     method: Option<SampleMethod>,
 }
@@ -56,14 +51,7 @@ pub struct Sampler {
 impl Sampler {
     /// A sampler of the tours of this seed.
     pub fn new(seed: u64) -> Self {
-        Self { seed, cache_size: None, distinct: false, method: None }
-    }
-
-    /// Caps its tables at this many bytes, in place of three quarters of the free memory. Too few
-    /// make it slower, or refuse a question, but never change the tours.
-    #[must_use]
-    pub fn with_cache_size(self, bytes: u64) -> Self {
-        Self { cache_size: Some(bytes), ..self }
+        Self { seed, distinct: false, method: None }
     }
 
     /// Draws from the tours that [`Lister::distinct`](crate::Lister::distinct) gives, so that every
@@ -73,8 +61,8 @@ impl Sampler {
         Self { distinct: true, ..self }
     }
 
-    /// Uses this method or none. For tests and benchmarks: no release promises it.
-    #[doc(hidden)]
+    /// Uses this method or none.
+    #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_method(self, method: SampleMethod) -> Self {
         Self { method: Some(method), ..self }
@@ -106,9 +94,10 @@ impl Sampler {
         mut each: impl FnMut(&Route) -> ControlFlow<()>,
     ) -> Result<u64, Error> {
         let board = question.board();
-        let room = Room { bytes: memory::cache_size(self.cache_size), watcher };
         watcher.progress(Progress::exact(0.0));
-        let Some(source) = Source::choose(self, question, room)? else { return Ok(0) };
+        let Some(source) = Source::choose(question, self.distinct, self.method, watcher)? else {
+            return Ok(0);
+        };
         let (mut made, mut given) = (0, 0);
         while given < count {
             // As many as the attempts so far say are needed, and a few more.

@@ -5,10 +5,10 @@
 
 use rayon::prelude::*;
 
-use super::method::Room;
-use super::weight::Weight;
+use super::wanted::require_memory;
 use crate::run::dice::Dice;
 use crate::run::error::Error;
+use crate::run::watch::Watcher;
 
 /// The bits of a key and of a way: the two hubs, the square itself, and then those after it.
 pub(super) const FIRST: u64 = 1;
@@ -26,6 +26,43 @@ const EARLY_STATES: usize = 1 << 20;
 
 /// How many states a thread takes at once.
 const CHUNK: usize = 1 << 12;
+
+/// How many matchings a state has, rounded up to fit in a word.
+///
+/// It is at least the sum of the weights that the state leads to: some digits, and how far to shift
+/// them. A draw in the part that was rounded up fails, so every matching has the same chance.
+#[derive(Clone, Copy, Debug)]
+struct Weight(u32);
+
+impl Weight {
+    const BITS: u32 = 25;
+
+    const ZERO: Self = Self(0);
+
+    /// Sums of 64 weights up to this cannot overflow.
+    const MOST: u128 = 1 << 120;
+
+    fn at_least(sum: u128) -> Self {
+        // One bit is left spare for the rounding to carry into.
+        let shift = (u128::BITS - sum.leading_zeros()).saturating_sub(Self::BITS - 1);
+        Self(shift << Self::BITS | ((sum + (1 << shift) - 1) >> shift) as u32)
+    }
+
+    #[inline]
+    fn digits(self) -> u32 {
+        self.0 % (1 << Self::BITS)
+    }
+
+    #[inline]
+    fn shift(self) -> u32 {
+        self.0 >> Self::BITS
+    }
+
+    #[inline]
+    fn value(self) -> u128 {
+        u128::from(self.digits()) << self.shift()
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct State {
@@ -82,11 +119,16 @@ pub(super) struct Table {
 
 impl Table {
     /// The matchings that begin with the hubs of each of `roots` taken, unless they are too many.
-    pub(super) fn new(ways: Vec<u64>, roots: [u64; 2], room: Room) -> Result<Option<Self>, Error> {
-        let Some(layers) = reach(&ways, roots, room)? else { return Ok(None) };
+    pub(super) fn new(
+        ways: Vec<u64>,
+        roots: [u64; 2],
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Self>, Error> {
+        let bytes = watcher.cache_size();
+        let Some(layers) = reach(&ways, roots, bytes, watcher)? else { return Ok(None) };
         let mut table = Self { ways, layers, branches: vec![Branch::END] };
         for place in (0..table.ways.len()).rev() {
-            room.watcher.carry_on()?;
+            watcher.carry_on()?;
             let (own, later) = table.layers[place..].split_first_mut().expect("a layer is left");
             own.weights = vec![Weight::ZERO; own.keys.len()];
             let chunks = own.keys.par_chunks(CHUNK).zip(own.weights.par_chunks_mut(CHUNK));
@@ -94,12 +136,12 @@ impl Table {
                 return Ok(None);
             }
         }
-        table.branch(room)?;
+        table.branch(bytes, watcher)?;
         Ok(Some(table))
     }
 
     /// Writes out the branches of the first layers, where nearly all draws are made.
-    fn branch(&mut self, room: Room) -> Result<(), Error> {
+    fn branch(&mut self, bytes: usize, watcher: &dyn Watcher) -> Result<(), Error> {
         let mut states = 0;
         let is_early = |layer: &&Layer| {
             states += layer.keys.len();
@@ -108,9 +150,9 @@ impl Table {
         let early = self.layers[..self.ways.len()].iter().take_while(is_early).count();
         let held = self.layers.iter().map(|layer| layer.keys.len() * STATE_BYTES).sum::<usize>();
         for place in (0..early).rev() {
-            room.watcher.carry_on()?;
+            watcher.carry_on()?;
             let most = self.layers[place].keys.len() * (1 + self.ways[place].count_ones() as usize);
-            room.require((held + (self.branches.len() + most) * size_of::<Branch>()) as f64)?;
+            require_memory(held + (self.branches.len() + most) * size_of::<Branch>(), bytes)?;
             self.branches.reserve_exact(most);
             for index in 0..self.layers[place].keys.len() {
                 let (state, mut sum) = (self.state(place, index), 0);
@@ -202,13 +244,18 @@ fn after(key: u64, way: u64) -> (usize, u64) {
 }
 
 /// The keys that the roots lead to, unless they are too many.
-fn reach(ways: &[u64], roots: [u64; 2], room: Room) -> Result<Option<Vec<Layer>>, Error> {
+fn reach(
+    ways: &[u64],
+    roots: [u64; 2],
+    bytes: usize,
+    watcher: &dyn Watcher,
+) -> Result<Option<Vec<Layer>>, Error> {
     let mut layers = Vec::from_iter((0..=ways.len()).map(|_| Layer::default()));
     layers[0].keys = roots.into();
     let span = ways.iter().fold(OWN, |all, way| all | way).ilog2() as usize;
     let mut states = 0;
     for place in 0..=ways.len() {
-        room.watcher.carry_on()?;
+        watcher.carry_on()?;
         let (own, later) = layers[place..].split_first_mut().expect("a layer is left");
         // *Idle hub.* A hub that no square to come can take must be taken already.
         let due = HUBS & !ways[place..].iter().fold(0, |all, way| all | way);
@@ -223,7 +270,7 @@ fn reach(ways: &[u64], roots: [u64; 2], room: Room) -> Result<Option<Vec<Layer>>
             return Ok(None);
         }
         let waiting = later.iter().map(|layer| layer.keys.capacity()).sum::<usize>();
-        room.require(((states + waiting) * STATE_BYTES) as f64)?;
+        require_memory((states + waiting) * STATE_BYTES, bytes)?;
         for way in bits(ways.get(place).copied().unwrap_or(0)) {
             for &key in own.keys.iter().filter(|&key| key & way == 0) {
                 let (skipped, key) = after(key, way);
@@ -263,4 +310,17 @@ fn gallop(keys: &[u64], key: u64) -> usize {
         (below, reach) = (reach, 4 * reach);
     }
     below + keys[below..keys.len().min(reach - 1)].partition_point(|&own| own < key)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_weight_is_never_below_its_sum_and_hardly_above_it() {
+        for sum in (0..120).flat_map(|bits| [(1 << bits) - 1, 1 << bits, (1 << bits) + 1]) {
+            let value = Weight::at_least(sum).value();
+            assert!((sum..=sum + (sum >> 23)).contains(&value), "{sum}");
+        }
+    }
 }

@@ -65,7 +65,8 @@ impl Wanted {
     /// A path alternates colours, so it begins on one that has half of the squares, rounded up.
     fn heed_colours(&mut self, colouring: &Colouring) {
         let (board, len) = (&self.board, self.board.square_count());
-        if len.is_multiple_of(2) && self.is_loose() && !self.question.has_chosen_starts() {
+        let is_loose = self.firsts.len() > 1 && self.lasts.len() > 1;
+        if len.is_multiple_of(2) && is_loose && !self.question.has_chosen_starts() {
             self.firsts.retain(|&first| colouring.colour(first) == Colour::Even);
             self.turn = Turn::Reverse;
         }
@@ -80,11 +81,6 @@ impl Wanted {
                 self.lasts.retain(has(last.other()));
             }
         }
-    }
-
-    /// Whether neither end of the paths is fixed.
-    pub(super) fn is_loose(&self) -> bool {
-        self.firsts.len() > 1 && self.lasts.len() > 1
     }
 
     /// Whether a path from one of the firsts to one of the lasts is of the kind asked for.
@@ -108,6 +104,27 @@ impl Wanted {
         let is_start = self.starts.binary_search(&start).is_ok();
         (is_start && self.question.admits(start, end)).then_some(path)
     }
+}
+
+/// The refusal of a method that cannot take the question in any memory. Another may.
+pub(super) fn out_of_reach(board: &Board) -> Error {
+    let (rows, cols) = (board.rows(), board.cols());
+    let is_long = rows.max(cols) > 2 * rows.min(cols);
+    Error::OutOfReach(format!(
+        "uniformly random tours of {rows}x{cols} are out of reach: the board is too {}; \
+         `solve` finds one tour, though not a uniformly random one",
+        if is_long { "long for its width" } else { "large" }
+    ))
+}
+
+/// The refusal of a method that more memory would let go on. It runs in `needed` bytes, if known.
+pub(super) fn lack_of_memory(needed: Option<usize>) -> Error {
+    Error::memory("drawing uniform tours", needed.map(|bytes| bytes as u64))
+}
+
+/// Refuses tables that have outgrown their `bytes`, and may grow further.
+pub(super) fn require_memory(held: usize, bytes: usize) -> Result<(), Error> {
+    if held <= bytes { Ok(()) } else { Err(lack_of_memory(None)) }
 }
 
 /// The starts that no simple reason is known to bar.

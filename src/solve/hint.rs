@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::board::{Board, Route, Square};
 use crate::count::{By, Counter};
-use crate::engine::clues::Search;
+use crate::engine::clues::ClueSearch;
 use crate::question::Question;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
@@ -188,7 +188,7 @@ impl Game<'_> {
     fn count_by_clues(&self, next: &mut Move) -> Result<(), Error> {
         let (question, mut tours) = (self.after(&[self.played, &[next.square]].concat())?, 0);
         let is_all =
-            Search::new(&question)
+            ClueSearch::new(&question)
                 .each_ends(MOST_NODES_COUNTED, self.watcher, |_, _| tours += 1)?;
         next.tours = is_all.then_some(tours);
         Ok(())

@@ -16,7 +16,7 @@ pub(crate) use crate::engine::meter::Fuse;
 pub use longest::longest_path;
 
 use crate::board::{Board, Colour, Colouring, Route, Square};
-use crate::engine::clues::Search;
+use crate::engine::clues::ClueSearch;
 use crate::question::{Kind, Question, Reason};
 use crate::run::error::Error;
 use crate::run::watch::{Stopped, Watcher};
@@ -104,7 +104,8 @@ impl Solver<'_> {
         if let Some(reason) = reasons.reduce(|all, next| Some(next?.beside(Some(all?)))).flatten() {
             return Ok(Solution::Impossible(reason));
         }
-        let tour = Search::new(self.question).some(1, None, u64::MAX, self.watcher)?.tours.pop();
+        let tour =
+            ClueSearch::new(self.question).some(1, None, u64::MAX, self.watcher)?.tours.pop();
         Ok(tour.map_or(Solution::Impossible(Reason::Exhausted), |tour| self.unless_greedy(tour)))
     }
 

@@ -6,7 +6,7 @@ use crate::engine::course::{Course, Graph, HEAD, Node};
 use crate::engine::join::Finder;
 use crate::engine::meter::within;
 use crate::engine::position::Position;
-use crate::graph::{Cell, Layout};
+use crate::graph::{Layout, Vertex};
 use crate::question::{Kind, Question, Reason};
 use crate::run::watch::{Stopped, Watcher};
 
@@ -29,11 +29,11 @@ pub(crate) fn after(
     let at = tour.pop().unwrap_or(start);
     squares.insert(at);
     if let Some(layout) = Layout::of(board, squares.iter()) {
-        let unvisited = layout.cells().without(layout.cell(at));
+        let unvisited = layout.vertices().without(layout.vertex(at));
         let ends = unvisited & layout.select(|square| question.admits(start, square));
-        let position = Position { at: layout.cell(at), unvisited, ends };
+        let position = Position { at: layout.vertex(at), unvisited, ends };
         if let Some(rest) = by_join(&mut Finder::new(&layout), &layout, &[position], watcher)? {
-            let squares = |rest: Vec<Cell>| rest.into_iter().map(|cell| layout.square(cell));
+            let squares = |rest: Vec<Vertex>| rest.into_iter().map(|cell| layout.square(cell));
             let whole = |rest| tour.into_iter().chain([at]).chain(squares(rest)).collect();
             return Ok(rest.map(whole).ok_or(Reason::Exhausted));
         }
@@ -51,7 +51,7 @@ pub(crate) fn by_join(
     layout: &Layout,
     positions: &[Position],
     watcher: &dyn Watcher,
-) -> Result<Option<Option<Vec<Cell>>>, Stopped> {
+) -> Result<Option<Option<Vec<Vertex>>>, Stopped> {
     if !layout.board().is_flat_knight() {
         return Ok(None);
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::{Bitboard, Layout, Vertex};
 use crate::run::watch::{Stopped, Watcher};
 
 /// The most ties that are followed from one start, for any piece but the flat knight, whose trees
@@ -22,12 +22,12 @@ pub(super) struct Tree {
 /// The piece's square, and those unvisited.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Standing {
-    pub(super) at: Cell,
+    pub(super) at: Vertex,
     pub(super) unvisited: Bitboard,
 }
 
 impl Standing {
-    pub(super) fn after(self, step: Cell) -> Self {
+    pub(super) fn after(self, step: Vertex) -> Self {
         Self { at: step, unvisited: self.unvisited.without(step) }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Forest<'a> {
         &mut self,
         mut standing: Standing,
         cost: fn(Tree) -> u8,
-    ) -> Result<Vec<Cell>, Halt> {
+    ) -> Result<Vec<Vertex>, Halt> {
         let mut path = vec![standing.at];
         loop {
             let moves = standing.allowed(self.layout).into_iter();

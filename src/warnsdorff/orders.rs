@@ -3,7 +3,7 @@
 use super::forest::Standing;
 use super::rule::MOST_ORDERED;
 use crate::board::{Board, Step};
-use crate::graph::{Cell, Layout};
+use crate::graph::{Layout, Vertex};
 
 /// A set of move orders, a bit for each by its number.
 type OrderSet = Vec<u64>;
@@ -65,10 +65,10 @@ impl<'a> Orders<'a> {
         let leads_to =
             |&step: &Step| layout.find(layout.board().after(layout.square(standing.at), step));
         let moves = self.steps.iter().map(leads_to).enumerate();
-        let moves: Vec<(usize, Cell)> = moves
+        let moves: Vec<(usize, Vertex)> = moves
             .filter_map(|(digit, to)| Some((digit, to.filter(|&to| tied.contains(to))?)))
             .collect();
-        let succeeding = |&(digit, to): &(usize, Cell)| {
+        let succeeding = |&(digit, to): &(usize, Vertex)| {
             let mut choosing = orders.clone();
             for &(rival, _) in moves.iter().filter(|&&(rival, _)| rival != digit) {
                 choosing.iter_mut().zip(&self.preferring[digit][rival]).for_each(|(a, b)| *a &= b);

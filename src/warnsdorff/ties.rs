@@ -3,7 +3,7 @@
 use super::forest::{Forest, Halt, Standing, Tree};
 use super::orders::Orders;
 use crate::board::Route;
-use crate::graph::{Cell, Layout};
+use crate::graph::{Layout, Vertex};
 use crate::run::watch::{Stopped, Watcher};
 
 /// What the plain rule can do from one start, exactly.
@@ -76,12 +76,12 @@ impl<'a> TieSearch<'a> {
     /// The ties from `start` and one of their longest paths, unless they are out of reach.
     pub(crate) fn ties(
         &self,
-        start: Cell,
+        start: Vertex,
         watcher: &dyn Watcher,
     ) -> Result<Option<(Ties, Route)>, Stopped> {
         watcher.carry_on()?;
         let (layout, standing) =
-            (self.layout, Standing { at: start, unvisited: self.layout.cells().without(start) });
+            (self.layout, Standing { at: start, unvisited: self.layout.vertices().without(start) });
         let mut forest = Forest::new(layout, self.cache_size, watcher);
         let mut search = || {
             let tree = forest.tree(standing)?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use destrier::{
-    Board, Comparer, Counter, Engine, Error, Kind, Lister, Question, Rule, Setter, Square,
+    Board, Comparer, Counter, Engine, Error, Kind, Limits, Lister, Question, Rule, Setter, Square,
     Unwatched, hint, is_only_solution, longest_path, solve,
 };
 use proptest::prelude::*;
@@ -50,8 +50,8 @@ fn agree(plain: Question, tours: &[Tour], clues: &[Clue]) -> Option<(Question, V
         question => question.unwrap(),
     };
     assert_eq!(listed(&Lister::new(), &question), expected);
-    let taken = Lister::new().tours(&question).unwrap().map(|tour| tour.squares().to_vec());
-    assert!(taken.eq(expected.iter().cloned()));
+    let taken = Lister::new().tours(&question, &Unwatched).unwrap();
+    assert!(taken.map(|tour| tour.unwrap().squares().to_vec()).eq(expected.iter().cloned()));
 
     let counts = Counter::new().by(destrier::By::Ends).count(&question, &Unwatched).unwrap();
     let mut ends: BTreeMap<(Square, Square), u64> = BTreeMap::new();
@@ -238,6 +238,6 @@ fn a_puzzle_keeps_the_clues_that_it_is_given_on_any_threads() {
 #[test]
 fn too_little_memory_refuses_a_puzzle_and_never_gives_another() {
     let question = Question::new("8x8".parse().unwrap());
-    let refusal = Setter::new(1).with_cache_size(1 << 20).puzzle(&question, &Unwatched);
+    let refusal = Setter::new(1).puzzle(&question, &Limits::new().with_memory(1 << 20));
     assert!(matches!(refusal, Err(destrier::Error::Memory { .. })));
 }

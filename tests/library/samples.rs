@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use destrier::{
-    Board, Counter, Error, Kind, Lister, Question, Route, SampleMethod, Sampler, Square, Unwatched,
-    Watcher,
+    Board, Counter, Error, Kind, Limits, Lister, Question, Route, SampleMethod, Sampler, Square,
+    Unwatched, Watcher,
 };
 use proptest::prelude::*;
 
@@ -191,8 +191,8 @@ fn a_seed_gives_the_same_tours_for_any_number_threads_and_memory() {
         let question = whole(board).with_kind(Kind::Open);
         let sampler = Sampler::new(3).with_method(method);
         let many = on_threads(3, || sampler.sample(&question, 40, &Unwatched)).unwrap();
-        let sampler = sampler.with_cache_size(bytes);
-        assert_eq!(on_threads(1, || sampler.sample(&question, 7, &Unwatched)).unwrap(), many[..7]);
+        let limits = Limits::new().with_memory(bytes);
+        assert_eq!(on_threads(1, || sampler.sample(&question, 7, &limits)).unwrap(), many[..7]);
         let other = Sampler::new(4).with_method(method).sample(&question, 1, &Unwatched).unwrap();
         assert_ne!(other[0], many[0]);
     }
@@ -217,17 +217,34 @@ fn no_tour_is_an_empty_sample() {
 }
 
 #[test]
-fn what_is_out_of_reach_is_refused() {
-    let cramped = Sampler::new(0).with_cache_size(1 << 20);
-    for (sampler, board) in
-        [(Sampler::new(0), "30x30"), (Sampler::new(0), "13x13"), (cramped, "8x8")]
-    {
-        let refusal = sampler.sample(&whole(board), 1, &Unwatched);
-        match refusal.unwrap_err() {
-            Error::Memory { .. } => assert_eq!(board, "8x8"),
-            error => assert!(matches!(error, Error::OutOfReach(_)) && board != "8x8"),
-        }
+fn what_is_out_of_reach_is_refused_for_its_true_reason_with_advice_that_works() {
+    let sampled = |board| Sampler::new(0).sample(&whole(board), 1, &Unwatched).err();
+    let listed = |board| Lister::new().tours(&whole(board), &Unwatched).err();
+    for (board, refusal, why) in [
+        ("30x30", sampled("30x30"), "too large"),
+        ("13x13", sampled("13x13"), "too large"),
+        ("6x200", sampled("6x200"), "too long"),
+        ("9x9", listed("9x9"), "at most 64"),
+    ] {
+        let Some(Error::OutOfReach(text)) = refusal else { panic!("{board}: {refusal:?}") };
+        assert!(text.contains(why) && text.contains("`solve`") && !text.contains("--"), "{text}");
+        let solution = destrier::solve(&whole(board), &destrier::Rule::new(), &Unwatched).unwrap();
+        assert!(solution.tour().is_some(), "{board}");
     }
+}
+
+#[test]
+fn the_memory_that_a_refusal_names_is_enough() {
+    let draw = |question: &Question, bytes: u64| {
+        Sampler::new(0).sample(question, 1, &Limits::new().with_memory(bytes))
+    };
+    assert!(matches!(draw(&whole("8x8"), 1 << 20), Err(Error::Memory { needed: None, .. })));
+    let clued = whole("5x5").with_clues([(3, Square::new(0, 0))]).unwrap();
+    let Err(Error::Memory { needed: Some(needed), .. }) = draw(&clued, 100) else {
+        panic!("no list fits in 100 bytes");
+    };
+    assert_eq!(draw(&clued, needed).unwrap(), draw(&clued, u64::MAX).unwrap());
+    assert!(draw(&clued, needed - 1).is_err());
 }
 
 #[test]

@@ -95,5 +95,6 @@ fn closable_paths(board: &Board) -> usize {
         links.iter().filter(|&&link| ways.iter().all(|&way| link <= image(way, link))).count()
     };
     let cycles = Question::new(board.clone()).with_kind(Kind::Closed);
-    Lister::new().distinct().tours(&cycles).unwrap().map(|tour| cuts(tour.squares())).sum()
+    let tours = Lister::new().distinct().tours(&cycles, &Unwatched).unwrap();
+    tours.map(|tour| cuts(tour.unwrap().squares())).sum()
 }

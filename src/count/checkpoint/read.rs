@@ -12,7 +12,7 @@ use crate::count::Rows;
 use crate::engine::join::Task;
 use crate::engine::plan::{Pair, Plan as Pairs};
 use crate::engine::sweep::Moduli;
-use crate::graph::{Cell, Layout};
+use crate::graph::{Layout, Vertex};
 use crate::question::Question;
 use crate::run::error::Error;
 
@@ -152,8 +152,9 @@ fn parse_join(lines: &mut Lines, question: &Question) -> Option<(Plan, Vec<u32>)
         owners.push(shard.parse().ok()?);
     }
     let pairs = Pairs::with_pairs(question, pairs, pivoted).ok()?;
-    let is_sound =
-        pairs.spans().all(|span| span.cells.contains(span.from) && span.cells.contains(span.to));
+    let is_sound = pairs
+        .spans()
+        .all(|span| span.vertices.contains(span.from) && span.vertices.contains(span.to));
     is_sound.then(|| (Plan::Join(pairs.into(), tasks), owners))
 }
 
@@ -176,8 +177,8 @@ fn parse_question(lines: &mut Lines) -> Option<Question> {
 }
 
 /// Reads words like `a1-b3`.
-fn twos(layout: &Layout, words: &[&str], joint: char) -> Option<Vec<[Cell; 2]>> {
-    let cell = |name: &str| layout.board().square(name).map(|square| layout.cell(square));
+fn twos(layout: &Layout, words: &[&str], joint: char) -> Option<Vec<[Vertex; 2]>> {
+    let cell = |name: &str| layout.board().square(name).map(|square| layout.vertex(square));
     let two = |word: &&str| word.split_once(joint).and_then(|(a, b)| Some([cell(a)?, cell(b)?]));
     words.iter().map(two).collect()
 }

@@ -5,7 +5,7 @@ use super::{Journal, KINDS, ROWS, SIGNATURE, VERSION};
 use crate::board::Square;
 use crate::engine::join::Task;
 use crate::engine::plan::Plan as Pairs;
-use crate::graph::{Bitboard, Cell};
+use crate::graph::{Bitboard, Vertex};
 use crate::question::Question;
 
 impl Journal {
@@ -36,8 +36,8 @@ impl Journal {
 
     fn join_lines(&self, pairs: &Pairs, tasks: &[Task]) -> Vec<String> {
         let layout = pairs.layout();
-        let name = |cell: Cell| layout.board().name(layout.square(cell));
-        let twos = |twos: &[[Cell; 2]], joint: char| -> String {
+        let name = |cell: Vertex| layout.board().name(layout.square(cell));
+        let twos = |twos: &[[Vertex; 2]], joint: char| -> String {
             twos.iter()
                 .map(|&[one, other]| format!(" {}{joint}{}", name(one), name(other)))
                 .collect()

@@ -4,10 +4,10 @@
 //! two ways. It may *turn* a cycle some way round. Or it may *mirror* a path or a cycle about its
 //! *pivots*, each of which is a square that stays in place or a move that is only reversed.
 
-use crate::graph::{Bitboard, Cell, Layout, Symmetry};
+use crate::graph::{Bitboard, Layout, Symmetry, Vertex};
 
 /// Nodes are numbered as cells are, so that a bitboard holds a set of them.
-pub(super) type Node = Cell;
+pub(super) type Node = Vertex;
 
 /// A move and its images. Two nodes may have several.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl Folded {
         let orbits = Orbits::new(layout, symmetry);
         let (nodes, turns, first) = (orbits.all.len(), orbits.all[0].len(), orbits.all[0][0]);
         // *Colours.* One lap of the nodes leads to an image, and changes colour if they are odd.
-        let keeps_colour = layout.alike(first).map(|alike| alike.contains(symmetry.cell(first)));
+        let keeps_colour = layout.alike(first).map(|alike| alike.contains(symmetry.vertex(first)));
         if orbits.all.iter().any(|orbit| orbit.len() != turns)
             || keeps_colour.is_some_and(|keeps| keeps != nodes.is_multiple_of(2))
         {
@@ -67,7 +67,7 @@ impl Folded {
     pub(super) fn of_mirrored_paths(
         layout: &Layout,
         symmetry: &Symmetry,
-        are_ends: impl Fn([Cell; 2]) -> bool,
+        are_ends: impl Fn([Vertex; 2]) -> bool,
     ) -> Option<Self> {
         let orbits = Orbits::new(layout, symmetry);
         let (mut folded, fixed) = orbits.mirrored()?;
@@ -81,14 +81,14 @@ impl Folded {
     }
 }
 
-fn is_move(layout: &Layout, [one, other]: [Cell; 2]) -> bool {
+fn is_move(layout: &Layout, [one, other]: [Vertex; 2]) -> bool {
     layout.moves(one).contains(other)
 }
 
 /// The squares of each node, in the order in which the symmetry takes one to the next.
 struct Orbits<'a> {
     layout: &'a Layout,
-    all: Vec<Vec<Cell>>,
+    all: Vec<Vec<Vertex>>,
     /// Each cell's node, and its place there.
     places: [(Node, usize); Bitboard::CAPACITY],
 }
@@ -96,10 +96,10 @@ struct Orbits<'a> {
 impl<'a> Orbits<'a> {
     fn new(layout: &'a Layout, symmetry: &Symmetry) -> Self {
         let (mut all, mut places) = (Vec::new(), [(Node::default(), 0); Bitboard::CAPACITY]);
-        let mut left = layout.cells();
+        let mut left = layout.vertices();
         while let Some(first) = left.first() {
-            let next = |&cell: &Cell| Some(symmetry.cell(cell)).filter(|&next| next != first);
-            let orbit: Vec<Cell> = std::iter::successors(Some(first), next).collect();
+            let next = |&cell: &Vertex| Some(symmetry.vertex(cell)).filter(|&next| next != first);
+            let orbit: Vec<Vertex> = std::iter::successors(Some(first), next).collect();
             for (place, &cell) in orbit.iter().enumerate() {
                 (left, places[cell.index()]) = (left.without(cell), (Node::new(all.len()), place));
             }
@@ -108,7 +108,7 @@ impl<'a> Orbits<'a> {
         Self { layout, all, places }
     }
 
-    fn nodes(&self) -> impl Iterator<Item = (Node, &[Cell])> {
+    fn nodes(&self) -> impl Iterator<Item = (Node, &[Vertex])> {
         self.all.iter().enumerate().map(|(index, orbit)| (Node::new(index), &orbit[..]))
     }
 
@@ -134,7 +134,7 @@ impl<'a> Orbits<'a> {
     }
 
     /// Adds a node that is linked to each pair of squares on which half a tour may end.
-    fn add_end(&self, folded: &mut Folded, may_end: impl Fn([Cell; 2]) -> bool) -> Node {
+    fn add_end(&self, folded: &mut Folded, may_end: impl Fn([Vertex; 2]) -> bool) -> Node {
         let end = Node::new(folded.nodes);
         folded.nodes += 1;
         let pairs = self.nodes().filter(|&(_, orbit)| orbit.try_into().is_ok_and(&may_end));

@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::{By, Counter, Counts};
-use crate::graph::{Cell, Layout, Symmetry};
+use crate::graph::{Layout, Symmetry, Vertex};
 use crate::list::Lister;
 use crate::question::{Kind, Question};
 use crate::run::error::Error;
@@ -65,7 +65,7 @@ impl<'a> Burnside<'a> {
     ) -> Result<Self, Error> {
         let layout = Layout::new(question.board())?;
         let bytes = watcher.cache_size();
-        Ok(Self { counter, question, watcher, bytes, symmetries: Symmetry::all(&layout), layout })
+        Ok(Self { counter, question, watcher, bytes, symmetries: layout.symmetries(), layout })
     }
 
     /// The open classes and the closed ones.
@@ -97,18 +97,22 @@ impl<'a> Burnside<'a> {
     /// A class has a tour that is asked for if its ends are an image of such a tour's ends.
     fn open_between(&self) -> Result<BigUint, Error> {
         let counts = self.count(self.question.clone().with_kind(Kind::Open), By::Ends)?;
-        let sorted = |[one, other]: [Cell; 2]| [one.min(other), one.max(other)];
+        let sorted = |[one, other]: [Vertex; 2]| [one.min(other), one.max(other)];
         let mut between = BTreeMap::new();
         for (start, end, paths) in counts.by_ends().expect("the count is by its ends") {
-            let ends = [start, end].map(|square| self.layout.cell(square));
-            let images = self.symmetries.iter().map(|own| sorted(ends.map(|end| own.cell(end))));
+            let ends = [start, end].map(|square| self.layout.vertex(square));
+            let images = self.symmetries.iter().map(|own| sorted(ends.map(|end| own.vertex(end))));
             between.extend(images.map(|ends| (ends, paths.clone())));
         }
         self.open(between.values().sum(), |ends| between.contains_key(&sorted(ends)))
     }
 
     /// The classes of the open `paths`, taken one way, whose ends pass a test.
-    fn open(&self, paths: BigUint, are_ends: impl Fn([Cell; 2]) -> bool) -> Result<BigUint, Error> {
+    fn open(
+        &self,
+        paths: BigUint,
+        are_ends: impl Fn([Vertex; 2]) -> bool,
+    ) -> Result<BigUint, Error> {
         self.mean(paths, |symmetry| {
             self.tally(Folded::of_mirrored_paths(&self.layout, symmetry, &are_ends))
         })
@@ -149,8 +153,9 @@ impl<'a> Burnside<'a> {
     /// Whether some symmetry carries one into the other, so that they keep as many tours.
     fn are_conjugate(&self, one: &Symmetry, other: &Symmetry) -> bool {
         self.symmetries.iter().any(|by| {
-            let commutes = |cell: Cell| by.cell(one.cell(cell)) == other.cell(by.cell(cell));
-            self.layout.cells().into_iter().all(commutes)
+            let commutes =
+                |cell: Vertex| by.vertex(one.vertex(cell)) == other.vertex(by.vertex(cell));
+            self.layout.vertices().into_iter().all(commutes)
         })
     }
 }

@@ -11,19 +11,36 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::set::{Numbered, Set, Spot, Step, WIDEST};
+use crate::graph::{Numbered, Set, Vertex};
 use crate::question::Kind;
+
+/// The words that hold a set on any board with clues.
+const WIDEST: usize = 4;
+
+/// A place in a tour, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Step(u8);
+
+impl Numbered for Step {
+    fn at(index: usize) -> Self {
+        Self(index as u8)
+    }
+
+    fn index(self) -> usize {
+        self.0.into()
+    }
+}
 
 /// What one square may still be.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Options<const W: usize> {
     pub(super) steps: Set<Step, W>,
     /// The squares that may come next to it in a tour.
-    pub(super) links: Set<Spot, W>,
+    pub(super) links: Set<Vertex, W>,
     /// Those of them that must.
-    pub(super) sure: Set<Spot, W>,
+    pub(super) sure: Set<Vertex, W>,
     /// All that are a move away.
-    moves: Set<Spot, W>,
+    moves: Set<Vertex, W>,
 }
 
 /// The options of every square. Once each has a single step, they are a tour.
@@ -34,18 +51,18 @@ pub(super) struct Candidates<const W: usize = WIDEST> {
     first: Set<Step, W>,
     last: Set<Step, W>,
     /// The squares that the rules have not seen since they or their neighbours changed.
-    unsettled: Set<Spot, W>,
+    unsettled: Set<Vertex, W>,
 }
 
 /// Something that holds for some tours and not for the others.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Guess {
-    Step(Spot, Step),
-    Link(Spot, Spot),
+    Step(Vertex, Step),
+    Link(Vertex, Vertex),
 }
 
 /// No tour is left, as this square showed.
-pub(super) struct Conflict(pub(super) Spot);
+pub(super) struct Conflict(pub(super) Vertex);
 
 /// The steps that a square can have if it is entered by some link, and if it is left by it.
 #[derive(Clone, Copy)]
@@ -71,7 +88,7 @@ impl<const W: usize> Way<W> {
 
 impl<const W: usize> Candidates<W> {
     /// Every step for every square, given the `moves` from each.
-    pub(super) fn new(moves: Vec<Set<Spot, W>>, kind: Kind) -> Self {
+    pub(super) fn new(moves: Vec<Set<Vertex, W>>, kind: Kind) -> Self {
         let (count, steps) = (moves.len(), Set::first_few(moves.len()));
         let options = |moves| Options { steps, links: moves, sure: Set::EMPTY, moves };
         let [first, last] = [0, count - 1].map(|index| Set::of(Step::at(index)));
@@ -96,20 +113,20 @@ impl<const W: usize> Candidates<W> {
         }
     }
 
-    pub(super) fn spots(&self) -> impl ExactSizeIterator<Item = Spot> + Clone + use<W> {
-        (0..self.options.len()).map(Spot::at)
+    pub(super) fn vertices(&self) -> impl ExactSizeIterator<Item = Vertex> + Clone + use<W> {
+        (0..self.options.len()).map(Vertex::new)
     }
 
     pub(super) fn assume(&mut self, guess: Guess) {
         match guess {
-            Guess::Step(spot, step) => self.keep(spot, Set::of(step)),
+            Guess::Step(vertex, step) => self.keep(vertex, Set::of(step)),
             Guess::Link(one, other) => self.secure(one, other),
         }
     }
 
     pub(super) fn deny(&mut self, guess: Guess) {
         match guess {
-            Guess::Step(spot, step) => self.keep(spot, self[spot].steps - Set::of(step)),
+            Guess::Step(vertex, step) => self.keep(vertex, self[vertex].steps.without(step)),
             Guess::Link(one, other) => self.cut(one, other),
         }
     }
@@ -117,8 +134,8 @@ impl<const W: usize> Candidates<W> {
     /// Applies the rules until none changes anything.
     pub(super) fn settle(&mut self) -> Result<(), Conflict> {
         while !self.unsettled.is_empty() {
-            for spot in self.unsettled {
-                self.pass_through(spot)?;
+            for vertex in self.unsettled {
+                self.pass_through(vertex)?;
             }
             self.share_out_steps()?;
         }
@@ -126,30 +143,30 @@ impl<const W: usize> Candidates<W> {
     }
 
     #[inline]
-    fn keep(&mut self, spot: Spot, steps: Set<Step, W>) {
-        let Options { steps: old, links, .. } = self[spot];
+    fn keep(&mut self, vertex: Vertex, steps: Set<Step, W>) {
+        let Options { steps: old, links, .. } = self[vertex];
         if old & steps != old {
-            self[spot].steps = old & steps;
-            self.unsettled |= links | Set::of(spot);
+            self[vertex].steps = old & steps;
+            self.unsettled |= links | Set::of(vertex);
         }
     }
 
-    fn secure(&mut self, one: Spot, other: Spot) {
+    fn secure(&mut self, one: Vertex, other: Vertex) {
         self[one].sure |= Set::of(other);
         self[other].sure |= Set::of(one);
         self.unsettled |= Set::of(one) | Set::of(other);
     }
 
-    fn cut(&mut self, one: Spot, other: Spot) {
-        self[one].links = self[one].links - Set::of(other);
-        self[other].links = self[other].links - Set::of(one);
+    fn cut(&mut self, one: Vertex, other: Vertex) {
+        self[one].links = self[one].links.without(other);
+        self[other].links = self[other].links.without(one);
         self.unsettled |= Set::of(one) | Set::of(other);
     }
 
     /// The way between a square with these `steps` and its neighbour. On a closed tour the first
     /// step follows the last.
     #[inline]
-    fn way(&self, steps: Set<Step, W>, neighbour: Spot) -> Way<W> {
+    fn way(&self, steps: Set<Step, W>, neighbour: Vertex) -> Way<W> {
         let theirs = self[neighbour].steps;
         let (mut entered, mut left) = (theirs.later(), theirs.earlier());
         if self.kind == Kind::Closed {
@@ -170,10 +187,10 @@ impl<const W: usize> Candidates<W> {
 
     /// The rules *way through*, *idle link* and *last links*, for one square.
     #[inline]
-    fn pass_through(&mut self, spot: Spot) -> Result<(), Conflict> {
-        let Options { steps, links, sure, .. } = self[spot];
+    fn pass_through(&mut self, vertex: Vertex) -> Result<(), Conflict> {
+        let Options { steps, links, sure, .. } = self[vertex];
         let (outside, mut idle) = (self.way_outside(steps), Set::EMPTY);
-        let mut sure_ways = sure.map(|neighbour| self.way(steps, neighbour));
+        let mut sure_ways = sure.into_iter().map(|neighbour| self.way(steps, neighbour));
         let fitting = match (sure_ways.next(), sure_ways.next(), sure_ways.next()) {
             (None, ..) => {
                 // Only the tour of a single square comes from outside and goes there at once.
@@ -187,13 +204,15 @@ impl<const W: usize> Candidates<W> {
                 }
                 fitting
             }
-            (Some(one), None, _) => (links - sure).fold(one.with(outside), |fitting, neighbour| {
-                let through = one.with(self.way(steps, neighbour));
-                if through.is_empty() {
-                    idle |= Set::of(neighbour);
-                }
-                fitting | through
-            }),
+            (Some(one), None, _) => {
+                (links - sure).into_iter().fold(one.with(outside), |fitting, neighbour| {
+                    let through = one.with(self.way(steps, neighbour));
+                    if through.is_empty() {
+                        idle |= Set::of(neighbour);
+                    }
+                    fitting | through
+                })
+            }
             (Some(one), Some(other), None) => {
                 idle = links - sure;
                 one.with(other)
@@ -201,14 +220,14 @@ impl<const W: usize> Candidates<W> {
             _ => Set::EMPTY,
         };
         if fitting.is_empty() {
-            return Err(Conflict(spot));
+            return Err(Conflict(vertex));
         }
-        idle.for_each(|neighbour| self.cut(spot, neighbour));
-        self.keep(spot, fitting);
-        self.unsettled = self.unsettled - Set::of(spot);
+        idle.into_iter().for_each(|neighbour| self.cut(vertex, neighbour));
+        self.keep(vertex, fitting);
+        self.unsettled = self.unsettled.without(vertex);
         let Way { entered, left } = self.way_outside(fitting);
         if (links - idle).len() + usize::from(!(entered | left).is_empty()) <= 2 {
-            (links - idle - sure).for_each(|neighbour| self.secure(spot, neighbour));
+            (links - idle - sure).into_iter().for_each(|neighbour| self.secure(vertex, neighbour));
         }
         Ok(())
     }
@@ -216,34 +235,34 @@ impl<const W: usize> Candidates<W> {
     /// The rules *taken step*, *lone step* and *open ends*.
     fn share_out_steps(&mut self) -> Result<(), Conflict> {
         let (mut once, mut twice, mut taken) = (Set::EMPTY, Set::EMPTY, Set::EMPTY);
-        let mut undecided: Set<Spot, W> = Set::EMPTY;
-        for spot in self.spots() {
-            let steps = self[spot].steps;
+        let mut undecided: Set<Vertex, W> = Set::EMPTY;
+        for vertex in self.vertices() {
+            let steps = self[vertex].steps;
             if steps.has_several() {
-                undecided |= Set::of(spot);
+                undecided |= Set::of(vertex);
                 (once, twice) = (once | steps, twice | once & steps);
             } else if steps.meets(taken) {
-                return Err(Conflict(spot));
+                return Err(Conflict(vertex));
             } else {
                 taken |= steps;
-                self.keep_ends_apart(spot);
+                self.keep_ends_apart(vertex);
             }
         }
-        for spot in undecided {
-            let free = self[spot].steps - taken;
+        for vertex in undecided {
+            let free = self[vertex].steps - taken;
             match free - twice {
-                lone if lone.has_several() => return Err(Conflict(spot)),
-                lone => self.keep(spot, if lone.is_empty() { free } else { lone }),
+                lone if lone.has_several() => return Err(Conflict(vertex)),
+                lone => self.keep(vertex, if lone.is_empty() { free } else { lone }),
             }
         }
         match undecided.first() {
-            Some(spot) if (once | taken).len() < self.options.len() => Err(Conflict(spot)),
+            Some(vertex) if (once | taken).len() < self.options.len() => Err(Conflict(vertex)),
             _ => Ok(()),
         }
     }
 
     #[inline]
-    fn keep_ends_apart(&mut self, decided: Spot) {
+    fn keep_ends_apart(&mut self, decided: Vertex) {
         let ends = self.first | self.last;
         if self.kind == Kind::Open && self[decided].steps.meets(ends) && self.options.len() > 2 {
             for near in self[decided].moves {
@@ -253,16 +272,16 @@ impl<const W: usize> Candidates<W> {
     }
 }
 
-impl<const W: usize> Index<Spot> for Candidates<W> {
+impl<const W: usize> Index<Vertex> for Candidates<W> {
     type Output = Options<W>;
 
-    fn index(&self, spot: Spot) -> &Options<W> {
-        &self.options[spot.index()]
+    fn index(&self, vertex: Vertex) -> &Options<W> {
+        &self.options[vertex]
     }
 }
 
-impl<const W: usize> IndexMut<Spot> for Candidates<W> {
-    fn index_mut(&mut self, spot: Spot) -> &mut Options<W> {
-        &mut self.options[spot.index()]
+impl<const W: usize> IndexMut<Vertex> for Candidates<W> {
+    fn index_mut(&mut self, vertex: Vertex) -> &mut Options<W> {
+        &mut self.options[vertex]
     }
 }

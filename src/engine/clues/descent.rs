@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::candidates::{Candidates, Conflict, Guess};
-use super::set::{Numbered, Spot, Step};
+use super::candidates::{Candidates, Conflict, Guess, Step};
+use crate::graph::{Numbered, Vertex};
 use crate::run::watch::Watcher;
 
 /// The nodes between two questions to the watcher.
@@ -71,13 +71,15 @@ impl<'a> Descent<'a> {
     ) -> ControlFlow<Halt> {
         loop {
             self.count_node()?;
-            if let Err(Conflict(spot)) = here.settle() {
-                self.blame[spot.index()] += 1;
+            if let Err(Conflict(vertex)) = here.settle() {
+                self.blame[vertex] += 1;
                 return Continue(());
             }
             let Some(guess) = self.guess(&here) else {
                 self.barren_nodes = 0;
-                return visit(&Vec::from_iter(here.spots().filter_map(|s| here[s].steps.first())));
+                return visit(&Vec::from_iter(
+                    here.vertices().filter_map(|s| here[s].steps.first()),
+                ));
             };
             let mut assumed = here.clone();
             assumed.assume(guess);
@@ -102,25 +104,24 @@ impl<'a> Descent<'a> {
     /// What to try next in settled candidates, unless they are a tour: a link of the square with
     /// the least choice and the most blame. Once the links are sure, only their numbers are left.
     pub(super) fn guess<const W: usize>(&self, here: &Candidates<W>) -> Option<Guess> {
-        let undecided = here.spots().find(|&spot| here[spot].steps.has_several())?;
-        let unsure = |spot: Spot| here[spot].links - here[spot].sure;
-        let freedom = |&spot: &Spot| {
-            let choices = unsure(spot).len().pow(2) * (here[spot].steps.len() + 2);
-            ((choices as u64) << 30) / self.blame[spot.index()]
+        let undecided = here.vertices().find(|&vertex| here[vertex].steps.has_several())?;
+        let unsure = |vertex: Vertex| here[vertex].links - here[vertex].sure;
+        let freedom = |&vertex: &Vertex| {
+            let choices = unsure(vertex).len().pow(2) * (here[vertex].steps.len() + 2);
+            ((choices as u64) << 30) / self.blame[vertex]
         };
-        let open = here.spots().filter(|&spot| !unsure(spot).is_empty());
-        let Some(spot) = open.min_by_key(freedom) else {
+        let open = here.vertices().filter(|&vertex| !unsure(vertex).is_empty());
+        let Some(vertex) = open.min_by_key(freedom) else {
             return here[undecided].steps.first().map(|step| Guess::Step(undecided, step));
         };
-        let other =
-            unsure(spot).min_by_key(|&other| (!self.is_guided(spot, other), unsure(other).len()));
-        other.map(|other| Guess::Link(spot, other))
+        let other = unsure(vertex)
+            .into_iter()
+            .min_by_key(|&other| (!self.is_guided(vertex, other), unsure(other).len()));
+        other.map(|other| Guess::Link(vertex, other))
     }
 
-    fn is_guided(&self, one: Spot, other: Spot) -> bool {
-        let are_next = |steps: &Vec<Step>| {
-            steps[one.index()].index().abs_diff(steps[other.index()].index()) == 1
-        };
+    fn is_guided(&self, one: Vertex, other: Vertex) -> bool {
+        let are_next = |steps: &Vec<Step>| steps[one].index().abs_diff(steps[other].index()) == 1;
         self.guide.as_ref().is_some_and(are_next)
     }
 }

@@ -1,25 +1,24 @@
 //! The search for tours that fit some clues, on up to 256 squares.
 //!
 //! Each square has [`candidates`] for its step and its links, which rules narrow. Where they leave
-//! a choice, a [`descent`] guesses. It finds tours in no order, and [`listing`] puts them in one.
+//! a choice, a [`descent`] guesses. It finds tours in no order, and a [`Listing`] puts them in one.
 
 mod candidates;
 mod descent;
-mod listing;
-mod set;
-
-pub(crate) use listing::Listing;
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use crate::board::{Board, Route, Square};
+use crate::board::{Route, Square};
+use crate::graph::{Graph, Numbered, Vertex};
 use crate::question::Question;
 use crate::run::watch::{Stopped, Unwatched, Watcher};
-use candidates::{Candidates, Guess};
+use candidates::{Candidates, Guess, Step};
 use descent::{Descent, Halt};
-use set::{Numbered, Set, Spot, Step};
+
+/// The most tours that are sorted at once. The first batches are smaller, so that they come at once.
+const LARGEST_BATCH: usize = 1 << 12;
 
 /// The nodes without a tour after which a search first starts again. One bad guess near the root
 /// can hide a vast barren tree, and by then the conflicts show where to guess instead.
@@ -27,36 +26,29 @@ const FIRST_PATIENCE: u64 = 400;
 
 /// Some of the tours of a question. Its work is counted in nodes, and is the same on any machine.
 #[derive(Clone)]
-pub(crate) struct Search {
-    board: Board,
-    /// By their [`Spot`]s.
-    squares: Arc<[Square]>,
+pub(crate) struct ClueSearch {
+    graph: Arc<Graph>,
     candidates: Candidates,
 }
 
 /// The tours that a search found before it had enough, or ran out of nodes.
-pub(crate) struct Haul {
+pub(crate) struct Solutions {
     pub(crate) tours: Vec<Route>,
     /// Whether there are certainly no others.
     pub(crate) is_all: bool,
 }
 
-impl Search {
+impl ClueSearch {
     /// All the tours of a question on a board that is small enough for clues.
     pub(crate) fn new(question: &Question) -> Self {
-        let board = question.board().clone();
-        let squares: Arc<[Square]> = board.squares().collect();
-        let spot = |square: Square| spot(&squares, square);
-        let moves = squares.iter().map(|&square| board.neighbours(square).map(spot).collect());
+        let graph = Arc::new(Graph::new(question.board(), question.board().squares()));
+        let moves = graph.vertices().map(|vertex| graph.neighbours(vertex).collect());
         let mut candidates = Candidates::new(moves.collect(), question.kind());
-        let starts: Set<Spot, { set::WIDEST }> = question.starts().map(spot).collect();
-        for other in Set::first_few(squares.len()) - starts {
+        let starts = Vec::from_iter(question.starts());
+        for other in graph.vertices().filter(|&vertex| !starts.contains(&graph.square(vertex))) {
             candidates.deny(Guess::Step(other, Step::at(0)));
         }
-        let played = (1..).zip(question.played().map_or(&[][..], Route::squares).iter().copied());
-        let end = question.end().map(|end| (squares.len(), end));
-        let clues = question.clues().into_iter().flat_map(|clues| clues.iter());
-        Self { board, squares, candidates }.fitting(played.chain(end).chain(clues))
+        Self { graph, candidates }.fitting(question.given_steps())
     }
 
     /// Only the tours that have each of these steps, counted from 1, on its square.
@@ -72,7 +64,7 @@ impl Search {
     }
 
     fn guess(&self, (step, square): (usize, Square)) -> Guess {
-        Guess::Step(spot(&self.squares, square), Step::at(step - 1))
+        Guess::Step(self.graph.vertex(square), Step::at(step - 1))
     }
 
     /// Up to `most` tours, within so many `nodes`. With a `guide`, it looks first for tours like
@@ -83,10 +75,10 @@ impl Search {
         guide: Option<&Route>,
         nodes: u64,
         watcher: &dyn Watcher,
-    ) -> Result<Haul, Stopped> {
+    ) -> Result<Solutions, Stopped> {
         let guide = guide.map(|tour| self.steps(tour));
         let mut patience = if guide.is_some() { u64::MAX } else { FIRST_PATIENCE };
-        let mut descent = Descent::new(self.squares.len(), nodes, watcher).guided_by(guide);
+        let mut descent = Descent::new(self.graph.len(), nodes, watcher).guided_by(guide);
         loop {
             let mut tours = Vec::new();
             descent.restart(patience);
@@ -97,7 +89,7 @@ impl Search {
             match flow {
                 Break(Halt::Stopped) => return Err(Stopped),
                 Break(Halt::OutOfPatience) => patience += patience / 2,
-                _ => return Ok(Haul { tours, is_all: flow.is_continue() }),
+                _ => return Ok(Solutions { tours, is_all: flow.is_continue() }),
             }
         }
     }
@@ -109,10 +101,11 @@ impl Search {
         watcher: &dyn Watcher,
         mut each: impl FnMut(Square, Square),
     ) -> Result<bool, Stopped> {
-        let (count, squares) = (self.squares.len(), &self.squares);
+        let count = self.graph.len();
         let flow = Descent::new(count, nodes, watcher).run(&self.candidates, &mut |steps| {
             let on = |step: usize| steps.iter().position(|own| own.index() == step).unwrap_or(0);
-            each(squares[on(0)], squares[on(count - 1)]);
+            let [start, end] = [0, count - 1].map(|step| self.graph.square(Vertex::new(on(step))));
+            each(start, end);
             Continue(())
         });
         if flow == Break(Halt::Stopped) { Err(Stopped) } else { Ok(flow.is_continue()) }
@@ -120,7 +113,7 @@ impl Search {
 
     /// Its tours in about so many parts, or in fewer if that settles them.
     pub(crate) fn split(self, wanted: usize, watcher: &dyn Watcher) -> Result<Vec<Self>, Stopped> {
-        let guesser = Descent::new(self.squares.len(), 0, &Unwatched);
+        let guesser = Descent::new(self.graph.len(), 0, &Unwatched);
         let (mut parts, mut open) = (Vec::new(), VecDeque::from([self]));
         while parts.len() + open.len() < wanted
             && let Some(mut part) = open.pop_front()
@@ -147,21 +140,73 @@ impl Search {
     }
 
     fn steps(&self, tour: &Route) -> Vec<Step> {
-        let mut steps = vec![Step::at(0); self.squares.len()];
+        let mut steps = vec![Step::at(0); self.graph.len()];
         for (index, &square) in tour.squares().iter().enumerate() {
-            steps[spot(&self.squares, square).index()] = Step::at(index);
+            steps[self.graph.vertex(square)] = Step::at(index);
         }
         steps
     }
 
     fn tour(&self, steps: &[Step]) -> Route {
-        let mut tour = self.squares.to_vec();
-        steps.iter().zip(&*self.squares).for_each(|(step, &square)| tour[step.index()] = square);
-        Route::found(&self.board, tour)
+        let mut tour = vec![Vertex::default(); steps.len()];
+        steps.iter().zip(self.graph.vertices()).for_each(|(step, at)| tour[step.index()] = at);
+        self.graph.route(tour)
+    }
+
+    /// A part for each square of the first step that is not decided, in order. It has several tours.
+    fn by_earliest_open_step(mut self) -> Vec<Self> {
+        assert!(self.candidates.settle().is_ok(), "the rules lose no tour");
+        let steps = |vertex: Vertex| self.candidates[vertex].steps;
+        let open = self.graph.vertices().map(steps).filter(|steps| steps.has_several());
+        let step =
+            open.filter_map(|steps| steps.first()).min().expect("two tours differ in a step");
+        let part = |vertex: Vertex| {
+            let mut part = self.clone();
+            part.candidates.assume(Guess::Step(vertex, step));
+            part
+        };
+        self.graph.vertices().filter(|&vertex| steps(vertex).contains(step)).map(part).collect()
     }
 }
 
-/// The spot of one of `squares`, which are in reading order.
-fn spot(squares: &[Square], square: Square) -> Spot {
-    Spot::at(squares.partition_point(|&other| other < square))
+/// The tours that fit some clues, in ascending order and in bounded memory.
+///
+/// To guess the steps in order would be slow. So a part of the search that has few tours is run in
+/// its own order, and sorted. Only a part with many is cut, at its earliest open step.
+pub(crate) struct Listing {
+    /// The parts still to search, the next one last, each with its guessed share of the whole.
+    parts: Vec<(ClueSearch, f64)>,
+    /// The tours still to give, the next one last.
+    batch: Vec<Route>,
+    found: usize,
+}
+
+impl Listing {
+    pub(crate) fn new(question: &Question) -> Self {
+        Self { parts: vec![(ClueSearch::new(question), 1.0)], batch: Vec::new(), found: 0 }
+    }
+
+    /// About the share of the tours that have been found.
+    pub(crate) fn share(&self) -> f64 {
+        1.0 - self.parts.iter().map(|(_, share)| share).sum::<f64>()
+    }
+
+    pub(crate) fn next(&mut self, watcher: &dyn Watcher) -> Result<Option<Route>, Stopped> {
+        watcher.carry_on()?;
+        while self.batch.is_empty()
+            && let Some((part, share)) = self.parts.pop()
+        {
+            let most = (self.found + 2).min(LARGEST_BATCH);
+            let Solutions { tours, is_all } = part.some(most, None, u64::MAX, watcher)?;
+            if is_all {
+                (self.found, self.batch) = (self.found + tours.len(), tours);
+                self.batch.sort_unstable_by(|one, other| other.squares().cmp(one.squares()));
+            } else {
+                let smaller = part.by_earliest_open_step();
+                let share = share / smaller.len() as f64;
+                self.parts.extend(smaller.into_iter().rev().map(|part| (part, share)));
+            }
+        }
+        Ok(self.batch.pop())
+    }
 }

@@ -7,11 +7,11 @@
 #![allow(unsafe_code)]
 
 use std::io;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 use memmap2::{MmapOptions, MmapRaw};
+use parking_lot::Mutex;
 
 use super::state::Key;
 use crate::graph::lanes::prefetch;
@@ -140,7 +140,7 @@ impl Cache {
         watcher: &dyn Watcher,
     ) -> Result<(), Stopped> {
         let stored = self.stored.fetch_add(branchings, Relaxed) + branchings;
-        let Ok(mut doublings) = self.doublings.try_lock() else { return Ok(()) };
+        let Some(mut doublings) = self.doublings.try_lock() else { return Ok(()) };
         let size = self.size.load(Relaxed);
         if *doublings == 0 || stored < 2 * size {
             return Ok(());

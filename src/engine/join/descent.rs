@@ -1,11 +1,10 @@
 //! The inner loop of `join`: the cycles of one state, depth first, through the cache.
 
 use super::cache::{Address, Cache};
-use super::mirror::Mirror;
-use super::state::{Outcome, State};
-use super::weave::Weave;
+use super::state::{Mirror, Outcome, State};
 use crate::engine::tally::Found;
 use crate::graph::Layout;
+use crate::graph::order::lines::Weave;
 
 /// A state with fewer open squares is quicker to search again than to look up.
 const SMALLEST_CACHED: usize = 7;
@@ -55,12 +54,12 @@ impl Descent {
     pub(super) fn new(layout: &Layout, number: usize) -> Self {
         // A branching finishes a square, and has at most a child for each two of its open
         // neighbours. With 64 squares all linked, that makes fewer than 2^16 nodes.
-        let exits = layout.cells().into_iter().map(|cell| layout.moves(cell).len()).max();
+        let exits = layout.vertices().into_iter().map(|vertex| layout.moves(vertex).len()).max();
         let children = |others: usize| {
             let exits = others.min(exits.unwrap_or(0));
             (exits * exits.saturating_sub(1) / 2).max(exits)
         };
-        let most = 1 + (0..layout.cells().len()).map(children).sum::<usize>();
+        let most = 1 + (0..layout.vertices().len()).map(children).sum::<usize>();
         let nodes = vec![Node { state: State::EMPTY, address: None }; most].into();
         let order_seed = (2 * number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         Self { nodes, frame: Frame::default(), above: Vec::new(), branched: 0, order_seed }
@@ -107,11 +106,11 @@ impl Descent {
         let mut frame = Frame { node, first, end: first, ..Frame::default() };
         let (older, free) = self.nodes.split_at_mut(first.into());
         let parent = &older[usize::from(node)].state;
-        if let Some(cell) = shared.weave.first(parent.open()) {
-            for partners in parent.choices(shared.layout, cell) {
+        if let Some(vertex) = shared.weave.first(parent.open()) {
+            for partners in parent.choices(shared.layout, vertex) {
                 let child = &mut free[usize::from(frame.left)];
                 child.state = *parent;
-                child.state.link_all(cell, partners);
+                child.state.link_all(vertex, partners);
                 frame.admit(shared, child);
             }
         }

@@ -9,12 +9,12 @@
 //!   The first group also pays for the states that all groups share.
 //! - Within a group, the work done grows as the logarithm of the tasks done.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 
-use super::direction::Direction;
 use super::split::Task;
 use crate::engine::plan::Plan;
-use crate::graph::Cell;
+use crate::graph::Vertex;
+use crate::graph::order::lines::Direction;
 
 /// The cost of the shared states, and the least of any group, where a corner at the far end of
 /// the board costs 1.
@@ -29,7 +29,7 @@ pub(super) struct Pace {
 }
 
 struct Group {
-    later_end: Cell,
+    later_end: Vertex,
     cost: f64,
     tasks: f64,
 }
@@ -42,13 +42,13 @@ struct Done {
 
 impl Pace {
     pub(super) fn new(plan: &Plan, direction: &Direction, tasks: &[&Task]) -> Self {
-        let (cells, mut groups) = (direction.set(plan.cells()), Vec::<Group>::new());
+        let (vertices, mut groups) = (direction.inward.set(plan.vertices()), Vec::<Group>::new());
         let mut group_of = Vec::with_capacity(tasks.len());
         for task in tasks {
             let [later_end, _] = direction.passing_order(plan.pairs()[task.pair].ends);
             if groups.last().is_none_or(|group| group.later_end != later_end) {
-                let lateness = (cells & later_end.before()).len() as f64 / cells.len() as f64;
-                let exits = (direction.layout().moves(later_end) & cells).len().max(2) as f64;
+                let lateness = (vertices & later_end.before()).len() as f64 / vertices.len() as f64;
+                let exits = (direction.layout.moves(later_end) & vertices).len().max(2) as f64;
                 let base = if groups.is_empty() { SHARED } else { LEAST };
                 groups.push(Group {
                     later_end,
@@ -66,14 +66,14 @@ impl Pace {
 
     /// Hears that this share of a task is done.
     pub(super) fn advance(&self, task: usize, share: f64) {
-        let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut done = self.done.lock();
         done.by_group[self.group_of[task]] +=
             share - std::mem::replace(&mut done.by_task[task], share);
     }
 
     /// The share of this run's work that is done.
     pub(super) fn share(&self) -> f64 {
-        let done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        let done = self.done.lock();
         let paid =
             |(group, tasks): (&Group, &f64)| group.cost * tasks.ln_1p() / group.tasks.ln_1p();
         let whole: f64 = self.groups.iter().map(|group| group.cost).sum();

@@ -1,11 +1,10 @@
 //! A cycle under construction: fragments of path, and the links that they force.
 
-use super::mirror::Mirror;
 use crate::engine::position::FixedEnds;
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::{Bitboard, Layout, Mapping, Vertex};
 
 /// A move that a path uses, in either direction.
-pub(crate) type Link = [Cell; 2];
+pub(crate) type Link = [Vertex; 2];
 
 /// Fragments that must be joined into one cycle. Squares with both their links are forgotten, so
 /// different histories meet in one state.
@@ -13,7 +12,7 @@ pub(crate) type Link = [Cell; 2];
 #[repr(C)]
 pub(super) struct State {
     /// The far end of each open square's fragment. A bare square is its own mate.
-    mates: [Cell; Bitboard::CAPACITY],
+    mates: Mapping,
     /// The squares with no link yet.
     bare: Bitboard,
     /// The squares with one.
@@ -45,20 +44,11 @@ impl Key {
 
 impl State {
     pub(super) const EMPTY: Self =
-        Self { mates: Self::UNMATED, bare: Bitboard::EMPTY, ends: Bitboard::EMPTY };
-
-    const UNMATED: [Cell; Bitboard::CAPACITY] = {
-        let (mut mates, mut index) = ([Cell::new(0); Bitboard::CAPACITY], 0);
-        while index < mates.len() {
-            mates[index] = Cell::new(index);
-            index += 1;
-        }
-        mates
-    };
+        Self { mates: Mapping::IDENTITY, bare: Bitboard::EMPTY, ends: Bitboard::EMPTY };
 
     /// A path between two different squares is a cycle through a made-up link between them.
     pub(super) fn new(span: FixedEnds) -> Self {
-        let mut state = Self { bare: span.cells, ..Self::EMPTY };
+        let mut state = Self { bare: span.vertices, ..Self::EMPTY };
         state.link([span.from, span.to]);
         state
     }
@@ -75,14 +65,14 @@ impl State {
     }
 
     #[inline(always)]
-    pub(super) fn mate(&self, cell: Cell) -> Cell {
-        self.mates[cell.index()]
+    pub(super) fn mate(&self, vertex: Vertex) -> Vertex {
+        self.mates.vertex(vertex)
     }
 
-    /// The squares that `cell` can link to without closing a cycle early.
+    /// The squares that `vertex` can link to without closing a cycle early.
     #[inline(always)]
-    pub(super) fn options(&self, layout: &Layout, cell: Cell) -> Bitboard {
-        (layout.moves(cell) & self.open()).without(self.mate(cell))
+    pub(super) fn options(&self, layout: &Layout, vertex: Vertex) -> Bitboard {
+        (layout.moves(vertex) & self.open()).without(self.mate(vertex))
     }
 
     /// Links two open squares that are not mates.
@@ -91,8 +81,8 @@ impl State {
         let (far, other_far) = (self.mate(one), self.mate(other));
         self.ends ^= one.bit() | other.bit();
         self.bare &= !(one.bit() | other.bit());
-        self.mates[far.index()] = other_far;
-        self.mates[other_far.index()] = far;
+        self.mates.insert(far, other_far);
+        self.mates.insert(other_far, far);
     }
 
     /// Makes every forced link, and tells `made` of each. The rules lose no cycle:
@@ -111,57 +101,57 @@ impl State {
             if forced.is_empty() {
                 return Outcome::Choice;
             }
-            for cell in forced {
-                if let Some(outcome) = self.force(layout, cell, &mut made) {
+            for vertex in forced {
+                if let Some(outcome) = self.force(layout, vertex, &mut made) {
                     return outcome;
                 }
             }
         }
     }
 
-    /// Gives `cell` every neighbour that it has left, and says if that ends the matter.
+    /// Gives `vertex` every neighbour that it has left, and says if that ends the matter.
     #[inline(always)]
     fn force(
         &mut self,
         layout: &Layout,
-        cell: Cell,
+        vertex: Vertex,
         made: &mut impl FnMut(Link),
     ) -> Option<Outcome> {
-        let mut near = layout.moves(cell) & self.open();
-        while self.open().contains(cell) {
+        let mut near = layout.moves(vertex) & self.open();
+        while self.open().contains(vertex) {
             let Some(other) = near.first() else { return Some(Outcome::Dead) };
-            made([cell, other]);
-            if other == self.mate(cell) {
-                let is_last = self.open() == cell.bit() | other.bit();
+            made([vertex, other]);
+            if other == self.mate(vertex) {
+                let is_last = self.open() == vertex.bit() | other.bit();
                 return Some(if is_last { Outcome::Cycle } else { Outcome::Dead });
             }
-            self.link([cell, other]);
+            self.link([vertex, other]);
             near = near.rest();
         }
         None
     }
 
-    /// Each way to give `cell` the links that it lacks, as the squares to link it to. No two ways
+    /// Each way to give `vertex` the links that it lacks, as the squares to link it to. No two ways
     /// share a cycle.
     #[inline(always)]
-    pub(super) fn choices(&self, layout: &Layout, cell: Cell) -> Choices<'_> {
-        let (firsts, needs_two) = (self.options(layout, cell), self.bare.contains(cell));
+    pub(super) fn choices(&self, layout: &Layout, vertex: Vertex) -> Choices<'_> {
+        let (firsts, needs_two) = (self.options(layout, vertex), self.bare.contains(vertex));
         Choices { state: self, needs_two, firsts, first: Bitboard::EMPTY, seconds: Bitboard::EMPTY }
     }
 
     /// Takes one of the [`Self::choices`].
     #[inline(always)]
-    pub(super) fn link_all(&mut self, cell: Cell, partners: Bitboard) {
+    pub(super) fn link_all(&mut self, vertex: Vertex, partners: Bitboard) {
         for partner in partners {
-            self.link([cell, partner]);
+            self.link([vertex, partner]);
         }
     }
 
     #[inline(always)]
-    pub(super) fn reflect(&mut self, mirror: &Mirror) {
-        let mates = std::mem::replace(&mut self.mates, Self::UNMATED);
+    fn reflect(&mut self, mirror: &Mirror) {
+        let mates = std::mem::replace(&mut self.mates, Mapping::IDENTITY);
         for end in self.ends {
-            self.mates[mirror.cell(end).index()] = mirror.cell(mates[end.index()]);
+            self.mates.insert(mirror.images.vertex(end), mirror.images.vertex(mates.vertex(end)));
         }
         (self.bare, self.ends) = (mirror.set(self.bare), mirror.set(self.ends));
     }
@@ -182,7 +172,7 @@ impl State {
             pairing = pairing * (choices - 1) + (unpaired & mate.before()).len() as u64;
             choices -= 2;
         }
-        Some(Key { bare: self.bare.0, ends: self.ends.0, pairing })
+        Some(Key { bare: self.bare.word(), ends: self.ends.word(), pairing })
     }
 }
 
@@ -211,6 +201,59 @@ impl Iterator for Choices<'_> {
                 return Some(self.first);
             }
             self.seconds = self.firsts.without(self.state.mate(first));
+        }
+    }
+}
+
+/// The reflection of a direction's rectangle in its long axis. A state and its image have as many
+/// cycles, so the cache needs only one of them.
+pub(super) struct Mirror {
+    images: Mapping,
+    /// Each column of the left half, and how far it is from its image. A rectangle wider than
+    /// nine has no mirror.
+    swaps: [(u64, u32); 4],
+}
+
+impl Mirror {
+    /// The mirror, if it maps `vertices` onto themselves and their links onto links.
+    pub(super) fn of(layout: &Layout, vertices: Bitboard) -> Option<Self> {
+        let width = usize::from(layout.width()?);
+        let all = layout.vertices().into_iter();
+        let image = |place: usize| Vertex::new(place + width - 1 - 2 * (place % width));
+        let images = all.clone().map(|vertex| (vertex, image(vertex.index()))).collect();
+        let mut mirror = Self { images, swaps: [(0, 0); 4] };
+        for col in 0..width / 2 {
+            let column = all.clone().filter(|vertex| vertex.index() % width == col);
+            *mirror.swaps.get_mut(col)? =
+                (column.collect::<Bitboard>().word(), (width - 1 - 2 * col) as u32);
+        }
+        let keeps_links = |vertex: Vertex| {
+            vertices.contains(images.vertex(vertex))
+                && mirror.set(layout.moves(vertex) & vertices)
+                    == layout.moves(images.vertex(vertex)) & vertices
+        };
+        vertices.into_iter().all(keeps_links).then_some(mirror)
+    }
+
+    #[inline(always)]
+    fn set(&self, set: Bitboard) -> Bitboard {
+        let swap = |image: u64, &(column, distance): &(u64, u32)| {
+            let unequal = (set.word() ^ set.word() >> distance) & column;
+            image ^ unequal ^ unequal << distance
+        };
+        Bitboard::from_word(self.swaps.iter().fold(set.word(), swap))
+    }
+
+    /// Of a state and its image, keeps the one that is further along.
+    #[inline(always)]
+    pub(super) fn fold(&self, state: &mut State) {
+        let (open, bare) = (state.open(), state.bare());
+        let is_behind = match (open ^ self.set(open)).first() {
+            Some(first_difference) => open.contains(first_difference),
+            None => self.set(bare) < bare,
+        };
+        if is_behind {
+            state.reflect(self);
         }
     }
 }

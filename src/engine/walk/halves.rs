@@ -14,13 +14,14 @@
 
 use crate::board::Colour;
 use crate::graph::lanes::Word;
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::{Bitboard, Layout, Mapping, Vertex};
 
-/// Where each cell lies in its half-board.
+/// Where each vertex lies in its half-board.
 pub(crate) struct Halves {
     width: u32,
     bits: [u8; Bitboard::CAPACITY],
-    cells: [[Cell; Bitboard::CAPACITY]; 2],
+    /// The vertex at each bit of each half.
+    vertices: [Mapping; 2],
     colours: [Bitboard; 2],
 }
 
@@ -33,22 +34,27 @@ impl Halves {
         let mut halves = Self {
             width: u32::from((rows.max(cols) + 2) | 1),
             bits: [0; Bitboard::CAPACITY],
-            cells: [[Cell::default(); Bitboard::CAPACITY]; 2],
-            colours: [layout.coloured(Colour::Even)?, layout.coloured(Colour::Odd)?],
+            vertices: [Mapping::IDENTITY; 2],
+            colours: [Bitboard::EMPTY; 2],
         };
-        for cell in layout.cells() {
+        for vertex in layout.vertices() {
             // The short side gives the rows, since each row costs padding.
-            let (row, col) = (layout.square(cell).row(), layout.square(cell).col());
+            let (row, col) = (layout.square(vertex).row(), layout.square(vertex).col());
             let (row, col) = if rows <= cols { (row, col) } else { (col, row) };
             let index = usize::from(row) * halves.width as usize + usize::from(col);
-            halves.bits[cell.index()] = (index / 2) as u8;
-            halves.cells[index % 2][index / 2] = cell;
+            halves.bits[vertex] = (index / 2) as u8;
+            halves.vertices[index % 2].insert(Vertex::new(index / 2), vertex);
+            halves.colours[index % 2] |= vertex.bit();
         }
         Some(halves)
     }
 
-    pub(crate) fn colour(&self, cell: Cell) -> Colour {
-        if self.colours[Colour::Even as usize].contains(cell) { Colour::Even } else { Colour::Odd }
+    pub(crate) fn colour(&self, vertex: Vertex) -> Colour {
+        if self.colours[Colour::Even as usize].contains(vertex) {
+            Colour::Even
+        } else {
+            Colour::Odd
+        }
     }
 
     /// Whether 32 bits hold a half-board, and the two bits that a sideways shift adds.
@@ -56,16 +62,17 @@ impl Halves {
         self.width + 1 < 32 && self.bits.iter().all(|&bit| bit + 2 < 32)
     }
 
-    /// The cells of `set` that have this colour.
+    /// The vertices of `set` that have this colour.
     pub(crate) fn half<W: Word>(&self, set: Bitboard, colour: Colour) -> W {
-        let cells = (set & self.colours[colour as usize]).into_iter();
-        cells.fold(W::ZERO, |half, cell| half | W::bit(self.bits[cell.index()].into()))
+        let vertices = (set & self.colours[colour as usize]).into_iter();
+        vertices.fold(W::ZERO, |half, vertex| half | W::bit(self.bits[vertex].into()))
     }
 
-    /// The cell of this colour that has the lowest bit of `half`.
+    /// The vertex of this colour that has the lowest bit of `half`.
     #[inline(always)]
-    pub(crate) fn cell<W: Word>(&self, half: W, colour: Colour) -> Cell {
-        self.cells[colour as usize][half.into().trailing_zeros() as usize % Bitboard::CAPACITY]
+    pub(crate) fn vertex<W: Word>(&self, half: W, colour: Colour) -> Vertex {
+        let bit = half.into().trailing_zeros() as usize % Bitboard::CAPACITY;
+        self.vertices[colour as usize].vertex(Vertex::new(bit))
     }
 
     /// The moves from squares of this colour.
@@ -115,14 +122,14 @@ mod tests {
     use crate::board::Board;
 
     fn counts_neighbours<W: Word>(layout: &Layout, halves: &Halves, set: Bitboard) {
-        for cell in layout.cells() {
-            let colour = halves.colour(cell);
-            let bit: W = halves.half(cell.bit(), colour);
+        for vertex in layout.vertices() {
+            let colour = halves.colour(vertex);
+            let bit: W = halves.half(vertex.bit(), colour);
             let (leaps, others) = (halves.leaps(colour.other()), halves.half(set, colour.other()));
             let counted = [leaps.once::<W>(others), leaps.twice(others)].map(|s| (s & bit).any());
-            let neighbours = (layout.moves(cell) & set).len();
+            let neighbours = (layout.moves(vertex) & set).len();
             assert_eq!(counted, [neighbours >= 1, neighbours >= 2], "{}", layout.board());
-            assert_eq!(halves.cell(bit, colour), cell);
+            assert_eq!(halves.vertex(bit, colour), vertex);
         }
     }
 
@@ -133,7 +140,7 @@ mod tests {
             let layout = Layout::new(&Board::new(rows, cols).unwrap()).unwrap();
             let halves = Halves::new(&layout).unwrap();
             for pattern in [u64::MAX, 0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9] {
-                let set = layout.cells() & Bitboard(pattern);
+                let set = layout.vertices() & Bitboard::from_word(pattern);
                 counts_neighbours::<u64>(&layout, &halves, set);
                 if halves.fit_in_32_bits() {
                     counts_neighbours::<u32>(&layout, &halves, set);

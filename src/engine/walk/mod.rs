@@ -75,7 +75,7 @@ fn is_settled(span: FixedEnds) -> bool {
 /// sample of those to come.
 fn split(plan: &Plan) -> Vec<(usize, FixedEnds)> {
     let mut tasks: Vec<(usize, FixedEnds)> = plan.spans().enumerate().collect();
-    let wanted = tasks::wanted(plan.cells());
+    let wanted = tasks::wanted(plan.vertices());
     while tasks.len() < wanted && tasks.first().is_some_and(|&(_, span)| !is_settled(span)) {
         let children = |&(pair, span): &(usize, FixedEnds)| {
             span.branches(plan.layout()).map(move |branch| (pair, branch))

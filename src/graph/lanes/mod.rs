@@ -19,9 +19,8 @@ pub(crate) use word::Word;
 
 /// An instruction set that this processor has. It affects speed, and never an answer.
 ///
-/// The default is the widest. It displays as `avx512`, `avx2` or `portable`. It is for tests and
-/// benchmarks: no release promises it.
-#[doc(hidden)]
+/// The default is the widest. It displays as `avx512`, `avx2` or `portable`.
+#[cfg_attr(not(feature = "hooks"), allow(unreachable_pub))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lanes(Set);
 
@@ -34,6 +33,7 @@ enum Set {
     Avx512(x86::Avx512),
 }
 
+#[cfg_attr(not(feature = "hooks"), allow(unreachable_pub))]
 impl Lanes {
     /// Every set that this processor can run, the widest first.
     pub fn available() -> impl Iterator<Item = Self> {

@@ -7,7 +7,7 @@ use super::rest;
 use crate::board::{Route, Square};
 use crate::engine::join::Finder;
 use crate::engine::position::Position;
-use crate::graph::{Cell, Layout};
+use crate::graph::{Layout, Vertex};
 use crate::question::Question;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
@@ -48,16 +48,17 @@ fn search(
             }
         }
         for position in positions.iter().filter(|position| !position.live_ends(layout).is_empty()) {
-            let passed = layout.cells() & !position.unvisited & !position.at.bit();
+            let passed = layout.vertices() & !position.unvisited & !position.at.bit();
             let passed = passed.into_iter().map(|cell| layout.square(cell));
             let squares = layout.board().square_set().without(passed);
-            let (at, may_end_on) =
-                (layout.square(position.at), |square| position.ends.contains(layout.cell(square)));
+            let (at, may_end_on) = (layout.square(position.at), |square| {
+                position.ends.contains(layout.vertex(square))
+            });
             if let Ok(path) =
                 rest::by_turns(layout.board(), &squares, vec![at], may_end_on, watcher)?
             {
                 return Ok(Some(
-                    path[1..].iter().map(|&square| layout.cell(square)).collect::<Vec<Cell>>(),
+                    path[1..].iter().map(|&square| layout.vertex(square)).collect::<Vec<Vertex>>(),
                 ));
             }
         }

@@ -1,10 +1,10 @@
 //! *Shares.* A path gives each square at most two links, and its start one. So it has no more
 //! moves than the most links that can be shared out in that way.
 
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::{Bitboard, Layout, Vertex};
 
 /// The most links among `squares` and `at`, where `alike` has the colour of `at`.
-pub(crate) fn most_links(layout: &Layout, at: Cell, squares: Bitboard, alike: Bitboard) -> usize {
+pub(crate) fn most_links(layout: &Layout, at: Vertex, squares: Bitboard, alike: Bitboard) -> usize {
     let (own, others) = (squares & alike, squares & !alike);
     let linked = [Bitboard::EMPTY; Bitboard::CAPACITY];
     let mut sharing = Sharing { layout, linked, others, roomy: others, unseen: others };
@@ -23,7 +23,7 @@ struct Sharing<'a> {
 }
 
 impl Sharing<'_> {
-    fn add_link(&mut self, root: Cell) -> bool {
+    fn add_link(&mut self, root: Vertex) -> bool {
         let is_added = self.find_partner(root);
         if is_added {
             self.unseen = self.others;
@@ -32,7 +32,7 @@ impl Sharing<'_> {
     }
 
     /// Links `cell` to a square that has room, or to one whose partner can move elsewhere.
-    fn find_partner(&mut self, cell: Cell) -> bool {
+    fn find_partner(&mut self, cell: Vertex) -> bool {
         let unlinked = self.layout.moves(cell) & self.others & !self.linked[cell.index()];
         if let Some(partner) = (unlinked & self.roomy).first() {
             self.toggle(cell, partner);
@@ -55,7 +55,7 @@ impl Sharing<'_> {
         false
     }
 
-    fn toggle(&mut self, one: Cell, other: Cell) {
+    fn toggle(&mut self, one: Vertex, other: Vertex) {
         self.linked[one.index()] ^= other.bit();
         self.linked[other.index()] ^= one.bit();
     }

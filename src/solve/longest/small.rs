@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use crate::board::{Route, Square};
 use crate::engine::plan::opening;
 use crate::engine::position::Position;
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::{Bitboard, Layout, Vertex};
 use crate::question::Question;
 use crate::run::watch::{Stopped, Watcher};
 
@@ -55,7 +55,7 @@ impl Longest {
 }
 
 /// Finds the squares of a way to finish one of some positions, if there is any.
-pub(crate) type Finisher<'a> = dyn FnMut(&[Position]) -> Result<Option<Vec<Cell>>, Stopped> + 'a;
+pub(crate) type Finisher<'a> = dyn FnMut(&[Position]) -> Result<Option<Vec<Vertex>>, Stopped> + 'a;
 
 /// The longest path of a question that has no end or kind, given any path that is `known`.
 pub(crate) fn descend(
@@ -69,14 +69,14 @@ pub(crate) fn descend(
     let mut search = Search { layout, watcher, finish, failures: HashMap::new(), outer };
     let positions: Vec<(Square, Position)> =
         question.starts().map(|s| (s, opening(layout, question, s))).collect();
-    let route = |start: Square, rest: Vec<Cell>| {
-        layout.route(question.prefix(start).into_iter().map(|s| layout.cell(s)).chain(rest))
+    let route = |start: Square, rest: Vec<Vertex>| {
+        layout.route(question.prefix(start).into_iter().map(|s| layout.vertex(s)).chain(rest))
     };
     let greedy =
         positions.iter().rev().map(|&(start, position)| route(start, search.greedy(position)));
     let best = known.into_iter().chain(greedy).max_by_key(|route| route.squares().len());
     let mut best = best.expect("a question has a start");
-    let (all, played) = (layout.cells().len(), question.prefix(best.start()).len());
+    let (all, played) = (layout.vertices().len(), question.prefix(best.start()).len());
     let bound = |&(start, position): &(Square, Position)| {
         (played + search.bound(position)).min(all - usize::from(question.reason(start).is_some()))
     };
@@ -127,21 +127,21 @@ struct Search<'a, 'b> {
     watcher: &'a dyn Watcher,
     finish: &'a mut Finisher<'b>,
     /// The fewest moves known to be out of reach from each position.
-    failures: HashMap<(Cell, Bitboard), usize>,
+    failures: HashMap<(Vertex, Bitboard), usize>,
     /// The two outer lines of a board four wide, or nothing.
     outer: Bitboard,
 }
 
 impl Search<'_, '_> {
     /// The moves from a position, those with the fewest exits first, but those with none last.
-    fn moves(&self, position: Position) -> Vec<Cell> {
-        let exits = |cell: Cell| self.layout.moves(cell) & position.unvisited;
+    fn moves(&self, position: Position) -> Vec<Vertex> {
+        let exits = |cell: Vertex| self.layout.moves(cell) & position.unvisited;
         let mut moves = Vec::from_iter(exits(position.at));
         moves.sort_by_key(|&step| exits(step).len().wrapping_sub(1));
         moves
     }
 
-    fn greedy(&self, position: Position) -> Vec<Cell> {
+    fn greedy(&self, position: Position) -> Vec<Vertex> {
         let next =
             |&position: &Position| self.moves(position).first().map(|&step| position.after(step));
         std::iter::successors(Some(position), next).skip(1).map(|position| position.at).collect()
@@ -185,7 +185,7 @@ impl Search<'_, '_> {
     }
 
     /// A path of `moves` moves, without its start, if there is one.
-    fn path(&mut self, position: Position, moves: usize) -> Result<Option<Vec<Cell>>, Stopped> {
+    fn path(&mut self, position: Position, moves: usize) -> Result<Option<Vec<Vertex>>, Stopped> {
         let position = self.reachable(position);
         let key = (position.at, position.unvisited);
         if moves == 0 {
@@ -197,7 +197,7 @@ impl Search<'_, '_> {
         }
         self.watcher.carry_on()?;
         let without =
-            |spare: Cell| Position { unvisited: position.unvisited.without(spare), ..position };
+            |spare: Vertex| Position { unvisited: position.unvisited.without(spare), ..position };
         let found = match position.unvisited.len() - moves {
             0 => (self.finish)(&[position])?,
             1 => (self.finish)(&Vec::from_iter(position.unvisited.into_iter().map(without)))?,
@@ -210,7 +210,7 @@ impl Search<'_, '_> {
         Ok(found)
     }
 
-    fn branch(&mut self, position: Position, moves: usize) -> Result<Option<Vec<Cell>>, Stopped> {
+    fn branch(&mut self, position: Position, moves: usize) -> Result<Option<Vec<Vertex>>, Stopped> {
         for step in self.moves(position) {
             if let Some(rest) = self.path(position.after(step), moves - 1)? {
                 return Ok(Some([step].into_iter().chain(rest).collect()));

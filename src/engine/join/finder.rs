@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::state::{Key, Link, Outcome, State};
-use crate::board::Square;
 use crate::engine::position::{FixedEnds, Position};
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::order::lines;
+use crate::graph::{Bitboard, Layout, Vertex};
 use crate::run::watch::{Stopped, Watcher};
 
 /// The dead states remembered, at most: some 13 MB.
@@ -18,7 +18,7 @@ const MOST_DEAD: usize = 400_000;
 /// states found dead, from question to question too.
 pub(crate) struct Finder {
     layout: Layout,
-    orders: Vec<Vec<Cell>>,
+    orders: Vec<Vec<Vertex>>,
     dead: HashSet<Key>,
     links: Vec<Link>,
     budget: u64,
@@ -33,19 +33,8 @@ enum Finding {
 
 impl Finder {
     pub(crate) fn new(layout: &Layout) -> Self {
-        let by_rows: Vec<Cell> = layout.cells().into_iter().collect();
-        let mut by_columns = by_rows.clone();
-        by_columns.sort_by_key(|&cell| layout.square(cell).col());
-        let lines = |line: fn(Square) -> u16| {
-            by_rows.iter().map(|&cell| line(layout.square(cell))).collect::<HashSet<u16>>().len()
-        };
-        let (rows, cols) = (lines(Square::row), lines(Square::col));
-        // An order along the short side has too wide a frontier, unless the sides are near equal.
-        let ways = [(by_rows, cols <= rows + 2), (by_columns, rows <= cols + 2)];
-        let ways = ways.into_iter().filter(|&(_, is_narrow)| is_narrow).map(|(order, _)| order);
-        let orders = ways.flat_map(|order| [order.clone(), order.into_iter().rev().collect()]);
-        let (dead, links) = (HashSet::new(), Vec::new());
-        Self { layout: layout.clone(), orders: orders.collect(), dead, links, budget: 0 }
+        let (orders, dead, links) = (lines::crossings(layout), HashSet::new(), Vec::new());
+        Self { layout: layout.clone(), orders, dead, links, budget: 0 }
     }
 
     /// The squares of one way to finish `position`, from the next to the last.
@@ -53,7 +42,7 @@ impl Finder {
         &mut self,
         position: Position,
         watcher: &dyn Watcher,
-    ) -> Result<Option<Vec<Cell>>, Stopped> {
+    ) -> Result<Option<Vec<Vertex>>, Stopped> {
         self.finish_any(&[position], watcher)
     }
 
@@ -62,19 +51,12 @@ impl Finder {
         &mut self,
         positions: &[Position],
         watcher: &dyn Watcher,
-    ) -> Result<Option<Vec<Cell>>, Stopped> {
+    ) -> Result<Option<Vec<Vertex>>, Stopped> {
         if positions.iter().any(|position| position.is_finished()) {
             return Ok(Some(Vec::new()));
         }
-        let spans_of = |&position: &Position| {
-            let (cells, from) = (position.unvisited | position.at.bit(), position.at);
-            position.live_ends(&self.layout).into_iter().map(move |to| FixedEnds {
-                cells,
-                from,
-                to,
-            })
-        };
-        let mut undecided: Vec<FixedEnds> = positions.iter().flat_map(spans_of).collect();
+        let spans = positions.iter().flat_map(|position| position.spans(&self.layout));
+        let mut undecided: Vec<FixedEnds> = spans.collect();
         let mut round = 0;
         while !undecided.is_empty() {
             for span in std::mem::take(&mut undecided) {
@@ -126,16 +108,17 @@ impl Finder {
         order: usize,
         watcher: &dyn Watcher,
     ) -> Result<Finding, Stopped> {
-        let Some(&cell) = self.orders[order].iter().find(|&&cell| state.open().contains(cell))
+        let Some(&vertex) =
+            self.orders[order].iter().find(|&&vertex| state.open().contains(vertex))
         else {
             return Ok(Finding::Dead);
         };
         let made = self.links.len();
-        for partners in state.choices(&self.layout, cell) {
+        for partners in state.choices(&self.layout, vertex) {
             let mut child = *state;
-            child.link_all(cell, partners);
+            child.link_all(vertex, partners);
             self.links.truncate(made);
-            self.links.extend(partners.into_iter().map(|partner| [cell, partner]));
+            self.links.extend(partners.into_iter().map(|partner| [vertex, partner]));
             match self.search(child, order, watcher)? {
                 Finding::Dead => {}
                 finding => return Ok(finding),
@@ -158,16 +141,16 @@ impl Finder {
     }
 
     /// Follows the links that were made, from the span's first square.
-    fn path(&self, span: FixedEnds) -> Vec<Cell> {
+    fn path(&self, span: FixedEnds) -> Vec<Vertex> {
         let mut linked = [Bitboard::EMPTY; Bitboard::CAPACITY];
         for &[one, other] in &self.links {
-            linked[one.index()] |= other.bit();
-            linked[other.index()] |= one.bit();
+            linked[one] |= other.bit();
+            linked[other] |= one.bit();
         }
-        let mut unvisited = span.cells;
-        let next = |&at: &Cell| {
+        let mut unvisited = span.vertices;
+        let next = |&at: &Vertex| {
             unvisited = unvisited.without(at);
-            (linked[at.index()] & unvisited).first()
+            (linked[at] & unvisited).first()
         };
         std::iter::successors(Some(span.from), next).skip(1).collect()
     }

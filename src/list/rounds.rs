@@ -1,25 +1,23 @@
 //! A listing as rounds: batches of tours that the threads find together.
 
-mod images;
-
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::vec;
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::distinct::Classes;
+use super::classes::Classes;
+use super::images::Images;
 use super::prefixes::{Prefix, Prefixes};
 use super::tails::{self, Level, Tail, Tails};
-use crate::board::Route;
+use crate::board::{Route, Square};
 use crate::engine::position::Position;
 use crate::engine::walk::Halves;
 use crate::graph::lanes::Lanes;
-use crate::graph::{Bitboard, Cell, Layout};
+use crate::graph::{Bitboard, Layout, Vertex};
 use crate::question::Question;
 use crate::run::error::Error;
 use crate::run::watch::{Stopped, Watcher};
-use images::Images;
 
 /// A round ends once it has this many tours. The first rounds are smaller, so that the first tours
 /// come at once.
@@ -39,7 +37,7 @@ pub(super) struct Rounds {
 
 /// What finding the tails of any prefix takes.
 struct Task {
-    layout: Arc<Layout>,
+    layout: Layout,
     halves: Option<Halves>,
     lanes: Lanes,
     classes: Option<Classes>,
@@ -55,10 +53,10 @@ struct Room {
 
 impl Rounds {
     pub(super) fn new(question: &Question, lanes: Lanes, distinct: bool) -> Result<Self, Error> {
-        let layout = Arc::new(Layout::new(question.board())?);
-        let classes = distinct.then(|| Classes::new(&layout, question));
+        let layout = Layout::new(question.board())?;
+        let classes = distinct.then(|| Classes::new(layout.graph().clone(), question));
         let starts = layout.set(question.starts().filter(|&s| question.reason(s).is_none()));
-        let is_wanted = |&start: &Cell| classes.as_ref().is_none_or(|c| !c.rules_out(start));
+        let is_wanted = |&start: &Vertex| classes.as_ref().is_none_or(|c| !c.rules_out(start));
         let starts = starts.into_iter().filter(is_wanted).collect();
         let (halves, images) = (Halves::new(&layout), Images::new(&layout));
         let prefixes = Mutex::new(Prefixes::new(&layout, question, starts, halves.is_some()));
@@ -75,7 +73,7 @@ impl Rounds {
             let mut part = Vec::new();
             while filled.load(Relaxed) < *size {
                 watcher.carry_on()?;
-                let next = prefixes.lock().unwrap_or_else(PoisonError::into_inner).next(watcher);
+                let next = prefixes.lock().next(watcher);
                 let Some(prefix) = next? else { break };
                 let mut tails = task.tails(prefix.position, room);
                 filled.fetch_add(tails.len() + PREFIX_WEIGHT, Relaxed);
@@ -101,7 +99,7 @@ impl Task {
     }
 
     fn search(&self, position: Position, Room { narrow, wide }: &mut Room) -> Vec<Tail> {
-        let layout = &*self.layout;
+        let layout = &self.layout;
         match self.halves.as_ref().filter(|_| !position.is_finished()) {
             Some(halves) if halves.fit_in_32_bits() => {
                 self.lanes.run(Tails { layout, halves, position, levels: narrow })
@@ -113,10 +111,10 @@ impl Task {
 
     fn keep_distinct(&self, prefix: &Prefix, tails: &mut Vec<Tail>) {
         let Some(classes) = &self.classes else { return };
-        let mut tour: Vec<Cell> = Vec::with_capacity(Bitboard::CAPACITY);
+        let mut tour: Vec<Vertex> = Vec::with_capacity(Bitboard::CAPACITY);
         tails.retain(|tail| {
             tour.clone_from(&prefix.path);
-            tour.extend(tail.cells().take(prefix.position.unvisited.len()));
+            tour.extend(tail.vertices().take(prefix.position.unvisited.len()));
             classes.is_least(&tour)
         });
     }
@@ -124,52 +122,50 @@ impl Task {
 
 /// Some prefixes with their tails, and a cursor among the tours that they make.
 pub(super) struct Round {
-    layout: Arc<Layout>,
-    found: vec::IntoIter<(Prefix, Vec<Tail>)>,
-    prefix: Vec<Cell>,
-    /// The ends that close a tour from the prefix's start.
+    squares: [Square; Bitboard::CAPACITY],
+    /// Each prefix, with the ends that close a tour from its start.
+    found: vec::IntoIter<(Prefix, Bitboard, Vec<Tail>)>,
+    prefix: Vec<Vertex>,
     closing: Bitboard,
     tails: vec::IntoIter<Tail>,
     tour: Route,
 }
 
 impl Round {
-    fn new(layout: &Arc<Layout>, found: Vec<(Prefix, Vec<Tail>)>) -> Self {
+    fn new(layout: &Layout, found: Vec<(Prefix, Vec<Tail>)>) -> Self {
+        let mut squares = [Square::new(0, 0); Bitboard::CAPACITY];
+        layout.vertices().into_iter().for_each(|vertex| squares[vertex] = layout.square(vertex));
+        let can_close = layout.vertices().len() > 2;
+        let with_closing = |(prefix, tails): (Prefix, Vec<Tail>)| {
+            let closing = if can_close { layout.moves(prefix.path[0]) } else { Bitboard::EMPTY };
+            (prefix, closing, tails)
+        };
         Self {
-            layout: Arc::clone(layout),
-            found: found.into_iter(),
+            squares,
+            found: Vec::from_iter(found.into_iter().map(with_closing)).into_iter(),
             prefix: Vec::new(),
             closing: Bitboard::EMPTY,
-            tails: Vec::new().into_iter(),
+            tails: vec::IntoIter::default(),
             tour: Route::blank_tour(layout.board()),
         }
     }
 
-    /// Goes on to the next prefix, and gives the share of the listing that comes before it.
-    pub(super) fn next_prefix(&mut self) -> Option<f64> {
-        let (Prefix { path, share, .. }, tails) = self.found.next()?;
-        let (layout, start) = (&self.layout, self.layout.square(path[0]));
-        self.tour.rewrite(0, path.iter().map(|&cell| layout.square(cell)), false);
-        let closes = |&end: &Cell| layout.board().closes(start, layout.square(end));
-        self.closing = layout.moves(path[0]).into_iter().filter(closes).collect();
-        (self.prefix, self.tails) = (path, tails.into_iter());
-        Some(share)
-    }
-
-    /// Goes on to the prefix's next tour, if it has one.
+    /// The next tour. At each new prefix, `reached` hears the share of the listing before it.
     #[inline]
-    pub(super) fn next_tail(&mut self) -> bool {
-        let Some(tail) = self.tails.next() else { return false };
+    pub(super) fn next(&mut self, mut reached: impl FnMut(f64)) -> Option<&Route> {
+        while self.tails.as_slice().is_empty() {
+            let (Prefix { path, share, .. }, closing, tails) = self.found.next()?;
+            self.tour.rewrite(0, path.iter().map(|&vertex| self.squares[vertex]), false);
+            (self.prefix, self.closing, self.tails) = (path, closing, tails.into_iter());
+            reached(share);
+        }
+        let tail = self.tails.next()?;
         let end = match self.tour.squares().len() - self.prefix.len() {
             0 => self.prefix[self.prefix.len() - 1],
-            left => tail.cell(left - 1),
+            left => tail.vertex(left - 1),
         };
-        let squares = tail.cells().map(|cell| self.layout.square(cell));
+        let squares = tail.vertices().map(|vertex| self.squares[vertex]);
         self.tour.rewrite(self.prefix.len(), squares, self.closing.contains(end));
-        true
-    }
-
-    pub(super) fn tour(&self) -> &Route {
-        &self.tour
+        Some(&self.tour)
     }
 }

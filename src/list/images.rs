@@ -1,12 +1,13 @@
 //! Tails that need no search: those of one position serve for all its mirror images.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::tails::Tail;
 use crate::engine::position::Position;
 use crate::graph::{Layout, Symmetry};
-use crate::list::tails::Tail;
 
 /// The tails of 6×6 fit in this. Once it is spent, new ones are not kept.
 const MOST_BYTES: usize = 24 << 20;
@@ -36,13 +37,13 @@ impl Images {
     /// An empty store, if the board is small enough to gain by one. It takes the memory that the
     /// finder, which the knight hardly needs on such a board, would take on another.
     pub(super) fn new(layout: &Layout) -> Option<Self> {
-        let is_small = layout.board().is_flat_knight() && layout.cells().len() <= MOST_SQUARES;
+        let is_small = layout.board().is_flat_knight() && layout.vertices().len() <= MOST_SQUARES;
         is_small.then(|| Self::within(layout, MOST_BYTES))
     }
 
     fn within(layout: &Layout, spare_bytes: usize) -> Self {
         let known = Mutex::new(Known { images: FxHashMap::default(), spare_bytes });
-        Self { symmetries: Symmetry::all(layout), known }
+        Self { symmetries: layout.symmetries(), known }
     }
 
     /// The tails of `position`, in order: mapped from those of an image, or else found by `search`.
@@ -59,7 +60,7 @@ impl Images {
     }
 
     fn recall(&self, position: Position) -> Option<Vec<Tail>> {
-        let image = self.known().images.get(&position)?.clone();
+        let image = self.known.lock().images.get(&position)?.clone();
         let (mut tails, symmetry) = (image.tails.to_vec(), &self.symmetries[image.symmetry]);
         tails.iter_mut().for_each(|tail| tail.reflect(symmetry));
         tails.sort_unstable_by_key(Tail::rank);
@@ -69,7 +70,7 @@ impl Images {
     fn keep(&self, position: Position, tails: &[Tail]) {
         // A hash table may be half empty.
         let entries = 2 * self.symmetries.len() * size_of::<(Position, Image)>();
-        let mut known = self.known();
+        let mut known = self.known.lock();
         let Some(spare_bytes) = known.spare_bytes.checked_sub(size_of_val(tails) + entries) else {
             return;
         };
@@ -79,10 +80,6 @@ impl Images {
             let image = Image { tails: Arc::clone(&tails), symmetry: index };
             known.images.insert(position.image(symmetry), image);
         }
-    }
-
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -98,8 +95,8 @@ mod tests {
     fn one_start_of_each_class_is_searched_if_there_is_room_and_the_tails_are_the_same() {
         let question = Question::new(Board::new(5, 5).unwrap());
         let layout = Layout::new(question.board()).unwrap();
-        let cells = |tails: Vec<Tail>| -> Vec<Vec<_>> {
-            tails.iter().map(|tail| tail.cells().take(24).collect()).collect()
+        let vertices = |tails: Vec<Tail>| -> Vec<Vec<_>> {
+            tails.iter().map(|tail| tail.vertices().take(24).collect()).collect()
         };
         // 12,000 bytes hold the 304 tours of a corner, and no other start's.
         for (bytes, wanted) in [(MOST_BYTES, 6), (12_000, 15), (0, 25)] {
@@ -110,7 +107,7 @@ mod tests {
                     searches += 1;
                     one_by_one(&layout, position)
                 });
-                assert_eq!(cells(tails), cells(one_by_one(&layout, position)));
+                assert_eq!(vertices(tails), vertices(one_by_one(&layout, position)));
             }
             assert_eq!(searches, wanted, "in {bytes} bytes");
         }

@@ -1,4 +1,7 @@
-//! The reflections, rotations and shifts that may map a board onto itself.
+//! The reflections, rotations and shifts that map a board onto itself, and the classes of tours
+//! that they make.
+
+use std::ops::Index;
 
 use rustc_hash::FxHashSet;
 
@@ -129,4 +132,30 @@ impl Motion {
             shifted(square.col(), self.shift.right, board.cols()),
         )
     }
+}
+
+/// The class of a tour: its images under some `symmetries`, read either way and, if it is closed,
+/// from any square. Each image gives its square at any place. Those that begin on a square that
+/// fails `may_start` are left out, and a tour with a symmetry of its own has each image several times.
+#[inline]
+pub(crate) fn class<T: Copy, S: Index<T, Output = T>>(
+    tour: &[T],
+    is_closed: bool,
+    symmetries: &[S],
+    may_start: impl Fn(T) -> bool + Copy,
+) -> impl Iterator<Item = impl Fn(usize) -> T> {
+    let len = tour.len();
+    symmetries.iter().flat_map(move |symmetry| {
+        // An open tour is read forwards from its start, and backwards from its end.
+        let firsts = (0..len).step_by(if is_closed { 1 } else { len.max(2) - 1 });
+        firsts.filter(move |&first| may_start(symmetry[tour[first]])).flat_map(move |first| {
+            let ways = usize::from(!is_closed && first > 0)..=usize::from(is_closed || first > 0);
+            ways.map(move |backwards| {
+                move |place: usize| {
+                    let place = if backwards == 1 { first + len - place } else { first + place };
+                    symmetry[tour[if place < len { place } else { place - len }]]
+                }
+            })
+        })
+    })
 }

@@ -1,0 +1,54 @@
+//! The one name for a vertex.
+
+use std::ops::{Index, IndexMut};
+
+/// A vertex of a [`Graph`](super::Graph). They are numbered from 0, and index a `Vec`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Vertex(pub(super) u32);
+
+impl Vertex {
+    #[inline]
+    pub(crate) const fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl<T> Index<Vertex> for Vec<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, vertex: Vertex) -> &T {
+        &self[vertex.index()]
+    }
+}
+
+impl<T> IndexMut<Vertex> for Vec<T> {
+    #[inline]
+    fn index_mut(&mut self, vertex: Vertex) -> &mut T {
+        &mut self[vertex.index()]
+    }
+}
+
+/// A table for the vertices of a [`Layout`](super::Layout). The remainder spares a bounds check.
+impl<T> Index<Vertex> for [T; 64] {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, vertex: Vertex) -> &T {
+        debug_assert!(vertex.index() < 64);
+        &self[vertex.index() % 64]
+    }
+}
+
+impl<T> IndexMut<Vertex> for [T; 64] {
+    #[inline]
+    fn index_mut(&mut self, vertex: Vertex) -> &mut T {
+        debug_assert!(vertex.index() < 64);
+        &mut self[vertex.index() % 64]
+    }
+}
