@@ -1,9 +1,12 @@
 //! The piece that makes the tour.
 
+use std::array;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::Board;
+use itertools::Itertools;
+
+use super::square::MAX_SIDE;
 use crate::run::error::{Error, invalid};
 
 /// A leaper: a piece that jumps so many squares one way and so many the other, in all eight ways.
@@ -56,26 +59,19 @@ impl Piece {
     /// The piece with these leaps, of which at most eight may differ. Their order, and that of each
     /// one's sides, does not matter.
     pub fn new(leaps: impl IntoIterator<Item = (u16, u16)>) -> Result<Self, Error> {
-        let mut given: Vec<(u16, u16)> =
-            leaps.into_iter().map(|(one, other)| (one.min(other), one.max(other))).collect();
-        given.sort_unstable();
-        given.dedup();
-        let problem = match given[..] {
-            [] => "a piece needs a leap".to_owned(),
-            [(0, 0), ..] => "a leap of 0:0 is no move".to_owned(),
+        let given = leaps.into_iter().map(|(one, other)| (one.min(other), one.max(other)));
+        let given = given.sorted_unstable().dedup().collect_vec();
+        match given[..] {
+            [] => Err(invalid!("a piece needs a leap")),
+            [(0, 0), ..] => Err(invalid!("a leap of 0:0 is no move")),
             _ if given.len() > Self::MAX_LEAPS => {
-                format!("a piece has at most {} different leaps", Self::MAX_LEAPS)
+                Err(invalid!("a piece has at most {} different leaps", Self::MAX_LEAPS))
             }
-            _ if given.iter().any(|&(_, long)| long >= Board::MAX_SIDE) => {
-                format!("a leap must be shorter than {} squares", Board::MAX_SIDE)
+            _ if given.iter().any(|&(_, long)| long >= MAX_SIDE) => {
+                Err(invalid!("a leap must be shorter than {MAX_SIDE} squares"))
             }
-            _ => {
-                let mut leaps = [(0, 0); Self::MAX_LEAPS];
-                leaps[..given.len()].copy_from_slice(&given);
-                return Ok(Self { leaps });
-            }
-        };
-        Err(Error::Invalid(problem))
+            _ => Ok(Self { leaps: array::from_fn(|at| given.get(at).copied().unwrap_or((0, 0))) }),
+        }
     }
 
     /// The leaps in ascending order, each as its short side and its long one.
@@ -126,9 +122,7 @@ impl Default for Piece {
 
 impl Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let leaps: Vec<String> =
-            self.leaps().map(|(short, long)| format!("{short}:{long}")).collect();
-        f.pad(&leaps.join(","))
+        f.pad(&self.leaps().map(|(short, long)| format!("{short}:{long}")).join(","))
     }
 }
 
@@ -145,8 +139,7 @@ impl FromStr for Piece {
         let leap = |leap: &str| leap.split_once(':').and_then(|(a, b)| side(a).zip(side(b)));
         let leaps: Option<Vec<(u16, u16)>> = text.split(',').map(leap).collect();
         Self::new(leaps.ok_or_else(|| {
-            let names = Vec::from_iter(Self::names()).join(", ");
-            invalid!("a piece is leaps like 0:3,2:2, or one of {names}")
+            invalid!("a piece is leaps like 0:3,2:2, or one of {}", Self::names().join(", "))
         })?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use itertools::{Either, iproduct};
+use itertools::{Either, Itertools, iproduct};
 
 use super::{Piece, Square, SquareMap, SquareSet, Step, Wrap};
 use crate::run::error::{Error, invalid};
@@ -37,7 +37,7 @@ pub struct Board {
 
 impl Board {
     /// The most rows or columns that a board can have.
-    pub const MAX_SIDE: u16 = 2000;
+    pub const MAX_SIDE: u16 = super::square::MAX_SIDE;
 
     /// The most squares of a board that is searched by backtracking.
     pub(crate) const MAX_EXHAUSTIVE: usize = 64;
@@ -85,13 +85,9 @@ impl Board {
     }
 
     fn linked(self) -> Self {
-        let mut links: Vec<Step> = Vec::new();
-        for step in self.piece.steps().into_iter().map(|step| self.shortened(step)) {
-            if step != (Step { down: 0, right: 0 }) && !links.contains(&step) {
-                links.push(step);
-            }
-        }
-        Self { links: links.into(), ..self }
+        let steps = self.piece.steps().into_iter().map(|step| self.shortened(step));
+        let links = steps.filter(|step| (step.down, step.right) != (0, 0)).unique().collect();
+        Self { links, ..self }
     }
 
     /// The step that does the same by the shorter way round: down or right, if both are as short.
@@ -286,6 +282,14 @@ mod tests {
         assert!(matches!(Board::new(3, 2001), Err(Error::Invalid(_))));
         let nothing = Board::new(1, 1).unwrap().with_holes([Square::new(0, 0)]);
         assert!(matches!(nothing, Err(Error::Invalid(_))));
+    }
+
+    #[test]
+    fn a_board_has_no_table_until_it_has_a_hole() {
+        let board = Board::new(2000, 2000).unwrap().with_holes([]).unwrap();
+        assert!(board.holes.is_none() && board.square_set().len() == 4_000_000);
+        let board = Board::new(3, 5).unwrap().with_holes([Square::new(1, 1); 2]).unwrap();
+        assert!(board.square_set().iter().eq(board.squares()) && board.squares().count() == 14);
     }
 
     #[test]

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use itertools::Itertools;
+
 use super::{Board, Square};
 use crate::run::error::{Error, invalid};
 
@@ -146,8 +148,6 @@ impl Board {
 
 impl Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.squares.iter().enumerate().try_for_each(|(index, &square)| {
-            write!(f, "{}{}", if index == 0 { "" } else { " " }, self.board.name(square))
-        })
+        self.squares.iter().map(|&square| self.board.name(square)).format(" ").fmt(f)
     }
 }

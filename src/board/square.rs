@@ -4,6 +4,9 @@ use std::ops::{Index, IndexMut};
 
 use bitvec::vec::BitVec;
 
+/// The most rows or columns that a board can have.
+pub(super) const MAX_SIDE: u16 = 2000;
+
 /// A square, by its row and column counted from 0 at the top left.
 ///
 /// Squares sort in reading order. A square's chess name depends on the height of the board, so

@@ -30,11 +30,15 @@ pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
         pairs.extend(position.ends.into_iter().map(pair));
     }
     let plan = Plan::with_pairs(question, pairs, false)?;
-    let (tasks, tally, done) = (split(&layout, first_pairs), Tally::new(&plan), AtomicU64::new(0));
+    let children = |from: Position| {
+        (layout.moves(from.at) & from.unvisited).into_iter().map(move |step| from.after(step))
+    };
+    let tasks = tasks::split(first_pairs, TASKS, |task| task.unvisited.is_empty(), children);
+    let (tally, done) = (Tally::new(&plan), AtomicU64::new(0));
     let work = |index: usize| {
         watcher.carry_on()?;
         let (first_pair, position) = tasks[index];
-        let mut search = Backtracker::new(&layout, watcher);
+        let mut search = Backtracker { layout: &layout, watcher, ending_on: [0; _], nodes: 0 };
         search.visit(position.at, position.unvisited)?;
         for (pair, end) in (first_pair..).zip(position.ends) {
             let nodes = std::mem::take(&mut search.nodes);
@@ -48,18 +52,6 @@ pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
     Ok((plan, tally))
 }
 
-fn split(layout: &Layout, mut tasks: Vec<(usize, Position)>) -> Vec<(usize, Position)> {
-    while tasks.len() < TASKS && tasks.first().is_some_and(|(_, task)| !task.unvisited.is_empty()) {
-        let children = |&(first_pair, position): &(usize, Position)| {
-            let moves = layout.moves(position.at) & position.unvisited;
-            moves.into_iter().map(move |step| (first_pair, position.after(step)))
-        };
-        tasks = tasks.iter().flat_map(children).collect();
-    }
-    tasks::shuffle(&mut tasks);
-    tasks
-}
-
 struct Backtracker<'a> {
     layout: &'a Layout,
     watcher: &'a dyn Watcher,
@@ -67,11 +59,7 @@ struct Backtracker<'a> {
     nodes: u64,
 }
 
-impl<'a> Backtracker<'a> {
-    fn new(layout: &'a Layout, watcher: &'a dyn Watcher) -> Self {
-        Self { layout, watcher, ending_on: [0; Bitboard::CAPACITY], nodes: 0 }
-    }
-
+impl Backtracker<'_> {
     fn visit(&mut self, at: Vertex, unvisited: Bitboard) -> Result<(), Stopped> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL) {

@@ -1,8 +1,8 @@
-//! The one question that every engine takes.
+//! A path under way, as the backtracking engines take it, and the moves that it may make.
 
 use std::cmp;
 
-use crate::graph::{Bitboard, Layout, Mapping, Symmetry, Vertex};
+use crate::graph::{Bitboard, Layout, Mapping, Vertex};
 
 /// The paths that visit just `vertices`, from one of them to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,9 +54,9 @@ impl Position {
         Self { at: step, unvisited: self.unvisited.without(step), ..self }
     }
 
-    pub(crate) fn image(self, symmetry: &Symmetry) -> Self {
-        let [unvisited, ends] = [self.unvisited, self.ends].map(|set| symmetry.set(set));
-        Self { at: symmetry.vertex(self.at), unvisited, ends }
+    pub(crate) fn image(self, mapping: &Mapping) -> Self {
+        let [unvisited, ends] = [self.unvisited, self.ends].map(|set| mapping.set(set));
+        Self { at: mapping.vertex(self.at), unvisited, ends }
     }
 
     /// Whether the path is whole.
@@ -103,15 +103,5 @@ impl Position {
             !ends.is_empty() && !weak.has_several() && (weak & !ends).is_empty()
         };
         near.into_iter().filter(leaves_an_end).collect()
-    }
-
-    /// Calls `visit` with every position that [`Self::moves`] leads to, this one first, in order.
-    pub(crate) fn explore<E>(
-        self,
-        layout: &Layout,
-        visit: &mut impl FnMut(Self) -> Result<(), E>,
-    ) -> Result<(), E> {
-        visit(self)?;
-        self.moves(layout).into_iter().try_for_each(|step| self.after(step).explore(layout, visit))
     }
 }

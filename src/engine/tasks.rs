@@ -20,6 +20,22 @@ pub(crate) fn shuffle<T>(items: &mut [T]) {
     items.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
 }
 
+/// Replaces every task by its `children`, ply by ply, until they are as many as `wanted` or too
+/// small. They are then shuffled, so that those done are a fair sample of those to come.
+pub(crate) fn split<T: Copy, I: Iterator<Item = T>>(
+    mut tasks: Vec<(usize, T)>,
+    wanted: usize,
+    is_small: impl Fn(T) -> bool,
+    children: impl Fn(T) -> I,
+) -> Vec<(usize, T)> {
+    while tasks.len() < wanted && tasks.first().is_some_and(|&(_, task)| !is_small(task)) {
+        let keeping_pair = |(pair, task)| children(task).map(move |child| (pair, child));
+        tasks = tasks.into_iter().flat_map(keeping_pair).collect();
+    }
+    shuffle(&mut tasks);
+    tasks
+}
+
 /// The indices of some tasks. They are handed out in order, which progress estimates rely on.
 pub(crate) struct Queue {
     next: AtomicUsize,

@@ -244,3 +244,18 @@ macro_rules! set_operator {
 set_operator!(BitAnd bitand, BitAndAssign bitand_assign);
 set_operator!(BitOr bitor, BitOrAssign bitor_assign);
 set_operator!(BitXor bitxor, BitXorAssign bitxor_assign);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn members_are_taken_off_and_moved_across_words() {
+        let set =
+            |members: &[usize]| Set::<_, 4>::from_iter(members.iter().map(|&m| Vertex::new(m)));
+        assert_eq!(set(&[130, 131, 200]).rest(), set(&[131, 200]));
+        assert!(set(&[63, 192]).has_several() && !set(&[192]).has_several());
+        assert_eq!(set(&[63, 255]).later(), set(&[64]));
+        assert_eq!(set(&[0, 128]).earlier(), set(&[127]));
+    }
+}

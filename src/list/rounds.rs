@@ -28,15 +28,15 @@ const PREFIX_WEIGHT: usize = 16;
 
 /// The search that is still to be made.
 pub(super) struct Rounds {
-    task: Task,
+    search: TailSearch,
     prefixes: Mutex<Prefixes>,
     /// One for each thread.
-    rooms: Vec<Room>,
+    all_levels: Vec<Levels>,
     size: usize,
 }
 
 /// What finding the tails of any prefix takes.
-struct Task {
+struct TailSearch {
     layout: Layout,
     halves: Option<Halves>,
     lanes: Lanes,
@@ -46,7 +46,7 @@ struct Task {
 
 /// Room to work in, kept from task to task, for lanes of either width.
 #[derive(Clone, Default)]
-struct Room {
+struct Levels {
     narrow: Vec<Level<u32>>,
     wide: Vec<Level<u64>>,
 }
@@ -60,45 +60,46 @@ impl Rounds {
         let starts = starts.into_iter().filter(is_wanted).collect();
         let (halves, images) = (Halves::new(&layout), Images::new(&layout));
         let prefixes = Mutex::new(Prefixes::new(&layout, question, starts, halves.is_some()));
-        let task = Task { layout, halves, lanes, classes, images };
-        Ok(Self { task, prefixes, rooms: Vec::new(), size: 1 })
+        let search = TailSearch { layout, halves, lanes, classes, images };
+        Ok(Self { search, prefixes, all_levels: Vec::new(), size: 1 })
     }
 
     /// The next round, unless the tours have ended.
     pub(super) fn search(&mut self, watcher: &dyn Watcher) -> Result<Option<Round>, Stopped> {
-        let Self { task, prefixes, rooms, size } = self;
-        rooms.resize(rayon::current_num_threads(), Room::default());
+        let Self { search, prefixes, all_levels, size } = self;
+        all_levels.resize(rayon::current_num_threads(), Levels::default());
         let (prefixes, filled) = (&*prefixes, AtomicUsize::new(0));
-        let work = |room: &mut Room| {
+        let work = |levels: &mut Levels| {
             let mut part = Vec::new();
             while filled.load(Relaxed) < *size {
                 watcher.carry_on()?;
                 let next = prefixes.lock().next(watcher);
                 let Some(prefix) = next? else { break };
-                let mut tails = task.tails(prefix.position, room);
+                let mut tails = search.tails(prefix.position, levels);
                 filled.fetch_add(tails.len() + PREFIX_WEIGHT, Relaxed);
-                task.keep_distinct(&prefix, &mut tails);
+                search.keep_distinct(&prefix, &mut tails);
                 part.push((prefix, tails));
             }
             Ok(part)
         };
-        let parts: Vec<Vec<_>> = rooms.par_iter_mut().map(work).collect::<Result<_, Stopped>>()?;
+        let parts: Vec<Vec<_>> =
+            all_levels.par_iter_mut().map(work).collect::<Result<_, Stopped>>()?;
         let mut found: Vec<(Prefix, Vec<Tail>)> = parts.into_iter().flatten().collect();
         found.sort_unstable_by_key(|(prefix, _)| prefix.number);
         *size = (2 * *size).min(ROUND);
-        Ok((!found.is_empty()).then(|| Round::new(&task.layout, found)))
+        Ok((!found.is_empty()).then(|| Round::new(&search.layout, found)))
     }
 }
 
-impl Task {
-    fn tails(&self, position: Position, room: &mut Room) -> Vec<Tail> {
+impl TailSearch {
+    fn tails(&self, position: Position, levels: &mut Levels) -> Vec<Tail> {
         match &self.images {
-            Some(images) => images.tails(position, || self.search(position, room)),
-            None => self.search(position, room),
+            Some(images) => images.tails(position, || self.afresh(position, levels)),
+            None => self.afresh(position, levels),
         }
     }
 
-    fn search(&self, position: Position, Room { narrow, wide }: &mut Room) -> Vec<Tail> {
+    fn afresh(&self, position: Position, Levels { narrow, wide }: &mut Levels) -> Vec<Tail> {
         let layout = &self.layout;
         match self.halves.as_ref().filter(|_| !position.is_finished()) {
             Some(halves) if halves.fit_in_32_bits() => {

@@ -3,8 +3,6 @@
 //! The search goes a level at a time and keeps every row. A row makes one move, the lowest that it
 //! has not tried, and knows the row above that it came from. So a tour is read off backwards.
 
-use std::convert::Infallible;
-
 use crate::board::Colour;
 use crate::engine::position::Position;
 use crate::engine::walk::{Halves, Leaps};
@@ -45,14 +43,15 @@ impl Tail {
 
 /// Finds the tails, in order, without the vector lanes.
 pub(super) fn one_by_one(layout: &Layout, from: Position) -> Vec<Tail> {
-    let (mut tails, mut tail) = (Vec::new(), Tail::default());
-    let Ok(()) = from.explore::<Infallible>(layout, &mut |position| {
-        if let Some(place) = (from.unvisited.len() - position.unvisited.len()).checked_sub(1) {
-            tail.set(place, position.at);
+    fn extend(layout: &Layout, at: Position, place: usize, tail: &mut Tail, all: &mut Vec<Tail>) {
+        all.extend(at.is_finished().then_some(*tail));
+        for step in at.moves(layout) {
+            tail.set(place, step);
+            extend(layout, at.after(step), place + 1, tail, all);
         }
-        tails.extend(position.is_finished().then_some(tail));
-        Ok(())
-    });
+    }
+    let mut tails = Vec::new();
+    extend(layout, from, 0, &mut Tail::default(), &mut tails);
     tails
 }
 

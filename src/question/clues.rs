@@ -1,8 +1,6 @@
 //! Steps that are given in advance, as in a printed puzzle.
 
-use std::collections::VecDeque;
-
-use crate::board::{Board, Colouring, Square, SquareMap};
+use crate::board::{Board, Colouring, Square};
 use crate::run::error::Error;
 
 /// The steps that a tour must have on some squares. Steps count from 1, as in a grid. The board
@@ -108,15 +106,14 @@ fn gap(
 
 /// The fewest moves between two squares.
 fn distance(board: &Board, from: Square, to: Square) -> Option<usize> {
-    let (mut moves, mut frontier) = (SquareMap::new(board, None), VecDeque::from([(from, 0_u8)]));
-    moves[from] = Some(0);
-    while let Some((square, so_far)) = frontier.pop_front() {
-        for next in board.neighbours(square) {
-            if moves[next].is_none() {
-                moves[next] = Some(so_far + 1);
-                frontier.push_back((next, so_far + 1));
-            }
+    let (mut unreached, mut reached, mut moves) = (board.square_set(), vec![from], 0);
+    while !reached.contains(&to) {
+        let near = reached.iter().flat_map(|&square| board.neighbours(square));
+        reached = near.filter(|&next| unreached.remove(next)).collect();
+        moves += 1;
+        if reached.is_empty() {
+            return None;
         }
     }
-    moves[to].map(usize::from)
+    Some(moves)
 }

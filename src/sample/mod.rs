@@ -4,6 +4,9 @@
 //! [`matchings`], [`descents`] of the sweep's layers, or picking from the tours once they are
 //! listed. Each makes *attempts*, which give every tour the same chance and may give none. The
 //! tours of a seed are those of its attempts, in order, and each attempt has dice of its own.
+//!
+//! The first two round their counts up to fit a word, and drop a draw that falls in the excess. So
+//! rounding costs a little time and no fairness.
 
 mod descents;
 mod matchings;

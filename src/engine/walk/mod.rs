@@ -31,7 +31,8 @@ fn count_in<W: Word>(
     watcher: &dyn Watcher,
 ) -> Result<Tally, Stopped> {
     let layout = plan.layout();
-    let tasks = split(plan);
+    let (spans, wanted) = (plan.spans().enumerate().collect(), tasks::wanted(plan.vertices()));
+    let tasks = tasks::split(spans, wanted, is_settled, |span| span.branches(layout));
     let tally = Tally::new(plan);
     tasks::run(tasks.len(), |_, queue| {
         let levels = &mut Vec::new();
@@ -71,21 +72,6 @@ fn is_settled(span: FixedEnds) -> bool {
     span.between().len() <= SETTLED
 }
 
-/// Plays the first plies of every pair. The tasks are shuffled, so that those done are a fair
-/// sample of those to come.
-fn split(plan: &Plan) -> Vec<(usize, FixedEnds)> {
-    let mut tasks: Vec<(usize, FixedEnds)> = plan.spans().enumerate().collect();
-    let wanted = tasks::wanted(plan.vertices());
-    while tasks.len() < wanted && tasks.first().is_some_and(|&(_, span)| !is_settled(span)) {
-        let children = |&(pair, span): &(usize, FixedEnds)| {
-            span.branches(plan.layout()).map(move |branch| (pair, branch))
-        };
-        tasks = tasks.iter().flat_map(children).collect();
-    }
-    tasks::shuffle(&mut tasks);
-    tasks
-}
-
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;
@@ -114,7 +100,7 @@ mod tests {
         lanes.run(walk).unwrap().paths
     }
 
-    /// A whole count of a small board is over before [`split`] is, and would test no lanes.
+    /// A whole count of a small board is over before [`tasks::split`] is, and would test no lanes.
     #[test]
     fn the_lanes_agree_with_naive_between_any_two_squares() {
         let (mut dice, mut paths) = (ChaCha8Rng::seed_from_u64(0), 0);

@@ -24,7 +24,8 @@ pub(crate) use word::Word;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lanes(Set);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 enum Set {
     Portable,
     #[cfg(target_arch = "x86_64")]
@@ -66,13 +67,7 @@ impl Default for Lanes {
 
 impl Display for Lanes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.0 {
-            Set::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx512(_) => "avx512",
-        })
+        self.0.fmt(f)
     }
 }
 

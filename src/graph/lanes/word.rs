@@ -2,9 +2,13 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
+use num_traits::{ConstZero, WrappingSub};
+
 /// A set of bits that fills one lane: `u32` or `u64`. Nothing here branches.
 pub(crate) trait Word:
     bytemuck::Pod
+    + ConstZero
+    + WrappingSub
     + Eq
     + Send
     + Sync
@@ -17,10 +21,11 @@ pub(crate) trait Word:
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
-    const ZERO: Self;
-
     /// All but the lowest bit.
-    fn rest(self) -> Self;
+    #[inline(always)]
+    fn rest(self) -> Self {
+        self & self.wrapping_sub(&Self::from(1))
+    }
 
     /// How many bits are set.
     #[inline(always)]
@@ -50,20 +55,5 @@ pub(crate) trait Word:
     }
 }
 
-impl Word for u32 {
-    const ZERO: Self = 0;
-
-    #[inline(always)]
-    fn rest(self) -> Self {
-        self & self.wrapping_sub(1)
-    }
-}
-
-impl Word for u64 {
-    const ZERO: Self = 0;
-
-    #[inline(always)]
-    fn rest(self) -> Self {
-        self & self.wrapping_sub(1)
-    }
-}
+impl Word for u32 {}
+impl Word for u64 {}
