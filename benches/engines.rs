@@ -46,11 +46,11 @@ fn compare(criterion: &mut Criterion) {
     for (side, finished) in [(6, 36), (8, 61)] {
         let board = question(side, side).board().clone();
         let run = || {
-            let all = Comparer::new(Rule::new()).compare(&board, board.squares(), &Unwatched);
-            all.map(|all| all.iter().filter(|comparison| comparison.greedy().is_tour()).count())
+            let all = Comparer::new(Rule::new()).by_start(&question(side, side), &Unwatched);
+            all.ok()?.rule_finishes()
         };
         criterion.bench_function(&format!("compare/{board}"), |bench| {
-            bench.iter(|| assert_eq!(run().ok(), Some(finished)));
+            bench.iter(|| assert_eq!(run(), Some(finished)));
         });
     }
 }

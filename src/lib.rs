@@ -42,7 +42,6 @@
 mod board;
 #[cfg(feature = "notation")]
 pub mod check;
-mod compare;
 mod count;
 mod engine;
 mod graph;
@@ -61,7 +60,6 @@ mod solve;
 mod warnsdorff;
 
 pub use board::{Board, Piece, Route, Square, Wrap};
-pub use compare::Comparer;
 pub use count::checkpoint::{Checkpoint, Shard, merge};
 pub use count::{By, Counter, Counts, Engine, Forecast, Tours};
 #[cfg(feature = "hooks")]
@@ -77,7 +75,9 @@ pub use run::watch::{Limits, Progress, Unwatched, Watcher};
 #[cfg(feature = "hooks")]
 pub use sample::SampleMethod;
 pub use sample::Sampler;
-pub use solve::hint::{Hints, Move, Prospect, hint};
-pub use solve::longest::small::Longest;
-pub use solve::{Solution, longest_path, solve};
-pub use warnsdorff::{BoardScore, Comparison, Rule, Score, Study, TieBreak, Ties, Trials};
+pub use solve::hint::{Hints, hint};
+pub use solve::longest::longest_path;
+pub use solve::rule::{Rule, TieBreak};
+pub use solve::tour::{Solution, solve};
+pub use warnsdorff::comparer::Comparer;
+pub use warnsdorff::comparison::{Comparison, Score};

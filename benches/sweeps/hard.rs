@@ -31,8 +31,9 @@ fn with_holes(random: &mut ChaCha8Rng, board: Board, count: usize) -> Board {
 fn play(random: &mut ChaCha8Rng, board: &Board, start: Square, most: usize) -> Vec<Square> {
     let (mut played, mut moves) = (vec![start], random.next_u32() as usize % most);
     if pick(random, &[true, false]) {
-        let rule = Rule::new().with_tie_break(TieBreak::Random(random.next_u64()));
-        played = rule.route(board, &played).expect("a start").squares().to_vec();
+        let rule = Rule::new().with_tie_break(TieBreak::Random).with_seed(random.next_u64());
+        played =
+            rule.route(board, &played, &destrier::Unwatched).expect("a start").squares().to_vec();
         played.truncate(1 + moves);
         moves = random.next_u32() as usize % 4;
     }

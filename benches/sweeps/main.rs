@@ -8,9 +8,7 @@ use std::fmt::Debug;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use destrier::{
-    Board, Comparer, Kind, Prospect, Question, Route, Rule, Solution, Square, TieBreak, Watcher,
-};
+use destrier::{Board, Comparer, Kind, Question, Route, Rule, Solution, Square, TieBreak, Watcher};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
@@ -133,21 +131,22 @@ fn has_tour(question: &Question, deadline: &Deadline) -> bool {
 }
 
 fn is_hinted(question: &Question, deadline: &Deadline) -> bool {
-    destrier::hint(question, deadline).is_ok_and(|hints| {
-        !matches!(hints.prospect(), Prospect::Unknown | Prospect::Lost) && !deadline.should_stop()
-    })
+    destrier::hint(question, deadline)
+        .is_ok_and(|hints| hints.is_whole() && !deadline.should_stop())
 }
 
 fn proves_longest(question: &Question, deadline: &Deadline) -> bool {
-    destrier::longest_path(question, deadline).is_ok_and(|longest| {
-        longest.is_proven()
-            && Route::new(question.board(), longest.route().squares().to_vec()).is_ok()
+    destrier::longest_path(question, deadline).is_ok_and(|(longest, at_most)| {
+        longest.squares().len() == at_most
+            && Route::new(question.board(), longest.squares().to_vec()).is_ok()
     })
 }
 
 fn follows_ties(question: &Question, deadline: &Deadline) -> bool {
-    let all = Comparer::new(Rule::new()).compare(question.board(), question.starts(), deadline);
-    all.is_ok_and(|all| all.iter().all(|comparison| comparison.ties().is_some()))
+    let all = Comparer::new(Rule::new()).by_start(question, deadline);
+    all.is_ok_and(|all| {
+        all.scores().is_some_and(|all| all.iter().all(|s| s.tie_counts().is_some()))
+    })
 }
 
 fn small_boards() -> Vec<Board> {
@@ -184,7 +183,11 @@ fn game(seed: u64) -> Question {
     let (random, board) = (&mut ChaCha8Rng::seed_from_u64(seed), board(8, 8));
     let mut played = vec![pick(random, &board.squares().collect::<Vec<Square>>())];
     if seed.is_multiple_of(4) {
-        let route = Rule::new().with_tie_break(TieBreak::Random(seed)).route(&board, &played);
+        let route = Rule::new().with_tie_break(TieBreak::Random).with_seed(seed).route(
+            &board,
+            &played,
+            &destrier::Unwatched,
+        );
         played = route
             .expect("a start")
             .squares()

@@ -30,16 +30,16 @@ pub(crate) fn compare(keywords: Keywords) -> PyResult<Compared> {
         let largest = &questions[questions.len() - 1];
         let mut comparer = Comparer::new(keywords.rule(largest.board())?);
         if let Some(runs) = keywords.get("trials")? {
-            comparer = comparer.with_trials(runs, keywords.get("seed")?.unwrap_or(0));
+            comparer = comparer.with_trials(runs);
         }
         let search = Search::new(&keywords, needs(largest, by))?;
         let (asked, _is_drawn) = (search.cache, by == By::Board || is_drawn(largest.board()));
         let study = search.run(keywords.py(), move |watch| {
             let compare = |cache: Option<u64>| {
-                let comparer = cache.into_iter().fold(comparer.clone(), Comparer::with_cache_size);
+                let watch = &memory::Capped(watch, cache);
                 match by {
                     By::Board => comparer.by_board(&questions, watch),
-                    _ => comparer.by_start(&questions[0], watch),
+                    _ => comparer.by_start(&questions[0], watch).map(|only| vec![only]),
                 }
             };
             let study = memory::share(asked, watch, || Ok(true), compare)?;

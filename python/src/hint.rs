@@ -1,7 +1,7 @@
 //! `hint`: can this position still be finished?
 
 use destrier::report::{self, Format};
-use destrier::{Error, Hints, Prospect, Square, needs};
+use destrier::{Error, Hints, Square, needs};
 use pyo3::prelude::*;
 
 use crate::error::{ensure, guarded};
@@ -35,21 +35,14 @@ pub(crate) fn hint(keywords: Keywords) -> PyResult<Hinted> {
 
 /// The answer, unless the time ran out before each move was judged.
 fn answer(hints: Hints) -> Result<Hinted, Error> {
-    let (can_finish, fatal, instead) = match hints.prospect() {
-        _ if hints.moves().iter().any(|next| next.can_finish.is_none()) => Err(Error::Stopped)?,
-        Prospect::Unknown => Err(Error::Stopped)?,
-        Prospect::Alive | Prospect::Finished => (true, None, None),
-        Prospect::Hopeless => (false, Some(0), None),
-        Prospect::Fatal { index, instead } => (false, Some(index), Some(instead)),
-        Prospect::Lost => (false, None, None),
-    };
-    let name = |square: Square| hints.board().name(square).to_string();
-    let good = hints.moves().iter().filter(|next| next.can_finish == Some(true));
+    let can_finish = hints.can_finish().filter(|_| hints.is_whole()).ok_or(Error::Stopped)?;
+    let name = |square: Square| hints.played().board().name(square).to_string();
+    let good = hints.moves().filter(|&(_, can_finish)| can_finish == Some(true));
     Ok(Hinted {
         can_finish,
-        moves: good.map(|next| name(next.square)).collect(),
-        fatal: fatal.map(|index| name(hints.played()[index])),
-        instead: instead.map(name),
+        moves: good.map(|(square, _)| name(square)).collect(),
+        fatal: hints.fatal().map(|(index, _)| name(hints.played().squares()[index])),
+        instead: hints.fatal().and_then(|(_, instead)| instead).map(name),
         summary: report::hints_summary(&hints),
         _report: Report::of(&FORMATS, move |out, format| report::hints(out, format, &hints)),
     })

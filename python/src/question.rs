@@ -68,7 +68,7 @@ impl Keywords<'_> {
             ("pohl", TieBreak::Pohl),
             ("centre", TieBreak::Centre),
             ("center", TieBreak::Centre),
-            ("random", TieBreak::Random(self.get("seed")?.unwrap_or(0))),
+            ("random", TieBreak::Random),
         ];
         let rule = self.read("order", |text| {
             let digits = text.bytes().filter(|byte| !b", ".contains(byte));
@@ -76,7 +76,10 @@ impl Keywords<'_> {
             Rule::new().with_move_order(&digits).and_then(|rule| rule.check(board).map(|()| rule))
         })?;
         let tie_break = self.choice("tie_break", &tie_breaks)?.unwrap_or_default();
-        Ok(rule.unwrap_or_default().with_tie_break(tie_break))
+        Ok(rule
+            .unwrap_or_default()
+            .with_tie_break(tie_break)
+            .with_seed(self.get("seed")?.unwrap_or(0)))
     }
 }
 

@@ -76,7 +76,12 @@ fn fill_in(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, Er
         is_only => is_only?,
     };
     let route = Some(Route::on(&Arc::new(board.clone()), tour.clone()));
-    let answer = Answer { question: question.clone(), route: Some(tour), source: Source::Clues };
+    let answer = Answer {
+        question: question.clone(),
+        rule: *rule,
+        route: Some(tour),
+        source: Source::Clues,
+    };
     let report = Report::of(&route::FORMATS, move |out, to| report::answer(out, to, &answer));
     Ok(Solved { _with_clues: Some(report), route, source: Some("clues"), reason: None, is_only })
 }
@@ -85,7 +90,7 @@ fn fill_in(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, Er
 fn longest(question: &Question, watch: &Watch) -> Result<Option<destrier::Route>, Error> {
     match destrier::longest_path(question, watch) {
         Err(Error::OutOfReach(_)) => Ok(None),
-        longest => longest.map(|longest| longest.is_proven().then(|| longest.route().clone())),
+        longest => longest.map(|(path, most)| (path.squares().len() == most).then_some(path)),
     }
 }
 
@@ -97,7 +102,7 @@ fn bare_rule(question: &Question, rule: &Rule, watch: &Watch) -> Result<Solved, 
         start = destrier::solve(question, rule, watch)?.tour().map(|tour| tour.start()).or(start);
     }
     let played = question.played().map_or(start.as_slice(), |played| played.squares());
-    let route = rule.route(board, played)?;
+    let route = rule.route(board, played, watch)?;
     let reason = (!route.is_tour()).then(|| {
         let (end, reached) = (board.name(route.end()), route.squares().len());
         format!("the rule stops on {end}, after {reached} of {} squares", board.square_count())

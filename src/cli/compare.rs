@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use bytesize::MIB;
 use clap::{Args, ValueEnum};
-use destrier::report::{self, Format, html};
-use destrier::{Board, BoardScore, Comparer, Piece, Question, Score, Study, Watcher, Wrap, needs};
+use destrier::report::{self, Format};
+use destrier::{Board, Comparer, Comparison, Piece, Question, Wrap, needs};
 
 use super::exit::say;
 use super::formats::{self, OutputFlags};
@@ -21,9 +21,6 @@ Examples:
   destrier compare --order 15678432          The same with another move order
   destrier compare -b 8 -o 8x8.csv -o 8x8.svg
   destrier compare -b 5..60 -s a1 --trials 1000 -o rates.svg";
-
-/// The most squares that the rule's routes may have between them, in a format that shows them all.
-const MOST_SHOWN: u64 = 1 << 24;
 
 /// The cache of ties for any piece but the flat knight, which `--memory` cannot shrink.
 const FIXED_CACHE: u64 = 112 * MIB;
@@ -63,26 +60,25 @@ impl Compare {
     pub(super) fn run(self) -> Result<Exit> {
         let (questions, by) = self.questions()?;
         let targets = self.output.targets(report::COMPARISON_FORMATS, self.board.inputs())?;
-        let comparer = self.comparer(&questions, by, &targets)?;
-        let (study, was_stopped) = Watch::new(&self.search, Job::Work).over(|watch| {
-            let study = match by {
-                By::Start => comparer.by_start(&questions[0], watch),
+        let (comparer, memory) = self.comparer(&questions, by, &targets)?;
+        let all =
+            Watch::new(&self.search, Job::Work).with_memory(memory).over(|watch| match by {
+                By::Start => comparer.by_start(&questions[0], watch).map(|only| vec![only]),
                 By::Board => comparer.by_board(&questions, watch),
-            };
-            study.map(|study| (study, watch.should_stop()))
-        })?;
+            })?;
         signals::carry_on()?;
-        if study.starts.as_ref().is_some_and(Vec::is_empty) {
+        if all[0].scores().is_some_and(<[_]>::is_empty) {
             return Ok(Exit::report_stop());
         }
-        let gaps = gaps(&study);
-        let targets = output::fit_for(&targets, gaps.is_empty() || !was_stopped);
-        output::write_all(targets, |format, out| report::comparisons(out, format, &study))?;
-        gaps.iter().for_each(say);
-        Ok(match (gaps.is_empty(), was_stopped) {
-            (true, _) => Exit::Answered,
-            (false, true) => Exit::report_stop(),
-            (false, false) => {
+        let is_whole = all.iter().all(Comparison::is_whole);
+        let targets = output::fit_for(&targets, is_whole);
+        output::write_all(targets, |format, out| report::comparisons(out, format, &all))?;
+        let unknowns: Vec<String> = all.iter().flat_map(report::unknowns).collect();
+        unknowns.iter().for_each(say);
+        Ok(match (is_whole, unknowns.is_empty()) {
+            (true, true) => Exit::Answered,
+            (false, _) => Exit::report_stop(),
+            (true, false) => {
                 say("gave up: no path was found that meets the bound");
                 Exit::GaveUp
             }
@@ -106,19 +102,23 @@ impl Compare {
     }
 
     /// Checks that the flags suit each other, and starts the threads.
-    fn comparer(&self, questions: &[Question], by: By, targets: &[Target]) -> Result<Comparer> {
+    fn comparer(
+        &self,
+        questions: &[Question],
+        by: By,
+        targets: &[Target],
+    ) -> Result<(Comparer, Option<u64>)> {
         let largest = questions.iter().max_by_key(|question| question.board().square_count());
         let largest = largest.context("--board: the range is empty")?;
         let (board, starts) = (largest.board(), largest.starts().count() as u64);
         let mut comparer = Comparer::new(self.rule.rule(board)?);
         match self.trials {
-            Some(runs) => comparer = comparer.with_trials(runs, self.rule.seed()),
+            Some(runs) => comparer = comparer.with_trials(runs),
             None => self.rule.note_idle_seed(&self.search, "--tie-break random or --trials"),
         }
         let has = |format: Format| targets.iter().any(|target| target.format == format);
         if has(Format::Html) {
             ensure!(by == By::Start, "a page shows the starts of one board: use -f svg for a plot");
-            html::require_size(board)?;
         }
         if has(Format::Xlsx) {
             let rows = if by == By::Start { destrier::By::Start } else { destrier::By::Board };
@@ -126,12 +126,10 @@ impl Compare {
         }
         let mut once = 2 * MIB + BYTES_PER_START * starts;
         if by == By::Start && (has(Format::Json) || has(Format::Html)) {
-            let shown = starts * board.square_count() as u64;
-            ensure!(
-                shown <= MOST_SHOWN,
-                "the paths from {starts} starts are too long to show: choose fewer with --start, or use -f csv"
-            );
-            (comparer, once) = (comparer.with_paths(), once + 32 * shown);
+            once += 32 * starts * board.square_count() as u64;
+            for target in targets {
+                comparer = comparer.for_format(target.format, largest)?;
+            }
         }
         let is_flat_knight = board.piece() == Piece::KNIGHT && board.wrap() == Wrap::None;
         let per_thread = match board.require_exhaustive() {
@@ -139,38 +137,6 @@ impl Compare {
             Ok(()) => FIXED_CACHE,
             Err(_) => needs::to_solve(board),
         };
-        let cache_size = self.search.start(Needs { once, per_thread })?;
-        Ok(cache_size.into_iter().fold(comparer, Comparer::with_cache_size))
+        Ok((comparer, self.search.start(Needs { once, per_thread })?))
     }
-}
-
-/// What was left unknown. Ties that are out of reach are no gap.
-fn gaps(study: &Study) -> Vec<String> {
-    let Some(scores) = &study.starts else {
-        let is_whole = |sum: &BoardScore| {
-            sum.starts_with_tour.and(sum.worst_gap).is_some()
-                && sum.trials.is_some() == study.has_trials
-        };
-        let unknown = study.boards.iter().filter(|sum| !is_whole(sum));
-        return unknown
-            .map(|sum| format!("{}: some figures are not known", report::board_title(&sum.board)))
-            .collect();
-    };
-    let BoardScore { board, starts, .. } = &study.boards[0];
-    let of_start = |score: &Score| {
-        let (start, Score { at_least, at_most, .. }) = (board.name(score.start), score);
-        let lacks_trials = study.has_trials && score.trials.is_none();
-        let lacks_ties =
-            score.is_cut_short && score.ties.is_none() && board.require_exhaustive().is_ok();
-        [
-            (at_least < at_most).then(|| {
-                format!("{start}: the longest path has from {at_least} to {at_most} squares")
-            }),
-            lacks_ties.then(|| format!("{start}: the ties were not all followed")),
-            lacks_trials.then(|| format!("{start}: the trials were not all run")),
-        ]
-    };
-    let unreached = (scores.len() < *starts)
-        .then(|| format!("{} of the {starts} starts were not reached", starts - scores.len()));
-    scores.iter().flat_map(of_start).flatten().chain(unreached).collect()
 }

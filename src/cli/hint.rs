@@ -3,7 +3,6 @@
 use anyhow::Result;
 use bytesize::MIB;
 use clap::Args;
-use destrier::Prospect;
 use destrier::needs;
 use destrier::report::{self, Format};
 
@@ -48,11 +47,10 @@ impl Hint {
         if matches!(target.format, Format::Csv | Format::Tsv) {
             self.search.note(report::hints_summary(&hints));
         }
-        let exit = match hints.prospect() {
-            _ if hints.moves().iter().any(|next| next.can_finish.is_none()) => Exit::report_stop(),
-            Prospect::Alive | Prospect::Finished => Exit::Answered,
-            Prospect::Unknown => Exit::report_stop(),
-            Prospect::Hopeless | Prospect::Fatal { .. } | Prospect::Lost => Exit::No,
+        let exit = match hints.can_finish() {
+            _ if !hints.is_whole() => Exit::report_stop(),
+            Some(true) => Exit::Answered,
+            _ => Exit::No,
         };
         let write = |format, out: &mut dyn std::io::Write| report::hints(out, format, &hints);
         output::write_all(output::fit_for(&[target], exit <= Exit::No), write)?;

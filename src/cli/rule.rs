@@ -37,18 +37,18 @@ enum TieBreakFlag {
 impl RuleFlags {
     /// The rule, unless its order does not suit the board's piece.
     pub(super) fn rule(&self, board: &Board) -> Result<Rule> {
-        let rule = self.order.unwrap_or_default().with_tie_break(match self.tie_break {
-            TieBreakFlag::Order => TieBreak::Order,
-            TieBreakFlag::Pohl => TieBreak::Pohl,
-            TieBreakFlag::Centre => TieBreak::Centre,
-            TieBreakFlag::Random => TieBreak::Random(self.seed()),
-        });
+        let rule = self
+            .order
+            .unwrap_or_default()
+            .with_tie_break(match self.tie_break {
+                TieBreakFlag::Order => TieBreak::Order,
+                TieBreakFlag::Pohl => TieBreak::Pohl,
+                TieBreakFlag::Centre => TieBreak::Centre,
+                TieBreakFlag::Random => TieBreak::Random,
+            })
+            .with_seed(self.seed.unwrap_or(0));
         rule.check(board).context("--order")?;
         Ok(rule)
-    }
-
-    pub(super) fn seed(&self) -> u64 {
-        self.seed.unwrap_or(0)
     }
 
     /// Says so if the rule has no use for the seed that was given. `users` are the flags that do.

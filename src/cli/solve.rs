@@ -133,7 +133,7 @@ impl Solve {
                 (longest(question, reason, watch)?, Source::Longest(reason))
             }
         };
-        Ok(Answer { question: question.clone(), route, source })
+        Ok(Answer { question: question.clone(), rule: *rule, route, source })
     }
 
     fn fill_in(&self, question: &Question, rule: &Rule, watch: &Watch) -> Result<Answer> {
@@ -147,6 +147,7 @@ impl Solve {
                 watch.suspend(|| say(format_args!("no such tour{from} fits the clues: {why}")));
                 return Ok(Answer {
                     question: question.clone(),
+                    rule: *rule,
                     route: None,
                     source: Source::Longest(reason),
                 });
@@ -164,7 +165,12 @@ impl Solve {
                 Err(error) => return Err(error.into()),
             });
         }
-        Ok(Answer { question: question.clone(), route: Some(tour), source: Source::Clues })
+        Ok(Answer {
+            question: question.clone(),
+            rule: *rule,
+            route: Some(tour),
+            source: Source::Clues,
+        })
     }
 }
 
@@ -175,13 +181,14 @@ fn bare_rule(
     watch: &Watch,
 ) -> Result<Answer> {
     let board = question.board().clone();
-    let route = rule.route(&board, question.played().map_or(start.as_slice(), Route::squares))?;
+    let route =
+        rule.route(&board, question.played().map_or(start.as_slice(), Route::squares), watch)?;
     if !route.is_tour() {
         let (end, reached, all) =
             (board.name(route.end()), route.squares().len(), board.square_count());
         watch.note(format_args!("the rule stops on {end}, after {reached} of {all} squares"));
     }
-    Ok(Answer { question: question.clone(), route: Some(route), source: Source::Rule })
+    Ok(Answer { question: question.clone(), rule: *rule, route: Some(route), source: Source::Rule })
 }
 
 /// Says why there is no tour, and gives the longest path instead if it can be proven.
@@ -195,13 +202,13 @@ fn longest(question: &Question, reason: Reason, watch: &Watch) -> Result<Option<
         _ => String::new(),
     };
     watch.suspend(|| say(format_args!("no such tour{from}: {}", reason.describe(board))));
-    let longest = match destrier::longest_path(question, watch) {
+    let (longest, at_most) = match destrier::longest_path(question, watch) {
         Err(Error::OutOfReach(_)) => return Ok(None),
         longest => longest?,
     };
     signals::carry_on()?;
-    let (found, all) = (longest.route().squares().len(), board.square_count());
-    watch.note(match longest.at_most() {
+    let (found, all) = (longest.squares().len(), board.square_count());
+    watch.note(match at_most {
         most if most > found => {
             format!("gave up on the longest path: it has from {found} to {most} squares")
         }
@@ -210,7 +217,7 @@ fn longest(question: &Question, reason: Reason, watch: &Watch) -> Result<Option<
         }
         _ => format!("the longest path has {found} of the {all} squares"),
     });
-    Ok(longest.is_proven().then(|| longest.route().clone()))
+    Ok((found == at_most).then_some(longest))
 }
 
 /// Writes an answer at once, for someone who is typing starts, and counts it if it is not empty.

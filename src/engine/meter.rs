@@ -19,6 +19,11 @@ impl<'a> Meter<'a> {
         Self { watcher, steps: 0, next_poll: 0 }
     }
 
+    /// The watcher, for work that counts for no steps.
+    pub(crate) fn watcher(&self) -> &'a dyn Watcher {
+        self.watcher
+    }
+
     pub(crate) fn steps(&self) -> u64 {
         self.steps
     }
@@ -40,27 +45,25 @@ pub(crate) fn within<T>(
     watcher: &dyn Watcher,
     search: impl FnOnce(&dyn Watcher) -> Result<T, Stopped>,
 ) -> Result<Option<T>, Stopped> {
-    match search(&Fuse::new(polls, watcher)) {
+    match search(&Budget { watcher, polls, asked: AtomicU64::new(0) }) {
         Ok(answer) => Ok(Some(answer)),
         Err(Stopped) => watcher.carry_on().map(|()| None),
     }
 }
 
 /// Stops a search once it has asked so many times, or when another watcher does.
-pub(crate) struct Fuse<'a> {
+struct Budget<'a> {
     watcher: &'a dyn Watcher,
     polls: u64,
     asked: AtomicU64,
 }
 
-impl<'a> Fuse<'a> {
-    pub(crate) fn new(polls: u64, watcher: &'a dyn Watcher) -> Self {
-        Self { watcher, polls, asked: AtomicU64::new(0) }
-    }
-}
-
-impl Watcher for Fuse<'_> {
+impl Watcher for Budget<'_> {
     fn should_stop(&self) -> bool {
         self.asked.fetch_add(1, Relaxed) >= self.polls || self.watcher.should_stop()
+    }
+
+    fn memory(&self) -> Option<u64> {
+        self.watcher.memory()
     }
 }

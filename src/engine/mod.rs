@@ -6,6 +6,7 @@
 pub(crate) mod clues;
 pub(crate) mod course;
 pub(crate) mod exact;
+pub(crate) mod greedy;
 pub(crate) mod join;
 pub(crate) mod meter;
 pub(crate) mod naive;

@@ -16,6 +16,7 @@ pub(crate) use set::{Bitboard, Numbered, Set};
 pub(crate) use vertex::Vertex;
 
 use crate::board::{Board, Motion, Route, Square, SquareMap};
+use crate::run::watch::{Stopped, Unwatched, Watcher};
 
 /// Some squares of a board, numbered, and the links among them.
 #[derive(Clone, Debug)]
@@ -34,6 +35,15 @@ pub(crate) struct Graph {
 impl Graph {
     /// Some different squares of `board`, numbered in the order given. A hole has no links.
     pub(crate) fn new(board: &Board, squares: impl IntoIterator<Item = Square>) -> Self {
+        Self::watched(board, squares, &Unwatched).expect("nothing stops it")
+    }
+
+    /// The same, unless the watcher stops it.
+    pub(crate) fn watched(
+        board: &Board,
+        squares: impl IntoIterator<Item = Square>,
+        watcher: &dyn Watcher,
+    ) -> Result<Self, Stopped> {
         const ABSENT: u32 = u32::MAX;
         let squares = Vec::from_iter(squares);
         let mut numbers = SquareMap::new(board, ABSENT);
@@ -41,6 +51,7 @@ impl Graph {
         let (mut runs, mut bounds) = (Vec::with_capacity(squares.len()), vec![0, 0]);
         let mut offsets = Vec::new();
         for (&square, number) in squares.iter().zip(0..) {
+            watcher.poll(number as usize)?;
             let (last, fresh) = (bounds[bounds.len() - 2], offsets.len());
             if board.contains(square) {
                 let near = board.neighbours(square).map(|next| numbers[next]);
@@ -55,7 +66,7 @@ impl Graph {
             runs.push(bounds.len() as u32 - 2);
         }
         let is_in_reading_order = squares.is_sorted();
-        Self { board: board.clone(), squares, is_in_reading_order, runs, bounds, offsets }
+        Ok(Self { board: board.clone(), squares, is_in_reading_order, runs, bounds, offsets })
     }
 
     /// The board that its squares are on.
@@ -69,7 +80,7 @@ impl Graph {
     }
 
     pub(crate) fn vertices(&self) -> impl DoubleEndedIterator<Item = Vertex> + Clone + use<> {
-        (0..self.len() as u32).map(Vertex)
+        Vertex::all(self.len())
     }
 
     #[inline]
@@ -89,6 +100,16 @@ impl Graph {
     /// The vertex of one of its squares.
     pub(crate) fn vertex(&self, square: Square) -> Vertex {
         self.find(square).expect("the square is in the graph")
+    }
+
+    /// The vertices of a path through its squares, each found among the neighbours of the last.
+    pub(crate) fn path(&self, squares: Vec<Square>) -> impl Iterator<Item = Vertex> {
+        squares.into_iter().scan(None, |last: &mut Option<Vertex>, square| {
+            let near =
+                last.and_then(|last| self.neighbours(last).find(|&v| self.square(v) == square));
+            *last = near.or_else(|| self.find(square));
+            *last
+        })
     }
 
     /// The route of a path that a search made.

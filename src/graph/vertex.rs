@@ -16,6 +16,11 @@ impl Vertex {
     pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// The first `count` vertices.
+    pub(crate) fn all(count: usize) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..count as u32).map(Self)
+    }
 }
 
 impl<T> Index<Vertex> for Vec<T> {

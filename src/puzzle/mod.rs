@@ -10,8 +10,8 @@ use crate::run::dice::Dice;
 use crate::run::error::Error;
 use crate::run::watch::{Progress, Stopped, Watcher};
 use crate::sample::Sampler;
-use crate::solve::solve;
-use crate::warnsdorff::{Rule, TieBreak};
+use crate::solve::rule::{Rule, TieBreak};
+use crate::solve::tour::solve;
 
 /// The series of a seed's draws that is the setter's own. A sampler's count up from 0.
 const SERIES: u64 = u64::MAX;
@@ -149,14 +149,16 @@ impl Setter {
         dice: &mut Dice,
         watcher: &dyn Watcher,
     ) -> Result<Option<Route>, Error> {
-        let rule = Rule::new().with_tie_break(TieBreak::Random(self.seed));
+        let rule = Rule::new().with_tie_break(TieBreak::Random).with_seed(self.seed);
         let mut starts: Vec<Square> = question.starts().collect();
         dice.shuffle(&mut starts);
-        let mut routes = starts.iter().map(|&s| rule.follow(question.board(), question.prefix(s)));
-        match routes.find(|route| route.is_tour() && question.is_answered_by(route.squares())) {
-            None => Ok(solve(question, &rule, watcher)?.tour().cloned()),
-            tour => Ok(tour),
+        for start in starts {
+            let route = rule.route(question.board(), &question.prefix(start), watcher)?;
+            if route.is_tour() && question.is_answered_by(route.squares()) {
+                return Ok(Some(route));
+            }
         }
+        Ok(solve(question, &rule, watcher)?.tour().cloned())
     }
 }
 

@@ -132,6 +132,15 @@ impl Question {
         Self { opening: Opening::Anywhere, ..self.clone() }
     }
 
+    /// The same starts, with no other filter.
+    pub(crate) fn with_only_starts(&self) -> Self {
+        let opening = match self.chosen_starts() {
+            [] => Opening::Anywhere,
+            starts => Opening::Starts(starts.to_vec()),
+        };
+        Self { opening, ..Self::new(self.board.clone()) }
+    }
+
     fn consistent(self) -> Result<Self, Error> {
         match self.end {
             Some(end) if self.board.square_count() > 1 && self.chosen_starts() == [end] => {

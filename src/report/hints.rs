@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::json::Names;
 use super::records::{Records, Value};
 use super::table::{self, BAD, FAINT, Field, GOOD, PLAIN, STRONG};
 use super::{Format, json};
-use crate::board::{Piece, Square};
-use crate::solve::hint::{Hints, Move, Prospect};
+use crate::board::{Board, Piece, Square};
+use crate::solve::hint::Hints;
 
 /// The formats of [`hints`].
 pub const HINT_FORMATS: &[Format] = &[Format::Table, Format::Csv, Format::Tsv, Format::Json];
@@ -26,27 +27,25 @@ pub fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<(
 
 /// The position's fate, in a sentence or two.
 pub fn hints_summary(hints: &Hints) -> String {
-    let name = |index: usize| hints.board().name(hints.played()[index]);
-    match hints.prospect() {
-        Prospect::Alive => {
-            let good = hints.moves().iter().filter(|next| next.can_finish == Some(true));
-            let good: Vec<String> =
-                good.map(|next| hints.board().name(next.square).to_string()).collect();
-            format!("A tour is still possible. Moves that keep it so: {}.", good.join(", "))
+    let (board, played) = (hints.board(), hints.played());
+    let name = |index: usize| board.name(played.squares()[index]);
+    match (hints.can_finish(), hints.fatal()) {
+        (None, _) => "The time ran out before any move was found to work.".to_owned(),
+        (Some(true), _) if played.is_tour() => "The tour is complete.".to_owned(),
+        (Some(true), _) => {
+            let good = hints.moves().filter(|&(_, can_finish)| can_finish == Some(true));
+            let good = good.map(|(square, _)| board.name(square)).join(", ");
+            format!("A tour is still possible. Moves that keep it so: {good}.")
         }
-        Prospect::Finished => "The tour is complete.".to_owned(),
-        Prospect::Unknown => "The time ran out before any move was found to work.".to_owned(),
-        Prospect::Hopeless => {
-            format!("Lost from the start: no such tour begins on {}.", name(0))
-        }
-        Prospect::Fatal { index, instead } => format!(
+        (_, None) => "Lost. The time ran out before the fatal move was found.".to_owned(),
+        (_, Some((_, None))) => format!("Lost from the start: no such tour begins on {}.", name(0)),
+        (_, Some((index, Some(instead)))) => format!(
             "Lost. The first fatal move was {} to {} (square {}); {} would have worked.",
             name(index - 1),
             name(index),
             index + 1,
-            hints.board().name(instead)
+            board.name(instead)
         ),
-        Prospect::Lost => "Lost. The time ran out before the fatal move was found.".to_owned(),
     }
 }
 
@@ -55,34 +54,30 @@ fn word(can_finish: Option<bool>) -> &'static str {
 }
 
 impl Hints {
+    fn board(&self) -> &Board {
+        self.played().board()
+    }
+
     fn records(&self) -> Records {
-        let row = |next: &Move| {
-            let values = [
-                Value::Text(word(next.can_finish).to_owned()),
-                next.tours.map(Value::count).into(),
-            ];
-            Value::place(self.board(), next.square).into_iter().chain(values).collect()
+        let row = |(square, can_finish): (Square, Option<bool>)| {
+            let tours = self.tours_by(square).map(Value::count);
+            let values = [Value::Text(word(can_finish).to_owned()), tours.into()];
+            Value::place(self.board(), square).into_iter().chain(values).collect()
         };
         let columns = vec!["square", "row", "col", "can_finish", "tours"];
-        Records { columns, rows: self.moves().iter().map(row).collect() }
+        Records { columns, rows: self.moves().map(row).collect() }
     }
 
     fn json(&self) -> serde_json::Value {
-        let name = |square: Square| self.board().name(square).to_string();
-        let (can_finish, fatal) = match self.prospect() {
-            Prospect::Alive | Prospect::Finished => (Some(true), None),
-            Prospect::Unknown => (None, None),
-            Prospect::Hopeless => (Some(false), Some((0, None))),
-            Prospect::Fatal { index, instead } => (Some(false), Some((index, Some(instead)))),
-            Prospect::Lost => (Some(false), None),
-        };
-        let fatal = fatal.map(|(index, instead): (usize, Option<Square>)| {
-            json!({ "step": index + 1, "square": name(self.played()[index]), "instead": instead.map(name) })
+        let (name, played) =
+            (|square: Square| self.board().name(square).to_string(), self.played().squares());
+        let fatal = self.fatal().map(|(index, instead)| {
+            json!({ "step": index + 1, "square": name(played[index]), "instead": instead.map(name) })
         });
         json!({
             "board": self.board().to_string(),
-            "played": Names(self.board(), self.played()),
-            "can_finish": word(can_finish),
+            "played": Names(self.board(), played),
+            "can_finish": word(self.can_finish()),
             "fatal": fatal,
             "rows": json::rows(&self.records()),
         })
@@ -95,38 +90,38 @@ impl Hints {
 
     /// What a square shows, given its place among those played.
     fn field(&self, square: Square, index: Option<usize>) -> Field {
-        let next = self.moves().iter().find(|next| next.square == square);
+        let next = self.moves().find(|&(next, _)| next == square);
         match (index, next) {
-            (Some(index), _) if index + 1 == self.played().len() => {
+            (Some(index), _) if index + 1 == self.played().squares().len() => {
                 (format!("{}{}", self.letter(), index + 1), STRONG)
             }
             (Some(index), _) => {
-                let is_fatal =
-                    matches!(self.prospect(), Prospect::Fatal { index: i, .. } if i == index);
+                let is_fatal = matches!(self.fatal(), Some((fatal, Some(_))) if fatal == index);
                 ((index + 1).to_string(), if is_fatal { BAD } else { PLAIN })
             }
-            (None, Some(Move { can_finish: Some(true), .. })) => ("yes".to_owned(), GOOD),
-            (None, Some(Move { can_finish: Some(false), .. })) => ("no".to_owned(), BAD),
+            (None, Some((_, Some(true)))) => ("yes".to_owned(), GOOD),
+            (None, Some((_, Some(false)))) => ("no".to_owned(), BAD),
             (None, Some(_)) => ("?".to_owned(), PLAIN),
             (None, None) => (".".to_owned(), FAINT),
         }
     }
 
     fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
-        let at = self.board().name(self.played()[self.played().len() - 1]);
-        let (played, all) = (self.played().len(), self.board().square_count());
+        let at = self.board().name(self.played().end());
+        let (played, all) = (self.played().squares().len(), self.board().square_count());
         let (piece, letter) = (self.board().piece().noun(), self.letter());
         table::heading(
             out,
             &format!("The {piece} ({letter}) is on {at}, after {played} of {all} squares"),
         )?;
-        let indices: HashMap<Square, usize> = self.played().iter().copied().zip(0..).collect();
+        let indices: HashMap<Square, usize> =
+            self.played().squares().iter().copied().zip(0..).collect();
         table::board(out, self.board(), |square| {
             self.field(square, indices.get(&square).copied())
         })?;
         writeln!(out)?;
-        if !self.moves().is_empty() {
-            let is_counted = self.moves().iter().all(|next| next.tours.is_some());
+        if self.moves().len() > 0 {
+            let is_counted = self.moves().all(|(square, _)| self.tours_by(square).is_some());
             let unwanted: &[&str] =
                 if is_counted { &["row", "col"] } else { &["row", "col", "tours"] };
             table::records(out, &self.records().without(unwanted))?;

@@ -2,10 +2,10 @@
 //!
 //! ```
 //! use destrier::report::{self, Format};
-//! use destrier::{Board, Rule, Square};
+//! use destrier::{Board, Rule, Square, Unwatched};
 //!
 //! let board = Board::new(6, 6)?;
-//! let route = Rule::new().route(&board, &[Square::new(0, 0)])?;
+//! let route = Rule::new().route(&board, &[Square::new(0, 0)], &Unwatched)?;
 //! let mut picture = Vec::new();
 //! report::route(&mut picture, Format::Svg, &route)?;
 //! assert!(picture.starts_with(b"<svg"));
@@ -32,7 +32,7 @@ mod table;
 mod title;
 mod verdicts;
 
-pub use comparisons::{COMPARISON_FORMATS, comparisons};
+pub use comparisons::{COMPARISON_FORMATS, comparisons, unknowns};
 pub use counts::{COUNT_FORMATS, counts, range, require_room};
 pub use format::Format;
 pub use hints::{HINT_FORMATS, hints, hints_summary};

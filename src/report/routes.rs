@@ -7,16 +7,19 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::json::Names;
-use super::title::title;
+use super::title::{title, with_rule};
 use super::{Format, board_title, html, json, kind_name, svg};
 use crate::board::{Board, Route, Square};
 use crate::question::{Clues, Question, Reason};
+use crate::solve::rule::Rule;
 
 /// What a search for one tour has to show.
 #[derive(Clone, Debug)]
 pub struct Answer {
     /// What was asked.
     pub question: Question,
+    /// The rule that went first. Titles name any but the plain one.
+    pub rule: Rule,
     /// A route on its board, if there is one to show.
     pub route: Option<Route>,
     /// Where it came from.
@@ -104,7 +107,8 @@ pub fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Resul
         None if route.is_tour() => ("tour", caption),
         None => ("Warnsdorff's rule", caption),
     };
-    write_route(out, format, route, question.clues(), [title(what, question), caption])
+    let title = with_rule(title(what, question), &answer.rule);
+    write_route(out, format, route, question.clues(), [title, caption])
 }
 
 /// Writes an [`answer`] after another: a grid below a blank line, and CSV without its header.

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::board::{Board, Piece, Wrap};
 use crate::question::{Kind, Question};
+use crate::solve::rule::Rule;
 
 /// Says `what` is shown, and all that was asked: `Distinct closed tours on 6x6 with 2 holes, from
 /// a1`. `what` is in lower case, and the kind goes before its word `tour`.
@@ -27,6 +28,11 @@ pub(super) fn range_title(what: &str, first: &Question, last: &Question) -> Stri
         own => format!("{least}{own}, to "),
     };
     format!("{what} on {from}{}{wanted}", board_title(last.board()))
+}
+
+/// A title that also names any rule but the plain one.
+pub(super) fn with_rule(title: String, rule: &Rule) -> String {
+    if rule.is_plain() { title } else { format!("{title}, {}", rule.describe()) }
 }
 
 /// `, from a1 b2, ending on c3`

@@ -1,16 +1,18 @@
 //! Hints: can a game still be finished, by which moves, and if not, where was it lost?
+//!
+//! Each move is one [`solve`], and the fatal one is found by halving.
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
+use super::rule::Rule;
+use super::tour::solve;
 use crate::board::{Board, Route, Square};
 use crate::count::{By, Counter};
 use crate::engine::clues::ClueSearch;
 use crate::question::Question;
-use crate::run::error::Error;
+use crate::run::error::{Error, invalid};
 use crate::run::watch::Watcher;
-use crate::solve::solve;
-use crate::warnsdorff::Rule;
 
 /// With more squares left than this, counting the tours would keep a player waiting.
 const MOST_COUNTED: usize = 32;
@@ -21,87 +23,70 @@ const MOST_LINKS_COUNTED: usize = 66;
 /// With clues, so would more nodes than this for a move.
 const MOST_NODES_COUNTED: u64 = 20_000;
 
-/// A position, and what each legal move leaves possible.
+/// A game, and what each legal move leaves possible. What is not known is `None`.
 #[derive(Clone, Debug)]
 pub struct Hints {
-    board: Board,
-    played: Vec<Square>,
+    played: Route,
     moves: Vec<Move>,
-    prospect: Prospect,
+    can_finish: Option<bool>,
+    fatal: Option<(usize, Option<Square>)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Move {
+    square: Square,
+    can_finish: Option<bool>,
+    tours: Option<u64>,
 }
 
 impl Hints {
-    /// The board.
-    pub fn board(&self) -> &Board {
-        &self.board
-    }
-
-    /// The squares visited so far, in order.
-    pub fn played(&self) -> &[Square] {
+    /// The squares visited so far.
+    pub fn played(&self) -> &Route {
         &self.played
     }
 
-    /// The legal moves, in reading order.
-    pub fn moves(&self) -> &[Move] {
-        &self.moves
+    /// Whether a tour is still possible, or is already complete.
+    pub fn can_finish(&self) -> Option<bool> {
+        self.can_finish
     }
 
-    /// The position's fate.
-    pub fn prospect(&self) -> Prospect {
-        self.prospect
+    /// The legal moves in reading order, each with whether some tour goes on that way.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = (Square, Option<bool>)> + '_ {
+        self.moves.iter().map(|next| (next.square, next.can_finish))
     }
-}
 
-/// A legal move. What was not computed is `None`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Move {
-    /// Where it leads.
-    pub square: Square,
-    /// Whether some tour goes on this way.
-    pub can_finish: Option<bool>,
-    /// How many do.
-    pub tours: Option<u64>,
-}
+    /// How many tours go on by a legal move. They are counted only near the end of a game.
+    pub fn tours_by(&self, square: Square) -> Option<u64> {
+        self.moves.iter().find(|next| next.square == square)?.tours
+    }
 
-/// What can still come of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prospect {
-    /// Some move leads to a tour.
-    Alive,
-    /// The played moves are a tour as asked.
-    Finished,
-    /// The watcher stopped the search before any move was found to work.
-    Unknown,
-    /// Lost from the start.
-    Hopeless,
-    /// Lost by one move.
-    Fatal {
-        /// Its place among the played squares, from 0.
-        index: usize,
-        /// A square that would have worked there.
-        instead: Square,
-    },
-    /// Lost, and the watcher stopped the search for where.
-    Lost,
+    /// The played square that lost the game, counted from 0, and one that would have worked there.
+    /// A game that was lost from its start has no such square.
+    pub fn fatal(&self) -> Option<(usize, Option<Square>)> {
+        self.fatal
+    }
+
+    /// Whether every move was judged before the watcher stopped the search.
+    pub fn is_whole(&self) -> bool {
+        self.moves.iter().all(|next| next.can_finish.is_some())
+    }
 }
 
 /// The hints for a question that has played moves, on a board of any size. What the watcher stops
 /// is left unknown.
 ///
 /// ```
-/// use destrier::{Board, Prospect, Question, Unwatched};
+/// use destrier::{Board, Question, Unwatched};
 ///
 /// let board = Board::new(12, 12)?;
 /// let played = ["c1", "b3", "d4", "c2", "e3"].map(|name| board.square(name).unwrap());
 /// let hints = destrier::hint(&Question::new(board).with_played(played)?, &Unwatched)?;
-/// assert!(matches!(hints.prospect(), Prospect::Fatal { index: 2, .. }));
+/// assert!(matches!(hints.fatal(), Some((2, Some(_)))));
 /// # Ok::<(), destrier::Error>(())
 /// ```
 pub fn hint(question: &Question, watcher: &dyn Watcher) -> Result<Hints, Error> {
-    let played =
-        question.played().ok_or_else(|| Error::Invalid("no square is given".into()))?.squares();
-    Game { question, played, watcher }.hints()
+    let played = question.played().ok_or_else(|| invalid!("no square is given"))?;
+    Game { question, played: played.squares(), watcher }.hints(played)
 }
 
 struct Game<'a> {
@@ -116,7 +101,7 @@ fn unless_stopped<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
 }
 
 impl Game<'_> {
-    fn hints(&self) -> Result<Hints, Error> {
+    fn hints(&self, played: &Route) -> Result<Hints, Error> {
         let board = self.question.board();
         let near = board.neighbours(self.played[self.played.len() - 1]);
         let mut squares: Vec<Square> = near.filter(|next| !self.played.contains(next)).collect();
@@ -125,17 +110,11 @@ impl Game<'_> {
         let mut moves = moves.collect::<Result<Vec<Move>, Error>>()?;
         unless_stopped(self.count(&mut moves))?;
         let any = |can_finish: Option<bool>| moves.iter().any(|next| next.can_finish == can_finish);
-        let is_whole = self.played.len() == board.square_count();
-        let prospect = if any(Some(true)) {
-            Prospect::Alive
-        } else if any(None) {
-            Prospect::Unknown
-        } else if is_whole && self.question.is_answered_by(self.played) {
-            Prospect::Finished
-        } else {
-            unless_stopped(self.blame())?.unwrap_or(Prospect::Lost)
-        };
-        Ok(Hints { board: board.clone(), played: self.played.to_vec(), moves, prospect })
+        let is_won =
+            any(Some(true)) || played.is_tour() && self.question.is_answered_by(self.played);
+        let can_finish = (is_won || !any(None)).then_some(is_won);
+        let fatal = if can_finish == Some(false) { unless_stopped(self.blame())? } else { None };
+        Ok(Hints { played: played.clone(), moves, can_finish, fatal })
     }
 
     /// The same question, with other squares played.
@@ -195,7 +174,7 @@ impl Game<'_> {
     }
 
     /// Finds where a lost game was lost, by halving: once it is, it stays so.
-    fn blame(&self) -> Result<Prospect, Error> {
+    fn blame(&self) -> Result<(usize, Option<Square>), Error> {
         let (mut alive, mut lost, mut rescue) = (0, self.played.len(), None);
         while alive + 1 < lost {
             let middle = alive.midpoint(lost);
@@ -204,6 +183,6 @@ impl Game<'_> {
                 None => lost = middle,
             }
         }
-        Ok(rescue.map_or(Prospect::Hopeless, |instead| Prospect::Fatal { index: alive, instead }))
+        Ok((alive, rescue))
     }
 }

@@ -2,10 +2,11 @@
 
 use super::turns;
 use crate::board::{Board, Colouring, Square};
-use crate::engine::course::{Course, Graph, HEAD, Node, TAIL};
+use crate::engine::course::{Course, HEAD, TAIL, in_course};
 use crate::engine::exact::{Backtracker, Finding, Frontier, pocket};
 use crate::engine::meter::Meter;
 use crate::engine::repair::{Cover, Repair, repair};
+use crate::graph::{Graph, Vertex};
 use crate::run::dice::Dice;
 use crate::run::watch::Unwatched;
 
@@ -34,15 +35,17 @@ fn for_courses(count: usize, size: usize, mut test: impl FnMut(&Board, Course, &
     let dice = &mut Dice::new(12);
     for _ in 0..count {
         let board = shape(size, dice);
-        let graph = Graph::new(&board, &board.square_set());
+        let graph = Graph::new(&board, board.squares());
+        let colouring = Colouring::of(&board);
         let gates = [0, 1].map(|_| {
-            let mut gates: Vec<Node> = graph.squares().collect();
+            let mut gates: Vec<Vertex> = graph.vertices().collect();
             dice.shuffle(&mut gates);
             gates.truncate([1, 3, size][dice.below(3)]);
             gates
         });
-        let course =
-            Course::new(&graph, |end, node| gates[usize::from(end == TAIL)].contains(&node));
+        let course = Course::new(&graph, colouring.as_ref(), |at| {
+            gates.each_ref().map(|gates| gates.contains(&at))
+        });
         test(&board, course, dice);
     }
 }
@@ -56,7 +59,7 @@ fn has_path(board: &Board, course: &Course) -> bool {
     let near: Vec<usize> =
         squares.iter().map(|&from| set(&|to| board.is_move(from, squares[to]))).collect();
     let [starts, ends]: [usize; 2] =
-        [HEAD, TAIL].map(|end| set(&|i| course.is_gate(end, Node::new(i + 2))));
+        [HEAD, TAIL].map(|end| set(&|i| course.is_gate(end, Vertex::new(i + 2))));
     let mut stops = vec![0_usize; 1 << squares.len()];
     for visited in 1..stops.len() {
         stops[visited] = set(&|last| match visited ^ 1 << last {
@@ -67,8 +70,8 @@ fn has_path(board: &Board, course: &Course) -> bool {
     stops[stops.len() - 1] & ends != 0
 }
 
-fn assert_is_path(board: &Board, course: &Course, path: &[Node]) {
-    let squares = path.iter().map(|&node| course.graph.square(node)).collect();
+fn assert_is_path(board: &Board, course: &Course, path: &[Vertex]) {
+    let squares = path.iter().map(|&vertex| course.square(vertex)).collect();
     assert!(crate::board::Route::new(board, squares).unwrap().is_tour(), "{board}");
     assert!(course.is_gate(HEAD, path[0]) && course.is_gate(TAIL, path[path.len() - 1]), "{board}");
 }
@@ -110,9 +113,9 @@ fn each_exact_search_finds_a_path_just_when_there_is_one() {
 fn repair_finds_most_paths_and_denies_none() {
     let (mut found, mut missed, mut refuted) = (0, 0, 0);
     for_courses(1500, 13, |board, course, dice| {
-        let (truth, colouring) = (has_path(board, &course), Colouring::of(board));
+        let truth = has_path(board, &course);
         let (dice, meter) = (dice, &mut Meter::new(&Unwatched));
-        match repair(&course, Vec::new(), colouring.as_ref(), 10_000, dice, meter).unwrap() {
+        match repair(&course, Vec::new(), 10_000, dice, meter).unwrap() {
             Repair::Whole(cover) => {
                 assert_is_path(board, &course, &Vec::from_iter(cover.path()));
                 found += 1;
@@ -131,7 +134,7 @@ fn repair_finds_most_paths_and_denies_none() {
 fn the_cases_of_a_pocket_lose_no_path() {
     let mut splits = 0;
     for_courses(1500, 13, |board, course, dice| {
-        let centre = Node::new(2 + dice.below(course.len() - 2));
+        let centre = Vertex::new(2 + dice.below(course.len() - 2));
         let (dice, meter) = (dice, &mut Meter::new(&Unwatched));
         if let Some(pocket) = pocket::find(&course, centre, PLENTY, dice, meter).unwrap() {
             let truth = has_path(board, &course);
@@ -148,9 +151,9 @@ fn on_larger_shapes_the_searches_agree_alone_and_taking_turns() {
     for_courses(300, 36, |board, course, dice| {
         let [searched, swept] = exact_answers(board, &course, dice);
         let copy = course.narrowed(HEAD, |_| true);
-        let path =
-            turns::decide(copy, Vec::new(), Colouring::of(board).as_ref(), &Unwatched).unwrap();
-        path.iter().for_each(|path| assert_is_path(board, &course, path));
+        let path = turns::decide(copy, Vec::new(), &Unwatched).unwrap();
+        let vertices = |path| Vec::from_iter(course.graph.path(path).map(in_course));
+        path.iter().for_each(|path| assert_is_path(board, &course, &vertices(path.clone())));
         assert_eq!([searched, swept.or(searched)], [Some(path.is_ok()); 2], "{board}");
         answers[usize::from(path.is_ok())] += usize::from(swept.is_some());
     });
@@ -160,8 +163,8 @@ fn on_larger_shapes_the_searches_agree_alone_and_taking_turns() {
 #[test]
 fn a_long_sweep_traces_its_path_back_through_the_layers_that_it_kept() {
     let board = Board::new(3, 400).unwrap();
-    let graph = Graph::new(&board, &board.square_set());
-    let course = Course::new(&graph, |end, node| end == TAIL || node == Node::new(2));
+    let graph = Graph::new(&board, board.squares());
+    let course = Course::new(&graph, None, |vertex| [vertex == Vertex::new(0), true]);
     let mut frontier = Frontier::new(&Backtracker::whole(&course), &graph).unwrap();
     let finding = frontier.run(PLENTY, &mut Meter::new(&Unwatched)).unwrap().unwrap();
     assert!(is_yes(&board, &course, finding));

@@ -1,20 +1,29 @@
-//! The searches of a course take turns, each a little longer than the last, until one decides.
+//! The searches of a course take turns, each a quarter longer than the last, until one decides.
+//! Turns are counted in steps, so that no answer depends on the machine.
+//!
+//! | search | what it decides |
+//! |---|---|
+//! | [`repair`] | nearly every "yes"; and where there is no cover, there is no tour |
+//! | [`pocket`], where the repair sticks | local obstacles, on a board of any size |
+//! | [`Backtracker`] | small and sparse boards, and far leapers |
+//! | [`Frontier`] | boards three or four wide, frames and corridors |
 
 use std::collections::VecDeque;
 
-use crate::board::Colouring;
-use crate::engine::course::{Course, Node};
+use crate::board::Square;
+use crate::engine::course::{Course, HEAD, in_course};
 use crate::engine::exact::pocket::{self, Pocket};
 use crate::engine::exact::{Backtracker, Finding, Frontier};
 use crate::engine::meter::Meter;
 use crate::engine::repair::{Cover, Repair, repair};
+use crate::graph::Vertex;
 use crate::question::Reason;
 use crate::run::dice::Dice;
 use crate::run::watch::{Stopped, Watcher};
 
-/// The steps of a first turn: so many, and so many more for each node.
+/// The steps of a first turn: so many, and so many more for each vertex.
 const FIRST_TURN: u64 = 8_000;
-const FIRST_TURN_PER_NODE: u64 = 16;
+const FIRST_TURN_PER_VERTEX: u64 = 16;
 
 /// The most moves between the squares of a course that is searched as a whole: some 60 MB.
 const MOST_LINKS: usize = 1 << 20;
@@ -22,21 +31,26 @@ const MOST_LINKS: usize = 1 << 20;
 /// How many of the places where a repair stuck are searched for a pocket.
 const SNAGS_TRIED: usize = 4;
 
-/// The path through a course, or why there is none.
-pub(super) type Answer = Result<Vec<Node>, Reason>;
+/// The squares of a path, or why there is none.
+pub(super) type Answer = Result<Vec<Square>, Reason>;
 
-/// Decides a course. `first` is a path from one of its starts, which the repair begins with.
+/// Decides a course. The repair begins with the path `first`, if that is from one of its starts.
 pub(super) fn decide(
     course: Course,
-    mut first: Vec<Node>,
-    colouring: Option<&Colouring>,
+    first: Vec<Square>,
     watcher: &dyn Watcher,
 ) -> Result<Answer, Stopped> {
-    let mut search = Search { colouring, dice: Dice::new(0), meter: Meter::new(watcher) };
+    let (mut dice, mut meter) = (Dice::new(0), Meter::new(watcher));
+    let mut first = Vec::from_iter(course.graph.path(first).map(in_course));
+    if first.first().is_some_and(|&start| !course.is_gate(HEAD, start)) {
+        first = Vec::new();
+    }
     let (mut cases, mut reason) = (VecDeque::from([Case::new(course)]), None);
     while let Some(mut case) = cases.pop_front() {
-        match search.turn(&mut case, std::mem::take(&mut first))? {
-            Outcome::Found(cover) => return Ok(Ok(cover.path().collect())),
+        match case.turn(std::mem::take(&mut first), &mut dice, &mut meter)? {
+            Outcome::Found(cover) => {
+                return Ok(Ok(cover.path().map(|at| case.course.square(at)).collect()));
+            }
             // A case that a pocket made has too few ends for a cover.
             Outcome::Refuted(Reason::NoCover) if reason.is_some() => {
                 reason = Some(Reason::Pockets.beside(reason))
@@ -62,13 +76,6 @@ struct Case<'a> {
     frontier: Option<Frontier>,
 }
 
-impl<'a> Case<'a> {
-    fn new(course: Course<'a>) -> Self {
-        let steps = FIRST_TURN + FIRST_TURN_PER_NODE * course.len() as u64;
-        Self { course, steps, backtracker: None, frontier: None }
-    }
-}
-
 enum Outcome<'a> {
     Found(Cover),
     Refuted(Reason),
@@ -76,18 +83,21 @@ enum Outcome<'a> {
     Undecided,
 }
 
-struct Search<'a> {
-    colouring: Option<&'a Colouring>,
-    dice: Dice,
-    meter: Meter<'a>,
-}
+impl<'a> Case<'a> {
+    fn new(course: Course<'a>) -> Self {
+        let steps = FIRST_TURN + FIRST_TURN_PER_VERTEX * course.len() as u64;
+        Self { course, steps, backtracker: None, frontier: None }
+    }
 
-impl Search<'_> {
-    fn turn<'a>(&mut self, case: &mut Case<'a>, first: Vec<Node>) -> Result<Outcome<'a>, Stopped> {
-        let Self { colouring, dice, meter } = self;
-        let (course, began) = (&case.course, meter.steps());
-        case.steps += case.steps / 4;
-        let (cover, snags) = match repair(course, first, *colouring, case.steps, dice, meter)? {
+    fn turn(
+        &mut self,
+        first: Vec<Vertex>,
+        dice: &mut Dice,
+        meter: &mut Meter,
+    ) -> Result<Outcome<'a>, Stopped> {
+        let (course, began) = (&self.course, meter.steps());
+        self.steps += self.steps / 4;
+        let (cover, snags) = match repair(course, first, self.steps, dice, meter)? {
             Repair::Whole(cover) => return Ok(Outcome::Found(cover)),
             Repair::NoCover => return Ok(Outcome::Refuted(Reason::NoCover)),
             Repair::Stuck(cover, snags) => (cover, snags),
@@ -99,21 +109,21 @@ impl Search<'_> {
                 return Ok(Outcome::Split(pocket));
             }
         }
-        let is_first = case.backtracker.is_none();
+        let is_first = self.backtracker.is_none();
         if is_first && course.graph.link_count() > MOST_LINKS {
             return Ok(Outcome::Undecided);
         }
-        let backtracker = case.backtracker.get_or_insert_with(|| Backtracker::whole(course));
+        let backtracker = self.backtracker.get_or_insert_with(|| Backtracker::whole(course));
         backtracker.learn_from(&cover, &snags);
         let mut finding = backtracker.run(2 * steps, dice, meter)?;
         if is_first && matches!(finding, Finding::Undecided) {
-            case.frontier = Frontier::new(backtracker, course.graph);
+            self.frontier = Frontier::new(backtracker, course.graph);
         }
-        if let (Finding::Undecided, Some(frontier)) = (&finding, &mut case.frontier) {
+        if let (Finding::Undecided, Some(frontier)) = (&finding, &mut self.frontier) {
             // It goes on where it left off, so none of its steps is wasted.
             match frontier.run(6 * steps, meter)? {
                 Some(found) => finding = found,
-                None => case.frontier = None,
+                None => self.frontier = None,
             }
         }
         Ok(match finding {

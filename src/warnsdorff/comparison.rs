@@ -1,59 +1,166 @@
-//! The rule beside the truth: what a [`Comparer`](crate::Comparer) finds.
+//! What a [`Comparer`](crate::Comparer) finds.
 
-use super::{BoardScore, Rule, Score, Ties};
-use crate::board::{Route, Square};
-use crate::solve::longest::small::Longest;
+use super::ties::Ties;
+use crate::board::{Board, Route, Square};
+use crate::question::Question;
+use crate::solve::rule::Rule;
 
-/// How far the rule gets from one start, and how far is possible.
+/// How a rule does from the starts of one board. What is not known is `None`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
-    pub(crate) score: Score,
-    pub(crate) greedy: Route,
-    pub(crate) longest: Longest,
+    pub(crate) question: Question,
+    pub(crate) rule: Rule,
+    /// The trials asked for from each start.
+    pub(crate) runs: Option<u32>,
+    pub(crate) starts: usize,
+    pub(super) scores: Option<Vec<Score>>,
+    starts_with_tour: Option<usize>,
+    rule_finishes: Option<usize>,
+    worst_gap: Option<usize>,
+    trials_succeeding: Option<u64>,
+    is_whole: bool,
 }
 
 impl Comparison {
-    /// The start.
-    pub fn start(&self) -> Square {
-        self.greedy.start()
+    /// The sum of `scores`, which are fewer than the question's starts if the watcher stopped them.
+    pub(super) fn new(
+        question: &Question,
+        rule: Rule,
+        runs: Option<u32>,
+        scores: Vec<Score>,
+    ) -> Self {
+        let starts = start_count(question);
+        let all = || (scores.len() == starts).then(|| scores.iter());
+        let finishes = |score: &&Score| score.rule_squares == question.board().square_count();
+        let worst = |length: fn(&Score) -> usize| all()?.map(|s| length(s) - s.rule_squares).max();
+        let succeeding =
+            |score: &Score| if score.has_tour? { score.trials_succeeding } else { Some(0) };
+        Self {
+            question: question.with_only_starts(),
+            rule,
+            runs,
+            starts,
+            starts_with_tour: all().and_then(|all| all.map(|s| s.has_tour.map(usize::from)).sum()),
+            rule_finishes: all().map(|all| all.filter(finishes).count()),
+            worst_gap: worst(|s| s.at_least).filter(|&gap| worst(|s| s.at_most) == Some(gap)),
+            trials_succeeding: runs.and(all()).and_then(|all| all.map(succeeding).sum()),
+            is_whole: all().is_some_and(|mut all| all.all(|score| !score.was_stopped)),
+            scores: Some(scores),
+        }
     }
 
-    /// The rule's route.
-    pub fn greedy(&self) -> &Route {
-        &self.greedy
+    /// The board.
+    pub fn board(&self) -> &Board {
+        self.question.board()
     }
 
-    /// The longest path. It is unproven if the watcher stopped its search, or if on a board of
-    /// more than 64 squares none was found that meets the bound.
-    pub fn longest(&self) -> &Longest {
-        &self.longest
+    /// In a comparison by start, the row of each start that was reached, in reading order.
+    pub fn scores(&self) -> Option<&[Score]> {
+        self.scores.as_deref()
     }
 
-    /// What the plain rule can do over all its ties, unless they are out of reach or the watcher
-    /// stopped that search.
-    pub fn ties(&self) -> Option<&Ties> {
-        self.score.ties.as_ref()
+    /// How many of the starts have a tour.
+    pub fn starts_with_tour(&self) -> Option<usize> {
+        self.starts_with_tour
     }
 
-    /// The figures alone.
-    pub fn score(&self) -> &Score {
-        &self.score
+    /// From how many the rule finds one.
+    pub fn rule_finishes(&self) -> Option<usize> {
+        self.rule_finishes
+    }
+
+    /// The most squares that the rule falls short of a longest path.
+    pub fn worst_gap(&self) -> Option<usize> {
+        self.worst_gap
+    }
+
+    /// How many trials were run from the starts that have a tour, and how many of them were tours.
+    pub fn trials(&self) -> Option<[u64; 2]> {
+        Some([u64::from(self.runs?) * self.starts_with_tour? as u64, self.trials_succeeding?])
+    }
+
+    /// Whether the watcher stopped none of its searches. More time would then add nothing.
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
     }
 }
 
-/// How a rule does from the starts of one board, or on several boards.
+/// The number of a question's starts, without a pass over a large board.
+pub(super) fn start_count(question: &Question) -> usize {
+    if question.has_chosen_starts() {
+        question.starts().count()
+    } else {
+        question.board().square_count()
+    }
+}
+
+/// How a rule does from one start: a row of a [`Comparison`]. What is not known is `None`.
+///
+/// The figures on ties are those of the plain rule, over every way to break them. They are out of
+/// reach past 64 squares, and for some pieces and wraps.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Study {
-    /// The rule.
-    pub rule: Rule,
-    /// Whether trials were asked for.
-    pub has_trials: bool,
-    /// The sums of each board.
-    pub boards: Vec<BoardScore>,
-    /// In a study by start, the figures of each start that was reached, in reading order.
-    pub starts: Option<Vec<Score>>,
-    /// In a study by start, the paths of the same starts. Past 64 squares, unless all were asked
-    /// for, they are those of the one start from which the rule falls the furthest short.
-    pub paths: Vec<Comparison>,
+pub struct Score {
+    /// The start.
+    pub start: Square,
+    /// How many squares the rule visits.
+    pub rule_squares: usize,
+    /// The squares of the longest path found.
+    pub at_least: usize,
+    /// No path has more squares.
+    pub at_most: usize,
+    /// Whether a tour starts here.
+    pub has_tour: Option<bool>,
+    /// How many of the trials were tours.
+    pub trials_succeeding: Option<u64>,
+    pub(crate) ties: Option<Box<Ties>>,
+    pub(crate) routes: Option<Box<Routes>>,
+    pub(crate) was_stopped: bool,
+}
+
+/// The paths of one start, which on a large board take far more room than its figures.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Routes {
+    pub(crate) rule: Route,
+    pub(crate) longest: Route,
+    /// If the move by which the rule lost a tour was sought: what that found. It is the place of
+    /// a square in the rule's route, and one that would have worked there.
+    pub(crate) fatal: Option<Option<(usize, Square)>>,
+}
+
+impl Score {
+    /// The squares of the longest path, if that is proven.
+    pub fn longest_squares(&self) -> Option<usize> {
+        (self.at_least == self.at_most).then_some(self.at_most)
+    }
+
+    /// How far short of it the rule falls.
+    pub fn gap(&self) -> Option<usize> {
+        Some(self.longest_squares()? - self.rule_squares)
+    }
+
+    /// The rule's route and the longest path found, if they were [kept](crate::Comparer::with_paths).
+    pub fn routes(&self) -> Option<[&Route; 2]> {
+        self.routes.as_ref().map(|routes| [&routes.rule, &routes.longest])
+    }
+
+    /// How many paths the ties allow, and how many of those are tours.
+    pub fn tie_counts(&self) -> Option<[u64; 2]> {
+        self.ties.as_ref().map(|ties| [ties.paths, ties.tours])
+    }
+
+    /// One of the shortest of those paths, and one of the longest.
+    pub fn tie_routes(&self) -> Option<[&Route; 2]> {
+        self.ties.as_ref().map(|ties| [&ties.worst, &ties.best])
+    }
+
+    /// The chance of a tour, if each tie is a fair draw.
+    pub fn success_chance(&self) -> Option<f64> {
+        self.ties.as_ref().map(|ties| ties.chance)
+    }
+
+    /// How many move orders give a tour. A piece of more than eight moves has no orders.
+    pub fn orders_succeeding(&self) -> Option<u32> {
+        self.ties.as_ref()?.orders
+    }
 }

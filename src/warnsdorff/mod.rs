@@ -1,16 +1,5 @@
-//! Warnsdorff's greedy rule, and everything that it can do over its ties.
+//! Warnsdorff's rule beside the truth: the longest paths, and all that the rule can do over its ties.
 
-mod comparison;
-mod forest;
-mod orders;
-mod rule;
-mod score;
-mod ties;
-
-pub use comparison::{Comparison, Study};
-#[cfg(feature = "report")]
-pub(crate) use orders::order_count;
-pub use rule::{Rule, TieBreak};
-pub use score::{BoardScore, Score, Trials};
-pub(crate) use ties::TieSearch;
-pub use ties::Ties;
+pub(crate) mod comparer;
+pub(crate) mod comparison;
+pub(crate) mod ties;

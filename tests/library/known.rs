@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use destrier::{
     Board, By, Comparer, Counter, Counts, Engine, Kind, Lister, Piece, Question, Rule, Square,
-    Ties, Unwatched, Wrap,
+    Unwatched, Wrap,
 };
 
 use crate::common::{listed, total};
@@ -214,37 +214,35 @@ fn the_rule_takes_the_known_routes() {
 
 #[test]
 fn the_ties_of_8x8_are_as_published() {
-    let board = board("8x8");
-    let all = Comparer::new(Rule::new()).compare(&board, board.squares(), &Unwatched).unwrap();
-    for comparison in
-        all.iter().filter(|c| c.start().row() <= c.start().col() && c.start().col() < 4)
-    {
-        let (start, ties) = (comparison.start(), comparison.ties().unwrap());
+    let comparison =
+        Comparer::new(Rule::new()).by_start(&Question::new(board("8x8")), &Unwatched).unwrap();
+    let scores = comparison.scores().unwrap();
+    for score in scores.iter().filter(|s| s.start.row() <= s.start.col() && s.start.col() < 4) {
+        let start = score.start;
         let value = |name: &str| {
             published(&format!("warnsdorff_{name}_{}_{}", start.row() + 1, start.col() + 1))
                 .remove(0)
                 .1
         };
         assert_eq!(
-            [ties.paths(), ties.tours()].map(|count| count.to_string()),
+            score.tie_counts().unwrap().map(|count| count.to_string()),
             [value("paths"), value("tours")]
         );
-        assert!((ties.success_chance() - value("prob").parse::<f64>().unwrap()).abs() < 1e-6);
+        assert!(
+            (score.success_chance().unwrap() - value("prob").parse::<f64>().unwrap()).abs() < 1e-6
+        );
     }
-    let ties = || all.iter().filter_map(|comparison| comparison.ties());
-    let shortest = ties().map(|ties| ties.worst().squares().len()).min().unwrap();
+    let shortest =
+        scores.iter().map(|score| score.tie_routes().unwrap()[0].squares().len()).min().unwrap();
     assert_eq!(shortest.to_string(), published("warnsdorff_shortest_squares")[0].1);
-    let mean = ties().map(Ties::success_chance).sum::<f64>() / 64.0;
+    let mean = scores.iter().filter_map(|score| score.success_chance()).sum::<f64>() / 64.0;
     assert_eq!(format!("{mean:.3}"), published("warnsdorff_prob_mean")[1].1);
 }
 
 #[test]
 fn longest_paths_are_as_published() {
     for (board, squares) in published("longest_path_squares") {
-        let longest = destrier::longest_path(&Question::new(board), &Unwatched).unwrap();
-        assert_eq!(
-            (longest.is_proven(), longest.route().squares().len().to_string()),
-            (true, squares)
-        );
+        let (longest, at_most) = destrier::longest_path(&Question::new(board), &Unwatched).unwrap();
+        assert_eq!((longest.squares().len() == at_most, at_most.to_string()), (true, squares));
     }
 }

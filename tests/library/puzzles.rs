@@ -99,10 +99,11 @@ proptest! {
         if let Some((question, expected)) = agree(plain, &tours, &clues) {
             prop_assert_eq!(listed(&Lister::new().distinct(), &question), least(&judge, &expected));
             let Some(played) = question.played() else { return Ok(()) };
-            for next in hint(&question, &Unwatched).unwrap().moves() {
-                let goes_on = |tour: &&Tour| tour[played.squares().len()] == next.square;
+            let hints = hint(&question, &Unwatched).unwrap();
+            for (next, can_finish) in hints.moves() {
+                let goes_on = |tour: &&Tour| tour[played.squares().len()] == next;
                 let tours = expected.iter().filter(goes_on).count() as u64;
-                prop_assert_eq!((next.can_finish, next.tours), (Some(tours > 0), Some(tours)));
+                prop_assert_eq!((can_finish, hints.tours_by(next)), (Some(tours > 0), Some(tours)));
             }
         }
     }

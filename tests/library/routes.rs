@@ -30,6 +30,14 @@ fn length(route: &Route) -> usize {
     route.squares().len()
 }
 
+/// The plain rule's rows, with their paths.
+fn scores(question: &Question) -> Vec<Score> {
+    let comparison =
+        Comparer::new(Rule::new()).with_paths().by_start(question, &Unwatched).unwrap();
+    assert!(comparison.is_whole());
+    comparison.scores().unwrap().to_vec()
+}
+
 /// The answer, whose tour is checked by a judge.
 fn solved(question: &Question) -> Solution {
     let solution = solve(question, &Rule::new(), &Fuse(1_000_000.into())).unwrap();
@@ -65,9 +73,9 @@ proptest! {
         prop_assume!(board.square_count() <= 24);
         let mut most = 0;
         extend(&board, &mut vec![start], &mut |path| most = most.max(path.len()));
-        let longest = longest_path(&Question::new(board.clone()).with_starts([start])?, &Unwatched)?;
-        prop_assert_eq!((length(longest.route()), longest.at_most(), longest.route().start()), (most, most, start));
-        prop_assert!(Route::new(&board, longest.route().squares().to_vec()).is_ok());
+        let (longest, at_most) = longest_path(&Question::new(board.clone()).with_starts([start])?, &Unwatched)?;
+        prop_assert_eq!((length(&longest), at_most, longest.start()), (most, most, start));
+        prop_assert!(Route::new(&board, longest.squares().to_vec()).is_ok());
     }
 
     #[test]
@@ -80,15 +88,15 @@ proptest! {
 #[test]
 fn the_inner_lines_of_four_wide_boards_fall_one_short() {
     for cols in [5, 6, 7, 16] {
-        let longest = longest_path(&from(4, cols, "b2"), &Unwatched).unwrap();
-        assert_eq!([length(longest.route()), longest.at_most()], [4 * usize::from(cols) - 1; 2]);
+        let (longest, at_most) = longest_path(&from(4, cols, "b2"), &Unwatched).unwrap();
+        assert_eq!([length(&longest), at_most], [4 * usize::from(cols) - 1; 2]);
     }
 }
 
 #[test]
 fn a_stopped_search_gives_bounds_and_never_a_no() {
-    let longest = longest_path(&from(4, 7, "b2"), &Fuse(0.into())).unwrap();
-    assert!(!longest.is_proven() && longest.at_most() == 27);
+    let (longest, at_most) = longest_path(&from(4, 7, "b2"), &Fuse(0.into())).unwrap();
+    assert!(length(&longest) < 27 && at_most == 27);
     assert!(matches!(solve(&from(5, 5, "c5"), &Rule::new(), &Fuse(1.into())), Err(Error::Stopped)));
     for engine in [Engine::Walk, Engine::Join, Engine::Naive] {
         let counted = Counter::new().with_engine(engine).count(&from(8, 8, "a1"), &Fuse(5.into()));
@@ -100,24 +108,27 @@ fn a_stopped_search_gives_bounds_and_never_a_no() {
 fn the_rule_fails_where_it_is_known_to() {
     let failures = |side: u16, rule: Rule| {
         let board = Board::new(side, side).unwrap();
-        let routes = board.squares().map(|start| rule.route(&board, &[start]).unwrap());
+        let routes = board.squares().map(|start| rule.route(&board, &[start], &Unwatched).unwrap());
         let failed = routes.filter(|route| !route.is_tour());
         failed
             .map(|route| (board.name(route.start()).to_string(), length(&route)))
             .collect::<Vec<_>>()
     };
     assert_eq!([7, 8].map(|side| failures(side, Rule::new()).len()), [49 - 20, 64 - 61]);
-    let other_order = Rule::new().with_order([1, 5, 6, 7, 8, 4, 3, 2]).unwrap();
+    let other_order = Rule::new().with_move_order(&[1, 5, 6, 7, 8, 4, 3, 2]).unwrap();
     assert_eq!(failures(6, other_order), [("c4".to_owned(), 34)]);
 }
 
 #[test]
 fn each_tie_break_picks_its_own_favourite_among_the_fewest_exits() {
     let board = Board::new(7, 8).unwrap();
-    for tie_break in [TieBreak::Pohl, TieBreak::Centre, TieBreak::Random(5)] {
-        let route =
-            Rule::new().with_tie_break(tie_break).route(&board, &[Square::new(3, 3)]).unwrap();
-        assert_ne!(route, Rule::new().route(&board, &[route.start()]).unwrap());
+    for tie_break in [TieBreak::Pohl, TieBreak::Centre, TieBreak::Random] {
+        let route = Rule::new()
+            .with_tie_break(tie_break)
+            .with_seed(5)
+            .route(&board, &[Square::new(3, 3)], &Unwatched)
+            .unwrap();
+        assert_ne!(route, Rule::new().route(&board, &[route.start()], &Unwatched).unwrap());
         for played in (1..length(&route)).map(|steps| &route.squares()[..steps]) {
             let exits = |from: Square| board.neighbours(from).filter(|next| !played.contains(next));
             let score = |to: Square| {
@@ -138,12 +149,11 @@ fn each_tie_break_picks_its_own_favourite_among_the_fewest_exits() {
 
 #[test]
 fn a_tiny_cache_of_ties_changes_nothing() {
-    let board = Board::new(5, 6).unwrap();
-    let compare =
-        |comparer: Comparer| comparer.compare(&board, board.squares(), &Unwatched).unwrap();
+    let (comparer, question) =
+        (Comparer::new(Rule::new()), Question::new(Board::new(5, 6).unwrap()));
     assert_eq!(
-        compare(Comparer::new(Rule::new()).with_cache_size(0)),
-        compare(Comparer::new(Rule::new()))
+        comparer.by_start(&question, &Limits::new().with_memory(0)).unwrap(),
+        comparer.by_start(&question, &Unwatched).unwrap()
     );
 }
 

@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::layouts::{Cells, Place, Steps};
 use super::{Form, Judge, Verdict};
 use crate::board::{Board, Piece, Route, Square, Wrap};
-use crate::warnsdorff::{Rule, TieBreak};
+use crate::solve::rule::{Rule, TieBreak};
 
 /// A route of the rule on a board with up to two holes.
 fn routes(sides: impl Strategy<Value = (u16, u16)>) -> impl Strategy<Value = (Board, Route)> {
@@ -21,8 +21,8 @@ fn routes(sides: impl Strategy<Value = (u16, u16)>) -> impl Strategy<Value = (Bo
             let start = *dice[0].get(&squares);
             let holes = dice.iter().map(|die| *die.get(&squares)).filter(|&hole| hole != start);
             let board = whole.with_wrap(wrap).with_holes(holes).unwrap();
-            let rule = Rule::new().with_tie_break(TieBreak::Random(seed));
-            let route = rule.route(&board, &[start]).unwrap();
+            let rule = Rule::new().with_tie_break(TieBreak::Random).with_seed(seed);
+            let route = rule.route(&board, &[start], &crate::Unwatched).unwrap();
             (board, route)
         },
     )

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use destrier::report::html::place;
-use destrier::{Counter, Error, Prospect, Question, Route, Rule, Solution, Square, Watcher};
+use destrier::{Counter, Error, Question, Route, Rule, Solution, Square, Watcher};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -93,7 +93,7 @@ impl Topic {
             Self::Rule => {
                 let played =
                     game.played().ok_or_else(|| Error::Invalid("no square is given".into()))?;
-                Ok(path(&Rule::new().route(game.board(), played.squares())?))
+                Ok(path(&Rule::new().route(game.board(), played.squares(), deadline)?))
             }
             Self::Finish => match destrier::solve(game, &Rule::new(), deadline) {
                 Ok(Solution::Greedy(tour) | Solution::Repaired(tour)) => Ok(path(&tour)),
@@ -113,7 +113,8 @@ impl Topic {
 /// What each legal move leaves possible, or before the first, each start.
 struct Outlook {
     choices: Vec<Choice>,
-    prospect: Prospect,
+    can_finish: Option<bool>,
+    fatal: Option<(usize, Option<Square>)>,
 }
 
 /// What is not known is `None`.
@@ -129,12 +130,16 @@ impl Outlook {
             return Self::of_starts(game, deadline);
         }
         let hints = destrier::hint(game, deadline)?;
-        let choices = hints.moves().iter().map(|next| Choice {
-            square: next.square,
-            can_finish: next.can_finish,
-            tours: next.tours.map(|tours| tours.to_string()),
+        let choices = hints.moves().map(|(square, can_finish)| Choice {
+            square,
+            can_finish,
+            tours: hints.tours_by(square).map(|tours| tours.to_string()),
         });
-        Ok(Self { choices: choices.collect(), prospect: hints.prospect() })
+        Ok(Self {
+            choices: choices.collect(),
+            can_finish: hints.can_finish(),
+            fatal: hints.fatal(),
+        })
     }
 
     fn of_starts(game: &Question, deadline: &Deadline) -> Result<Self, Error> {
@@ -153,12 +158,8 @@ impl Outlook {
         let starts = Vec::from_iter(game.starts()).into_par_iter().with_max_len(1);
         let choices = starts.map(weigh).collect::<Result<Vec<Choice>, Error>>()?;
         let any = |answer: Option<bool>| choices.iter().any(|start| start.can_finish == answer);
-        let prospect = match (any(Some(true)), any(None)) {
-            (true, _) => Prospect::Alive,
-            (false, true) => Prospect::Unknown,
-            (false, false) => Prospect::Lost,
-        };
-        Ok(Self { choices, prospect })
+        let can_finish = (any(Some(true)) || !any(None)).then(|| any(Some(true)));
+        Ok(Self { choices, can_finish, fatal: None })
     }
 
     /// Fills in the counts that are missing, until one is beyond the time or the memory.
@@ -180,16 +181,15 @@ impl Outlook {
 
     fn json(&self, game: &Question) -> Value {
         let place = |square: Square| place(game.board(), square);
-        let (prospect, fatal) = match self.prospect {
-            Prospect::Alive => ("alive", Value::Null),
-            Prospect::Finished => ("finished", Value::Null),
-            Prospect::Unknown => ("unknown", Value::Null),
-            Prospect::Lost => ("lost", Value::Null),
-            Prospect::Hopeless => ("lost", json!({ "index": 0, "instead": null })),
-            Prospect::Fatal { index, instead } => {
-                ("lost", json!({ "index": index, "instead": place(instead) }))
-            }
+        let prospect = match self.can_finish {
+            Some(true) if self.choices.is_empty() => "finished",
+            Some(true) => "alive",
+            Some(false) => "lost",
+            None => "unknown",
         };
+        let fatal = self
+            .fatal
+            .map(|(index, instead)| json!({ "index": index, "instead": instead.map(place) }));
         let moves = self.choices.iter().map(|next| {
             json!({ "square": place(next.square), "canFinish": next.can_finish, "tours": next.tours })
         });

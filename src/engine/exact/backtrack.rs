@@ -1,14 +1,15 @@
 //! Backtracking over the links of a net of any size.
 //!
-//! It branches on the node with the fewest choices for the conflicts that it has been in, and
+//! It branches on the vertex with the fewest choices for the conflicts that it has been in, and
 //! starts again each turn. So it learns to begin where the trouble is.
 
 use super::matching::Matching;
 use super::net::{Conflict, Link, Net, Status};
 use super::{Finding, gates};
-use crate::engine::course::{Course, HEAD, Node, TAIL};
+use crate::engine::course::{Course, HEAD, TAIL};
 use crate::engine::meter::Meter;
 use crate::engine::repair::Cover;
+use crate::graph::Vertex;
 use crate::run::dice::Dice;
 use crate::run::watch::Stopped;
 
@@ -19,7 +20,7 @@ pub(crate) struct Backtracker {
     pub(super) net: Net,
     /// Only a net without a rim has one.
     matching: Option<Matching>,
-    /// For each node, one more than the conflicts that it has been in.
+    /// For each vertex, one more than the conflicts that it has been in.
     weights: Vec<f32>,
     /// Whether any link was ever tried, and not forced.
     pub(super) has_guessed: bool,
@@ -38,7 +39,7 @@ impl Backtracker {
     }
 
     /// Leans to the links of a repair that stuck, and to branching where it did.
-    pub(crate) fn learn_from(&mut self, cover: &Cover, snags: &[Node]) {
+    pub(crate) fn learn_from(&mut self, cover: &Cover, snags: &[Vertex]) {
         let net = &self.net;
         let is_used = |link: Link| cover.has_link(net.ends(link)[0], net.ends(link)[1]);
         if let Some(matching) = &mut self.matching {
@@ -63,9 +64,9 @@ impl Backtracker {
             outcome = outcome.and_then(|()| self.deduce());
             let matched = self.matching.as_mut().map_or(0, Matching::take_steps);
             meter.add(2 * matched + self.net.len() + 8 * (self.net.decided() - before))?;
-            if let Err(Conflict(node)) = outcome {
+            if let Err(Conflict(vertex)) = outcome {
                 let blamed = last_guess.into_iter().flat_map(|link| self.net.ends(link));
-                blamed.chain([node]).for_each(|node| self.weights[node] += 1.0);
+                blamed.chain([vertex]).for_each(|vertex| self.weights[vertex] += 1.0);
                 let Some((link, decided)) = guesses.pop() else { return Ok(Finding::Nothing) };
                 self.net.rewind(decided);
                 self.net.bar(link);
@@ -106,17 +107,17 @@ impl Backtracker {
         }
     }
 
-    /// An open link of the node to branch on, unless every node has what it needs.
+    /// An open link of the vertex to branch on, unless every vertex has what it needs.
     fn choose(&self, dice: &mut Dice) -> Option<Link> {
         let net = &self.net;
         let first = dice.below(net.len());
-        let nodes = Node::all(net.len()).skip(first).chain(Node::all(first));
-        let score = |node: Node| (node, net.open(node) as f32 / self.weights[node]);
-        let scores = nodes.filter(|&node| net.need(node) > 0).map(score);
-        let (node, _) = scores.min_by(|one, other| one.1.total_cmp(&other.1))?;
+        let vertices = Vertex::all(net.len()).skip(first).chain(Vertex::all(first));
+        let score = |vertex: Vertex| (vertex, net.open(vertex) as f32 / self.weights[vertex]);
+        let scores = vertices.filter(|&vertex| net.need(vertex) > 0).map(score);
+        let (vertex, _) = scores.min_by(|one, other| one.1.total_cmp(&other.1))?;
         let is_unused =
             |link: Link| self.matching.as_ref().is_some_and(|matching| !matching.uses(link));
-        let merit = |&(link, to): &(Link, Node)| (is_unused(link), net.open(to), dice.below(64));
-        net.open_arms(node).min_by_key(merit).map(|(link, _)| link)
+        let merit = |&(link, to): &(Link, Vertex)| (is_unused(link), net.open(to), dice.below(64));
+        net.open_arms(vertex).min_by_key(merit).map(|(link, _)| link)
     }
 }

@@ -6,9 +6,11 @@
 use rustc_hash::FxHashSet;
 
 use super::stage::{Stage, State, WIDEST};
-use super::{Backtracker, Finding, order};
-use crate::engine::course::{Graph, Node};
+use super::{Backtracker, Finding};
+use crate::engine::course::{in_course, in_graph, is_terminal};
 use crate::engine::meter::Meter;
+use crate::graph::order::nearness::narrowest;
+use crate::graph::{Graph, Vertex};
 use crate::run::watch::Stopped;
 
 /// The most states in one layer, and in all the layers held at once: some 24 MB.
@@ -34,7 +36,12 @@ impl Frontier {
     /// The search of the links that a backtracker has left, if their frontier is narrow enough.
     pub(crate) fn new(backtracker: &Backtracker, graph: &Graph) -> Option<Self> {
         let net = &backtracker.net;
-        let stages = Stage::all(net, &order::narrowest(net, graph, WIDEST)?);
+        let near = |vertex: Vertex| {
+            let arms = net.live_arms(in_course(vertex));
+            arms.filter(|&(_, next)| !is_terminal(next)).map(|(_, next)| in_graph(next))
+        };
+        let order = Vec::from_iter(narrowest(graph, near, WIDEST)?.into_iter().map(in_course));
+        let stages = Stage::all(net, &order);
         let (layer, met) = (vec![State::first()], FxHashSet::default());
         Some(Self {
             stages,
@@ -74,7 +81,7 @@ impl Frontier {
     }
 
     /// The links of one way to the last layer.
-    fn trace_back(&mut self, meter: &mut Meter) -> Result<Vec<[Node; 2]>, Stopped> {
+    fn trace_back(&mut self, meter: &mut Meter) -> Result<Vec<[Vertex; 2]>, Stopped> {
         let (mut links, mut goal, mut end) = (Vec::new(), self.layer[0], self.done);
         while let Some((first, layer)) = self.kept.pop() {
             let (stages, mut layers) = (&self.stages[first..end], vec![layer]);

@@ -6,19 +6,18 @@ mod frontier;
 mod gates;
 mod matching;
 mod net;
-mod order;
 pub(crate) mod pocket;
 mod stage;
 
 pub(crate) use backtrack::Backtracker;
 pub(crate) use frontier::Frontier;
 
-use super::course::Node;
+use crate::graph::Vertex;
 
 /// What one turn of an exact search comes to.
 pub(crate) enum Finding {
-    /// Links that give every node what it needs, and close no loop early.
-    Links(Vec<[Node; 2]>),
+    /// Links that give every vertex what it needs, and close no loop early.
+    Links(Vec<[Vertex; 2]>),
     /// There are none.
     Nothing,
     Undecided,

@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::net::Net;
 use super::{Backtracker, Finding};
-use crate::engine::course::{Course, Node, TERMINALS};
+use crate::engine::course::{Course, TERMINALS, is_terminal};
 use crate::engine::meter::Meter;
+use crate::graph::Vertex;
 use crate::run::dice::Dice;
 use crate::run::watch::Stopped;
 
@@ -24,7 +25,7 @@ pub(crate) struct Pocket<'a> {
 /// Looks for a pocket around `centre`, for about `steps`.
 pub(crate) fn find<'a>(
     course: &Course<'a>,
-    centre: Node,
+    centre: Vertex,
     steps: u64,
     dice: &mut Dice,
     meter: &mut Meter,
@@ -32,8 +33,9 @@ pub(crate) fn find<'a>(
     let (near, deadline) = (nearest(course, centre), meter.steps() + steps);
     for size in SIZES.into_iter().filter(|&size| size <= near.len()) {
         let patch = &near[..size];
-        let gates_in = |end: Node| patch.iter().filter(|&&node| course.is_gate(end, node)).count();
-        let (bound, free): (Vec<Node>, Vec<Node>) =
+        let gates_in =
+            |end: Vertex| patch.iter().filter(|&&vertex| course.is_gate(end, vertex)).count();
+        let (bound, free): (Vec<Vertex>, Vec<Vertex>) =
             TERMINALS.into_iter().partition(|&end| gates_in(end) == course.gates(end).len());
         let mut search = Backtracker::part(net(course, &[patch, &bound].concat()));
         meter.add(64 * size)?;
@@ -43,7 +45,7 @@ pub(crate) fn find<'a>(
             Finding::Nothing => {
                 let ends = free.into_iter().filter(|&end| gates_in(end) > 0);
                 let ends = ends.take(if course.is_reversible() { 1 } else { 2 });
-                let cases = ends.map(|end| course.narrowed(end, |node| patch.contains(&node)));
+                let cases = ends.map(|end| course.narrowed(end, |vertex| patch.contains(&vertex)));
                 return Ok(Some(Pocket { cases: cases.collect(), is_forced: !search.has_guessed }));
             }
         }
@@ -53,41 +55,42 @@ pub(crate) fn find<'a>(
 
 /// The squares around `centre`, the nearest first. A square with few moves counts as nearer, since
 /// it is those that make trouble.
-fn nearest(course: &Course, centre: Node) -> Vec<Node> {
-    let (graph, mut near) = (course.graph, Vec::new());
-    let mut rim: Vec<(usize, Node)> = vec![(0, centre)];
+fn nearest(course: &Course, centre: Vertex) -> Vec<Vertex> {
+    let mut near = Vec::new();
+    let mut rim: Vec<(usize, Vertex)> = vec![(0, centre)];
     while let Some(place) = (0..rim.len()).min_by_key(|&place| rim[place]) {
-        let (distance, node) = rim.swap_remove(place);
-        near.push(node);
+        let (distance, vertex) = rim.swap_remove(place);
+        near.push(vertex);
         if near.len() == SIZES[SIZES.len() - 1] {
             break;
         }
-        for next in graph.moves(node) {
+        for next in course.moves(vertex) {
             if !near.contains(&next) && rim.iter().all(|&(_, known)| known != next) {
-                rim.push((distance + graph.moves(next).len().pow(2), next));
+                rim.push((distance + course.moves(next).len().pow(2), next));
             }
         }
     }
     near
 }
 
-/// The links of the `inner` nodes, but for those to a terminal that is not among them.
-fn net(course: &Course, inner: &[Node]) -> Net {
-    let mut numbers: FxHashMap<Node, Node> = TERMINALS.into_iter().map(|end| (end, end)).collect();
+/// The links of the `inner` vertices, but for those to a terminal that is not among them.
+fn net(course: &Course, inner: &[Vertex]) -> Net {
+    let mut numbers: FxHashMap<Vertex, Vertex> =
+        TERMINALS.into_iter().map(|end| (end, end)).collect();
     let mut is_rim = TERMINALS.map(|end| !inner.contains(&end)).to_vec();
-    let mut number = |node: Node, is_on_rim: bool| {
-        *numbers.entry(node).or_insert_with(|| {
+    let mut number = |vertex: Vertex, is_on_rim: bool| {
+        *numbers.entry(vertex).or_insert_with(|| {
             is_rim.push(is_on_rim);
-            Node::new(is_rim.len() - 1)
+            Vertex::new(is_rim.len() - 1)
         })
     };
     let mut links = Vec::new();
-    for &node in inner {
-        let from = number(node, false);
-        for next in course.neighbours(node) {
+    for &vertex in inner {
+        let from = number(vertex, false);
+        for next in course.neighbours(vertex) {
             let is_inner = inner.contains(&next);
-            // A link between inner nodes is met from both, and kept from the greater.
-            let is_kept = if is_inner { next < node } else { !next.is_terminal() };
+            // A link between inner vertices is met from both, and kept from the greater.
+            let is_kept = if is_inner { next < vertex } else { !is_terminal(next) };
             if is_kept {
                 links.push([from, number(next, !is_inner)]);
             }

@@ -1,7 +1,8 @@
 //! One step of the frontier search: the ways to give one square the links that it lacks.
 
 use super::net::{Net, Status};
-use crate::engine::course::{HEAD, Node, TAIL};
+use crate::engine::course::{HEAD, TAIL};
+use crate::graph::Vertex;
 
 /// A place on the frontier. The terminals keep the first two.
 type Slot = u8;
@@ -12,7 +13,7 @@ const SLOTS: Slot = (u128::BITS / BITS) as Slot;
 /// The most squares that a frontier can hold.
 pub(super) const WIDEST: usize = SLOTS as usize - 2;
 
-/// What a slot holds: a node without links, one with both, or the end of a fragment. An end holds
+/// What a slot holds: a vertex without links, one with both, or the end of a fragment. An end holds
 /// `END` plus the slot of the other end.
 const BARE: u8 = 0;
 const FULL: u8 = 1;
@@ -36,7 +37,7 @@ impl State {
         Self(self.0 ^ u128::from(self.get(slot) ^ code) << (BITS * u32::from(slot)))
     }
 
-    /// How many links a slot's node has: none if it is bare, two if full, and one at an end.
+    /// How many links a slot's vertex has: none if it is bare, two if full, and one at an end.
     fn links(self, slot: Slot) -> u32 {
         [0, 2, 1][usize::from(self.get(slot).min(END))]
     }
@@ -58,11 +59,11 @@ impl State {
     }
 }
 
-/// A link from the square being finished to a node that is not.
+/// A link from the square being finished to a vertex that is not.
 struct Arm {
-    to: Node,
+    to: Vertex,
     slot: Slot,
-    /// The fewest and the most links that the node may have afterwards, given its other links:
+    /// The fewest and the most links that the vertex may have afterwards, given its other links:
     /// those that are left, and those of them that are forced.
     least: u32,
     most: u32,
@@ -70,10 +71,10 @@ struct Arm {
 }
 
 pub(super) struct Stage {
-    node: Node,
+    vertex: Vertex,
     slot: Slot,
     arms: Vec<Arm>,
-    /// The state in which every node is full, once all have reached the frontier.
+    /// The state in which every vertex is full, once all have reached the frontier.
     whole: Option<State>,
 }
 
@@ -82,25 +83,27 @@ pub(super) type Choice = u32;
 
 impl Stage {
     /// The stages of an order whose frontier is never wider than [`WIDEST`].
-    pub(super) fn all(net: &Net, order: &[Node]) -> Vec<Self> {
-        let count = |node: Node, is_counted: fn(Status) -> bool| {
-            net.arms(node).iter().filter(|&&(link, _)| is_counted(net.status(link))).count() as u32
+    pub(super) fn all(net: &Net, order: &[Vertex]) -> Vec<Self> {
+        let count = |vertex: Vertex, is_counted: fn(Status) -> bool| {
+            net.arms(vertex).iter().filter(|&&(link, _)| is_counted(net.status(link))).count()
+                as u32
         };
-        let tally =
-            |node| [count(node, |s| s != Status::Barred), count(node, |s| s == Status::Taken)];
-        let mut left: Vec<[u32; 2]> = Node::all(net.len()).map(tally).collect();
+        let tally = |vertex| {
+            [count(vertex, |s| s != Status::Barred), count(vertex, |s| s == Status::Taken)]
+        };
+        let mut left: Vec<[u32; 2]> = Vertex::all(net.len()).map(tally).collect();
         let (mut slots, mut is_done) = (vec![None; net.len()], vec![false; net.len()]);
         (slots[HEAD], slots[TAIL]) = (Some(0), Some(1));
         let (mut free, mut unmet): (Vec<Slot>, usize) = ((2..SLOTS).rev().collect(), order.len());
-        let stage = |&node: &Node| {
-            let mut slot_of = |node: Node| {
-                *slots[node].get_or_insert_with(|| {
+        let stage = |&vertex: &Vertex| {
+            let mut slot_of = |vertex: Vertex| {
+                *slots[vertex].get_or_insert_with(|| {
                     unmet -= 1;
                     free.pop().expect("the frontier fits")
                 })
             };
-            let (slot, mut arms) = (slot_of(node), Vec::new());
-            for (link, to) in net.live_arms(node).filter(|&(_, to)| !is_done[to]) {
+            let (slot, mut arms) = (slot_of(vertex), Vec::new());
+            for (link, to) in net.live_arms(vertex).filter(|&(_, to)| !is_done[to]) {
                 let is_forced = net.status(link) == Status::Taken;
                 left[to] = [left[to][0] - 1, left[to][1] - u32::from(is_forced)];
                 let [least, most] = left[to].map(|links| 2_u32.saturating_sub(links));
@@ -109,9 +112,9 @@ impl Stage {
             let held = (0..SLOTS).filter(|slot| !free.contains(slot));
             let whole =
                 (unmet == 0).then(|| held.fold(State(0), |state, slot| state.with(slot, FULL)));
-            is_done[node] = true;
+            is_done[vertex] = true;
             free.push(slot);
-            Self { node, slot, arms, whole }
+            Self { vertex, slot, arms, whole }
         };
         order.iter().map(stage).collect()
     }
@@ -159,8 +162,8 @@ impl Stage {
     }
 
     /// The links of a choice.
-    pub(super) fn links(&self, choice: Choice) -> impl Iterator<Item = [Node; 2]> + '_ {
-        chosen(choice).map(|place| [self.node, self.arms[place].to])
+    pub(super) fn links(&self, choice: Choice) -> impl Iterator<Item = [Vertex; 2]> + '_ {
+        chosen(choice).map(|place| [self.vertex, self.arms[place].to])
     }
 }
 

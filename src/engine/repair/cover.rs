@@ -1,22 +1,23 @@
-//! A cover of a course: loops through all its nodes. Every tour is one.
+//! A cover of a course: loops through all its vertices. Every tour is one.
 //!
 //! Finding a cover is a matching problem, so it is quick, and its failure is a proof.
 
-use crate::engine::course::{HEAD, NONE, Node, TAIL};
+use crate::engine::course::{HEAD, NONE, TAIL, is_terminal};
+use crate::graph::Vertex;
 
-/// Up to two links for each node. The terminals always have their made-up link.
-pub(crate) struct Cover(Vec<[Node; 2]>);
+/// Up to two links for each vertex. The terminals always have their made-up link.
+pub(crate) struct Cover(Vec<[Vertex; 2]>);
 
 impl Cover {
-    pub(super) fn new(nodes: usize) -> Self {
-        let mut cover = Self(vec![[NONE; 2]; nodes]);
+    pub(super) fn new(vertices: usize) -> Self {
+        let mut cover = Self(vec![[NONE; 2]; vertices]);
         cover.link(HEAD, TAIL);
         cover
     }
 
     /// The cover with these links, beside the made-up one.
-    pub(crate) fn of(nodes: usize, links: impl IntoIterator<Item = [Node; 2]>) -> Self {
-        let mut cover = Self::new(nodes);
+    pub(crate) fn of(vertices: usize, links: impl IntoIterator<Item = [Vertex; 2]>) -> Self {
+        let mut cover = Self::new(vertices);
         links.into_iter().for_each(|[one, other]| cover.link(one, other));
         cover
     }
@@ -25,24 +26,24 @@ impl Cover {
         self.0.len()
     }
 
-    /// How many more links `node` needs.
-    pub(super) fn lack(&self, node: Node) -> usize {
-        self.0[node].iter().filter(|&&to| to == NONE).count()
+    /// How many more links `vertex` needs.
+    pub(super) fn lack(&self, vertex: Vertex) -> usize {
+        self.0[vertex].iter().filter(|&&to| to == NONE).count()
     }
 
-    pub(crate) fn has_link(&self, one: Node, other: Node) -> bool {
+    pub(crate) fn has_link(&self, one: Vertex, other: Vertex) -> bool {
         self.0[one].contains(&other)
     }
 
-    /// The nodes whose link to `node` may be given up: not by the made-up link.
-    pub(super) fn partners(&self, node: Node) -> impl Iterator<Item = Node> + use<> {
-        let is_real = move |to: &Node| *to != NONE && !(to.is_terminal() && node.is_terminal());
-        self.0[node].into_iter().filter(is_real)
+    /// The vertices whose link to `vertex` may be given up: not by the made-up link.
+    pub(super) fn partners(&self, vertex: Vertex) -> impl Iterator<Item = Vertex> + use<> {
+        let is_real = move |to: &Vertex| *to != NONE && !(is_terminal(*to) && is_terminal(vertex));
+        self.0[vertex].into_iter().filter(is_real)
     }
 
-    /// The nodes of a whole loop in order, from `first`.
-    pub(super) fn follow(&self, first: Node) -> impl Iterator<Item = Node> + '_ {
-        let onward = move |&(behind, here): &(Node, Node)| {
+    /// The vertices of a whole loop in order, from `first`.
+    pub(super) fn follow(&self, first: Vertex) -> impl Iterator<Item = Vertex> + '_ {
+        let onward = move |&(behind, here): &(Vertex, Vertex)| {
             let [one, other] = self.0[here];
             Some((here, if one == behind { other } else { one })).filter(|&(_, next)| next != first)
         };
@@ -50,22 +51,22 @@ impl Cover {
     }
 
     /// The squares from the head to the tail.
-    pub(crate) fn path(&self) -> impl Iterator<Item = Node> + '_ {
-        self.follow(HEAD).filter(|node| !node.is_terminal())
+    pub(crate) fn path(&self) -> impl Iterator<Item = Vertex> + '_ {
+        self.follow(HEAD).filter(|&vertex| !is_terminal(vertex))
     }
 
-    pub(super) fn link(&mut self, one: Node, other: Node) {
+    pub(super) fn link(&mut self, one: Vertex, other: Vertex) {
         self.replace(one, NONE, other);
         self.replace(other, NONE, one);
     }
 
-    pub(super) fn unlink(&mut self, one: Node, other: Node) {
+    pub(super) fn unlink(&mut self, one: Vertex, other: Vertex) {
         self.replace(one, other, NONE);
         self.replace(other, one, NONE);
     }
 
-    fn replace(&mut self, node: Node, old: Node, new: Node) {
-        let links = &mut self.0[node];
+    fn replace(&mut self, vertex: Vertex, old: Vertex, new: Vertex) {
+        let links = &mut self.0[vertex];
         debug_assert!(links.contains(&old));
         links[usize::from(links[0] != old)] = new;
     }

@@ -1,53 +1,54 @@
 //! The loops of a cover, counted as its links change.
 //!
 //! Each path or loop is a sequence in a splay tree, so a cut or a join takes logarithmic time
-//! however long the loop. A loop's last node is linked to its first.
+//! however long the loop. A loop's last vertex is linked to its first.
 
 use super::cover::Cover;
-use crate::engine::course::{NONE, Node};
+use crate::engine::course::NONE;
+use crate::graph::Vertex;
 
 #[derive(Clone, Copy)]
 struct Bead {
-    /// The subtrees before and after this node.
-    sides: [Node; 2],
-    parent: Node,
+    /// The subtrees before and after this vertex.
+    sides: [Vertex; 2],
+    parent: Vertex,
     size: u32,
 }
 
 pub(super) struct Rings {
     beads: Vec<Bead>,
-    /// Whether a node's subtree has yet to be reversed.
+    /// Whether a vertex's subtree has yet to be reversed.
     is_flipped: Vec<bool>,
     /// Whether the tree of a root is a loop.
     is_closed: Vec<bool>,
     count: usize,
-    ancestors: Vec<Node>,
+    ancestors: Vec<Vertex>,
 }
 
 impl Rings {
     /// The loops of a whole cover.
     pub(super) fn new(cover: &Cover) -> Self {
-        let nodes = cover.len();
-        let beads = vec![Bead { sides: [NONE; 2], parent: NONE, size: 0 }; nodes];
-        let (is_flipped, is_closed) = (vec![false; nodes], vec![true; nodes]);
+        let vertices = cover.len();
+        let beads = vec![Bead { sides: [NONE; 2], parent: NONE, size: 0 }; vertices];
+        let (is_flipped, is_closed) = (vec![false; vertices], vec![true; vertices]);
         let mut rings = Self { beads, is_flipped, is_closed, count: 0, ancestors: Vec::new() };
-        for node in Node::all(nodes) {
-            if rings.beads[node].size == 0 {
-                rings.build(&mut cover.follow(node), cover.follow(node).count());
+        for vertex in Vertex::all(vertices) {
+            if rings.beads[vertex].size == 0 {
+                rings.build(&mut cover.follow(vertex), cover.follow(vertex).count());
                 rings.count += 1;
             }
         }
         rings
     }
 
-    /// Makes a balanced tree of the next `size` nodes, and gives its root.
-    fn build(&mut self, nodes: &mut impl Iterator<Item = Node>, size: usize) -> Node {
+    /// Makes a balanced tree of the next `size` vertices, and gives its root.
+    fn build(&mut self, vertices: &mut impl Iterator<Item = Vertex>, size: usize) -> Vertex {
         if size == 0 {
             return NONE;
         }
-        let before = self.build(nodes, size / 2);
-        let root = nodes.next().expect("the nodes were counted");
-        let after = self.build(nodes, size - size / 2 - 1);
+        let before = self.build(vertices, size / 2);
+        let root = vertices.next().expect("the vertices were counted");
+        let after = self.build(vertices, size - size / 2 - 1);
         self.attach(root, 0, before);
         self.attach(root, 1, after);
         root
@@ -58,21 +59,21 @@ impl Rings {
         self.count
     }
 
-    /// The number of nodes on the loop of `node`.
-    pub(super) fn size_at(&mut self, node: Node) -> u32 {
-        self.splay(node);
-        self.beads[node].size
+    /// The number of vertices on the loop of `vertex`.
+    pub(super) fn size_at(&mut self, vertex: Vertex) -> u32 {
+        self.splay(vertex);
+        self.beads[vertex].size
     }
 
-    /// Whether two different nodes are on one path or loop.
-    pub(super) fn are_joined(&mut self, one: Node, other: Node) -> bool {
+    /// Whether two different vertices are on one path or loop.
+    pub(super) fn are_joined(&mut self, one: Vertex, other: Vertex) -> bool {
         self.splay(one);
         self.splay(other);
         self.beads[one].parent != NONE
     }
 
     /// Links two ends of paths.
-    pub(super) fn link(&mut self, one: Node, other: Node) {
+    pub(super) fn link(&mut self, one: Vertex, other: Vertex) {
         if self.are_joined(one, other) {
             self.is_closed[other] = true;
             self.count += 1;
@@ -85,11 +86,11 @@ impl Rings {
         self.attach(one, 1, other);
     }
 
-    pub(super) fn unlink(&mut self, one: Node, other: Node) {
+    pub(super) fn unlink(&mut self, one: Vertex, other: Vertex) {
         let (there, here) = (self.position(other), self.position(one));
         let was_closed = std::mem::take(&mut self.is_closed[one]);
         self.count -= usize::from(was_closed);
-        // The link from a loop's last node to its first is in no tree.
+        // The link from a loop's last vertex to its first is in no tree.
         if here.abs_diff(there) > 1 {
             return;
         }
@@ -103,28 +104,28 @@ impl Rings {
         }
     }
 
-    /// Makes `node` the root, and gives its place in the sequence.
-    fn position(&mut self, node: Node) -> u32 {
-        self.splay(node);
-        self.size(self.beads[node].sides[0])
+    /// Makes `vertex` the root, and gives its place in the sequence.
+    fn position(&mut self, vertex: Vertex) -> u32 {
+        self.splay(vertex);
+        self.size(self.beads[vertex].sides[0])
     }
 
-    /// The first or the last node of a tree.
-    fn end(&mut self, mut node: Node, side: usize) -> Node {
+    /// The first or the last vertex of a tree.
+    fn end(&mut self, mut vertex: Vertex, side: usize) -> Vertex {
         loop {
-            self.settle(node);
-            match self.beads[node].sides[side] {
-                NONE => return node,
-                next => node = next,
+            self.settle(vertex);
+            match self.beads[vertex].sides[side] {
+                NONE => return vertex,
+                next => vertex = next,
             }
         }
     }
 
-    fn size(&self, node: Node) -> u32 {
-        if node == NONE { 0 } else { self.beads[node].size }
+    fn size(&self, vertex: Vertex) -> u32 {
+        if vertex == NONE { 0 } else { self.beads[vertex].size }
     }
 
-    fn attach(&mut self, parent: Node, side: usize, child: Node) {
+    fn attach(&mut self, parent: Vertex, side: usize, child: Vertex) {
         self.beads[parent].sides[side] = child;
         let [before, after] = self.beads[parent].sides;
         self.beads[parent].size = self.size(before) + 1 + self.size(after);
@@ -134,47 +135,48 @@ impl Rings {
     }
 
     /// Hands a pending reversal down to the children.
-    fn settle(&mut self, node: Node) {
-        if std::mem::take(&mut self.is_flipped[node]) {
-            self.beads[node].sides.reverse();
-            for child in self.beads[node].sides.into_iter().filter(|&child| child != NONE) {
+    fn settle(&mut self, vertex: Vertex) {
+        if std::mem::take(&mut self.is_flipped[vertex]) {
+            self.beads[vertex].sides.reverse();
+            for child in self.beads[vertex].sides.into_iter().filter(|&child| child != NONE) {
                 self.is_flipped[child] ^= true;
             }
         }
     }
 
-    /// Which child of its parent `node` is.
-    fn side(&self, node: Node) -> usize {
-        usize::from(self.beads[self.beads[node].parent].sides[1] == node)
+    /// Which child of its parent `vertex` is.
+    fn side(&self, vertex: Vertex) -> usize {
+        usize::from(self.beads[self.beads[vertex].parent].sides[1] == vertex)
     }
 
-    /// Lifts `node` above its parent.
-    fn rotate(&mut self, node: Node) {
-        let (parent, side) = (self.beads[node].parent, self.side(node));
+    /// Lifts `vertex` above its parent.
+    fn rotate(&mut self, vertex: Vertex) {
+        let (parent, side) = (self.beads[vertex].parent, self.side(vertex));
         let grandparent = self.beads[parent].parent;
         if grandparent != NONE {
             let place = self.side(parent);
-            self.beads[grandparent].sides[place] = node;
+            self.beads[grandparent].sides[place] = vertex;
         }
-        self.attach(parent, side, self.beads[node].sides[1 - side]);
-        self.attach(node, 1 - side, parent);
-        self.beads[node].parent = grandparent;
+        self.attach(parent, side, self.beads[vertex].sides[1 - side]);
+        self.attach(vertex, 1 - side, parent);
+        self.beads[vertex].parent = grandparent;
     }
 
-    /// Makes `node` the root of its tree.
-    fn splay(&mut self, node: Node) {
-        let up = |&node: &Node| Some(self.beads[node].parent).filter(|&parent| parent != NONE);
-        self.ancestors.extend(std::iter::successors(Some(node), up));
-        self.is_closed[node] = self.is_closed[self.ancestors[self.ancestors.len() - 1]];
+    /// Makes `vertex` the root of its tree.
+    fn splay(&mut self, vertex: Vertex) {
+        let up =
+            |&vertex: &Vertex| Some(self.beads[vertex].parent).filter(|&parent| parent != NONE);
+        self.ancestors.extend(std::iter::successors(Some(vertex), up));
+        self.is_closed[vertex] = self.is_closed[self.ancestors[self.ancestors.len() - 1]];
         while let Some(ancestor) = self.ancestors.pop() {
             self.settle(ancestor);
         }
-        while self.beads[node].parent != NONE {
-            let parent = self.beads[node].parent;
+        while self.beads[vertex].parent != NONE {
+            let parent = self.beads[vertex].parent;
             if self.beads[parent].parent != NONE {
-                self.rotate(if self.side(node) == self.side(parent) { parent } else { node });
+                self.rotate(if self.side(vertex) == self.side(parent) { parent } else { vertex });
             }
-            self.rotate(node);
+            self.rotate(vertex);
         }
     }
 }

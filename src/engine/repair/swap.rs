@@ -7,8 +7,9 @@
 //! ```
 
 use super::cover::Cover;
-use crate::engine::course::{Course, Node};
+use crate::engine::course::Course;
 use crate::engine::meter::Meter;
+use crate::graph::Vertex;
 use crate::run::watch::Stopped;
 
 /// Makes such swaps while there are any. Gives the squares, off the largest loop, that are still
@@ -17,24 +18,25 @@ pub(super) fn swap_all(
     course: &Course,
     cover: &mut Cover,
     meter: &mut Meter,
-) -> Result<Vec<Node>, Stopped> {
-    let (graph, mut loops) = (course.graph, Loops::new(cover));
+) -> Result<Vec<Vertex>, Stopped> {
+    let mut loops = Loops::new(cover);
     let largest = loops.largest();
-    let mut border: Vec<Node> = graph.squares().filter(|&node| loops.of(node) != largest).collect();
+    let mut border: Vec<Vertex> =
+        course.squares().filter(|&vertex| loops.of(vertex) != largest).collect();
     meter.add(2 * course.len())?;
     loop {
         let before = border.len();
         let mut kept = 0;
         for place in 0..before {
             let a = border[place];
-            meter.add(graph.moves(a).len())?;
-            for c in graph.moves(a) {
+            meter.add(course.moves(a).len())?;
+            for c in course.moves(a) {
                 if loops.of(a) != loops.of(c) && swap(course, cover, a, c) {
                     loops.unite(a, c);
                 }
             }
             border[kept] = a;
-            kept += usize::from(graph.moves(a).any(|c| loops.of(a) != loops.of(c)));
+            kept += usize::from(course.moves(a).any(|c| loops.of(a) != loops.of(c)));
         }
         border.truncate(kept);
         if kept == before {
@@ -43,8 +45,8 @@ pub(super) fn swap_all(
     }
 }
 
-fn swap(course: &Course, cover: &mut Cover, a: Node, c: Node) -> bool {
-    let may_link = |b: Node, d: Node| course.neighbours(b.max(d)).any(|next| next == b.min(d));
+fn swap(course: &Course, cover: &mut Cover, a: Vertex, c: Vertex) -> bool {
+    let may_link = |b: Vertex, d: Vertex| course.neighbours(b.max(d)).any(|next| next == b.min(d));
     let mut pairs = cover.partners(a).flat_map(|b| cover.partners(c).map(move |d| (b, d)));
     let Some((b, d)) = pairs.find(|&(b, d)| may_link(b, d)) else { return false };
     drop(pairs);
@@ -55,7 +57,7 @@ fn swap(course: &Course, cover: &mut Cover, a: Node, c: Node) -> bool {
     true
 }
 
-/// Which loop each node is on, as loops are united.
+/// Which loop each vertex is on, as loops are united.
 struct Loops {
     first_loops: Vec<u32>,
     /// For each loop, one that it was welded to, or itself; and for those, their sizes.
@@ -66,10 +68,10 @@ struct Loops {
 impl Loops {
     fn new(cover: &Cover) -> Self {
         let (mut first_loops, mut sizes) = (vec![u32::MAX; cover.len()], Vec::new());
-        for node in Node::all(cover.len()) {
-            if first_loops[node] == u32::MAX {
+        for vertex in Vertex::all(cover.len()) {
+            if first_loops[vertex] == u32::MAX {
                 let label = sizes.len() as u32;
-                sizes.push(cover.follow(node).map(|member| first_loops[member] = label).count());
+                sizes.push(cover.follow(vertex).map(|member| first_loops[member] = label).count());
             }
         }
         Self { first_loops, welded_to: (0..sizes.len() as u32).collect(), sizes }
@@ -79,8 +81,8 @@ impl Loops {
         (0..self.sizes.len()).max_by_key(|&label| self.sizes[label]).unwrap_or(0)
     }
 
-    fn of(&self, node: Node) -> usize {
-        let mut label = self.first_loops[node];
+    fn of(&self, vertex: Vertex) -> usize {
+        let mut label = self.first_loops[vertex];
         while self.welded_to[label as usize] != label {
             label = self.welded_to[label as usize];
         }
@@ -88,7 +90,7 @@ impl Loops {
     }
 
     /// The smaller joins the larger, which keeps [`Self::of`] short.
-    fn unite(&mut self, one: Node, other: Node) {
+    fn unite(&mut self, one: Vertex, other: Vertex) {
         let mut labels = [self.of(one), self.of(other)];
         labels.sort_by_key(|&label| self.sizes[label]);
         let [smaller, larger] = labels;

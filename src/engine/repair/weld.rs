@@ -9,12 +9,13 @@ use std::collections::VecDeque;
 use super::cover::Cover;
 use super::rings::Rings;
 use super::trail::{Outcome, Quest, Scout, Turn, gains_and_losses};
-use crate::engine::course::{Course, Node};
+use crate::engine::course::{Course, is_terminal};
 use crate::engine::meter::Meter;
+use crate::graph::Vertex;
 use crate::run::dice::Dice;
 use crate::run::watch::Stopped;
 
-/// The nodes that the search for a trail may meet. Every second search may meet twice as many,
+/// The vertices that the search for a trail may meet. Every second search may meet twice as many,
 /// every fourth four times, and so on.
 const REACH: usize = 128;
 
@@ -29,15 +30,15 @@ pub(super) struct Welder<'a> {
     cover: &'a mut Cover,
     rings: Rings,
     /// Squares that may be a move from another loop, each once.
-    border: VecDeque<Node>,
+    border: VecDeque<Vertex>,
     is_queued: Vec<bool>,
 }
 
 impl<'a> Welder<'a> {
-    pub(super) fn new(course: &'a Course<'a>, cover: &'a mut Cover, border: Vec<Node>) -> Self {
+    pub(super) fn new(course: &'a Course<'a>, cover: &'a mut Cover, border: Vec<Vertex>) -> Self {
         let (rings, is_queued) = (Rings::new(cover), vec![false; course.len()]);
         let mut welder = Self { course, cover, rings, border: VecDeque::new(), is_queued };
-        border.into_iter().for_each(|node| welder.enqueue(node));
+        border.into_iter().for_each(|vertex| welder.enqueue(vertex));
         welder
     }
 
@@ -56,51 +57,53 @@ impl<'a> Welder<'a> {
             } else if meter.steps() > deadline {
                 return Ok(false);
             }
-            let Some(node) = self.border.pop_front() else {
-                self.course.graph.squares().for_each(|node| self.enqueue(node));
+            let Some(vertex) = self.border.pop_front() else {
+                self.course.squares().for_each(|vertex| self.enqueue(vertex));
                 continue;
             };
-            self.is_queued[node] = false;
-            let foreigners = self.foreigners(node);
-            meter.add(RING_STEPS * (1 + self.course.graph.moves(node).len()))?;
+            self.is_queued[vertex] = false;
+            let foreigners = self.foreigners(vertex);
+            meter.add(RING_STEPS * (1 + self.course.moves(vertex).len()))?;
             if foreigners.is_empty() {
                 continue;
             }
-            self.enqueue(node);
+            self.enqueue(vertex);
             tries = tries.wrapping_add(1);
             let limit = REACH << tries.trailing_zeros().min(16);
-            let mut quest = Detour { ends: [node, foreigners[dice.below(foreigners.len())]], dice };
+            let mut quest =
+                Detour { ends: [vertex, foreigners[dice.below(foreigners.len())]], dice };
             if let Outcome::Found(trail) =
                 scout.search(self.course, self.cover, &mut quest, limit, meter)?
             {
                 meter.add(4 * RING_STEPS * trail.len())?;
-                self.try_trail(&[&[node], &trail[..]].concat(), dice);
+                self.try_trail(&[&[vertex], &trail[..]].concat(), dice);
             }
         }
         Ok(true)
     }
 
     /// Squares where loops still meet, those of the smallest loops first.
-    pub(super) fn into_snags(mut self) -> Vec<Node> {
+    pub(super) fn into_snags(mut self) -> Vec<Vertex> {
         let mut snags = Vec::from(std::mem::take(&mut self.border));
-        snags.retain(|&node| !self.foreigners(node).is_empty());
-        snags.sort_by_cached_key(|&node| self.rings.size_at(node));
+        snags.retain(|&vertex| !self.foreigners(vertex).is_empty());
+        snags.sort_by_cached_key(|&vertex| self.rings.size_at(vertex));
         snags
     }
 
-    fn enqueue(&mut self, node: Node) {
-        if !node.is_terminal() && !std::mem::replace(&mut self.is_queued[node], true) {
-            self.border.push_back(node);
+    fn enqueue(&mut self, vertex: Vertex) {
+        if !is_terminal(vertex) && !std::mem::replace(&mut self.is_queued[vertex], true) {
+            self.border.push_back(vertex);
         }
     }
 
-    /// The squares a move from `node` on other loops. If there are any, a terminal on another
+    /// The squares a move from `vertex` on other loops. If there are any, a terminal on another
     /// loop is one more.
-    fn foreigners(&mut self, node: Node) -> Vec<Node> {
+    fn foreigners(&mut self, vertex: Vertex) -> Vec<Vertex> {
         let mut foreigners = Vec::new();
-        for next in self.course.neighbours(node) {
-            let counts = !next.is_terminal() || !foreigners.is_empty();
-            if counts && !self.cover.has_link(node, next) && !self.rings.are_joined(node, next) {
+        for next in self.course.neighbours(vertex) {
+            let counts = !is_terminal(next) || !foreigners.is_empty();
+            if counts && !self.cover.has_link(vertex, next) && !self.rings.are_joined(vertex, next)
+            {
                 foreigners.push(next);
             }
         }
@@ -108,21 +111,21 @@ impl<'a> Welder<'a> {
     }
 
     /// Swaps the links along a closed trail, and swaps them back if that makes more loops.
-    fn try_trail(&mut self, trail: &[Node], dice: &mut Dice) {
+    fn try_trail(&mut self, trail: &[Vertex], dice: &mut Dice) {
         let (before, [gains, losses]) = (self.rings.count(), gains_and_losses(trail));
         // The search did not know of the first link, and may have gained it again.
-        if gains[1..].iter().any(|gain| gain.iter().all(|node| gains[0].contains(node))) {
+        if gains[1..].iter().any(|gain| gain.iter().all(|vertex| gains[0].contains(vertex))) {
             return;
         }
         self.exchange(&losses, &gains);
         if self.rings.count() > before + usize::from(dice.below(SETBACK_ODDS) == 0) {
             self.exchange(&gains, &losses);
         } else {
-            trail.iter().for_each(|&node| self.enqueue(node));
+            trail.iter().for_each(|&vertex| self.enqueue(vertex));
         }
     }
 
-    fn exchange(&mut self, old: &[[Node; 2]], new: &[[Node; 2]]) {
+    fn exchange(&mut self, old: &[[Vertex; 2]], new: &[[Vertex; 2]]) {
         for &[one, other] in old {
             self.cover.unlink(one, other);
             self.rings.unlink(one, other);
@@ -134,23 +137,23 @@ impl<'a> Welder<'a> {
     }
 }
 
-/// A short trail back to the first of two nodes, once the second has gained a link from it.
+/// A short trail back to the first of two vertices, once the second has gained a link from it.
 struct Detour<'a> {
-    ends: [Node; 2],
+    ends: [Vertex; 2],
     dice: &'a mut Dice,
 }
 
 impl Quest for Detour<'_> {
-    fn root(&self) -> (Node, Turn) {
+    fn root(&self) -> (Vertex, Turn) {
         (self.ends[1], Turn::Lose)
     }
 
-    fn is_goal(&self, node: Node, turn: Turn) -> bool {
-        node == self.ends[0] && turn == Turn::Gain
+    fn is_goal(&self, vertex: Vertex, turn: Turn) -> bool {
+        vertex == self.ends[0] && turn == Turn::Gain
     }
 
     /// Steps have random lengths, so that a second try finds another trail.
-    fn rank(&mut self, _: Node, before: u32) -> u32 {
+    fn rank(&mut self, _: Vertex, before: u32) -> u32 {
         before + 2 + self.dice.below(8) as u32
     }
 }

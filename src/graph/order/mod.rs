@@ -4,3 +4,4 @@
 //! count. Rows and columns are known here, so that no engine needs them.
 
 pub(crate) mod lines;
+pub(crate) mod nearness;

@@ -6,4 +6,4 @@ mod replay;
 #[doc(hidden)]
 pub use page::{Page, board_data, place};
 pub use replay::require_size;
-pub(super) use replay::{comparisons, route, verdict};
+pub(super) use replay::{comparison, longest_title, route, verdict};

@@ -8,22 +8,12 @@ use serde_json::json;
 use super::{Page, board_data};
 use crate::board::{Board, Route, Square};
 use crate::check::Verdict;
-use crate::question::{Clues, Question};
+use crate::question::Clues;
 use crate::report::board_title;
-use crate::report::comparisons::{longest_title, rule_title};
-use crate::run::watch::Unwatched;
-use crate::solve::Fuse;
-use crate::solve::hint::{Prospect, hint};
-use crate::warnsdorff::Comparison;
+use crate::warnsdorff::comparison::Score;
 
 /// The most rows or columns of a board on a page.
 const MAX_SIDE: u16 = 200;
-
-/// The most starts of a comparison, times the squares of its board. Each has two whole paths.
-const MOST_COMPARED: usize = 1_000_000;
-
-/// The work allowed for finding a fatal move. A clock would make a page differ between machines.
-const BLAME_POLLS: u64 = 2000;
 
 const PAGE: Page = Page {
     body: include_str!("replay.html"),
@@ -64,8 +54,8 @@ impl Track {
         Self { title: "", path, is_closed, flaw: None }
     }
 
-    fn of(board: &Board, route: &Route) -> Self {
-        Self::new(board, route.squares(), route.is_closed())
+    fn of(route: &Route) -> Self {
+        Self::new(route.board(), route.squares(), route.is_closed())
     }
 }
 
@@ -96,7 +86,7 @@ pub(in crate::report) fn route(
 ) -> io::Result<()> {
     let board = route.board();
     let clues = clues.into_iter().flat_map(Clues::iter).map(|(step, _)| step).collect();
-    let scene = Scene { summary, tracks: vec![Track::of(board, route)], clues, ..Scene::default() };
+    let scene = Scene { summary, tracks: vec![Track::of(route)], clues, ..Scene::default() };
     write(out, title, board, &[scene])
 }
 
@@ -115,57 +105,52 @@ pub(in crate::report) fn verdict(out: &mut dyn Write, verdict: &Verdict) -> io::
     write(out, &board_title(board), board, &[scene])
 }
 
-/// Replays the rule beside the longest path, from each start. Where the rule misses a tour, a
-/// short search finds the move that lost it.
-pub(in crate::report) fn comparisons(
+/// Replays the rule beside the longest path, from each start whose paths were kept.
+pub(in crate::report) fn comparison(
     out: &mut dyn Write,
+    title: &str,
     board: &Board,
-    all: &[Comparison],
+    scores: &[Score],
 ) -> io::Result<()> {
-    require_size(board)?;
-    let most = MOST_COMPARED / board.square_count();
-    if !(1..=most).contains(&all.len()) {
-        let problem = format!(
-            "a page compares from 1 to {most} starts of this board, not {}; the svg format takes all",
-            all.len()
-        );
-        return Err(io::Error::new(ErrorKind::InvalidInput, problem));
+    let scenes: Vec<Scene> = scores.iter().filter_map(|score| scene(board, score)).collect();
+    if scenes.is_empty() {
+        return Err(io::Error::new(
+            ErrorKind::InvalidInput,
+            "no start was reached, so there is no page",
+        ));
     }
-    let scenes: Vec<Scene> = all.iter().map(|comparison| scene(board, comparison)).collect();
-    write(out, &rule_title(board), board, &scenes)
+    write(out, title, board, &scenes)
 }
 
-fn scene(board: &Board, comparison: &Comparison) -> Scene {
-    let (greedy, longest) = (comparison.greedy(), comparison.longest());
-    let [reached, found] = [greedy, longest.route()].map(|route| route.squares().len());
-    let gap = longest.is_proven().then(|| found - reached);
-    let outcome = match gap {
-        _ if greedy.is_tour() => "makes a tour".to_owned(),
+pub(in crate::report) fn longest_title(score: &Score) -> &'static str {
+    if score.gap().is_some() { "The longest path" } else { "The longest path found" }
+}
+
+fn scene(board: &Board, score: &Score) -> Option<Scene> {
+    let (routes, reached, found) = (score.routes.as_ref()?, score.rule_squares, score.at_least);
+    let outcome = match score.gap() {
+        _ if routes.rule.is_tour() => "makes a tour".to_owned(),
         Some(0) => format!("stops after {reached} squares, and no path is longer"),
         Some(_) => format!("stops after {reached} squares, where {found} are possible"),
         None => format!("stops after {reached} squares; the longest path is not known"),
     };
-    let misses_tour = longest.route().is_tour() && !greedy.is_tour();
-    let flaw = misses_tour.then(|| fatal_move(board, greedy));
-    let title = longest_title(longest);
-    Scene {
-        summary: format!("From {} the rule {outcome}.", board.name(greedy.start())),
-        start: Some(greedy.start().place(board.cols())),
-        gap,
+    let flaw = routes.fatal.map(|fatal| fatal_move(&routes.rule, fatal));
+    Some(Scene {
+        summary: format!("From {} the rule {outcome}.", board.name(score.start)),
+        start: Some(score.start.place(board.cols())),
+        gap: score.gap(),
         clues: Vec::new(),
         tracks: vec![
-            Track { title: "The rule", flaw, ..Track::of(board, greedy) },
-            Track { title, ..Track::of(board, longest.route()) },
+            Track { title: "The rule", flaw, ..Track::of(&routes.rule) },
+            Track { title: longest_title(score), ..Track::of(&routes.longest) },
         ],
-    }
+    })
 }
 
 /// Where a route that is stuck lost its tour.
-fn fatal_move(board: &Board, stuck: &Route) -> Flaw {
-    let squares = stuck.squares();
-    let question = Question::new(board.clone()).with_played(squares.iter().copied());
-    let hints = question.and_then(|question| hint(&question, &Fuse::new(BLAME_POLLS, &Unwatched)));
-    let Ok(Prospect::Fatal { index, instead }) = hints.map(|hints| hints.prospect()) else {
+fn fatal_move(stuck: &Route, fatal: Option<(usize, Square)>) -> Flaw {
+    let (board, squares) = (stuck.board(), stuck.squares());
+    let Some((index, instead)) = fatal else {
         let text = "Stuck here. A short search did not find the move that lost the tour.".into();
         return Flaw { step: squares.len(), square: None, instead: None, text };
     };

@@ -1,68 +1,34 @@
-//! The longest path on up to 64 squares, with the searches of `solve` for what defeats the join.
+//! The longest path: come down from the best bound until a path meets it.
+//!
+//! The bounds are the squares that can be reached, their [`Census`](bounds::Census), and *blind
+//! alleys*: peel off the squares with one neighbour, round after round. A path that enters them
+//! never comes back, and takes at most one from each round.
+//!
+//! A [`small`] board is searched move by move under those bounds, which always ends in a proof. A
+//! [`large`] one is toured without some spare squares, which may not.
 
-mod shares;
-pub(crate) mod small;
+mod bounds;
+mod large;
+mod small;
 
-use super::rest;
-use crate::board::{Route, Square};
-use crate::engine::join::Finder;
-use crate::engine::position::Position;
-use crate::graph::{Layout, Vertex};
+pub(crate) use bounds::Longest;
+pub(crate) use large::LargeBoard;
+pub(crate) use small::narrow;
+
+use crate::board::Route;
+use crate::graph::Layout;
 use crate::question::Question;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
-use crate::solve::longest::small::{Longest, descend};
 
 /// The longest path from any of a question's starts, or on from its played moves, on a board of
-/// up to 64 squares. The question's end and kind play no part, and clues are refused. If the
-/// watcher stops the search, the answer is unproven.
-pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<Longest, Error> {
+/// up to 64 squares; and the most squares that any such path can have. The path has fewer only if
+/// the watcher stopped the search. The question's end and kind play no part, and clues are refused.
+pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<(Route, usize), Error> {
     question.refuse_clues("the search for the longest path")?;
-    Ok(search(&Layout::new(question.board())?, &question.with_any_ending(), None, watcher))
-}
-
-/// The same from one square of a board's layout, given any path from there that is `known`.
-pub(crate) fn longest_from(
-    layout: &Layout,
-    start: Square,
-    known: Option<Route>,
-    watcher: &dyn Watcher,
-) -> Longest {
-    let question = Question::new(layout.board().clone()).with_starts([start]);
-    search(layout, &question.expect("the start is on the board"), known, watcher)
-}
-
-fn search(
-    layout: &Layout,
-    question: &Question,
-    known: Option<Route>,
-    watcher: &dyn Watcher,
-) -> Longest {
-    // Once the join search has failed on a board, it is likely to again.
-    let mut finder = Some(Finder::new(layout));
-    let mut finish = |positions: &[Position]| {
-        if let Some(joiner) = &mut finder {
-            match rest::by_join(joiner, layout, positions, watcher)? {
-                Some(answer) => return Ok(answer),
-                None => finder = None,
-            }
-        }
-        for position in positions.iter().filter(|position| !position.live_ends(layout).is_empty()) {
-            let passed = layout.vertices() & !position.unvisited & !position.at.bit();
-            let passed = passed.into_iter().map(|cell| layout.square(cell));
-            let squares = layout.board().square_set().without(passed);
-            let (at, may_end_on) = (layout.square(position.at), |square| {
-                position.ends.contains(layout.vertex(square))
-            });
-            if let Ok(path) =
-                rest::by_turns(layout.board(), &squares, vec![at], may_end_on, watcher)?
-            {
-                return Ok(Some(
-                    path[1..].iter().map(|&square| layout.vertex(square)).collect::<Vec<Vertex>>(),
-                ));
-            }
-        }
-        Ok(None)
-    };
-    descend(layout, question, known, &mut finish, watcher)
+    let layout = Layout::new(question.board())?;
+    let mut longest =
+        Longest::new(Route::found(question.board(), question.prefix(question.first_start())));
+    narrow(&layout, &question.with_any_ending(), &mut longest, watcher).ok();
+    Ok((longest.route, longest.at_most))
 }

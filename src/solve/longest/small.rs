@@ -1,141 +1,77 @@
-//! The longest path, proven: come down from the best bound until a path meets it.
-
-use super::shares;
+//! The longest path on up to 64 squares: branch and bound, until at most one square is spare. What
+//! is left is then a tour, which the searches of [`tour`] find or rule out.
 
 use std::collections::HashMap;
 
-use crate::board::{Route, Square};
+use super::bounds::{Census, Longest, most_links};
+use crate::board::Square;
+use crate::engine::join::Finder;
 use crate::engine::plan::opening;
 use crate::engine::position::Position;
-use crate::graph::{Bitboard, Layout, Vertex};
+use crate::graph::{Bitboard, Graph, Layout, Vertex};
 use crate::question::Question;
 use crate::run::watch::{Stopped, Watcher};
+use crate::solve::tour;
 
 /// The failures remembered, at most: some 3 MB.
 const MOST_FAILURES: usize = 100_000;
 
-/// The longest path found, and how long one could be.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Longest {
-    route: Route,
-    at_most: usize,
-}
-
-impl Longest {
-    pub(crate) fn new(route: Route, at_most: usize) -> Self {
-        Self { route, at_most }
-    }
-
-    /// Takes a path that is longer than the longest found.
-    pub(crate) fn offer(&mut self, route: Route) {
-        if route.squares().len() > self.route.squares().len() {
-            self.route = route;
-        }
-    }
-
-    /// Takes a bound that is lower than the lowest known.
-    pub(crate) fn limit(&mut self, at_most: usize) {
-        self.at_most = self.at_most.min(at_most);
-    }
-
-    /// The longest path found.
-    pub fn route(&self) -> &Route {
-        &self.route
-    }
-
-    /// No path has more squares than this.
-    pub fn at_most(&self) -> usize {
-        self.at_most
-    }
-
-    /// Whether no path is longer than [`Self::route`].
-    pub fn is_proven(&self) -> bool {
-        self.route.squares().len() == self.at_most
-    }
-}
-
-/// Finds the squares of a way to finish one of some positions, if there is any.
-pub(crate) type Finisher<'a> = dyn FnMut(&[Position]) -> Result<Option<Vec<Vertex>>, Stopped> + 'a;
-
-/// The longest path of a question that has no end or kind, given any path that is `known`.
-pub(crate) fn descend(
+/// Proves the longest path of a question that has no end or kind. What is gained before a stop is
+/// kept.
+pub(crate) fn narrow(
     layout: &Layout,
     question: &Question,
-    known: Option<Route>,
-    finish: &mut Finisher,
+    longest: &mut Longest,
     watcher: &dyn Watcher,
-) -> Longest {
+) -> Result<(), Stopped> {
     let outer = layout.select(|square| layout.board().is_on_outer_line(square));
-    let mut search = Search { layout, watcher, finish, failures: HashMap::new(), outer };
-    let positions: Vec<(Square, Position)> =
-        question.starts().map(|s| (s, opening(layout, question, s))).collect();
+    let finder = Some(Finder::new(layout));
+    let mut brancher = Brancher { layout, watcher, finder, failures: HashMap::new(), outer };
     let route = |start: Square, rest: Vec<Vertex>| {
         layout.route(question.prefix(start).into_iter().map(|s| layout.vertex(s)).chain(rest))
     };
-    let greedy =
-        positions.iter().rev().map(|&(start, position)| route(start, search.greedy(position)));
-    let best = known.into_iter().chain(greedy).max_by_key(|route| route.squares().len());
-    let mut best = best.expect("a question has a start");
-    let (all, played) = (layout.vertices().len(), question.prefix(best.start()).len());
-    let bound = |&(start, position): &(Square, Position)| {
-        (played + search.bound(position)).min(all - usize::from(question.reason(start).is_some()))
-    };
-    let bounds: Vec<usize> = positions.iter().map(bound).collect();
-    let mut at_most = bounds.iter().copied().fold(best.squares().len(), usize::max);
-    while at_most > best.squares().len() {
-        let hopeful = positions.iter().zip(&bounds).filter(|&(_, &bound)| bound >= at_most);
-        let mut found = hopeful.filter_map(|(&(start, position), _)| {
-            search
-                .path(position, at_most - played)
-                .transpose()
-                .map(|rest| rest.map(|r| route(start, r)))
-        });
-        match found.next() {
-            Some(Ok(route)) => best = route,
-            Some(Err(Stopped)) => break,
-            None => at_most -= 1,
+    let (all, played) = (layout.vertices().len(), question.prefix(question.first_start()).len());
+    let mut starts = Vec::new();
+    for start in question.starts() {
+        let position = opening(layout, question, start);
+        let without_tour = all - usize::from(question.reason(start).is_some());
+        starts.push((start, position, without_tour.min(played + brancher.bound(position))));
+    }
+    for &(start, position, _) in starts.iter().rev() {
+        let greedy = route(start, brancher.greedy(position));
+        if greedy.squares().len() >= longest.found() {
+            longest.route = greedy;
         }
     }
-    Longest { route: best, at_most }
-}
-
-/// The squares that a path may still visit, counted in the ways that limit its length.
-pub(crate) struct Census {
-    pub(crate) squares: usize,
-    /// Those with the colour of the square that it stands on, if every move changes colour.
-    pub(crate) alike: Option<usize>,
-    /// Those that are not on the outer lines of a knight's board four wide.
-    pub(crate) inner: usize,
-    pub(crate) is_from_inner: bool,
-}
-
-impl Census {
-    /// No path makes more moves than this:
-    ///
-    /// - *Colours.* Moves alternate colours, so the scarcer one limits them.
-    /// - *Outer lines.* No move joins two outer squares, so the inner ones limit them.
-    pub(crate) fn most_moves(&self) -> usize {
-        let by_colour = |alike: usize| (2 * alike + 1).min(2 * (self.squares - alike));
-        self.alike
-            .map_or(self.squares, by_colour)
-            .min(2 * self.inner + usize::from(self.is_from_inner))
+    longest.at_most = starts.iter().map(|&(.., bound)| bound).fold(longest.found(), usize::max);
+    while !longest.is_proven() {
+        for &(start, position, _) in starts.iter().filter(|&&(.., bound)| bound >= longest.at_most)
+        {
+            if let Some(rest) = brancher.path(position, longest.at_most - played)? {
+                longest.route = route(start, rest);
+                return Ok(());
+            }
+        }
+        longest.at_most -= 1;
     }
+    Ok(())
 }
 
-struct Search<'a, 'b> {
+struct Brancher<'a> {
     layout: &'a Layout,
     watcher: &'a dyn Watcher,
-    finish: &'a mut Finisher<'b>,
+    /// The join search, until it first fails. It is then likely to fail again on this board.
+    finder: Option<Finder>,
     /// The fewest moves known to be out of reach from each position.
     failures: HashMap<(Vertex, Bitboard), usize>,
     /// The two outer lines of a board four wide, or nothing.
     outer: Bitboard,
 }
 
-impl Search<'_, '_> {
+impl Brancher<'_> {
     /// The moves from a position, those with the fewest exits first, but those with none last.
     fn moves(&self, position: Position) -> Vec<Vertex> {
-        let exits = |cell: Vertex| self.layout.moves(cell) & position.unvisited;
+        let exits = |vertex: Vertex| self.layout.moves(vertex) & position.unvisited;
         let mut moves = Vec::from_iter(exits(position.at));
         moves.sort_by_key(|&step| exits(step).len().wrapping_sub(1));
         moves
@@ -157,9 +93,7 @@ impl Search<'_, '_> {
         Position { unvisited: reached, ..position }
     }
 
-    /// No path makes more moves than this, by its [`Census`], by [`shares`] and by *blind alleys*:
-    /// peel off the squares with one neighbour, round after round. A path that enters them never
-    /// comes back, and takes at most one from each round.
+    /// No path makes more moves than this.
     fn bound(&self, position: Position) -> usize {
         let alike = self.layout.alike(position.at);
         let moves_through = |squares: Bitboard| {
@@ -176,7 +110,7 @@ impl Search<'_, '_> {
         loop {
             let kept = core & self.layout.neighboured(core | position.at.bit()).twice;
             if kept == core {
-                let shared = |alike| shares::most_links(self.layout, position.at, core, alike);
+                let shared = |alike| most_links(self.layout, position.at, core, alike);
                 return alike.map_or(bound, |alike| bound.min(shared(alike) + rounds));
             }
             (core, rounds) = (kept, rounds + 1);
@@ -199,8 +133,8 @@ impl Search<'_, '_> {
         let without =
             |spare: Vertex| Position { unvisited: position.unvisited.without(spare), ..position };
         let found = match position.unvisited.len() - moves {
-            0 => (self.finish)(&[position])?,
-            1 => (self.finish)(&Vec::from_iter(position.unvisited.into_iter().map(without)))?,
+            0 => self.finish(&[position])?,
+            1 => self.finish(&Vec::from_iter(position.unvisited.into_iter().map(without)))?,
             _ => self.branch(position, moves)?,
         };
         if self.failures.len() == MOST_FAILURES {
@@ -214,6 +148,27 @@ impl Search<'_, '_> {
         for step in self.moves(position) {
             if let Some(rest) = self.path(position.after(step), moves - 1)? {
                 return Ok(Some([step].into_iter().chain(rest).collect()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A way to visit all the squares of one of `positions`, if there is any.
+    fn finish(&mut self, positions: &[Position]) -> Result<Option<Vec<Vertex>>, Stopped> {
+        let (layout, watcher) = (self.layout, self.watcher);
+        if let Some(finder) = &mut self.finder
+            && let Some(answer) = tour::by_join(finder, layout, positions, watcher)?
+        {
+            return Ok(answer);
+        }
+        self.finder = None;
+        for position in positions.iter().filter(|position| !position.live_ends(layout).is_empty()) {
+            let left = (position.unvisited | position.at.bit()).into_iter();
+            let graph = Graph::new(layout.board(), left.map(|vertex| layout.square(vertex)));
+            let may_end_on = |square: Square| position.ends.contains(layout.vertex(square));
+            let first = vec![layout.square(position.at)];
+            if let Ok(path) = tour::by_turns(&graph, first, may_end_on, watcher)? {
+                return Ok(Some(path[1..].iter().map(|&square| layout.vertex(square)).collect()));
             }
         }
         Ok(None)

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use destrier::*;
 use proptest::prelude::*;
 
+use super::scores;
 use crate::common::*;
 use crate::judge::Judge;
 
@@ -69,9 +70,9 @@ proptest! {
         let opening = |start: Square| if judge.played.is_empty() { vec![start] } else { judge.played.clone() };
         let openings: Vec<Vec<Square>> = judge.possible_starts().into_iter().map(opening).collect();
         let most = openings.iter().map(|played| longest_after(&judge, played)).max().unwrap();
-        let longest = longest_path(&question, &Unwatched)?;
-        let path = longest.route().squares();
-        prop_assert_eq!([path.len(), longest.at_most()], [most; 2]);
+        let (longest, at_most) = longest_path(&question, &Unwatched)?;
+        let path = longest.squares();
+        prop_assert_eq!([path.len(), at_most], [most; 2]);
         prop_assert!(judge.is_path(path) && openings.iter().any(|played| path.starts_with(played)));
     }
 
@@ -90,19 +91,16 @@ proptest! {
         let hints = hint(&question_of(&after(&judge, &played)), &Unwatched)?;
         let expected = moves(&played).into_iter().map(|next| (next, tours(&[&played, &[next][..]].concat())));
         prop_assert_eq!(
-            Vec::from_iter(hints.moves().iter().map(|next| (next.square, next.can_finish, next.tours))),
+            Vec::from_iter(hints.moves().map(|(next, can_finish)| (next, can_finish, hints.tours_by(next)))),
             Vec::from_iter(expected.map(|(next, tours)| (next, Some(tours > 0), Some(tours))))
         );
         let alive = (1..=played.len()).take_while(|&length| tours(&played[..length]) > 0).count();
-        match hints.prospect() {
-            Prospect::Alive => prop_assert!(alive == played.len() && alive < judge.squares.len()),
-            Prospect::Finished => prop_assert!(judge.answers(&played)),
-            Prospect::Hopeless => prop_assert_eq!(alive, 0),
-            Prospect::Fatal { index, instead } => {
-                prop_assert!(index == alive && alive < played.len());
-                prop_assert!(tours(&[&played[..index], &[instead]].concat()) > 0);
-            }
-            Prospect::Unknown | Prospect::Lost => prop_assert!(false, "nothing stopped the search"),
+        prop_assert_eq!(hints.can_finish(), Some(alive == played.len()));
+        prop_assert_eq!(hints.fatal().map(|(index, _)| index), (alive < played.len()).then_some(alive));
+        match hints.fatal() {
+            Some((index, Some(instead))) => prop_assert!(tours(&[&played[..index], &[instead]].concat()) > 0),
+            Some((index, None)) => prop_assert_eq!(index, 0),
+            None => {}
         }
     }
 }
@@ -112,22 +110,21 @@ proptest! {
 
     #[test]
     fn comparisons_have_the_judges_lengths_and_ties((judge, question) in cases()) {
-        let (board, all) = (question.board(), judge.squares.len());
-        let comparisons = Comparer::new(Rule::new()).compare(board, question.starts(), &Unwatched)?;
-        prop_assert_eq!(Vec::from_iter(comparisons.iter().map(Comparison::start)), judge.possible_starts());
-        for comparison in comparisons {
-            let (start, ties) = (comparison.start(), comparison.ties().unwrap());
-            let (paths, longest) = (tie_paths(&judge, &[start]), comparison.longest().route());
-            for route in [comparison.greedy(), ties.worst()] {
+        let (scores, all) = (scores(&question), judge.squares.len());
+        prop_assert_eq!(Vec::from_iter(scores.iter().map(|score| score.start)), judge.possible_starts());
+        for score in scores {
+            let (start, paths) = (score.start, tie_paths(&judge, &[score.start]));
+            let ([greedy, longest], [worst, best]) = (score.routes().unwrap(), score.tie_routes().unwrap());
+            for route in [greedy, worst, best] {
                 prop_assert!(paths.iter().any(|(path, _)| path == route.squares()));
             }
             prop_assert!(judge.is_path(longest.squares()) && longest.start() == start);
-            prop_assert_eq!(comparison.score().longest(), Some(longest_after(&judge, &[start])));
+            prop_assert_eq!(score.longest_squares(), Some(longest_after(&judge, &[start])));
             let (lengths, tours) = (paths.iter().map(|p| p.0.len()), paths.iter().filter(|p| p.0.len() == all));
-            prop_assert_eq!([ties.paths(), ties.tours()], [paths.len(), tours.clone().count()].map(|n| n as u64));
-            prop_assert_eq!(Some(ties.worst().squares().len()), lengths.clone().min());
-            prop_assert_eq!(Some(ties.best_squares()), lengths.max());
-            prop_assert!((ties.success_chance() - tours.map(|tour| tour.1).sum::<f64>()).abs() < 1e-9);
+            prop_assert_eq!(score.tie_counts().unwrap(), [paths.len(), tours.clone().count()].map(|n| n as u64));
+            prop_assert_eq!(Some(worst.squares().len()), lengths.clone().min());
+            prop_assert_eq!(Some(best.squares().len()), lengths.max());
+            prop_assert!((score.success_chance().unwrap() - tours.map(|tour| tour.1).sum::<f64>()).abs() < 1e-9);
         }
     }
 }
@@ -139,13 +136,12 @@ proptest! {
     fn the_orders_succeeding_are_those_that_finish_one_by_one((judge, question) in cases()) {
         let (board, moves) = (question.board(), moves_of(&judge));
         let start = judge.squares[judge.squares.len() - 1];
-        let comparisons = Comparer::new(Rule::new()).compare(board, [start], &Unwatched)?;
-        let route = |order: &[u8]| Rule::new().with_move_order(order)?.route(board, &[start]);
+        let scores = scores(&Question::new(board.clone()).with_starts([start])?);
+        let route = |order: &[u8]| Rule::new().with_move_order(order)?.route(board, &[start], &Unwatched);
         let expected = (moves <= 8).then(|| {
-            let orders = permutations(moves as u8);
-            (orders.iter().filter(|order| route(order).unwrap().is_tour()).count() as u32, orders.len() as u32)
+            permutations(moves as u8).iter().filter(|order| route(order).unwrap().is_tour()).count() as u32
         });
-        prop_assert_eq!(comparisons[0].ties().unwrap().orders(), expected);
+        prop_assert_eq!(scores[0].orders_succeeding(), expected);
         for order in [&[2, 1, 4, 3][..], &[8, 7, 6, 5, 4, 3, 2, 1]] {
             prop_assert_eq!(route(order).is_ok(), order.len() == moves);
         }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use super::{Fuse, length, solved};
+use super::{Fuse, length, scores, solved};
 use crate::common::*;
 
 fn board(text: &str) -> Board {
@@ -169,10 +169,10 @@ fn a_hint_on_a_large_board_counts_the_last_moves() {
         tours.extend((path.len() == 23).then(|| path[1]))
     });
     assert!(tours.contains(&rest[0]));
-    for next in hints.moves() {
+    for (next, _) in hints.moves() {
         assert_eq!(
-            next.tours,
-            Some(tours.iter().filter(|&&first| first == next.square).count() as u64)
+            hints.tours_by(next),
+            Some(tours.iter().filter(|&&first| first == next).count() as u64)
         );
     }
 }
@@ -190,15 +190,14 @@ fn the_longest_paths_of_large_boards_are_proven() {
     ];
     for (text, longest) in cases {
         let board = board(text);
-        for comparison in
-            Comparer::new(Rule::new()).compare(&board, board.squares(), &Unwatched).unwrap()
-        {
-            let (start, route) = (comparison.start(), comparison.longest().route());
+        for score in scores(&Question::new(board.clone())) {
+            let (start, route) = (score.start, score.routes().unwrap()[1]);
             let name = board.name(start);
-            assert_eq!(comparison.score().longest(), Some(longest(start)), "{text} from {name}");
+            assert_eq!(score.longest_squares(), Some(longest(start)), "{text} from {name}");
             assert_eq!((length(route), route.start()), (longest(start), start));
             assert!(
-                Route::new(&board, route.squares().to_vec()).is_ok() && comparison.ties().is_none()
+                Route::new(&board, route.squares().to_vec()).is_ok()
+                    && score.tie_counts().is_none()
             );
         }
     }
@@ -216,10 +215,9 @@ proptest! {
         judge.squares.extend((100..170).map(|col| Square::new(0, col)));
         let (question, mut most) = (question_of(&judge), 0);
         judge.extend(&judge.starts, &mut |path| most = most.max(path.len()));
-        let all = Comparer::new(Rule::new()).compare(question.board(), question.starts(), &Unwatched)?;
-        let longest = all[0].longest();
-        prop_assert!(judge.is_path(longest.route().squares()));
-prop_assert_eq!(all[0].score().longest(), Some(most));
+        let score = scores(&question).remove(0);
+        prop_assert!(judge.is_path(score.routes().unwrap()[1].squares()));
+        prop_assert_eq!(score.longest_squares(), Some(most));
     }
 }
 
@@ -227,20 +225,13 @@ prop_assert_eq!(all[0].score().longest(), Some(most));
 fn trials_estimate_the_exact_chance_whatever_the_threads() {
     let question = Question::new(board("5"));
     let scores = |seed: u64| {
-        Comparer::new(Rule::new())
-            .with_trials(4000, seed)
-            .by_start(&question, &Unwatched)
-            .unwrap()
-            .starts
-            .unwrap()
+        let comparer = Comparer::new(Rule::new().with_seed(seed)).with_trials(4000);
+        comparer.by_start(&question, &Unwatched).unwrap().scores().unwrap().to_vec()
     };
     for score in scores(1) {
-        let (trials, chance) = (score.trials.unwrap(), score.ties.unwrap().success_chance());
+        let (tours, chance) = (score.trials_succeeding.unwrap(), score.success_chance().unwrap());
         let spread = (4000.0 * chance * (1.0 - chance)).sqrt();
-        assert!(
-            trials.runs() == 4000
-                && (trials.tours() as f64 - 4000.0 * chance).abs() <= 4.0 * spread
-        );
+        assert!((tours as f64 - 4000.0 * chance).abs() <= 4.0 * spread);
     }
     assert_eq!(on_threads(1, || scores(1)), on_threads(3, || scores(1)));
     assert_ne!(scores(1), scores(2));
@@ -249,19 +240,79 @@ fn trials_estimate_the_exact_chance_whatever_the_threads() {
 #[test]
 fn a_stopped_comparison_keeps_the_paths_that_it_has_and_claims_no_more() {
     let (comparer, question) = (Comparer::new(Rule::new()), Question::new(board("9")));
-    let sums = comparer.by_board(&[question], &Fuse(0.into())).unwrap().boards;
-    assert_eq!((sums[0].starts, sums[0].starts_with_tour, sums[0].rule_finishes), (81, None, None));
-    let board = board("3x9");
-    for polls in 0..40 {
-        for score in comparer
-            .by_start(&Question::new(board.clone()), &Fuse(polls.into()))
-            .unwrap()
-            .starts
-            .unwrap()
-        {
-            assert!(
-                score.at_least >= score.rule.max(score.ties.map_or(0, |ties| ties.best_squares()))
-            );
+    let sum = comparer.by_board(&[question], &Fuse(0.into())).unwrap().remove(0);
+    assert_eq!((sum.is_whole(), sum.starts_with_tour(), sum.rule_finishes()), (false, None, None));
+    for text in ["3x7", "4x17"] {
+        let (comparer, question) = (comparer.clone().with_trials(3), Question::new(board(text)));
+        let (whole, mut outcomes) = (comparer.by_start(&question, &Unwatched).unwrap(), [0; 2]);
+        for polls in (0..40).chain((6..16).map(|power| 1 << power)) {
+            let comparison = comparer.by_start(&question, &Fuse(polls.into())).unwrap();
+            assert_eq!(comparison.is_whole(), comparison == whole, "{text}: {polls}");
+            outcomes[usize::from(comparison.is_whole())] += 1;
+            for score in comparison.scores().unwrap() {
+                let best = score.tie_routes().map_or(0, |[_, best]| length(best));
+                assert!(score.at_least >= score.rule_squares.max(best));
+            }
         }
+        assert!(outcomes[0] > 0 && outcomes[1] > 0, "{text}: {outcomes:?}");
     }
+}
+
+/// Stops a search at the first progress that it reports.
+#[derive(Default)]
+struct FirstShare(std::sync::OnceLock<f64>);
+
+impl Watcher for FirstShare {
+    fn progress(&self, progress: Progress) {
+        self.0.get_or_init(|| progress.share());
+    }
+
+    fn should_stop(&self) -> bool {
+        self.0.get().is_some()
+    }
+}
+
+#[test]
+fn a_comparison_shows_its_pace_before_its_first_start_is_done() {
+    let watcher = FirstShare::default();
+    let comparison = Comparer::new(Rule::new()).by_start(&Question::new(board("301")), &watcher);
+    assert!(!comparison.unwrap().is_whole());
+    assert_eq!(watcher.0.get(), Some(&(0.5 / (301.0 * 301.0))));
+}
+
+/// A board of 600×600 has five whole stretches of 65,536 squares, so each pass asks five times.
+#[test]
+fn every_pass_over_a_large_board_heeds_the_watcher() {
+    let polls = |search: &dyn Fn(&Fuse) -> bool| {
+        let watcher = Fuse(u32::MAX.into());
+        assert!(search(&watcher));
+        u32::MAX - watcher.0.into_inner()
+    };
+    let from_corner =
+        |text: &str| Question::new(board(text)).with_played([Square::new(0, 0)]).unwrap();
+    // The graph, and the rule's route.
+    let (pohl, wazir) = (Rule::new().with_tie_break(TieBreak::Pohl), board("600 piece=wazir"));
+    let route = |watcher: &Fuse| {
+        pohl.route(&wazir, &[Square::new(0, 0)], watcher).is_ok_and(|r| r.is_tour())
+    };
+    assert_eq!(polls(&route), 2 * 5);
+    assert!((0..10).all(|nth| !route(&Fuse(nth.into()))));
+    // The graph and the colouring, which for the camel takes a search.
+    let camel = from_corner("600 piece=camel");
+    let refute = |watcher: &Fuse| solve(&camel, &Rule::new(), watcher).is_ok();
+    assert!(polls(&refute) > 2 * 5);
+    assert!((0..polls(&refute)).all(|nth| !refute(&Fuse(nth.into()))));
+    // The graph, the squares that can be reached, and the dead ends: here a1 and wb1.
+    let question = from_corner("600 b1 wa1 piece=wazir");
+    let is_refuted = |watcher: &Fuse| {
+        matches!(
+            solve(&question, &Rule::new(), watcher),
+            Ok(Solution::Impossible(Reason::DeadEnds(..)))
+        )
+    };
+    let rule =
+        |watcher: &Fuse| Rule::new().route(question.board(), &[Square::new(0, 0)], watcher).is_ok();
+    assert_eq!(polls(&is_refuted), 1 + polls(&rule) + 2 * 5);
+    let hints = hint(&from_corner("600"), &Fuse(3.into())).unwrap();
+    assert!(!hints.is_whole() && hints.can_finish().is_none());
 }
