@@ -46,14 +46,15 @@ mod count;
 mod engine;
 mod graph;
 mod list;
-#[doc(hidden)]
-pub mod needs;
+mod needs;
 mod puzzle;
 mod question;
 #[cfg(feature = "notation")]
 pub mod read;
 #[cfg(feature = "report")]
 pub mod report;
+#[cfg(feature = "report")]
+pub mod request;
 mod run;
 mod sample;
 mod solve;

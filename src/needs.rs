@@ -1,13 +1,12 @@
-//! The memory that searches take besides their caches. For the command line and the bindings: no
-//! release promises it.
+//! The memory that searches take besides their caches.
 
 use crate::board::Board;
 
 /// The bytes that a search for one tour, or for the longest path, remembers at most.
-pub const FINDER: u64 = 32 << 20;
+pub(crate) const FINDER: u64 = 32 << 20;
 
 /// The bytes that following the rule on `board`, and repairing its route, take at most.
-pub fn to_solve(board: &Board) -> u64 {
+pub(crate) fn to_solve(board: &Board) -> u64 {
     let (area, squares) = (board.area() as u64, board.square_count() as u64);
     let (tables, repair, exact_search) = (4 * area, 56 * squares, (400 * squares).min(80 << 20));
     FINDER + tables + repair + exact_search

@@ -11,7 +11,7 @@ The board:
     holes: squares to leave out.
     map: a drawing of the board, as text, a `Path` or a grid, with "." for a square, "#" for a
         hole and "S" for the start.
-    hole_char: what the map has for a hole, in place of "#".
+    hole_char: what a map, clues or a checked grid has for a hole, in place of "#".
     piece: a name like "king", or leaps like "0:3,2:2" or [(0, 3), (2, 2)].
     wrap: the edges to join: "cols" (a cylinder), "rows", or "both" (a torus).
     pairs: what the two numbers of a square mean. A square is "b3" or a pair counted from 1,
@@ -38,8 +38,9 @@ import os
 
 from . import _native
 from ._answers import Answer, Comparison, Counts, Hints, Puzzle, Sample, Solution, Verdict
-from ._functions import check, compare, count, hint, puzzle, sample, solve, tours
+from ._functions import check, compare, count, hint, merge, puzzle, sample, solve, tours
 from ._native import Route
+from ._page import page
 
 __all__ = [
     "Answer",
@@ -55,6 +56,8 @@ __all__ = [
     "compare",
     "count",
     "hint",
+    "merge",
+    "page",
     "puzzle",
     "sample",
     "solve",

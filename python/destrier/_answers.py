@@ -2,13 +2,21 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, TypedDict, overload
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, TypeVar, overload
 
 from . import _native
 from ._native import Route
+from ._spelling import respelled
+
+if TYPE_CHECKING:
+    import pandas
 
 Row: TypeAlias = dict[str, Any]
+_Answer = TypeVar("_Answer", bound="Answer")
 
 # A longer `repr` keeps only its first and last lines.
 _MOST_LINES = 80
@@ -17,16 +25,36 @@ _MOST_LINES = 80
 _MOST_SHOWN = 900
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Answer:
     """What every answer can do. Any can be pickled, and `str` gives all that `repr` cuts short."""
 
     _report: _native.Report
     _is_drawn: bool
 
+    @classmethod
+    def _of(cls: type[_Answer], reply: "_native.Reply") -> _Answer:
+        """Each field is the fact, or the part of the reply, that has its name."""
+        known = {**json.loads(reply["facts"]), **reply}
+        return cls(*(known.get(field.name.lstrip("_")) for field in fields(cls)))  # type: ignore[arg-type]
+
     @property
     def rows(self) -> list[Row]:
         """A new dict for each line of its CSV. Counts are ints, and what is not known is None."""
-        return _native.read_rows(self.render("csv"))
+        return _native.read_rows(self.render("csv")) if "csv" in self.formats else []
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Its rows as a table whose sums are exact: a column of large counts keeps Python's ints."""
+        import pandas
+
+        table = pandas.DataFrame(self.rows, dtype=object)
+        for name, column in table.items():
+            counts = [cell for cell in column if type(cell) is int]
+            # Below this, even a sum by way of floats is exact.
+            if sum(counts) < 2**53:
+                dtype = "Int64" if 0 < len(counts) < len(column) else None
+                table[name] = pandas.Series(list(column), dtype=dtype)
+        return table
 
     @property
     def formats(self) -> list[str]:
@@ -37,8 +65,12 @@ class Answer:
         """The answer as the command line writes it in this format."""
         return self._report.render(format)
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a file in the format of its extension: one of `formats`, or for a table xlsx."""
+        Path(path).write_bytes(self._report.for_file(path))
+
     def _repr_svg_(self) -> str | None:
-        return self.render("svg") if self._is_drawn else None
+        return self.render("svg") if self._is_drawn and "svg" in self.formats else None
 
     def __str__(self) -> str:
         return self.render(self.formats[0]).rstrip()
@@ -55,63 +87,67 @@ class Answer:
         return (type(self), str(self), self.rows) == (type(other), str(other), other.rows)
 
 
-class _Totals(TypedDict):
-    total: int
-    open: int | None
-    closed: int | None
-    cycles: int | None
+class Forecast(TypedDict):
+    """What a count would take. Sizes are in bytes, and the seconds are on one thread."""
+
+    engine: str
+    passes: int
+    tasks: int | None
+    memory: int | None
+    disk: int
+    seconds: float | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Counts(Answer):
     """How many tours there are. A tour and its reverse count as two."""
 
-    _report: _native.Report
-    _is_drawn: bool
-    _totals: _Totals | None
+    _totals: dict[str, str | None] | None
     reason: str | None
     """Why there is no such tour, if there is none."""
+    forecast: Forecast | None
+    """Of a dry run, which has no counts."""
 
     @property
     def total(self) -> int:
         """The tours that were asked for, from all the starts together."""
-        return self._of_one_board()["total"]
+        return self._figure("total") or 0
 
     @property
     def open(self) -> int | None:
         """Those that do not end a move from their start, unless `kind` left them out."""
-        return self._of_one_board()["open"]
+        return self._figure("open")
 
     @property
     def closed(self) -> int | None:
         """Those that do, unless `kind` left them out."""
-        return self._of_one_board()["closed"]
+        return self._figure("closed")
 
     @property
     def cycles(self) -> int | None:
         """The closed tours without a start or a direction, unless a filter left any out."""
-        return self._of_one_board()["cycles"]
+        return self._figure("cycles")
 
-    def _of_one_board(self) -> _Totals:
+    def _figure(self, name: str) -> int | None:
         if self._totals is None:
-            raise AttributeError("a range of boards has its figures in rows, one for each board")
-        return self._totals
+            raise AttributeError("a range has its figures in rows; a shard or a dry run has none")
+        digits = self._totals[name]
+        # `int` alone refuses to read more than some thousands of digits.
+        return None if digits is None else int(Decimal(digits))
+
+    def __str__(self) -> str:
+        return super().__str__() if self.formats else "the shard is complete, for merge to add up"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Answer):
     """Warnsdorff's rule beside the truth, with a row for each start or board."""
 
-    _report: _native.Report
-    _is_drawn: bool
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hints(Answer):
     """The fate of a position, with a row for each legal move. It is true if it can be finished."""
 
-    _report: _native.Report
-    _is_drawn = False
     can_finish: bool
     moves: list[str]
     """The moves after which a tour is still possible."""
@@ -129,15 +165,17 @@ class Hints(Answer):
 class Verdict(Answer):
     """Whether a path is a tour, and if not, its first fault. It is true if it passes."""
 
-    _report: _native.Report
-    _is_drawn: bool
     passes: bool
     """Whether it is a tour with the start, the end and the kind that were asked for."""
     is_tour: bool
     route: Route | None
     """The path as far as it is legal, if its first square is."""
-    notes: list[str]
-    """What was assumed in reading it."""
+    _notes: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed in reading it."""
+        return [respelled(note) for note in self._notes]
 
     @property
     def rows(self) -> list[Row]:
@@ -147,12 +185,14 @@ class Verdict(Answer):
     def __bool__(self) -> bool:
         return self.passes
 
+    def __str__(self) -> str:
+        return respelled(super().__str__())
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution(Answer):
     """A tour, or the reason why there is none. It is true if it has a tour."""
 
-    _with_clues: _native.Report | None
     route: Route | None
     """The tour; or else the longest path, if that is known; or with `rule_only`, the rule's."""
     source: Literal["rule", "repair", "clues", "longest"] | None
@@ -167,27 +207,9 @@ class Solution(Answer):
         """The route, if it is a tour as asked."""
         return self.route if self else None
 
-    @property
-    def rows(self) -> list[Row]:
-        """Those of `route`."""
-        return self.route.rows if self.route else []
-
-    @property
-    def formats(self) -> list[str]:
-        """Those of `route`."""
-        return self.route.formats if self.route else []
-
-    def render(self, format: str) -> str:
-        """The route as the command line writes it in this format."""
-        if self.route is None:
-            raise ValueError(f"there is no route to show: {self.reason}")
-        return (self._with_clues or self.route).render(format)
-
     def _repr_svg_(self) -> str | None:
-        if self._with_clues:
-            return self.render("svg")
         # A notebook shows a picture in place of the text, which has the reason.
-        return self.tour._repr_svg_() if self.tour else None
+        return super()._repr_svg_() if self else None
 
     def __bool__(self) -> bool:
         return self.reason is None
@@ -219,15 +241,6 @@ class Sample(Answer, Sequence[Route]):
     reason: str | None
     """Why there is no such tour, if there is none."""
 
-    @property
-    def formats(self) -> list[str]:
-        """The formats that `render` takes."""
-        return ["text", "grid", "csv", "jsonl"]
-
-    def render(self, format: str) -> str:
-        """The tours as the command line writes them in this format."""
-        return _native.render_tours(self.tours, format)
-
     def _repr_svg_(self) -> str | None:
         return self[0]._repr_svg_() if len(self) == 1 else None
 
@@ -254,9 +267,7 @@ class Sample(Answer, Sequence[Route]):
 class Puzzle(Answer):
     """A grid of clues with one solution, which any `clues=` takes. With no tour, it is false."""
 
-    _report: _native.Report
-    _is_drawn: bool
-    solution: Route | None
+    _route: Route | None
     seed: int
     """It sets the same again."""
     is_uniform: bool
@@ -265,6 +276,11 @@ class Puzzle(Answer):
     """Whether each clue that could have been dropped is proven to be needed."""
     reason: str | None
     """Why there is no such tour, if there is none."""
+
+    @property
+    def solution(self) -> Route | None:
+        """The one tour that fits."""
+        return self._route
 
     @property
     def grid(self) -> list[list[int | Literal["#"] | None]]:
@@ -279,3 +295,6 @@ class Puzzle(Answer):
 
     def __bool__(self) -> bool:
         return self.reason is None
+
+    def __str__(self) -> str:
+        return super().__str__() if self else f"no such tour: {self.reason}"

@@ -1,17 +1,16 @@
-"""The questions. Each hands its arguments, all of its `locals()`, to the native module."""
+"""The questions. Each hands its arguments, all of its `locals()`, to a `Call`."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from itertools import chain, islice
-from os import PathLike
 from typing import Literal
 
-from . import _native
 from ._answers import Comparison, Counts, Hints, Puzzle, Sample, Solution, Verdict
-from ._keywords import plain
-from ._native import Route
+from ._call import Call
+from ._native import Listing, Route
 from ._types import (
     Board,
     Engine,
+    File,
     Grid,
     Kind,
     Order,
@@ -45,7 +44,10 @@ def count(
     distinct: bool = False,
     by: Literal["start", "ends", "board"] | None = None,
     engine: Engine = "auto",
-    scratch: str | PathLike[str] | None = None,
+    dry_run: bool = False,
+    scratch: File | None = None,
+    checkpoint: File | None = None,
+    shard: str | tuple[int, int] | None = None,
     threads: int | None = None,
     memory: Size | None = None,
     time_limit: Time | None = None,
@@ -57,9 +59,28 @@ def count(
     distinct: count those that `tours` gives with `distinct`, in one row for the board.
     by: what a row counts: by default each "start". The whole "board" can be much quicker.
     engine: how to search. All give the same counts.
+    dry_run: count nothing, and give the `forecast` of what it would take.
     scratch: a folder where a sweep may keep what does not fit in memory.
+    checkpoint: a file that records finished work. The same call again resumes from it.
+    shard: do only this share of the count, like (2, 8), for `merge` to add up.
     """
-    return Counts(**_native.count(plain(locals())))
+    return Counts._of(Call(locals()).ask("count"))
+
+
+def merge(
+    files: File | Iterable[File],
+    *,
+    by: Literal["start", "ends", "board"] | None = None,
+    threads: int | None = None,
+    memory: Size | None = None,
+    time_limit: Time | None = None,
+    progress: Progress | None = None,
+) -> Counts:
+    """Adds up the checkpoints of all the shards of a count.
+
+    by: what a row counts. Rows that the files do not hold are counted anew.
+    """
+    return Counts._of(Call(locals()).ask("merge"))
 
 
 def tours(
@@ -90,11 +111,11 @@ def tours(
     distinct: only one of the tours that are alike under symmetry, reversal and choice of start.
     limit: the most tours to give.
     """
-    keywords = plain(locals())
-    return _drain(_native.Listing(keywords), keywords.get("limit"))
+    call = Call(locals())
+    return _drain(call.listing(), call.limit)
 
 
-def _drain(listing: _native.Listing, limit: int | None) -> Generator[Route, None, None]:
+def _drain(listing: Listing, limit: int | None) -> Generator[Route, None, None]:
     try:
         yield from islice(chain.from_iterable(iter(listing.take, [])), limit)
     finally:
@@ -129,7 +150,7 @@ def sample(
     n: how many to draw. A seed's first tours do not depend on it.
     seed: by default a new one, which the answer has.
     """
-    return Sample(**_native.sample(plain(locals())))
+    return Sample._of(Call(locals()).ask("sample"))
 
 
 def solve(
@@ -161,7 +182,7 @@ def solve(
     tie_break: what settles a tie before the order does. "random" draws from `seed`.
     rule_only: give the bare rule's route, even where it gets stuck.
     """
-    return Solution(**_native.solve(plain(locals())))
+    return Solution._of(Call(locals()).ask("solve"))
 
 
 def puzzle(
@@ -192,7 +213,7 @@ def puzzle(
     seed: by default a new one, which the answer has.
     minimal: go on until no clue can be dropped, however long that takes.
     """
-    return Puzzle(**_native.puzzle(plain(locals())))
+    return Puzzle._of(Call(locals()).ask("puzzle"))
 
 
 def compare(
@@ -210,6 +231,7 @@ def compare(
     seed: int = 0,
     trials: int | None = None,
     by: Literal["start", "board"] | None = None,
+    format: Literal["json", "html"] | None = None,
     threads: int | None = None,
     memory: Size | None = None,
     time_limit: Time | None = None,
@@ -220,8 +242,9 @@ def compare(
     board: may also be a range like "5..20", which has a row for each board.
     trials: also run the plain rule this many times from each start, with fair ties from `seed`.
     by: whether a row is for a "start", as by default, or for a "board".
+    format: also keep every start's paths, which that format shows.
     """
-    return Comparison(**_native.compare(plain(locals())))
+    return Comparison._of(Call(locals()).ask("compare"))
 
 
 def hint(
@@ -236,13 +259,14 @@ def hint(
     pairs: Pairs | None = None,
     end: Square | None = None,
     kind: Kind | None = None,
+    clues: Grid | Puzzle | None = None,
     threads: int | None = None,
     memory: Size | None = None,
     time_limit: Time | None = 60,
     progress: Progress | None = None,
 ) -> Hints:
     """Which moves after `played` keep a tour possible, or which move lost it."""
-    return Hints(**_native.hint(plain(locals())))
+    return Hints._of(Call(locals()).ask("hint"))
 
 
 def check(
@@ -268,4 +292,4 @@ def check(
     as_: how to read a tour that could be read in several ways.
     first_step: the number of a grid's first step, where a 0 could also be a square not reached.
     """
-    return Verdict(**_native.check(plain(locals())))
+    return Verdict._of(Call(locals()).ask("check"))

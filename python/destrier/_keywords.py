@@ -5,12 +5,13 @@ Only what that text would hide is refused here: a minus sign, for one, would pas
 
 import json
 import math
+import operator
 import os
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from numbers import Real
-from typing import Any, NoReturn
+from typing import Any, NoReturn, SupportsIndex
 
 from . import _native
 from ._answers import Puzzle, Solution
@@ -33,9 +34,16 @@ def _refuse(value: object, wanted: str) -> NoReturn:
 
 
 def _unpacked(value: object, depth: int = 4) -> object:
-    """Any collection or array as nested lists, with an int for each float and None for NaN."""
-    if hasattr(value, "__array__"):
+    """Any collection or array as nested lists, with ints for numbers and None for what is missing."""
+    if hasattr(value, "filled") and hasattr(value, "tolist"):
+        # A masked array. As a plain one, it would show what it hides.
+        value = value.tolist()
+    elif hasattr(value, "__array__"):
         value = value.__array__().tolist()
+    if type(value).__name__ == "NAType":
+        return None
+    if isinstance(value, SupportsIndex) and not isinstance(value, bool):
+        return operator.index(value)
     if isinstance(value, float):
         if math.isnan(value):
             return None
@@ -58,23 +66,23 @@ def _pair(value: object, between: str) -> str | None:
     return None
 
 
-def _whole(least: int, most: int) -> Callable[[object], int]:
-    def read(value: object) -> int:
-        number = _unpacked(value)
-        if type(number) is int and least <= number <= most:
-            return number
-        _refuse(value, f"a whole number from {least} to {most}")
+def _whole(value: object) -> str:
+    number = _unpacked(value)
+    return str(number) if type(number) is int else _refuse(value, "a whole number")
 
-    return read
+
+def _limit(value: object) -> int:
+    limit = int(_whole(value))
+    return limit if 0 <= limit < 2**63 else _refuse(value, "a whole number from 0")
 
 
 def _word(value: object) -> str:
     return value if isinstance(value, str) else _refuse(value, "a string")
 
 
-def _truth(value: object) -> bool:
+def _truth(value: object) -> str:
     truth = _unpacked(value)
-    return bool(truth) if truth in (False, True) else _refuse(value, "True or False")
+    return json.dumps(bool(truth)) if truth in (False, True) else _refuse(value, "True or False")
 
 
 def _callback(value: object) -> object:
@@ -176,32 +184,43 @@ def _memory(value: object) -> str:
 
 def _time(value: object) -> str:
     time = value.total_seconds() if isinstance(value, timedelta) else value
-    return str(time) if isinstance(time, Real | str) else _refuse(value, "seconds")
+    return str(time) if isinstance(time, Real | str) else _whole(time)
 
 
-def _path(value: object) -> object:
-    return value if isinstance(value, str | os.PathLike) else _refuse(value, "a path")
+def _path(value: object) -> str:
+    return os.fsdecode(value) if isinstance(value, str | os.PathLike) else _refuse(value, "a path")
+
+
+def _paths(value: object) -> list[str]:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [_path(path) for path in value]
+    return [_path(value)]
+
+
+def _shard(value: object) -> str:
+    shard = _unpacked(value)
+    if isinstance(shard, str):
+        return shard
+    return _pair(shard, "/") or _refuse(value, "a shard like '2/8' or (2, 8)")
 
 
 _READERS: dict[str, Callable[[object], object]] = {
-    **dict.fromkeys(["as_", "by", "engine", "kind", "pairs", "tie_break", "wrap"], _word),
+    **dict.fromkeys(["as_", "by", "engine", "format", "kind", "pairs", "tie_break", "wrap"], _word),
     **dict.fromkeys(["end", "holes", "played", "start"], _squares),
-    **dict.fromkeys(["distinct", "minimal", "rule_only"], _truth),
+    **dict.fromkeys(["distinct", "dry_run", "minimal", "rule_only"], _truth),
+    **dict.fromkeys(["first_step", "n", "seed", "threads", "trials"], _whole),
+    **dict.fromkeys(["checkpoint", "scratch"], _path),
     "board": _board,
     "clues": _clues,
-    "first_step": _whole(0, 1),
+    "files": _paths,
     "hole_char": _hole_char,
-    "limit": _whole(0, 2**63 - 1),
+    "limit": _limit,
     "map": _map,
     "memory": _memory,
-    "n": _whole(1, 2**32 - 1),
     "order": _order,
     "piece": _piece,
     "progress": _callback,
-    "scratch": _path,
-    "seed": _whole(0, 2**64 - 1),
-    "threads": _whole(0, 1024),
+    "shard": _shard,
     "time_limit": _time,
     "tour": _tour,
-    "trials": _whole(1, 2**32 - 1),
 }

@@ -1,32 +1,34 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from os import PathLike
-from typing import Any, TypeAlias, final
+from typing import Any, TypedDict, final, type_check_only
 
 from typing_extensions import Self
+
+from ._call import Call
 
 __all__ = [
     "VERSION",
     "Listing",
+    "RefusedError",
     "Report",
     "Route",
-    "check",
-    "compare",
-    "count",
+    "ask",
     "end_idle_threads",
-    "hint",
-    "puzzle",
     "read_file",
     "read_rows",
-    "render_tours",
-    "sample",
-    "solve",
 ]
 
-_Keywords: TypeAlias = Mapping[str, object]
-# The arguments for the class of an answer.
-_Fields: TypeAlias = dict[str, Any]
+@type_check_only
+class Reply(TypedDict):
+    report: Report
+    is_drawn: bool
+    facts: str
+    route: Route | None
+    tours: list[Route]
 
 VERSION: str
+
+class RefusedError(ValueError): ...
 
 @final
 class Route:
@@ -74,25 +76,19 @@ class Route:
 
 @final
 class Report:
-    def __new__(cls, texts: list[tuple[str, str]]) -> Self: ...
+    def __new__(cls, files: list[tuple[str, bytes]]) -> Self: ...
     @property
     def formats(self) -> list[str]: ...
     def render(self, format: str) -> str: ...
+    def for_file(self, path: str | PathLike[str]) -> bytes: ...
 
 @final
 class Listing:
-    def __new__(cls, keywords: _Keywords) -> Self: ...
+    def __new__(cls, call: Call) -> Self: ...
     def take(self) -> list[Route]: ...
     def close(self) -> None: ...
 
-def check(keywords: _Keywords) -> _Fields: ...
-def compare(keywords: _Keywords) -> _Fields: ...
-def count(keywords: _Keywords) -> _Fields: ...
-def hint(keywords: _Keywords) -> _Fields: ...
-def puzzle(keywords: _Keywords) -> _Fields: ...
-def sample(keywords: _Keywords) -> _Fields: ...
-def solve(keywords: _Keywords) -> _Fields: ...
+def ask(command: str, call: Call) -> Reply: ...
 def end_idle_threads() -> None: ...
 def read_file(path: str | PathLike[str]) -> str: ...
 def read_rows(csv: str) -> list[dict[str, Any]]: ...
-def render_tours(tours: list[Route], name: str) -> str: ...

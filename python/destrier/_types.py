@@ -26,6 +26,7 @@ Engine: TypeAlias = Literal["auto", "walk", "join", "naive", "sweep"]
 TieBreak: TypeAlias = Literal["order", "pohl", "centre", "center", "random"]
 Order: TypeAlias = str | int | Iterable[int]
 
+File: TypeAlias = str | PathLike[str]
 Size: TypeAlias = int | str
 Time: TypeAlias = float | timedelta | str
 Progress: TypeAlias = Callable[[float], object]

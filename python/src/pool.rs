@@ -6,9 +6,9 @@
 
 use std::mem;
 use std::process;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
+use parking_lot::{Mutex, MutexGuard};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
@@ -17,7 +17,7 @@ static IDLE: Mutex<Option<Pool>> = Mutex::new(None);
 
 /// Python forks with the GIL held, so a lock that needs the GIL is never held in the child.
 fn idle(_: Python<'_>) -> MutexGuard<'static, Option<Pool>> {
-    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+    IDLE.lock()
 }
 
 pub(crate) struct Pool {
@@ -50,11 +50,6 @@ impl Pool {
     /// Keeps it for the next search. Its own must have ended.
     pub(crate) fn give_back(self, py: Python<'_>) {
         *idle(py) = Some(self);
-    }
-
-    /// Lets its threads end when their work does, without waiting for that.
-    pub(crate) fn abandon(mut self) {
-        self.threads.clear();
     }
 
     /// Whether its threads are in this process, and not in the one that this was forked from.

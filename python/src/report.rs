@@ -1,9 +1,11 @@
 //! An answer in the formats of the command line, and its CSV as rows of Python's values.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use destrier::BigUint;
-use destrier::report::Format;
+use destrier::report::{Format, Listing};
+use destrier::request::Answer;
+use destrier::{BigUint, Route};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString, PyType};
@@ -12,7 +14,7 @@ use crate::error::{guarded, refusal};
 
 type Writer = dyn Fn(&mut dyn Write, Format) -> io::Result<()> + Send + Sync;
 
-/// Writes an answer when it is asked to. It is pickled as the text of each of its formats.
+/// Writes an answer when it is asked to. It is pickled as the bytes of each of its formats.
 #[pyclass(frozen, module = "destrier._native")]
 pub(crate) struct Report {
     formats: Vec<Format>,
@@ -20,64 +22,77 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// The first of `formats` is the one for a terminal.
-    pub(crate) fn of(
-        formats: &[Format],
+    pub(crate) fn of(answer: Answer) -> Self {
+        Self::writing(answer.formats(), move |out, format| answer.write(out, format))
+    }
+
+    /// Tours of one board, as the command line lists them.
+    pub(crate) fn listing(tours: Vec<Route>) -> Self {
+        Self::writing(Listing::FORMATS.to_vec(), move |out, format| {
+            let Some(first) = tours.first() else { return Ok(()) };
+            let mut listing = Listing::new(first.board(), format);
+            tours.iter().try_for_each(|tour| {
+                listing.push(tour);
+                out.write_all(listing.take())
+            })
+        })
+    }
+
+    pub(crate) fn writing(
+        formats: Vec<Format>,
         write: impl Fn(&mut dyn Write, Format) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { formats: formats.to_vec(), write: Box::new(write) }
+        Self { formats, write: Box::new(write) }
+    }
+
+    /// It has no colours.
+    fn bytes(&self, py: Python<'_>, format: Format) -> PyResult<Vec<u8>> {
+        let mut bytes = Vec::new();
+        guarded(|| py.detach(|| (self.write)(&mut bytes, format)).map_err(refusal))?;
+        let is_coloured = format == Format::Table;
+        Ok(if is_coloured { anstream::adapter::strip_bytes(&bytes).into_vec() } else { bytes })
     }
 }
 
 /// The name of each format, and the answer in it.
-type Texts = Vec<(String, String)>;
+type Files = Vec<(String, Vec<u8>)>;
 
 #[pymethods]
 impl Report {
     #[new]
-    fn new(texts: Texts) -> Self {
-        let formats = Vec::from_iter(texts.iter().filter_map(|(name, _)| name.parse().ok()));
-        Self::of(&formats, move |out, format| {
-            let mut wanted = texts.iter().filter(|(name, _)| *name == format.to_string());
-            wanted.try_for_each(|(_, text)| out.write_all(text.as_bytes()))
+    fn new(files: Files) -> Self {
+        let formats = Vec::from_iter(files.iter().filter_map(|(name, _)| name.parse().ok()));
+        Self::writing(formats, move |out, format| {
+            let mut wanted = files.iter().filter(|(name, _)| *name == format.to_string());
+            wanted.try_for_each(|(_, bytes)| out.write_all(bytes))
         })
     }
 
+    /// Those that are text.
     #[getter]
-    fn formats(&self) -> Vec<&'static str> {
-        self.formats.iter().map(Into::into).collect()
+    pub(crate) fn formats(&self) -> Vec<&'static str> {
+        self.formats.iter().filter(|&&format| format != Format::Xlsx).map(Into::into).collect()
     }
 
-    fn render(&self, py: Python<'_>, format: &str) -> PyResult<String> {
-        render(py, &self.formats, format, &self.write)
+    pub(crate) fn render(&self, py: Python<'_>, format: &str) -> PyResult<String> {
+        let names = self.formats();
+        let found = format.parse().ok().filter(|format| names.contains(&<&str>::from(format)));
+        let unknown = || refusal(format!("format: '{format}' is none of '{}'", names.join("', '")));
+        String::from_utf8(self.bytes(py, found.ok_or_else(unknown)?)?).map_err(refusal)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Texts,))> {
-        let text = |name: &str| Ok((name.to_owned(), self.render(py, name)?));
-        let texts = self.formats().into_iter().map(text).collect::<PyResult<_>>()?;
-        Ok((py.get_type::<Self>(), (texts,)))
+    /// What a file of this name should hold.
+    fn for_file(&self, py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
+        if self.formats.is_empty() {
+            return Err(refusal("there is nothing to save"));
+        }
+        self.bytes(py, Format::for_file(&path, None, &self.formats).map_err(refusal)?)
     }
-}
 
-/// What `write` makes of the format with this name, if it is one of `formats`. It has no colours.
-pub(crate) fn render(
-    py: Python<'_>,
-    formats: &[Format],
-    name: &str,
-    write: impl FnOnce(&mut dyn Write, Format) -> io::Result<()> + Send,
-) -> PyResult<String> {
-    let format = name.parse().ok().filter(|format| formats.contains(format)).ok_or_else(|| {
-        let names = Vec::from_iter(formats.iter().map(|format| format!("'{format}'")));
-        refusal(format_args!("format: '{name}' is none of {}", names.join(", ")))
-    })?;
-    let text = || {
-        let mut bytes = Vec::new();
-        write(&mut bytes, format).map_err(refusal)?;
-        let text = String::from_utf8(bytes).map_err(refusal)?;
-        let is_coloured = format == Format::Table;
-        Ok(if is_coloured { anstream::adapter::strip_str(&text).to_string() } else { text })
-    };
-    guarded(|| py.detach(text))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Files,))> {
+        let file = |&format: &Format| Ok((format.to_string(), self.bytes(py, format)?));
+        Ok((py.get_type::<Self>(), (self.formats.iter().map(file).collect::<PyResult<_>>()?,)))
+    }
 }
 
 /// A dict for each row of the library's CSV, with numbers as numbers and `None` for an empty field.
@@ -99,28 +114,15 @@ pub(crate) fn read_rows<'py>(py: Python<'py>, csv: &str) -> PyResult<Vec<Bound<'
 
 fn value<'py>(py: Python<'py>, field: &str) -> PyResult<Bound<'py, PyAny>> {
     let is_numeric = field.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-    match field {
-        "" => Ok(py.None().into_bound(py)),
+    match (field, field.parse::<u64>()) {
+        ("", _) => Ok(py.None().into_bound(py)),
         _ if !is_numeric => field.into_bound_py_any(py),
         _ if field.contains('.') => field.parse::<f64>()?.into_bound_py_any(py),
-        _ => Count(field.parse().map_err(refusal)?).into_bound_py_any(py),
-    }
-}
-
-/// A number of any size, which becomes an `int`.
-pub(crate) struct Count(pub(crate) BigUint);
-
-impl<'py> IntoPyObject<'py> for Count {
-    type Target = PyAny;
-    type Output = Bound<'py, PyAny>;
-    type Error = PyErr;
-
-    /// By its bytes, since Python refuses to read more than some thousands of digits.
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        if let Ok(small) = u64::try_from(&self.0) {
-            return small.into_bound_py_any(py);
+        (_, Ok(small)) => small.into_bound_py_any(py),
+        // By its bytes, since Python refuses to read more than some thousands of digits.
+        _ => {
+            let bytes = PyBytes::new(py, &field.parse::<BigUint>().map_err(refusal)?.to_bytes_le());
+            py.get_type::<PyInt>().call_method1("from_bytes", (bytes, "little"))
         }
-        let bytes = PyBytes::new(py, &self.0.to_bytes_le());
-        py.get_type::<PyInt>().call_method1("from_bytes", (bytes, "little"))
     }
 }

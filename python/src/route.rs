@@ -1,41 +1,32 @@
-//! A route with its board. The class is native because a listing makes millions.
+//! A route. The class is native because a listing makes millions.
 
-use std::sync::Arc;
-
-use destrier::report::{self, Format, html};
-use destrier::{Board, Square, read};
+use destrier::report::{self, ROUTE_FORMATS};
+use destrier::request::Request;
+use destrier::{Board, Square};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyType};
 
-use crate::error::{exception, guarded};
-use crate::keywords::blame;
-use crate::report::{read_rows, render};
+use crate::error::{guarded, refusal};
+use crate::report::{Report, read_rows};
 
 /// A notebook draws no board of more squares unasked, since its picture takes megabytes.
 const MOST_DRAWN: usize = 10_000;
-
-pub(crate) const FORMATS: [Format; 7] = {
-    use Format::*;
-    [Grid, Text, Arrows, Csv, Json, Svg, Html]
-};
 
 /// A path of moves that visits no square twice. It is a tour if it visits them all.
 ///
 /// `Route(route.board, str(route))` makes it again.
 #[pyclass(frozen, eq, hash, module = "destrier")]
 #[derive(PartialEq, Hash)]
-pub(crate) struct Route {
-    pub(crate) board: Arc<Board>,
-    pub(crate) route: destrier::Route,
-}
+pub(crate) struct Route(pub(crate) destrier::Route);
 
 impl Route {
-    pub(crate) fn on(board: &Arc<Board>, route: destrier::Route) -> Self {
-        Self { board: Arc::clone(board), route }
+    fn report(&self) -> Report {
+        let route = self.0.clone();
+        Report::writing(ROUTE_FORMATS.to_vec(), move |out, to| report::route(out, to, &route))
     }
 
     fn name(&self, square: Square) -> String {
-        self.board.name(square).to_string()
+        self.0.board().name(square).to_string()
     }
 }
 
@@ -48,38 +39,35 @@ pub(crate) fn is_drawn(board: &Board) -> bool {
 impl Route {
     #[new]
     fn new(board: &str, squares: &str) -> PyResult<Self> {
-        guarded(|| {
-            let board: Board = board.parse().map_err(|error| blame("board", board, &error))?;
-            let path = read::read_path(squares, &board);
-            let path = path.map_err(|error| blame("squares", squares, &error))?;
-            let route = destrier::Route::new(&board, path).map_err(exception)?;
-            Ok(Self { board: Arc::new(board), route })
-        })
+        let played = || Request::default().set("board", board)?.set("played", squares)?.question();
+        let unflagged = |error| format!("{error}").replace("--played", "squares").replace("--", "");
+        let question = guarded(|| played().map_err(|error| refusal(unflagged(error))))?;
+        Ok(Self(question.played().expect("the squares were played").clone()))
     }
 
     /// The board with its holes, piece and wrap, as any `board=` takes it.
     #[getter]
     fn board(&self) -> String {
-        self.board.to_string()
+        self.0.board().to_string()
     }
 
     /// The names of the squares, in the order of their visits.
     #[getter]
     fn squares(&self) -> Vec<String> {
-        self.route.squares().iter().map(|&square| self.name(square)).collect()
+        self.0.squares().iter().map(|&square| self.name(square)).collect()
     }
 
     /// The row and the column of each square, from 1 at the top left.
     #[getter]
     fn pairs(&self) -> Vec<(u16, u16)> {
-        self.route.squares().iter().map(|square| (square.row() + 1, square.col() + 1)).collect()
+        self.0.squares().iter().map(|square| (square.row() + 1, square.col() + 1)).collect()
     }
 
     /// The board's rows, with each square's step from 1, or `None` where the route does not go.
     #[getter]
     fn grid(&self) -> Vec<Vec<Option<usize>>> {
-        let mut grid = vec![vec![None; self.board.cols().into()]; self.board.rows().into()];
-        for (square, step) in self.route.squares().iter().zip(1..) {
+        let mut grid = vec![vec![None; self.0.board().cols().into()]; self.0.board().rows().into()];
+        for (square, step) in self.0.squares().iter().zip(1..) {
             grid[usize::from(square.row())][usize::from(square.col())] = Some(step);
         }
         grid
@@ -94,49 +82,44 @@ impl Route {
     /// The name of the first square.
     #[getter]
     fn start(&self) -> String {
-        self.name(self.route.start())
+        self.name(self.0.start())
     }
 
     /// The name of the last square.
     #[getter]
     fn end(&self) -> String {
-        self.name(self.route.end())
+        self.name(self.0.end())
     }
 
     /// Whether it visits every square.
     #[getter]
     fn is_tour(&self) -> bool {
-        self.route.is_tour()
+        self.0.is_tour()
     }
 
     /// Whether it is a tour that ends a move from its start.
     #[getter]
     fn is_closed(&self) -> bool {
-        self.route.is_closed()
+        self.0.is_closed()
     }
 
     /// The formats that `render` takes.
     #[getter]
-    fn formats(&self) -> [&'static str; FORMATS.len()] {
-        FORMATS.map(Into::into)
+    fn formats(&self) -> Vec<&'static str> {
+        self.report().formats()
     }
 
     /// The route as the command line writes it in this format.
     fn render(&self, py: Python<'_>, format: &str) -> PyResult<String> {
-        render(py, &FORMATS, format, |out, format| {
-            if format == Format::Html {
-                html::require_size(&self.board)?;
-            }
-            report::route(out, format, &self.route)
-        })
+        self.report().render(py, format)
     }
 
     fn _repr_svg_(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        is_drawn(&self.board).then(|| self.render(py, "svg")).transpose()
+        is_drawn(self.0.board()).then(|| self.render(py, "svg")).transpose()
     }
 
     fn __len__(&self) -> usize {
-        self.route.squares().len()
+        self.0.squares().len()
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
@@ -144,7 +127,7 @@ impl Route {
     }
 
     fn __str__(&self) -> String {
-        self.route.to_string()
+        self.0.to_string()
     }
 
     fn __repr__(&self) -> String {
@@ -152,10 +135,10 @@ impl Route {
             (true, true) => "closed tour".to_owned(),
             (true, false) => "open tour".to_owned(),
             (false, _) => {
-                format!("{} of the {} squares", self.__len__(), self.board.square_count())
+                format!("{} of the {} squares", self.__len__(), self.0.board().square_count())
             }
         };
-        let board = report::board_title(&self.board);
+        let board = report::board_title(self.0.board());
         format!("<{what} of {board}, from {} to {}>", self.start(), self.end())
     }
 

@@ -3,13 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstyle::AnsiColor;
 
 use super::signals;
-
-static IS_MUTED: AtomicBool = AtomicBool::new(false);
 
 /// A run that answers several questions ends with the highest of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,18 +50,6 @@ impl Exit {
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> Self {
         Self::from(exit as u8)
-    }
-}
-
-pub(super) fn mute_warnings() {
-    IS_MUTED.store(true, Relaxed);
-}
-
-/// Says that a flag may not do what was meant, unless the run is to be quiet.
-pub(super) fn warn(line: impl Display) {
-    if !IS_MUTED.load(Relaxed) {
-        let yellow = AnsiColor::Yellow.on_default().bold();
-        say(format_args!("{yellow}warning:{yellow:#} {line}"));
     }
 }
 

@@ -1,70 +1,53 @@
 //! `destrier generate`: shell completions and the man page.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
-use clap::{Args, Command, CommandFactory, ValueEnum};
+use clap::{Arg, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use destrier::report::Format;
 
+use super::Exit;
+use super::call::Call;
+use super::flags::option;
 use super::output::{self, Target};
-use super::{Cli, Exit};
 
-pub(super) const EXAMPLES: &str = "\
+const EXAMPLES: &str = "\
 Examples:
   destrier generate bash -o ~/.local/share/bash-completion/completions/destrier
   destrier generate man | man -l -";
 
-#[derive(Args)]
-pub(super) struct Generate {
-    /// The man page, or completions for a shell
-    #[arg(value_enum)]
-    what: What,
-    /// Write to this file instead
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+pub(super) fn command() -> Command {
+    let words = ["man", "bash", "zsh", "fish", "elvish", "powershell"];
+    let what = Arg::new("what").value_name("WHAT").required(true).value_parser(words);
+    Command::new("generate")
+        .about("Write shell completions or the man page")
+        .arg(what.help("The man page, or completions for a shell"))
+        .arg(option("output", "FILE", "Write to this file instead").short('o'))
+        .after_help(EXAMPLES)
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum What {
-    Man,
-    Bash,
-    Zsh,
-    Fish,
-    Elvish,
-    Powershell,
-}
-
-impl Generate {
-    pub(super) fn run(self) -> Result<Exit> {
-        let path = self.output.as_deref().unwrap_or(Path::new("-"));
-        let own = ["man", "bash", "sh", "zsh", "fish", "elv", "ps1"];
-        if !own.iter().any(|own| path.extension() == Some(own.as_ref())) {
-            Format::for_file(path, None, &[Format::Text])?;
-        }
-        let target = Target::new(path, Format::Text, &[])?;
-        let mut text: Vec<u8> = Vec::new();
-        let mut complete = |shell: Shell| {
-            clap_complete::generate(shell, &mut Cli::command(), "destrier", &mut text)
-        };
-        match self.what {
-            What::Bash => complete(Shell::Bash),
-            What::Zsh => complete(Shell::Zsh),
-            What::Fish => complete(Shell::Fish),
-            What::Elvish => complete(Shell::Elvish),
-            What::Powershell => complete(Shell::PowerShell),
-            What::Man => man_page(&mut text)?,
-        }
-        output::write_all(&[target], |_, out| out.write_all(&text))?;
-        Ok(Exit::Answered)
+pub(super) fn run(call: &Call, mut program: Command) -> Result<Exit> {
+    let path = call.value("output").map_or(Path::new("-"), Path::new);
+    let own = ["man", "bash", "sh", "zsh", "fish", "elv", "ps1"];
+    if !own.iter().any(|own| path.extension() == Some(own.as_ref())) {
+        Format::for_file(path, None, &[Format::Text])?;
     }
+    let target = Target::new(path, Format::Text, &[])?;
+    let mut text: Vec<u8> = Vec::new();
+    match call.value("what").and_then(|what| what.to_str()?.parse::<Shell>().ok()) {
+        Some(shell) => clap_complete::generate(shell, &mut program, "destrier", &mut text),
+        None => man_page(&mut text, program)?,
+    }
+    output::write_all(&[target], |_, out| out.write_all(&text))?;
+    Ok(Exit::Answered)
 }
 
 /// One page, with a section for each command.
-fn man_page(out: &mut Vec<u8>) -> io::Result<()> {
-    let mut cli = Cli::command().disable_help_subcommand(true);
+fn man_page(out: &mut Vec<u8>, program: Command) -> io::Result<()> {
+    let mut cli = program.disable_help_subcommand(true);
     cli.build();
     let page = Man::new(cli.clone());
     page.render_title(out)?;

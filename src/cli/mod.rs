@@ -1,29 +1,21 @@
 //! The command line: one file for each command, and what they share.
 
-mod addresses;
+mod call;
 mod check;
-mod checkpoint;
 mod compare;
+mod console;
 mod count;
 mod drafts;
 mod exit;
-mod forecast;
-mod formats;
+mod flags;
 mod generate;
-mod hint;
 mod list;
-mod merge;
-mod options;
 mod output;
 mod play;
 mod puzzle;
-mod resources;
-mod rule;
-mod sample;
 mod signals;
 mod solve;
-mod table;
-mod watch;
+mod threads;
 
 pub(crate) use exit::Exit;
 pub(crate) use signals::die_if_expected;
@@ -31,8 +23,13 @@ pub(crate) use signals::die_if_expected;
 use std::io::{self, Write};
 
 use anyhow::Result;
+use clap::Command;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use call::Call;
+
+const DEFAULT: &str = "With no command, it counts every open and closed tour from each start, and \
+takes the flags of `count`.";
 
 const AFTER_HELP: &str = "\
 A tour visits every square once, and its reverse is another tour. It is closed if it ends a \
@@ -47,66 +44,51 @@ Examples:
   destrier play -b 8                Try it yourself, in the browser
   destrier help count               The flags of a command";
 
-/// Exact answers about knight's tours.
-///
-/// With no command, it counts every open and closed tour from each start, and takes the flags of
-/// `count`.
-#[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP, override_usage = "destrier [COMMAND] [OPTIONS]", max_term_width = 100)]
-struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    count: count::Count,
-}
+/// A command's flags, and what it does with them.
+type Entry = (fn() -> Command, fn(&Call) -> Result<Exit>);
 
-#[derive(Subcommand)]
-enum Command {
-    /// Count the tours from each start (the default)
-    #[command(after_help = count::EXAMPLES)]
-    Count(count::Count),
-    /// List the tours, in order
-    #[command(after_help = list::EXAMPLES)]
-    List(list::List),
-    /// Draw uniformly random tours
-    #[command(after_help = sample::EXAMPLES)]
-    Sample(sample::Sample),
-    /// Compare Warnsdorff's rule with the true longest paths
-    #[command(after_help = compare::EXAMPLES)]
-    Compare(compare::Compare),
-    /// Find one tour, or say why there is none
-    #[command(after_help = solve::EXAMPLES)]
-    Solve(solve::Solve),
-    /// Say whether a position can still be finished, and by which move
-    #[command(after_help = hint::EXAMPLES)]
-    Hint(hint::Hint),
-    /// Say whether a list of squares or a numbered grid is a tour
-    #[command(after_help = check::EXAMPLES)]
-    Check(check::Check),
-    /// Make a grid of clues that has exactly one solution
-    #[command(after_help = puzzle::EXAMPLES)]
-    Puzzle(puzzle::Puzzle),
-    /// Play in the browser, with exact hints
-    #[command(after_help = play::EXAMPLES)]
-    Play(play::Play),
-    /// Add up the shards of a count
-    #[command(after_help = merge::EXAMPLES)]
-    Merge(merge::Merge),
-    /// Write shell completions or the man page
-    #[command(after_help = generate::EXAMPLES)]
-    Generate(generate::Generate),
+const COMMANDS: [Entry; 11] = [
+    (count::count_command, count::count),
+    (list::list_command, list::list),
+    (list::sample_command, list::sample),
+    (compare::command, compare::run),
+    (solve::solve_command, solve::solve),
+    (solve::hint_command, solve::hint),
+    (check::command, check::run),
+    (puzzle::command, puzzle::run),
+    (play::command, play::run),
+    (count::merge_command, count::merge),
+    (generate::command, |call| generate::run(call, program())),
+];
+
+/// The whole command line. With no command, it takes the flags of `count`.
+fn program() -> Command {
+    let about = "Exact answers about knight's tours";
+    Command::new("destrier")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(about)
+        .long_about(format!("{about}.\n\n{DEFAULT}"))
+        .args(count::count_command().get_arguments())
+        .args_conflicts_with_subcommands(true)
+        .subcommands(COMMANDS.map(|(command, _)| command()))
+        .override_usage("destrier [COMMAND] [OPTIONS]")
+        .after_help(AFTER_HELP)
+        .max_term_width(100)
 }
 
 /// Does what the process's arguments ask.
 pub(crate) fn run() -> Result<Exit> {
     // `count` has a help of its own, so that of the program can lead with the commands.
-    let matches = match Cli::command().mut_args(|flag| flag.hide(true)).try_get_matches() {
+    let mut program = program().mut_args(|flag| flag.hide(true));
+    let matches = match program.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,
         Err(message) => return print_usage(message),
     };
-    heed_shared_flags(matches.subcommand().map_or(&matches, |(_, matches)| matches));
+    let (name, flags) = matches.subcommand().unwrap_or(("count", &matches));
+    let mut commands = program.get_subcommands().zip(COMMANDS);
+    let (_, (_, run)) = commands.find(|(own, _)| own.get_name() == name).expect("clap matched it");
     signals::install()?;
-    Cli::from_arg_matches(&matches)?.run()
+    run(&Call::new(flags))
 }
 
 /// Prints the help or the version that was asked for, or what is wrong with the arguments.
@@ -125,32 +107,4 @@ fn print_usage(mut message: clap::Error) -> Result<Exit> {
     }
     message.print().ok();
     Ok(Exit::Failed)
-}
-
-/// Does what is the same for every command that has these flags.
-fn heed_shared_flags(flags: &ArgMatches) {
-    if matches!(flags.try_get_one("quiet"), Ok(Some(true))) {
-        exit::mute_warnings();
-    }
-    for text in flags.try_get_raw("time_limit").into_iter().flatten().flatten() {
-        resources::warn_of_months(&text.to_string_lossy());
-    }
-}
-
-impl Cli {
-    fn run(self) -> Result<Exit> {
-        match self.command.unwrap_or(Command::Count(self.count)) {
-            Command::Count(count) => count.run(),
-            Command::List(list) => list.run(),
-            Command::Sample(sample) => sample.run(),
-            Command::Puzzle(puzzle) => puzzle.run(),
-            Command::Compare(compare) => compare.run(),
-            Command::Solve(solve) => solve.run(),
-            Command::Hint(hint) => hint.run(),
-            Command::Check(check) => check.run(),
-            Command::Play(play) => play.run(),
-            Command::Merge(merge) => merge.run(),
-            Command::Generate(generate) => generate.run(),
-        }
-    }
 }

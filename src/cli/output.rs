@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use destrier::report::Format;
+use destrier::request::Outcome;
 
 use super::Exit;
 use super::drafts::Draft;
@@ -157,7 +158,8 @@ pub(super) fn write_all<'a>(
 }
 
 /// The targets of an answer that may not be whole. Part of one goes to streams, but to no file.
-pub(super) fn fit_for(targets: &[Target], is_whole: bool) -> impl Iterator<Item = &Target> {
+pub(super) fn fit_for(targets: &[Target], outcome: Outcome) -> impl Iterator<Item = &Target> {
+    let is_whole = outcome != Outcome::Stopped;
     targets.iter().filter(move |target| is_whole || !matches!(target.place, Place::File(_)))
 }
 

@@ -101,6 +101,15 @@ impl Lister {
         }))
     }
 
+    /// Refuses a board that is too large to list. Clues have a limit of their own.
+    pub(crate) fn require_reach(question: &Question) -> Result<(), Error> {
+        let advised = |error| Error::OutOfReach(format!("{error}; `solve` finds one tour"));
+        match question.clues() {
+            Some(_) => Ok(()),
+            None => question.board().require_exhaustive().map_err(advised),
+        }
+    }
+
     fn source(&self, question: &Question) -> Result<Source, Error> {
         let board = question.board();
         let plain = question.without_clues().filter(|_| board.require_exhaustive().is_ok());
@@ -109,8 +118,7 @@ impl Lister {
             let classes = || Classes::new(Graph::new(board, board.squares()), question).into();
             return Ok(Source::Clues(Listing::new(question), self.distinct.then(classes)));
         }
-        let advised = |error| Error::OutOfReach(format!("{error}; `solve` finds one tour"));
-        board.require_exhaustive().map_err(advised)?;
+        Self::require_reach(question)?;
         Ok(Source::Rounds(Rounds::new(question, self.lanes, self.distinct)?.into(), None))
     }
 }

@@ -18,6 +18,7 @@
 // Each kind of answer has a file that says what is in it, and each format one that says how.
 mod comparisons;
 mod counts;
+mod forecast;
 mod format;
 mod hints;
 pub mod html;
@@ -34,6 +35,7 @@ mod verdicts;
 
 pub use comparisons::{COMPARISON_FORMATS, comparisons, unknowns};
 pub use counts::{COUNT_FORMATS, counts, range, require_room};
+pub(crate) use forecast::forecast;
 pub use format::Format;
 pub use hints::{HINT_FORMATS, hints, hints_summary};
 pub use listing::Listing;

@@ -23,7 +23,7 @@
 /**
  * @typedef {object} Answers
  * @property {Setup} setup
- * @property {Hints} glance What can be had at once.
+ * @property {Hints} quick What can be had at once.
  * @property {Hints} hints The same, with all the time that is allowed.
  * @property {Hints} tours The same again, with the counts that those leave out.
  * @property {Continuation} finish

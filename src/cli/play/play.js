@@ -55,7 +55,7 @@ async function refresh(newRemark = null) {
   [hints, remark, playback] = [null, newRemark, 0];
   redraw();
   element("stage").ariaBusy = "true";
-  for (const topic of /** @type {const} */ (["glance", "hints", "tours"])) {
+  for (const topic of /** @type {const} */ (["quick", "hints", "tours"])) {
     if (!isWanted(topic)) continue;
     const answer = await consult(topic);
     if (answer === null) return;
@@ -68,7 +68,7 @@ async function refresh(newRemark = null) {
 
 /**
  * Whether a question could add to the hints on view.
- * @param {"glance" | "hints" | "tours"} topic
+ * @param {"quick" | "hints" | "tours"} topic
  */
 function isWanted(topic) {
   if (hints === null) return true;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use destrier::report::html::place;
-use destrier::{Counter, Error, Question, Route, Rule, Solution, Square, Watcher};
+use destrier::{Counter, Error, Limits, Question, Route, Rule, Solution, Square, Watcher};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -14,52 +14,31 @@ use super::setup::places;
 use crate::cli::signals;
 
 /// The time for the hints that follow a click at once.
-const GLANCE: Duration = Duration::from_millis(150);
-
-/// What one search may take.
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    pub(super) time: Duration,
-    /// The bytes for a count.
-    pub(super) cache: u64,
-}
+const AT_ONCE: Duration = Duration::from_millis(150);
 
 /// Stops a search when its time is up, or nobody wants its answer any more.
 pub(super) struct Deadline {
-    end: Instant,
-    is_called_off: Arc<AtomicBool>,
-}
-
-impl Deadline {
-    pub(super) fn new(time: Duration, is_called_off: Arc<AtomicBool>) -> Self {
-        Self { end: Instant::now() + time, is_called_off }
-    }
-}
-
-struct Capped<'a>(&'a Deadline, u64);
-
-impl Watcher for Capped<'_> {
-    fn should_stop(&self) -> bool {
-        self.0.should_stop()
-    }
-
-    fn memory(&self) -> Option<u64> {
-        Some(self.1)
-    }
+    pub(super) limits: Limits,
+    pub(super) is_called_off: Arc<AtomicBool>,
 }
 
 impl Watcher for Deadline {
     fn should_stop(&self) -> bool {
         self.is_called_off.load(Relaxed)
-            || Instant::now() >= self.end
+            || self.limits.should_stop()
             || signals::received().is_some()
+    }
+
+    fn memory(&self) -> Option<u64> {
+        self.limits.memory()
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub(super) enum Topic {
     /// The hints that can be had at once.
-    Glance,
+    Quick,
     Hints,
     /// The hints, with the counts that they leave out.
     Tours,
@@ -68,28 +47,15 @@ pub(super) enum Topic {
 }
 
 impl Topic {
-    pub(super) fn named(name: &str) -> Option<Self> {
-        match name {
-            "glance" => Some(Self::Glance),
-            "hints" => Some(Self::Hints),
-            "tours" => Some(Self::Tours),
-            "finish" => Some(Self::Finish),
-            "rule" => Some(Self::Rule),
-            _ => None,
-        }
-    }
-
     pub(super) fn time(self, limit: Duration) -> Duration {
-        if self == Self::Glance { limit.min(GLANCE) } else { limit }
+        if self == Self::Quick { limit.min(AT_ONCE) } else { limit }
     }
 
-    pub(super) fn answer(self, game: &Question, cache: u64, deadline: &Deadline) -> Result<Value> {
+    pub(super) fn answer(self, game: &Question, deadline: &Deadline) -> Result<Value> {
         let path = |route: &Route| json!({ "path": places(game.board(), route.squares()) });
         match self {
-            Self::Glance | Self::Hints => Ok(Outlook::new(game, deadline)?.json(game)),
-            Self::Tours => {
-                Ok(Outlook::new(game, deadline)?.counted(game, cache, deadline).json(game))
-            }
+            Self::Quick | Self::Hints => Ok(Outlook::new(game, deadline)?.json(game)),
+            Self::Tours => Ok(Outlook::new(game, deadline)?.counted(game, deadline).json(game)),
             Self::Rule => {
                 let played =
                     game.played().ok_or_else(|| Error::Invalid("no square is given".into()))?;
@@ -163,13 +129,13 @@ impl Outlook {
     }
 
     /// Fills in the counts that are missing, until one is beyond the time or the memory.
-    fn counted(mut self, game: &Question, cache: u64, deadline: &Deadline) -> Self {
+    fn counted(mut self, game: &Question, deadline: &Deadline) -> Self {
         let played = game.played().map_or(&[][..], Route::squares);
         let count = |square: Square| {
             let question = Question::new(game.board().clone()).with_kind(game.kind());
             let question = question.with_played([played, &[square]].concat())?;
             let question = game.end().into_iter().try_fold(question, Question::with_end)?;
-            Counter::new().count(&question, &Capped(deadline, cache))
+            Counter::new().count(&question, deadline)
         };
         let is_wanted = |next: &&mut Choice| next.can_finish == Some(true) && next.tours.is_none();
         for choice in self.choices.iter_mut().filter(is_wanted) {

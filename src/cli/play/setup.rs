@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use destrier::report::html;
+use destrier::request::Request;
 use destrier::{Board, Kind, Piece, Question, Route, Square, Wrap};
 use serde_json::{Value, json};
 
@@ -39,40 +40,18 @@ impl Query {
     }
 
     pub(super) fn question(&self) -> Result<Question> {
-        let kind = match self.get("kind") {
-            None | Some("all") => Kind::All,
-            Some("open") => Kind::Open,
-            Some("closed") => Kind::Closed,
-            Some(_) => bail!("a kind is all, open or closed"),
-        };
-        let board = self.board()?;
-        let (played, end) = (self.squares("played", &board)?, self.squares("end", &board)?);
-        ensure!(end.len() <= 1, "a tour has one end");
-        let question = Question::new(board).with_kind(kind);
-        let question = if played.is_empty() { question } else { question.with_played(played)? };
-        Ok(end.into_iter().try_fold(question, Question::with_end)?)
-    }
-
-    fn board(&self) -> Result<Board> {
-        let mut board: Board = self.get("board").unwrap_or("6x6").parse()?;
-        require_size(&board)?;
-        if let Some(piece) = self.get("piece") {
-            board = board.with_piece(piece.parse()?);
+        let mut request = Request::default();
+        for (field, value) in FIELDS.iter().filter_map(|field| Some((field, self.get(field)?))) {
+            request.set(field, value).map_err(unflagged)?;
         }
-        if let Some(wrap) = self.get("wrap") {
-            board = board.with_wrap(wrap.parse()?);
-        }
-        let holes = self.squares("holes", &board)?;
-        Ok(board.with_holes(holes)?)
+        let question = request.question().map_err(unflagged)?;
+        require_size(question.board()).map(|()| question)
     }
+}
 
-    fn squares(&self, field: &str, board: &Board) -> Result<Vec<Square>> {
-        let names = self.get(field).unwrap_or_default().split([',', ' ']);
-        let square = |name: &str| {
-            board.square(name).with_context(|| format!("{field}: {name:.20} is no square here"))
-        };
-        names.filter(|name| !name.is_empty()).map(square).collect()
-    }
+/// A page has fields where the command line has flags.
+fn unflagged(error: destrier::Error) -> anyhow::Error {
+    anyhow!("{}", error.to_string().replace("--", ""))
 }
 
 /// The `Setup` of game.js. A rule that has its default is empty, and stays out of the address.
@@ -87,7 +66,7 @@ pub(super) fn describe(game: &Question) -> Value {
         },
         "wrap": if board.wrap() == Wrap::None { String::new() } else { board.wrap().to_string() },
         "holes": Vec::from_iter(board.holes().map(name)).join(","),
-        "kind": match game.kind() { Kind::All => "", Kind::Open => "open", Kind::Closed => "closed" },
+        "kind": if game.kind() == Kind::All { String::new() } else { game.kind().to_string() },
         "end": game.end().map(name).unwrap_or_default(),
     });
     json!({

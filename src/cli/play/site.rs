@@ -2,15 +2,17 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{SyncSender, TrySendError};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use anyhow::Result;
-use destrier::Question;
 use destrier::report::html::Page;
+use destrier::{Limits, Question};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::http::{Head, Reply, Request, Status};
-use super::searches::{Deadline, Limits, Topic};
+use super::searches::{Deadline, Topic};
 use super::setup::{self, Query};
 
 const PAGE: Page = Page {
@@ -34,21 +36,16 @@ fn reply_with(answer: Result<Value>) -> Reply {
 }
 
 /// A request that needs a search, and waits for its turn.
-pub(super) struct Search {
+pub(super) struct Pending {
     request: Request,
     topic: Topic,
     question: Question,
     deadline: Deadline,
-    cache: u64,
 }
 
-impl Search {
+impl Pending {
     pub(super) fn run(self) {
-        self.request.reply(&reply_with(self.topic.answer(
-            &self.question,
-            self.cache,
-            &self.deadline,
-        )));
+        self.request.reply(&reply_with(self.topic.answer(&self.question, &self.deadline)));
     }
 }
 
@@ -56,8 +53,9 @@ pub(super) struct Site {
     /// The game of the command line, for an address that has none.
     opening: Question,
     port: u16,
-    limits: Limits,
-    queue: SyncSender<Search>,
+    time: Duration,
+    memory: u64,
+    queue: SyncSender<Pending>,
     /// Each search that is under way, as its tab and the flag that calls it off.
     asked: Mutex<Vec<(String, Weak<AtomicBool>)>>,
 }
@@ -66,17 +64,18 @@ impl Site {
     pub(super) fn new(
         opening: Question,
         port: u16,
-        limits: Limits,
-        queue: SyncSender<Search>,
+        time: Duration,
+        memory: u64,
+        queue: SyncSender<Pending>,
     ) -> Self {
-        Self { opening, port, limits, queue, asked: Mutex::default() }
+        Self { opening, port, time, memory, queue, asked: Mutex::default() }
     }
 
     pub(super) fn answer(&self, request: Request) {
         let target = request.head.target.as_str();
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let query = Query::new(query);
-        let reply = match (path, path.strip_prefix("/api/").and_then(Topic::named)) {
+        let reply = match (path, path.strip_prefix("/api/").and_then(|topic| topic.parse().ok())) {
             _ if !self.is_own(&request.head, path) => Reply::error(
                 Status::Forbidden,
                 "only this server's own page is answered, at 127.0.0.1",
@@ -119,9 +118,9 @@ impl Site {
             Ok(question) => question,
             Err(error) => return request.reply(&reply_with(Err(error))),
         };
-        let deadline =
-            Deadline::new(topic.time(self.limits.time), self.supersede(query.get("tab")));
-        let search = Search { request, topic, question, deadline, cache: self.limits.cache };
+        let limits = Limits::new().with_time(topic.time(self.time)).with_memory(self.memory);
+        let deadline = Deadline { limits, is_called_off: self.supersede(query.get("tab")) };
+        let search = Pending { request, topic, question, deadline };
         if let Err(TrySendError::Full(search) | TrySendError::Disconnected(search)) =
             self.queue.try_send(search)
         {
@@ -131,7 +130,7 @@ impl Site {
 
     /// Calls off a tab's earlier search, and gives the flag that will call off its next.
     fn supersede(&self, tab: Option<&str>) -> Arc<AtomicBool> {
-        let mut asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut asked = self.asked.lock();
         asked.retain(|(asker, flag)| {
             let Some(flag) = flag.upgrade() else { return false };
             let is_stale = Some(asker.as_str()) == tab;
