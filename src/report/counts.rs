@@ -1,7 +1,6 @@
 //! The answers of `count` and `merge`, for one board or a range.
 
 use std::io::{self, Write};
-use std::iter::once;
 
 use itertools::{Itertools, chain};
 use num_bigint::BigUint;
@@ -109,7 +108,7 @@ fn figures(tours: &Tours) -> impl Iterator<Item = (&'static str, &BigUint)> {
 fn records(counts: &Counts, by: By) -> Records {
     let (question, board) = (counts.question(), counts.question().board());
     let names = figures(counts.tours()).map(|(name, _)| name);
-    let values = |tours| figures(tours).map(|(_, count)| Value::count(count.clone()));
+    let values = |tours| figures(tours).map(|(_, count)| Value::Count(count.clone()));
     match by {
         By::Start => {
             let row = |(start, tours)| chain(Value::place(board, start), values(tours)).collect();
@@ -117,12 +116,9 @@ fn records(counts: &Counts, by: By) -> Records {
             Records { columns, rows: counts.by_start().map(row).collect() }
         }
         By::Ends => {
+            let name = |square| Value::name(board, square);
             let row = |(start, end, tours): (_, _, &BigUint)| {
-                vec![
-                    Value::name(board, start),
-                    Value::name(board, end),
-                    Value::count(tours.clone()),
-                ]
+                vec![name(start), name(end), Value::Count(tours.clone())]
             };
             let rows = counts.by_ends().into_iter().flatten().map(row).collect();
             Records { columns: vec!["start", "end", "tours"], rows }
@@ -156,12 +152,9 @@ fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
     if by == By::Start && !question.has_chosen_starts() {
         for (index, (figure, _)) in figures(counts.tours()).enumerate() {
             let of = |(start, tours)| Some((start, figures(tours).nth(index)?.1));
+            let map = counts.by_start().filter_map(of).collect();
             table::heading(out, &map_title(question, figure))?;
-            table::board_of_counts(
-                out,
-                question.board(),
-                &counts.by_start().filter_map(of).collect(),
-            )?;
+            table::board_of_counts(out, question.board(), &map)?;
             writeln!(out)?;
         }
     } else {
@@ -188,8 +181,8 @@ fn write_totals(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
     let width = Grouped(counts.tours().total()).to_string().len();
     let beside = meaning("open").len().max(meaning("cycles").len()) + 10;
     for (name, count) in figures(counts.tours()).chain(counts.cycles().map(|n| ("cycles", n))) {
-        let (legend, count) =
-            (format!("{name:<6}  {FAINT}{}{FAINT:#}", meaning(name)), Grouped(count).to_string());
+        let legend = format!("{name:<6}  {FAINT}{}{FAINT:#}", meaning(name));
+        let count = Grouped(count).to_string();
         if width + beside <= table::WIDTH {
             writeln!(out, "{STRONG}{count:>width$}{STRONG:#}  {legend}")?;
         } else {
@@ -209,13 +202,8 @@ fn heat_map(counts: &Counts) -> svg::Panel {
         let closed = tours.open().and(tours.closed()).filter(|closed| closed.bits() > 0);
         let closed = closed.map(|closed| format!("{} closed", table::figure(closed, ROOM)));
         let depth = ((tours.total() << 32_u8) / most).to_f64().unwrap_or(0.0) / 2_f64.powi(32);
-        (
-            start,
-            Shade {
-                depth,
-                lines: once(table::figure(tours.total(), ROOM)).chain(closed).collect(),
-            },
-        )
+        let lines = chain([table::figure(tours.total(), ROOM)], closed).collect();
+        (start, Shade { depth, lines })
     };
     let total = table::figure(counts.tours().total(), 2 * ROOM);
     let caption = format!("{total} in all. A closed tour ends a move from its start.");

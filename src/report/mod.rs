@@ -46,6 +46,8 @@ pub use verdicts::{Summary, VERDICT_FORMATS, summary, verdict};
 
 use std::fmt::{self, Display};
 
+use itertools::Itertools;
+
 /// A whole number with commas between its thousands.
 #[doc(hidden)]
 pub struct Grouped<N>(pub N);
@@ -53,10 +55,7 @@ pub struct Grouped<N>(pub N);
 impl<N: Display> Display for Grouped<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = self.0.to_string();
-        digits.char_indices().try_for_each(|(place, digit)| {
-            let opens_group = place > 0 && (digits.len() - place).is_multiple_of(3);
-            write!(f, "{}{digit}", if opens_group { "," } else { "" })
-        })
+        write!(f, "{}", digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).format(","))
     }
 }
 
@@ -70,4 +69,12 @@ fn escaped(text: &str) -> String {
 
 const fn kind_name(is_closed: bool) -> &'static str {
     if is_closed { "closed" } else { "open" }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_never_becomes_markup() {
+        assert_eq!(super::escaped("<b>&\u{1b}"), "&lt;b&gt;&amp;\u{fffd}");
+    }
 }

@@ -4,9 +4,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use num_bigint::BigUint;
-use rust_xlsxwriter::{
-    self as xlsx, DocProperties, ExcelDateTime, FormatAlign, Workbook, XlsxError,
-};
+use rust_xlsxwriter::{self as xlsx, XlsxError};
 
 use super::Format;
 use crate::board::{Board, Square};
@@ -96,20 +94,16 @@ impl Records {
     }
 
     fn workbook(&self) -> Result<Vec<u8>, XlsxError> {
-        let mut workbook = Workbook::new();
+        let mut workbook = xlsx::Workbook::new();
         // Today's date would make the bytes of two runs differ.
-        let date = ExcelDateTime::from_ymd(2000, 1, 1)?;
-        workbook.set_properties(&DocProperties::new().set_creation_datetime(&date));
+        let date = xlsx::ExcelDateTime::from_ymd(2000, 1, 1)?;
+        workbook.set_properties(&xlsx::DocProperties::new().set_creation_datetime(&date));
         let sheet = workbook.add_worksheet().set_freeze_panes(1, 0)?;
-        sheet.write_row_with_format(
-            0,
-            0,
-            self.columns.iter().copied(),
-            &xlsx::Format::new().set_bold(),
-        )?;
+        let bold = xlsx::Format::new().set_bold();
+        sheet.write_row_with_format(0, 0, self.columns.clone(), &bold)?;
         // The general format would show twelve digits as 1.23457E+11.
         let whole = xlsx::Format::new().set_num_format("0");
-        let long = xlsx::Format::new().set_num_format("@").set_align(FormatAlign::Right);
+        let long = xlsx::Format::new().set_num_format("@").set_align(xlsx::FormatAlign::Right);
         for (values, row) in self.rows.iter().zip(1..) {
             for (value, col) in values.iter().zip(0..) {
                 let text = value.to_string();

@@ -65,16 +65,10 @@ impl<'a> Path<'a> {
 }
 
 /// The formats of [`route`] and [`answer`].
-pub const ROUTE_FORMATS: &[Format] = &[
-    Format::Grid,
-    Format::Text,
-    Format::Arrows,
-    Format::Csv,
-    Format::Tsv,
-    Format::Json,
-    Format::Svg,
-    Format::Html,
-];
+pub const ROUTE_FORMATS: &[Format] = {
+    use Format::*;
+    &[Grid, Text, Arrows, Csv, Tsv, Json, Svg, Html]
+};
 
 /// Writes a route.
 pub fn route(out: &mut dyn Write, format: Format, route: &Route) -> io::Result<()> {

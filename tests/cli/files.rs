@@ -83,7 +83,7 @@ fn without_a_whole_answer_the_old_file_stays() {
         ("puzzle -b 4", "keep.svg", 1),
         ("check", "keep.txt", 2),
         ("hint -b 8 --played a1 --time-limit 1ns", "keep.csv", 3),
-        ("count -b 5..8 --time-limit 0.2s", "keep.xlsx", 3),
+        ("count -b 5..8 --engine walk --time-limit 0.2s", "keep.xlsx", 3),
         ("compare -b 200 --time-limit 0.2s", "keep.csv", 3),
     ] {
         let folder = Folder::new();
@@ -161,7 +161,8 @@ mod on_linux {
     #[test]
     fn ctrl_c_leaves_no_scratch_block() {
         let folder = Folder::new();
-        let job = "-b 8 --kind closed --by board --engine sweep -j 1 --memory 400M --scratch disk";
+        let job = "-b 8 --holes a1,a8,h1,h8,d4,e4,d5,e5 --kind closed --engine sweep -j 1 \
+                   --memory 80M --scratch disk";
         let mut child = spawn(&folder, "--default-signal", job);
         let folders = || fs::read_dir(folder.path("disk")).into_iter().flatten().flatten();
         while folders().all(|own| fs::read_dir(own.path()).into_iter().flatten().count() < 3) {

@@ -12,13 +12,13 @@ use crate::common::*;
 #[test]
 fn a_picture_names_its_piece_and_wrap_and_breaks_its_line_at_a_seam() {
     let picture = output("solve -b 5 --wrap cols --played c2,a1,e3,c4 --rule-only -f svg");
-    assert!(picture.contains("<title>5x5 (knight, cylinder of cols): "));
+    assert!(picture.contains(" on 5x5 (knight, cylinder of cols), beginning c2 a1 e3 c4: "));
     let line = "<polyline points=\"2,3 0,4\"/>\n<path d=\"M0 4L-0.5 3M4.5 3L4 2\"/>\n\
                 <polyline points=\"4,2 2,1";
     assert!(picture.contains(line), "{picture}");
     for (flags, title) in [
-        ("--piece king --holes a1", "4x4 with 1 hole (king): "),
-        ("--piece 0:1,2:2 --wrap torus", "4x4 (0:1,2:2 leaper, torus): "),
+        ("--piece king --holes a1", "4x4 with 1 hole (king), from b2: "),
+        ("--piece 0:1,2:2 --wrap torus", "4x4 (0:1,2:2 leaper, torus), from b2: "),
     ] {
         assert!(output(&format!("solve -b 4 -s b2 --rule-only -f svg {flags}")).contains(title));
     }
