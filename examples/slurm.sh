@@ -23,6 +23,14 @@ shift 2
 # Slurm would expand a % in the name of a log.
 logs=${folder//%/%%}
 
+# The merge prints the rows that the shards counted.
+by= last=
+for word; do
+    [[ $last != --by ]] || by=$word
+    [[ $word != --by=* ]] || by=${word#--by=}
+    last=$word
+done
+
 # The user's words reach each job as arguments, and are never part of its script.
 arrays=
 for ((before = 0; before < shards; before += most_tasks)); do
@@ -36,7 +44,9 @@ for ((before = 0; before < shards; before += most_tasks)); do
 destrier=$1 folder=$2 shard=$(($3 + SLURM_ARRAY_TASK_ID)) shards=$4
 shift 4
 # What the job was granted, unless the user's own flags say otherwise.
-threads=$SLURM_CPUS_PER_TASK memory=${SLURM_MEM_PER_NODE:-} progress=always
+# Memory is granted in megabytes, for the node or else for each of the CPUs that the job has there.
+threads=$SLURM_CPUS_PER_TASK progress=always
+memory=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * ${SLURM_CPUS_ON_NODE:-$threads}))}
 for word; do
     case $word in
         -j* | --threads | --threads=*) threads= ;;
@@ -53,7 +63,7 @@ JOB
     arrays+=:${array%%;*}
 done
 sbatch --parsable --job-name destrier-merge --dependency "afterany$arrays" \
-    --output "$logs/merge.log" /dev/stdin "$destrier" "$folder" <<'JOB'
+    --output "$logs/merge.log" /dev/stdin "$destrier" "$folder" "$by" <<'JOB'
 #!/usr/bin/env bash
-exec "$1" merge "$2"/shard-*.ckpt --output "$2/counts.csv"
+exec "$1" merge "$2"/shard-*.ckpt ${3:+--by "$3"} --output "$2/counts.csv"
 JOB

@@ -1,17 +1,27 @@
-//! Which engine answers a question, by an estimate of each one's work.
+//! Which engine answers a question. Counts, forecasts, checkpoints and hints all ask here.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::jobs::{Jobs, Starts};
-use super::sweeps::{Sweeps, require_room};
-use super::{By, Counts, Engine};
+use super::counts::Counts;
+use super::forecast::{Engine, Forecast};
+use super::rows::{By, Rows};
+use super::sweeps::{Record, Sweeps};
+use crate::board::Wrap;
 use crate::engine::plan::Plan;
-use crate::engine::sweep::{Means, Schedule, log_tours};
+use crate::engine::sweep::{Means, Need};
+use crate::graph::order::sweep::log_tours;
 use crate::question::{Kind, Question};
-use crate::run::error::Error;
-use crate::run::watch::Unwatched;
+use crate::run::error::{Error, invalid};
+
+/// Where a sweep does not fit, `join` stands in for it if that should take no more than these
+/// seconds, or no more than so many times as long.
+const BEARABLE_SECONDS: f64 = 10.0;
+const BEARABLE_TIMES: f64 = 10.0;
+
+/// The cache of `join` holds much the same states as a sweep, so it is at most so many times slower.
+const JOIN_PER_SWEEP: f64 = 100.0;
 
 /// How a question will be answered.
 pub(super) enum Method {
@@ -22,51 +32,95 @@ pub(super) enum Method {
     Naive,
     Walk(Box<Plan>),
     Join(Box<Plan>),
-    Sweeping(Sweeps),
+    Sweep(Box<Sweeps>),
 }
 
+impl Method {
+    pub(super) fn forecast(&self) -> Forecast {
+        Forecast::unknown(match self {
+            Self::Settled(_) | Self::Clued => Engine::Auto,
+            Self::Naive => Engine::Naive,
+            Self::Walk(_) => Engine::Walk,
+            Self::Join(_) => Engine::Join,
+            Self::Sweep(sweeps) => return sweeps.forecast(),
+        })
+    }
+}
+
+/// The method of `engine`, or for [`Engine::Auto`] the quickest that fits in the means. A count
+/// that is recorded gets one with tasks, or one that needs no search.
 pub(super) fn choose(
-    question: &Question,
+    rows: &Rows,
     engine: Engine,
-    by: By,
+    record: Record,
     means: Means,
 ) -> Result<Method, Error> {
-    let is_small = question.board().require_exhaustive();
+    let (question, is_small) = (&rows.question, rows.question.board().require_exhaustive());
     if question.clues().is_some() {
-        return Ok(Method::Clued);
-    } else if engine == Engine::Naive {
-        return is_small.map(|()| Method::Naive);
+        let refusal = || invalid!("clues have a search of their own: leave out --engine");
+        return (engine == Engine::Auto).then_some(Method::Clued).ok_or_else(refusal);
     } else if engine == Engine::Sweep || engine == Engine::Auto && is_small.is_err() {
-        return match settled(question, by, means)? {
-            Some(counts) => Ok(Method::Settled(counts.into())),
-            None => Sweeps::new(question, by, means).map(Method::Sweeping),
-        };
+        return Ok(match settled(rows, means)? {
+            Some(counts) => Method::Settled(counts.into()),
+            None => Method::Sweep(Sweeps::new(rows, record, means)?.into()),
+        });
     }
-    let plan = Box::new(Plan::new(question, by == By::Ends)?);
-    if engine == Engine::Join {
+    is_small.map_err(|error| Error::OutOfReach(format!("{error}: leave out --engine")))?;
+    let plan = || Plan::new(question, rows.by == By::Ends).map(Box::new);
+    match engine {
+        Engine::Naive => Ok(Method::Naive),
+        Engine::Walk => plan().map(Method::Walk),
+        Engine::Join => plan().map(Method::Join),
+        _ => quickest(rows, plan()?, record, means),
+    }
+}
+
+/// The method for up to 64 squares, where any engine would do.
+fn quickest(rows: &Rows, plan: Box<Plan>, record: Record, means: Means) -> Result<Method, Error> {
+    if suits_walk(&plan) {
+        // The walk has no tasks to record, and at this size `join` is about as quick.
+        return Ok(if record == Record::None { Method::Walk(plan) } else { Method::Join(plan) });
+    }
+    // A census is worth taking only if the sweep is promising without one.
+    let join = join_seconds(&rows.question);
+    let rough = (join > 1e-3 && !plan.pairs().is_empty()).then(|| Sweeps::rough_seconds(rows));
+    let Some(rough) = rough.flatten().filter(|&rough| rough < join) else {
         return Ok(Method::Join(plan));
-    } else if engine == Engine::Walk || suits_walk(&plan) {
-        return Ok(Method::Walk(plan));
-    }
-    let join = join_seconds(question);
-    let sweeps = match plan.pairs().is_empty() || !may_sweep_within(join, question, by, means) {
-        true => None,
-        false => match Sweeps::new(question, by, means) {
-            Err(Error::Memory { .. }) => None,
-            sweeps => Some(sweeps?).filter(|sweeps| sweeps.forecast().seconds < join),
-        },
     };
-    Ok(sweeps.map_or(Method::Join(plan), Method::Sweeping))
+    // On a wrapped board the guess at `join` can be far too low.
+    let doubt = if rows.question.board().wrap() == Wrap::None { 1.0 } else { 10.0 };
+    let is_bearable =
+        (doubt * join).min(JOIN_PER_SWEEP * rough) < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
+    // Shards must all choose alike, so for them the memory decides nothing but a refusal.
+    let is_shard = record == Record::Shard;
+    match Sweeps::new(rows, record, means) {
+        Ok(sweeps) => {
+            // A checkpoint is judged by one round, so that it gets the engine of a plain count.
+            let seconds = if record == Record::None {
+                sweeps.forecast().seconds
+            } else {
+                sweeps.least_seconds()
+            };
+            Ok(if seconds < join { Method::Sweep(sweeps.into()) } else { Method::Join(plan) })
+        }
+        Err(Error::Memory { .. }) if is_bearable && !is_shard => Ok(Method::Join(plan)),
+        Err(Error::Memory { task, needed, with_scratch }) => {
+            let whom = if is_shard { " in every shard" } else { "" };
+            let task = format!("{task} without the slower --engine join{whom}");
+            Err(Error::Memory { task, needed, with_scratch })
+        }
+        Err(error) => Err(error),
+    }
 }
 
 /// The walk's work grows with the paths, and so with the links. The cache of `join` starts to pay
 /// at about 80 of them, and sooner on a narrow board, where states meet more often.
 fn suits_walk(plan: &Plan) -> bool {
-    let (board, cells) = (plan.layout().board(), plan.vertices());
+    let (board, vertices) = (plan.layout().board(), plan.vertices());
     let is_narrow = board.rows().min(board.cols()) < 5;
     board.is_flat_knight()
-        && plan.layout().links(cells) <= 80
-        && cells.len() <= if is_narrow { 32 } else { 36 }
+        && plan.layout().links(vertices) <= 80
+        && vertices.len() <= if is_narrow { 32 } else { 36 }
 }
 
 /// About the seconds of `join`, which grow as a power of the number of tours.
@@ -86,33 +140,22 @@ fn join_seconds(question: &Question) -> f64 {
     2e-6 * (0.56 * log_tours).exp()
 }
 
-/// Whether the sweep is so promising that its census is worth taking.
-fn may_sweep_within(seconds: f64, question: &Question, by: By, means: Means) -> bool {
-    let least = |jobs: Jobs| {
-        let log_states = Schedule::forecast(jobs.jobs.last()?, means).ok()?;
-        Some(jobs.jobs.len() as f64 * (5e-4 + 3e-10 * log_states.exp()))
-    };
-    seconds > 1e-3
-        && Jobs::new(question, by, Starts::Together)
-            .ok()
-            .and_then(least)
-            .is_some_and(|least| least < seconds)
-}
-
 /// The counts, if no square is left to visit or a simple reason bars every start.
-pub(super) fn settled(question: &Question, by: By, means: Means) -> Result<Option<Counts>, Error> {
+fn settled(Rows { question, by }: &Rows, means: Means) -> Result<Option<Counts>, Error> {
     let (board, start) = (question.board(), question.first_start());
     let played = question.prefix(start);
     let end = played[played.len() - 1];
+    let bytes = Rows::bytes(question.starts().count(), 0.0);
     if played.len() == board.square_count() {
         let tour = question.admits(start, end).then(|| ((start, end), 1_u8.into()));
         Ok(Some(Counts::from_ends(question, tour.into_iter().collect())))
-    } else if !question.is_barred(&Unwatched) {
-        Ok(None)
-    } else if by == By::Board {
+    } else if !question.is_barred(means.watcher) {
+        Ok(means.watcher.carry_on().map(|()| None)?)
+    } else if *by == By::Board {
         Ok(Some(Counts::from_totals(question, [BigUint::ZERO; 2])))
+    } else if bytes > means.bytes.max(1 << 20) {
+        Err(Need::of(bytes as f64).refusal(board, means))
     } else {
-        require_room(board, question.starts().count(), 0.0, means)?;
         Ok(Some(Counts::from_ends(question, BTreeMap::new())))
     }
 }

@@ -1,11 +1,11 @@
 //! Counts of the tours that fit some clues.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
 
 use num_bigint::BigUint;
+use parking_lot::Mutex;
 
-use super::{Counter, Counts, Engine};
+use super::counts::Counts;
 use crate::board::Square;
 use crate::engine::clues::ClueSearch;
 use crate::engine::tasks;
@@ -22,20 +22,17 @@ const TASKS: usize = 512;
 /// The tours between each start and end. Each was found by itself, so they fit.
 type ByEnds = BTreeMap<(Square, Square), u64>;
 
+/// Where the clues only fix the ends, a long count goes to `count_plain`, whose engines are quicker.
 pub(super) fn count(
-    counter: &Counter,
     question: &Question,
     watcher: &dyn Watcher,
+    count_plain: impl FnOnce(&Question) -> Result<Counts, Error>,
 ) -> Result<Counts, Error> {
-    if counter.engine != Engine::Auto {
-        let problem = "clues have a search of their own, so no engine can be chosen".to_owned();
-        return Err(Error::Invalid(problem));
-    }
     let search = ClueSearch::new(question);
     let by_ends = match (tally(&search, QUICK, watcher)?, question.without_clues()) {
         (Some(by_ends), _) => by_ends,
         (None, Some(plain)) => {
-            return Ok(restated(question, &counter.count(&plain, watcher)?));
+            return Ok(restated(question, &count_plain(&plain)?));
         }
         (None, None) => tally_in_tasks(search, watcher)?,
     };
@@ -61,7 +58,7 @@ fn tally_in_tasks(search: ClueSearch, watcher: &dyn Watcher) -> Result<ByEnds, S
     tasks::run(parts.len(), |_, queue| {
         while let Some(index) = queue.take() {
             let own = tally(&parts[index], u64::MAX, watcher)?.expect("no search has 2^64 nodes");
-            let (all, done) = &mut *sums.lock().unwrap_or_else(PoisonError::into_inner);
+            let (all, done) = &mut *sums.lock();
             own.into_iter().for_each(|(ends, tours)| *all.entry(ends).or_default() += tours);
             *done += 1;
             let share = f64::from(*done) / parts.len() as f64;
@@ -69,7 +66,7 @@ fn tally_in_tasks(search: ClueSearch, watcher: &dyn Watcher) -> Result<ByEnds, S
         }
         Ok::<(), Stopped>(())
     })?;
-    Ok(sums.into_inner().unwrap_or_else(PoisonError::into_inner).0)
+    Ok(sums.into_inner().0)
 }
 
 /// The counts of a question that has the same tours, as those of `question`.

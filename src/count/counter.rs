@@ -1,76 +1,28 @@
-//! Counting, with any engine.
+//! Counting one question or several, and forecasting that.
 
 use std::path::PathBuf;
+use std::slice;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::choice::{Method, choose};
-use super::sweeps::Sweeps;
-use super::{Counts, clued, distinct};
-use crate::engine::plan::Plan;
+use super::counts::Counts;
+use super::forecast::{Engine, Forecast};
+use super::rows::{By, Rows};
+use super::sweeps::{Record, Sweeps};
+use super::{clued, distinct};
 use crate::engine::sweep::{Means, Scratch, Width};
 use crate::engine::tally::Tally;
 use crate::engine::{join, naive, tasks, walk};
 use crate::graph::lanes::Lanes;
 use crate::question::Question;
-use crate::run::error::Error;
+use crate::run::error::{Error, invalid};
 use crate::run::watch::{Progress, Watcher};
 
-/// How finely a count is divided. Finer ones can take longer.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::EnumMessage,
-)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub enum By {
-    /// All the tours, in one row
-    Board,
-    /// The tours from each start
-    #[default]
-    Start,
-    /// The tours between each start and end that have any
-    Ends,
-}
-
-/// A way to count. All give the same answers.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::EnumMessage,
-)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Whichever should be the fastest
-    #[default]
-    Auto,
-    /// Move by move, in little memory
-    Walk,
-    /// Link by link, with a cache: for few squares with many moves
-    Join,
-    /// With no pruning, to check the others
-    Naive,
-    /// Square by square, with a count for each state of the frontier: for any length
-    Sweep,
-}
+/// If the largest board of several should take longer than these seconds, it is planned before any
+/// is counted. That is soon refused, or a small part of the whole.
+const LONG: f64 = 600.0;
 
 /// Counts tours, on the current rayon pool.
 ///
@@ -83,18 +35,18 @@ pub enum Engine {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Counter {
-    pub(crate) engine: Engine,
-    pub(crate) lanes: Lanes,
-    pub(crate) by: By,
-    pub(crate) is_distinct: bool,
+    pub(super) engine: Engine,
+    pub(super) lanes: Lanes,
+    pub(super) by: By,
+    pub(super) is_distinct: bool,
     scratch: Option<PathBuf>,
     is_tiny: bool,
     width: Width,
-    pub(crate) saves_every: Option<Duration>,
+    pub(super) saves_every: Option<Duration>,
 }
 
 impl Counter {
-    /// A counter that picks its engine, lanes and cache to suit the question and the machine.
+    /// A counter that picks its engine to suit the question and the machine.
     pub fn new() -> Self {
         Self::default()
     }
@@ -105,7 +57,7 @@ impl Counter {
         Self { engine, ..self }
     }
 
-    /// Runs on this instruction set. For tests and benchmarks: no release promises it.
+    /// Runs on this instruction set.
     #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_lanes(self, lanes: Lanes) -> Self {
@@ -144,15 +96,13 @@ impl Counter {
     }
 
     /// Makes the limbs and the blocks of a sweep tiny, and has residues use any scratch folder.
-    /// For tests: no release promises it.
     #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_tiny_parts(self) -> Self {
         Self { is_tiny: true, ..self }
     }
 
-    /// Sweeps with residues of 4 to 64 bits, and saves their layers this often. For tests: no
-    /// release promises it.
+    /// Sweeps with residues of 4 to 64 bits, and saves their layers this often.
     #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_residues(self, bits: u32, saves_every: Duration) -> Self {
@@ -171,15 +121,40 @@ impl Counter {
     /// # Ok::<(), destrier::Error>(())
     /// ```
     pub fn count(&self, question: &Question, watcher: &dyn Watcher) -> Result<Counts, Error> {
-        let counts = match self.is_distinct {
-            true => {
-                distinct::count(&Self { is_distinct: false, ..self.clone() }, question, watcher)?
-            }
-            false => self.count_tours(question, watcher)?,
+        let counts = if self.is_distinct {
+            // The rest of the time is for the symmetric tours.
+            let part = watcher.part(0.0..0.95);
+            let plain = distinct::plain_rows(question)?;
+            let plain: Vec<Counts> =
+                plain.iter().map(|rows| self.count_rows(rows, &part)).try_collect()?;
+            distinct::count(question, &plain, watcher)?
+        } else {
+            self.count_rows(&Rows::new(question, self.by), watcher)?
         };
         let tours = u64::try_from(counts.tours().total()).unwrap_or(u64::MAX);
         watcher.progress(Progress::new(1.0, tours));
         Ok(counts)
+    }
+
+    /// Gives `take` the totals of each question in turn, as soon as they are known, so that a count
+    /// that is stopped has not been in vain. The boards should grow from first to last. If they
+    /// differ only in their length, one sweep counts them all.
+    pub fn count_each(
+        &self,
+        questions: &[Question],
+        watcher: &dyn Watcher,
+        mut take: impl FnMut(Counts),
+    ) -> Result<(), Error> {
+        let means = self.means(watcher)?;
+        match self.nest(questions, means)? {
+            (singles, None) => self.count_singly(singles, watcher, &mut take)?,
+            (singles, Some(sweeps)) => {
+                self.count_singly(singles, &watcher.silent(), &mut take)?;
+                sweeps.run(means, self.open_scratch(None)?.as_ref(), &mut take)?;
+            }
+        }
+        watcher.progress(Progress::new(1.0, 0));
+        Ok(())
     }
 
     /// The same counts, divided as finely as this counter asks. The totals are checked.
@@ -188,11 +163,46 @@ impl Counter {
         if counts.tours() == coarse.tours() { Ok(counts) } else { Err(Error::Inconsistent) }
     }
 
-    fn count_tours(&self, question: &Question, watcher: &dyn Watcher) -> Result<Counts, Error> {
-        let means = self.means(watcher);
-        Ok(match choose(question, self.engine, self.by, means)? {
+    /// What [`Self::count`] would take for one question, or [`Self::count_each`] for several.
+    /// For a sweep this takes a census of its states, which is a small part of its work.
+    pub fn forecast(
+        &self,
+        questions: &[Question],
+        watcher: &dyn Watcher,
+    ) -> Result<Forecast, Error> {
+        let means = self.means(watcher)?;
+        let (singles, nested) = self.nest(questions, means)?;
+        let by = if questions.len() > 1 { By::Board } else { self.by };
+        let mut sum = nested.map_or(Forecast::unknown(Engine::Auto), |sweeps| sweeps.forecast());
+        for question in singles.iter().rev() {
+            let plain = match self.is_distinct {
+                true => distinct::plain_rows(question)?,
+                false => vec![Rows::new(question, by)],
+            };
+            for rows in &plain {
+                sum = sum.plus(choose(rows, self.engine, Record::None, means)?.forecast());
+            }
+        }
+        Ok(sum)
+    }
+
+    fn count_rows(&self, rows: &Rows, watcher: &dyn Watcher) -> Result<Counts, Error> {
+        let means = self.means(watcher)?;
+        self.run(choose(rows, self.engine, Record::None, means)?, &rows.question, means)
+    }
+
+    pub(super) fn run(
+        &self,
+        method: Method,
+        question: &Question,
+        means: Means,
+    ) -> Result<Counts, Error> {
+        let watcher = means.watcher;
+        Ok(match method {
             Method::Settled(counts) => *counts,
-            Method::Clued => clued::count(self, question, watcher)?,
+            Method::Clued => clued::count(question, watcher, |plain| {
+                self.count_rows(&Rows::new(plain, self.by), watcher)
+            })?,
             Method::Naive => {
                 let (plan, tally) = naive::count(question, watcher)?;
                 Counts::from_pairs(&plan, &tally)
@@ -200,40 +210,107 @@ impl Counter {
             Method::Walk(plan) => {
                 Counts::from_pairs(&plan, &walk::count(&plan, self.lanes, watcher)?)
             }
-            Method::Join(plan) => self.join(*plan, watcher)?,
-            Method::Sweeping(sweeps) => self.sweep(sweeps, means)?.swap_remove(0),
+            Method::Join(mut plan) => {
+                let wanted = tasks::wanted(plan.vertices());
+                let all = join::split(&mut plan, wanted);
+                let (tasks, tally) = (all.iter().collect(), Tally::new(&plan));
+                let run = join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) };
+                run.count(self.lanes, watcher.memory(), watcher)?;
+                Counts::from_pairs(&plan, &tally)
+            }
+            Method::Sweep(sweeps) => {
+                let mut found = None;
+                sweeps.run(means, self.open_scratch(None)?.as_ref(), &mut |counts| {
+                    found = Some(counts)
+                })?;
+                found.expect("sweeps answer their question")
+            }
         })
     }
 
-    pub(super) fn sweep(&self, sweeps: Sweeps, means: Means) -> Result<Vec<Counts>, Error> {
-        sweeps.run(means, self.open_scratch(None)?.as_ref())
-    }
-
-    pub(crate) fn open_scratch(&self, name: Option<u32>) -> Result<Option<Scratch>, Error> {
-        self.scratch.as_deref().map(|parent| Scratch::open(parent, name)).transpose()
-    }
-
-    pub(crate) fn means<'a>(&self, watcher: &'a dyn Watcher) -> Means<'a> {
-        let (bytes, has_scratch) = (watcher.cache_size(), self.scratch.is_some());
-        Means {
-            bytes,
-            lanes: self.lanes,
-            is_tiny: self.is_tiny,
-            width: self.width,
-            has_scratch,
-            watcher,
+    /// The first questions, which must be counted one by one, and the sweeps of the others.
+    fn nest<'a>(
+        &self,
+        questions: &'a [Question],
+        means: Means,
+    ) -> Result<(&'a [Question], Option<Sweeps>), Error> {
+        let (tiny, rest) =
+            questions.split_at(questions.iter().take_while(|q| is_played_out(q)).count());
+        let may_nest =
+            self.takes_any_size() && rest.iter().all(|q| !is_played_out(q) && q.clues().is_none());
+        match may_nest.then(|| Sweeps::nested(rest, means)) {
+            Some(Ok(Some(sweeps))) => Ok((tiny, Some(sweeps))),
+            // One by one, the boards may need no search, or have another order or engine.
+            None | Some(Ok(None) | Err(Error::Memory { .. } | Error::OutOfReach(_))) => {
+                Ok((questions, None))
+            }
+            Some(Err(error)) => Err(error),
         }
     }
 
-    fn join(&self, mut plan: Plan, watcher: &dyn Watcher) -> Result<Counts, Error> {
-        let wanted = tasks::wanted(plan.vertices());
-        let tasks = join::split(&mut plan, wanted);
-        let (tasks, tally) = (tasks.iter().collect(), Tally::new(&plan));
-        join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) }.count(
-            self.lanes,
-            watcher.memory(),
-            watcher,
-        )?;
-        Ok(Counts::from_pairs(&plan, &tally))
+    fn count_singly(
+        &self,
+        questions: &[Question],
+        watcher: &dyn Watcher,
+        take: &mut dyn FnMut(Counts),
+    ) -> Result<(), Error> {
+        let counter = self.clone().by(By::Board);
+        let largest = questions.iter().rfind(|question| !question.is_barred(watcher));
+        let Some(largest) = largest.or(questions.last()) else { return Ok(()) };
+        let plan_largest = || counter.forecast(slice::from_ref(largest), &watcher.silent());
+        let is_soon_done = (self.takes_any_size() || largest.board().require_exhaustive().is_ok())
+            && (is_played_out(largest)
+                || Sweeps::rough_seconds(&Rows::new(largest, By::Board))
+                    .is_some_and(|seconds| seconds < LONG));
+        if !is_soon_done {
+            plan_largest()?;
+        }
+        // The work grows some twenty times with each line of a board's width.
+        let width =
+            |question: &Question| i32::from(question.board().rows().min(question.board().cols()));
+        let work = |question: &Question| 20_f64.powi((width(question) - width(largest)).min(0));
+        let (whole, mut done) = (questions.iter().map(work).sum::<f64>(), 0.0);
+        for question in questions {
+            let part = watcher.part(done / whole..(done + work(question)) / whole);
+            match counter.count(question, &part) {
+                // The memory that is named must do for them all.
+                Err(lack @ Error::Memory { .. }) if !std::ptr::eq(question, largest) => {
+                    return plan_largest().and(Err(lack));
+                }
+                counts => take(counts?),
+            }
+            done += work(question);
+        }
+        Ok(())
     }
+
+    fn takes_any_size(&self) -> bool {
+        matches!(self.engine, Engine::Auto | Engine::Sweep) && !self.is_distinct
+    }
+
+    pub(super) fn open_scratch(&self, name: Option<u32>) -> Result<Option<Scratch>, Error> {
+        self.scratch.as_deref().map(|parent| Scratch::open(parent, name)).transpose()
+    }
+
+    /// What a count may use, unless its scratch folder can be of no use.
+    pub(super) fn means<'a>(&self, watcher: &'a dyn Watcher) -> Result<Means<'a>, Error> {
+        let Self { lanes, is_tiny, width, .. } = *self;
+        match &self.scratch {
+            Some(_) if !matches!(self.engine, Engine::Auto | Engine::Sweep) => {
+                Err(invalid!("only the sweep uses --scratch: leave out --engine"))
+            }
+            Some(folder) if folder.exists() && !folder.is_dir() => {
+                Err(invalid!("--scratch {} is not a folder", folder.display()))
+            }
+            scratch => {
+                let (bytes, has_scratch) = (watcher.cache_size(), scratch.is_some());
+                Ok(Means { bytes, held: 0, lanes, is_tiny, width, has_scratch, watcher })
+            }
+        }
+    }
+}
+
+/// Whether no square is left to visit, so that there is nothing to sweep.
+fn is_played_out(question: &Question) -> bool {
+    question.played().map_or(1, |played| played.squares().len()) == question.board().square_count()
 }

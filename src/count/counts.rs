@@ -99,7 +99,7 @@ impl Counts {
     }
 
     /// From the open and the closed tours of all the starts together.
-    pub(crate) fn from_totals(question: &Question, tours: [BigUint; 2]) -> Self {
+    pub(super) fn from_totals(question: &Question, tours: [BigUint; 2]) -> Self {
         let tours = Tours::of(question.kind(), tours);
         let is_whole = !question.has_chosen_starts() && question.end().is_none();
         let per_cycle = 2 * question.board().square_count();
@@ -109,14 +109,14 @@ impl Counts {
     }
 
     /// From the open and the closed classes. A closed one is a class of cycles.
-    pub(crate) fn from_classes(question: &Question, classes: [BigUint; 2]) -> Self {
+    pub(super) fn from_classes(question: &Question, classes: [BigUint; 2]) -> Self {
         let totals = Self::from_totals(question, classes);
         let cycles = totals.cycles.as_ref().and(totals.tours.closed.clone());
         Self { cycles, is_distinct: true, ..totals }
     }
 
     /// From the open and the closed tours of each of the question's starts.
-    pub(crate) fn from_starts(question: &Question, from: impl Fn(Square) -> [BigUint; 2]) -> Self {
+    pub(super) fn from_starts(question: &Question, from: impl Fn(Square) -> [BigUint; 2]) -> Self {
         let by_start: Vec<_> = question.starts().map(|start| (start, from(start))).collect();
         let sum = |kind: usize| by_start.iter().map(|(_, tours)| &tours[kind]).sum();
         let totals = Self::from_totals(question, [sum(0), sum(1)]);
@@ -125,7 +125,7 @@ impl Counts {
     }
 
     /// From the tours between each start and end.
-    pub(crate) fn from_ends(
+    pub(super) fn from_ends(
         question: &Question,
         mut by_ends: BTreeMap<(Square, Square), BigUint>,
     ) -> Self {
@@ -143,7 +143,7 @@ impl Counts {
     }
 
     /// From the paths of each pair of a plan.
-    pub(crate) fn from_pairs(plan: &Plan, tally: &Tally) -> Self {
+    pub(super) fn from_pairs(plan: &Plan, tally: &Tally) -> Self {
         let mut by_ends: BTreeMap<(Square, Square), BigUint> = BTreeMap::new();
         for (pair, paths) in plan.pairs().iter().zip(tally.paths()) {
             for ends in &pair.stands_for {

@@ -1,7 +1,36 @@
-//! What a count will take.
+//! Which engine a count will use, and what it will take.
 
-use super::Engine;
 use crate::engine::sweep::Cost;
+
+/// A way to count. All give the same answers.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever should be the fastest
+    #[default]
+    Auto,
+    /// Move by move, in little memory
+    Walk,
+    /// Link by link, with a cache: for few squares with many moves
+    Join,
+    /// With no pruning, to check the others
+    Naive,
+    /// Square by square, with a count for each state of the frontier: for any length
+    Sweep,
+}
 
 /// What a count will take, as far as that is known before it starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +53,7 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub(crate) fn unknown(engine: Engine) -> Self {
+    pub(super) fn unknown(engine: Engine) -> Self {
         Self { engine, passes: 0, states: None, memory: None, disk: 0, tasks: None, seconds: 0.0 }
     }
 

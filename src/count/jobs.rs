@@ -1,14 +1,18 @@
-//! A question as jobs for the sweep, and their sums as its counts.
+//! A question as jobs for the sweep, and their sums as its counts. The jobs of a long board can
+//! count the shorter ones on the way.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{By, Counts, Rows};
+use super::counts::Counts;
+use super::rows::{By, Rows};
 use crate::board::{Board, Colour, Colouring, Motion, Square, SquareMap};
-use crate::engine::sweep::{Ends, Job, Modulus, Sums, early_squares};
+use crate::engine::sweep::{Ends, Job, Modulus, Sums};
+use crate::graph::order::sweep::{Heading, early_squares};
 use crate::question::{Kind, Question};
 use crate::run::error::Error;
+use crate::run::watch::Watcher;
 
 /// The jobs that answer one question.
 pub(super) struct Jobs {
@@ -43,8 +47,8 @@ enum Shape {
 
 impl Jobs {
     /// The question must leave two squares or more to search, counting the piece's own.
-    pub(super) fn new(question: &Question, by: By, starts: Starts) -> Result<Self, Error> {
-        let board = question.board();
+    pub(super) fn new(rows: &Rows, starts: Starts) -> Result<Self, Error> {
+        let (question, board, by) = (&rows.question, rows.question.board(), rows.by);
         let is_anchored = question.played().is_some() || question.end().is_some();
         let (shape, jobs) = if by == By::Ends && !is_anchored {
             let motions: Vec<Motion> = Motion::some_symmetries(board).collect();
@@ -63,7 +67,7 @@ impl Jobs {
         } else {
             (Shape::EachOther, vec![each_other(question)?])
         };
-        Ok(Self { rows: Rows { question: question.clone(), by }, jobs, shape })
+        Ok(Self { rows: rows.clone(), jobs, shape })
     }
 
     /// The counts, from the sums of each job. With a modulus, both are right only modulo that.
@@ -148,10 +152,6 @@ impl Jobs {
     }
 }
 
-fn job(board: &Board, ends: Option<Ends>) -> Job {
-    Job { board: board.clone(), ends, classes: Vec::new(), tails: None }
-}
-
 /// The jobs of a question without played moves or an end, after the classes that they count. A
 /// cycle passes every square, so every start has as many closed tours.
 fn free(
@@ -159,8 +159,8 @@ fn free(
     by: By,
     starts: Starts,
 ) -> Result<(Vec<Vec<Square>>, Vec<Job>), Error> {
-    let (board, cycles) = (question.board(), job(question.board(), None));
-    let paths = || job(board, Some(Ends { anchor: None, others: board.squares().collect() }));
+    let (board, cycles) = (question.board(), Job::new(question.board(), None));
+    let paths = || Job::paths(board);
     if question.kind() == Kind::Closed {
         return Ok((Vec::new(), vec![cycles]));
     } else if by == By::Board && !question.has_chosen_starts() && starts == Starts::Together {
@@ -205,7 +205,8 @@ fn early(board: &Board, classes: &mut [Vec<Square>]) -> Option<Job> {
     let others =
         board.squares().filter(|s| colouring.colour(*s) != colour || chosen.contains(s)).collect();
     let classes: Vec<Vec<Square>> = chosen.into_iter().map(|square| vec![square]).collect();
-    (classes.len() > 1).then(|| Job { classes, ..job(board, Some(Ends { anchor: None, others })) })
+    (classes.len() > 1)
+        .then(|| Job { classes, ..Job::new(board, Some(Ends { anchor: None, others })) })
 }
 
 /// Where every move changes colour, the ends of a path through an odd number of squares have the
@@ -235,7 +236,7 @@ fn anchored(question: &Question) -> Result<Job, Error> {
         ),
     };
     others.retain(|&other| other != anchor);
-    Ok(job(&board, Some(Ends { anchor: Some(anchor), others })))
+    Ok(Job::new(&board, Some(Ends { anchor: Some(anchor), others })))
 }
 
 /// The same, by the other end.
@@ -281,4 +282,76 @@ fn spread<'a>(
         .iter()
         .zip(numbers)
         .flat_map(|(class, number)| class.iter().map(move |&square| (square, number)))
+}
+
+/// Jobs that count several questions, and how each question reads their sums.
+pub(super) struct Nest {
+    pub(super) jobs: Vec<Job>,
+    pub(super) questions: Vec<Jobs>,
+}
+
+impl Nest {
+    /// The nest of the totals, if each question is what is left of the last at some line, and is
+    /// longer than the one before.
+    pub(super) fn new(
+        questions: &[Question],
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Self>, Error> {
+        let [first, .., last] = questions else { return Ok(None) };
+        let grows = questions.is_sorted_by_key(|question| question.board().square_count());
+        let Some(heading) = heading(first.board(), last.board()).filter(|_| grows) else {
+            return Ok(None);
+        };
+        let totals =
+            |question: &Question| Jobs::new(&Rows::new(question, By::Board), Starts::Together);
+        let mut nest = Self { jobs: totals(last)?.jobs, questions: Vec::new() };
+        for question in questions {
+            watcher.carry_on()?;
+            let mut own = totals(question)?;
+            let tails = std::mem::take(&mut own.jobs);
+            if tails.len() != nest.jobs.len() {
+                return Ok(None);
+            }
+            for (tail, whole) in tails.iter().zip(&mut nest.jobs) {
+                if !is_tail(tail, whole, heading) {
+                    return Ok(None);
+                }
+                whole.tails.get_or_insert((heading, Vec::new())).1.push(tail.board.square_count());
+            }
+            nest.questions.push(own);
+        }
+        Ok(Some(nest))
+    }
+}
+
+/// The heading that leaves `first` of `last`, unless a sweep with it would be the wider one.
+fn heading(first: &Board, last: &Board) -> Option<Heading> {
+    let (rows, cols, wrap) = (last.rows(), last.cols(), last.wrap());
+    if first.cols() == cols {
+        (rows >= cols && !wrap.joins_rows()).then_some(Heading::Down)
+    } else {
+        (first.rows() == rows && cols >= rows && !wrap.joins_cols()).then_some(Heading::Left)
+    }
+}
+
+/// Whether `tail` is the bottom rows or the left columns of `whole`, and wants only a total.
+fn is_tail(tail: &Job, whole: &Job, heading: Heading) -> bool {
+    let (small, large) = (&tail.board, &whole.board);
+    let is_alike = (small.piece(), small.wrap()) == (large.piece(), large.wrap())
+        && match heading {
+            Heading::Down => small.cols() == large.cols() && small.rows() <= large.rows(),
+            _ => small.rows() == large.rows() && small.cols() <= large.cols(),
+        };
+    let moved = |square: Square| {
+        let row = square.row().checked_sub(large.rows() - small.rows())?;
+        Some(Square::new(row, square.col())).filter(|&moved| small.encloses(moved))
+    };
+    let moved_ends = |ends: &Ends| Ends {
+        anchor: ends.anchor.map(|anchor| moved(anchor).unwrap_or(Square::new(u16::MAX, 0))),
+        others: ends.others.iter().copied().filter_map(moved).collect(),
+    };
+    is_alike
+        && tail.classes.is_empty()
+        && large.holes().filter_map(moved).eq(small.holes())
+        && whole.ends.as_ref().map(moved_ends) == tail.ends
 }

@@ -1,4 +1,7 @@
-//! Counting: the one place that picks an engine, and the answers.
+//! Counting. A [`Counter`] has [`choice`] pick a method for the [`rows`] that are wanted, and runs it.
+//!
+//! The backtracking engines take a question as it is. For the sweep it becomes [`jobs`], which are
+//! planned and run together as [`sweeps`].
 
 pub(crate) mod checkpoint;
 mod choice;
@@ -8,14 +11,10 @@ mod counts;
 mod distinct;
 mod forecast;
 mod jobs;
-mod lengths;
 mod rows;
-mod several;
 mod sweeps;
-mod tasks;
 
-pub use counter::{By, Counter, Engine};
+pub use counter::Counter;
 pub use counts::{Counts, Tours};
-pub use forecast::Forecast;
-pub(crate) use rows::Rows;
-pub(crate) use tasks::Tasks;
+pub use forecast::{Engine, Forecast};
+pub use rows::By;

@@ -1,4 +1,4 @@
-//! An answer as a list of numbers, which can be taken modulo anything and put together again.
+//! The rows of an answer as a list of numbers, which can be taken modulo anything and put together again.
 //!
 //! Checkpoints hold these lists, so their order is part of `docs/checkpoint-format.md`.
 
@@ -6,26 +6,76 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{By, Counts, Tours};
+use super::counts::{Counts, Tours};
 use crate::board::Square;
 use crate::engine::plan::Plan;
+use crate::engine::sweep::Modulus;
 use crate::question::{Kind, Question};
+
+/// How finely a count is divided. Finer ones can take longer.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum By {
+    /// All the tours, in one row
+    Board,
+    /// The tours from each start
+    #[default]
+    Start,
+    /// The tours between each start and end that have any
+    Ends,
+}
 
 /// The rows of the answer to a question.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Rows {
-    pub(crate) question: Question,
-    pub(crate) by: By,
+pub(super) struct Rows {
+    pub(super) question: Question,
+    pub(super) by: By,
 }
 
 impl Rows {
+    pub(super) fn new(question: &Question, by: By) -> Self {
+        Self { question: question.clone(), by }
+    }
+
+    /// About the most rows that have any tours.
+    pub(super) fn most(&self) -> usize {
+        let Self { question, by } = self;
+        let ends = match (question.end(), question.kind()) {
+            (None, Kind::All | Kind::Open) if *by == By::Ends => {
+                question.board().square_count() / 2
+            }
+            _ => 1,
+        };
+        if *by == By::Board { 1 } else { question.starts().count() * ends }
+    }
+
+    /// The memory of so many rows, whose counts have about this natural logarithm. A row is held as
+    /// numbers twice, and then as text.
+    pub(super) fn bytes(rows: usize, log_count: f64) -> usize {
+        (rows as f64 * (400.0 + 4.0 * log_count)) as usize
+    }
+
     /// Whether one number stands for all, since every start has as many of the tours.
     fn is_pivoted(&self) -> bool {
         self.by != By::Ends && Plan::can_pivot(&self.question)
     }
 
     /// How many numbers they have.
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         let (question, starts) = (&self.question, self.question.starts().count());
         let kinds = if question.kind() == Kind::All { 2 } else { 1 };
         match self.by {
@@ -44,7 +94,11 @@ impl Rows {
         of_sweeps + u64::from((2 * terms).next_power_of_two().ilog2())
     }
 
-    pub(super) fn numbers(&self, counts: &Counts) -> Vec<BigUint> {
+    pub(super) fn residues(&self, counts: &Counts, modulus: Modulus) -> Vec<u64> {
+        self.numbers(counts).iter().map(|number| modulus.reduce(number)).collect()
+    }
+
+    fn numbers(&self, counts: &Counts) -> Vec<BigUint> {
         let kinds =
             |tours: &Tours| [tours.open().cloned(), tours.closed().cloned()].into_iter().flatten();
         match self.by {
@@ -61,7 +115,7 @@ impl Rows {
     }
 
     /// The reverse of [`Self::numbers`].
-    pub(crate) fn counts(&self, numbers: Vec<BigUint>) -> Counts {
+    pub(super) fn counts(&self, numbers: Vec<BigUint>) -> Counts {
         let question = &self.question;
         // Where one kind is asked for, the other is dropped.
         let both = |kinds: &[BigUint]| [kinds[0].clone(), kinds[kinds.len() - 1].clone()];

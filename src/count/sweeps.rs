@@ -1,12 +1,17 @@
-//! The sweeps of a count, scheduled together so that their work is known from the start.
+//! The sweeps of a count, planned together so that their work and memory are known from the start.
 
-use super::jobs::{Jobs, Starts};
-use super::{By, Counts, Engine, Forecast, lengths};
+use num_bigint::BigUint;
+
+use super::counts::Counts;
+use super::forecast::{Engine, Forecast};
+use super::jobs::{Jobs, Nest, Starts};
+use super::rows::{By, Rows};
 use crate::board::Board;
 use crate::engine::sweep::{
-    Crossing, Job, Means, Moduli, Modulus, Schedule, Scratch, Sums, Width, log_tours, refusal,
+    Crossing, Job, Means, Moduli, Modulus, Need, Schedule, Scratch, Sums, Width,
     require_few_squares,
 };
+use crate::graph::order::sweep::log_tours;
 use crate::question::{Kind, Question};
 use crate::run::error::Error;
 use crate::run::watch::Progress;
@@ -14,18 +19,42 @@ use crate::run::watch::Progress;
 /// A board with more squares than this has too many starts to take a sweep for each.
 const MOST_PARTED: usize = 256;
 
+/// Parting the starts saves a few times the memory at most, and a need may be put a few times too high.
+const NEAR: u64 = 32;
+
+/// The residues of a checkpoint are the widest that keep a layer within about this many bytes.
+const MODEST: f64 = 256e6;
+
+/// About the bytes that a job, its order and its stages take for each square.
+const SQUARE_BYTES: usize = 256;
+
+/// Whether a checkpoint records the count. Its tasks are residues of the answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Record {
+    None,
+    /// In a new file, whose tasks may suit this machine.
+    Whole,
+    /// In a new file, whose tasks must depend on the rows alone, as those of every other shard do.
+    Shard,
+    /// In a file that has residues of this width.
+    Begun(Width),
+}
+
 /// The sweeps that answer one question, or several whose boards they pass on the way.
 pub(super) struct Sweeps {
     questions: Vec<Jobs>,
+    /// The last is the largest. It is the first to be planned, and the last to be run.
     sweeps: Vec<Sweep>,
     /// None if one round of the sweeps counts in full. Otherwise there is a round for each.
     pub(super) moduli: Option<Moduli>,
+    /// The forecast of one round.
+    pub(super) round: Forecast,
     /// Whether every schedule has room to stay in memory. If not, each is made when its turn comes.
     keeps_schedules: bool,
-    /// Of one round.
-    round: Forecast,
-    /// The bytes of the widest layer.
-    pub(super) widest: f64,
+    /// The memory that they were planned for, before the schedules took their part of it.
+    bytes: usize,
+    /// The width for which a census is taken.
+    narrowest: Width,
 }
 
 struct Sweep {
@@ -35,124 +64,213 @@ struct Sweep {
 }
 
 impl Sweeps {
-    /// In full if that fits, and else in residues.
-    pub(super) fn new(question: &Question, by: By, means: Means) -> Result<Self, Error> {
-        require_rows(question, by, means)?;
-        let is_free = question.played().is_none() && question.end().is_none() && by != By::Ends;
-        let can_part = is_free
+    /// The quickest sweeps that fit. A refusal names the memory in which all the starts fit together.
+    pub(super) fn new(rows: &Rows, record: Record, means: Means) -> Result<Self, Error> {
+        let Rows { question, by } = rows;
+        let means = less_rows(question.board(), rows.most(), means)?;
+        if means.bytes == 0 && *by == By::Ends {
+            // Even the jobs may not fit. None is larger than this one, whose census is now refused.
+            Schedule::new(
+                &Job::paths(question.board()),
+                Means { width: Width::NARROWEST, ..means },
+            )?;
+        }
+        let can_part = record != Record::Shard
+            && *by != By::Ends
+            && question.played().is_none()
+            && question.end().is_none()
             && question.kind() != Kind::Closed
             && question.starts().nth(1).is_some()
             && question.board().square_count() <= MOST_PARTED;
-        narrowing(means, |widths, means| {
-            let with = |starts: Starts| Self::one(Jobs::new(question, by, starts)?, widths, means);
-            // Parting the starts saves a few times the memory at most, and takes a sweep for each.
-            let is_near = |needed: u64| needed / 8 < means.bytes as u64;
-            let part = |outcome, starts: Starts| match outcome {
-                Err(Error::Memory { needed: Some(needed), .. }) if can_part && is_near(needed) => {
-                    with(starts)
+        let plan = |starts: Starts| {
+            let jobs = Jobs::new(rows, starts)?;
+            let widths = widths(&jobs.jobs, record, means)?;
+            let nest = Nest { jobs: jobs.jobs.clone(), questions: vec![jobs] };
+            Self::of(nest, &widths, starts, record != Record::None && means.has_scratch, means)
+        };
+        let mut best = plan(Starts::Together);
+        for starts in [Starts::EarlyTogether, Starts::Apart].into_iter().filter(|_| can_part) {
+            match &mut best {
+                Ok(best) if best.moduli.is_some() && record == Record::None => {
+                    best.drop_schedules()
                 }
-                _ => outcome,
-            };
-            [Starts::EarlyTogether, Starts::Apart].into_iter().fold(with(Starts::Together), part)
-        })
+                Err(Error::Memory { needed: Some(needed), .. })
+                    if *needed / NEAR < means.bytes as u64 => {}
+                _ => break,
+            }
+            let seconds = best.as_ref().map_or(f64::INFINITY, |best| best.forecast().seconds);
+            match plan(starts) {
+                Ok(parted) if parted.forecast().seconds < seconds => best = Ok(parted),
+                Ok(_) | Err(Error::Memory { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        best
     }
 
     /// One set of sweeps for the totals of all the questions, if their boards allow it.
     pub(super) fn nested(questions: &[Question], means: Means) -> Result<Option<Self>, Error> {
-        narrowing(means, |widths, means| {
-            let Some((nest, last)) = lengths::nest(questions, means)?.zip(questions.last()) else {
-                return Ok(None);
-            };
-            require_room(last.board(), questions.len(), log_count(last.board()), means)?;
-            Self::of(nest.jobs, nest.questions, widths, means).map(Some)
-        })
+        let [_, .., last] = questions else { return Ok(None) };
+        let means = less_rows(last.board(), questions.len(), means)?;
+        let Some(nest) = Nest::new(questions, means.watcher)? else { return Ok(None) };
+        let widths = widths(&nest.jobs, Record::None, means)?;
+        Self::of(nest, &widths, Starts::Together, false, means).map(Some)
     }
 
-    /// The sweeps of one question, in the first of these widths that needs no disk, or in the last.
-    pub(super) fn one(jobs: Jobs, widths: &[Width], means: Means) -> Result<Self, Error> {
-        Self::of(jobs.jobs.clone(), vec![jobs], widths, means)
+    /// About the least seconds that the sweeps of some rows take, found without a census. None if
+    /// the board is too wide.
+    pub(super) fn rough_seconds(rows: &Rows) -> Option<f64> {
+        require_few_squares(rows.question.board()).ok()?;
+        let jobs = Jobs::new(rows, Starts::Together).ok()?.jobs;
+        let log_states = Schedule::forecast(jobs.last()?).ok()?;
+        Some(jobs.len() as f64 * (5e-4 + 3e-10 * log_states.exp()))
     }
 
-    /// The last job is the largest, so it is the first to be scheduled, and to be run.
+    /// The sweeps in the first of `widths` that needs no disk, or else in the last. Each census
+    /// serves for all the widths. `saves` says whether layers are saved as they go.
     fn of(
-        jobs: Vec<Job>,
-        questions: Vec<Jobs>,
+        nest: Nest,
         widths: &[Width],
+        starts: Starts,
+        saves: bool,
         means: Means,
     ) -> Result<Self, Error> {
         means.watcher.progress(Progress::exact(0.0));
-        let largest = &jobs[jobs.len() - 1];
-        let first = Schedule::new(largest, Means { width: widths[widths.len() - 1], ..means })?;
-        let means = Means { width: width_for(&first, widths, means), ..means };
-        let (board, is_exact) = (largest.board.clone(), means.width == Width::Exact);
-        // The first has its lists in its own memory. Unless it runs again, they go when it ends.
-        let mut list_bytes =
-            if is_exact || jobs.len() == 1 { 0 } else { first.list_bytes() as u64 };
-        let (mut first, mut bits) = (Some(first), 0);
-        let round = Forecast::unknown(Engine::Sweep);
-        let (sweeps, moduli) = (Vec::new(), None);
-        let mut all = Self { questions, sweeps, moduli, keeps_schedules: true, round, widest: 0.0 };
-        for job in jobs.into_iter().rev() {
-            let schedule = first.take().map_or_else(|| Schedule::new(&job, means), Ok)?;
-            bits = if is_exact { 0 } else { bits.max(schedule.most_bits(means)?) };
-            list_bytes += if all.sweeps.is_empty() { 0 } else { schedule.list_bytes() as u64 };
-            all.push(job, schedule, list_bytes, means)?;
+        let (count, narrowest) = (nest.jobs.len(), widths[widths.len() - 1]);
+        let board = nest.jobs[count - 1].board.clone();
+        let mut all = Self {
+            questions: nest.questions,
+            sweeps: nest
+                .jobs
+                .into_iter()
+                .map(|job| Sweep { job, seconds: 0.0, schedule: None })
+                .collect(),
+            moduli: None,
+            round: Forecast::unknown(Engine::Sweep),
+            keeps_schedules: true,
+            bytes: means.bytes,
+            narrowest,
+        };
+        let at = |width: Width| Means {
+            width,
+            has_scratch: means.has_scratch && width == narrowest,
+            ..means
+        };
+        let mut rounds = Vec::from_iter(widths.iter().map(|&width| (width, all.round)));
+        let (mut need, mut lists, mut bits) = (Need::default(), vec![0; count], vec![None; count]);
+        for index in (0..count).rev() {
+            let schedule = all.take_schedule(index, means)?;
+            // A saved layer stays until the next one is whole.
+            let saved = |width: Width| if saves { 2.0 * schedule.widest(width) } else { 0.0 };
+            lists[index] = schedule.list_bytes();
+            rounds.retain_mut(|(width, round)| {
+                let Some(mut cost) = schedule.cost(at(*width)) else { return false };
+                (cost.bytes, cost.disk) =
+                    (cost.bytes - lists[index] as f64, cost.disk + saved(*width));
+                *round = round.plus(Forecast::of_pass(schedule.states(), &cost));
+                true
+            });
+            let Some(&(width, _)) = rounds.first() else {
+                // The other jobs are looked at too, so that the refusal covers them all.
+                need = need.max(schedule.need(at(narrowest)));
+                if starts == Starts::Together { continue } else { break }
+            };
+            bits[index] = (width != Width::Exact).then(|| schedule.most_bits(means)).transpose()?;
+            all.sweeps[index].seconds = schedule.least_work(width) / 1e9;
+            all.keep(index, schedule);
         }
-        let kept = if all.keeps_schedules { list_bytes } else { 0 };
-        all.round.memory = all.round.memory.map(|bytes| bytes + kept);
-        let bits = all.questions.iter().map(|jobs| jobs.rows.most_bits(bits)).max().unwrap_or(0);
-        all.moduli = Moduli::new(means.width, bits);
-        if all.moduli.is_none() && !is_exact {
+        let &(width, round) = rounds.first().ok_or_else(|| need.refusal(&board, means))?;
+        let most_lists = lists.iter().copied().max().unwrap_or(0);
+        let (layers, lists) = (round.memory.unwrap_or(0) as usize, lists.iter().sum::<usize>());
+        all.keeps_schedules &= layers + lists <= means.bytes;
+        let lists = if all.keeps_schedules { lists } else { most_lists };
+        let memory = (layers + lists).min(means.bytes) + means.held;
+        all.round = Forecast { memory: Some(memory as u64), ..round };
+        if width != Width::Exact {
             // Narrow residues have too few moduli for counts of tens of thousands of bits.
-            return Err(refusal(&board, (2.0 * means.bytes as f64).ln(), means));
+            let too_long = || Error::memory("counting so long a board", None);
+            all.moduli =
+                Some(Moduli::new(width, all.most_bits(&bits, means)?).ok_or_else(too_long)?);
+        }
+        if !all.keeps_schedules && count > 1 {
+            all.drop_schedules();
         }
         Ok(all)
     }
 
-    /// Adds a sweep to the round. Keeping every schedule so far would take `list_bytes`.
-    fn push(
-        &mut self,
-        job: Job,
-        schedule: Schedule,
-        list_bytes: u64,
-        means: Means,
-    ) -> Result<(), Error> {
-        let cost = schedule.cost(means)?;
-        self.widest = self.widest.max(schedule.widest(means.width));
-        self.round = self.round.plus(Forecast::of_pass(schedule.states(), &cost));
-        self.sweeps.push(Sweep { job, seconds: cost.work / 1e9, schedule: Some(schedule) });
-        self.keeps_schedules &=
-            self.round.memory.unwrap_or(0) + 2 * list_bytes <= means.bytes as u64;
-        if !self.keeps_schedules {
-            self.sweeps[1..].iter_mut().for_each(|sweep| sweep.schedule = None);
+    /// No number of the rows has more bits than this. Some jobs' bits may be `known` already.
+    fn most_bits(&mut self, known: &[Option<u64>], means: Means) -> Result<u64, Error> {
+        let mut bits = known.iter().flatten().copied().max().unwrap_or(0);
+        for index in (0..known.len()).filter(|&index| known[index].is_none()) {
+            let schedule = self.take_schedule(index, means)?;
+            bits = bits.max(schedule.most_bits(means)?);
+            self.keep(index, schedule);
         }
-        Ok(())
+        Ok(self.questions.iter().map(|jobs| jobs.rows.most_bits(bits)).max().unwrap_or(0))
+    }
+
+    /// The schedule of a sweep: as it was kept, or from a census, for which the others may have to go.
+    fn take_schedule(&mut self, index: usize, means: Means) -> Result<Schedule, Error> {
+        if let Some(schedule) = self.sweeps[index].schedule.take() {
+            return Ok(schedule);
+        }
+        let (bytes, width) = (self.room(), self.narrowest);
+        match Schedule::new(&self.sweeps[index].job, Means { bytes, width, ..means }) {
+            Err(Error::Memory { .. }) if bytes < self.bytes => {
+                self.keeps_schedules = false;
+                self.drop_schedules();
+                self.take_schedule(index, means)
+            }
+            schedule => schedule,
+        }
+    }
+
+    fn keep(&mut self, index: usize, schedule: Schedule) {
+        self.sweeps[index].schedule = self.keeps_schedules.then_some(schedule);
+    }
+
+    fn drop_schedules(&mut self) {
+        self.sweeps.iter_mut().for_each(|sweep| sweep.schedule = None);
+    }
+
+    /// The memory that the kept schedules leave.
+    fn room(&self) -> usize {
+        let kept = self.sweeps.iter().flat_map(|sweep| &sweep.schedule);
+        self.bytes.saturating_sub(kept.map(Schedule::list_bytes).sum())
+    }
+
+    /// The seconds of one round if memory were plenty, which are the same on any machine.
+    pub(super) fn least_seconds(&self) -> f64 {
+        self.sweeps.iter().map(|sweep| sweep.seconds).sum()
+    }
+
+    fn rounds(&self) -> usize {
+        self.moduli.as_ref().map_or(1, |moduli| moduli.list().len())
     }
 
     pub(super) fn forecast(&self) -> Forecast {
-        self.round.times(self.moduli.as_ref().map_or(1, |moduli| moduli.list().len()))
+        self.round.times(self.rounds())
     }
 
-    /// The counts of each question.
+    /// Gives `take` the counts of each question in turn, as soon as they are known.
     pub(super) fn run(
         mut self,
         means: Means,
         scratch: Option<&Scratch>,
-    ) -> Result<Vec<Counts>, Error> {
-        means.watcher.progress(Progress::exact(0.0));
-        let (crossing, tell) = (Crossing { scratch, ..Crossing::default() }, |share| {
-            means.watcher.progress(Progress::exact(share))
-        });
-        let Some(moduli) = self.moduli.clone() else { return self.round(means, crossing, &tell) };
-        let mut residues = Vec::new();
+        take: &mut dyn FnMut(Counts),
+    ) -> Result<(), Error> {
+        let crossing = Crossing { scratch, ..Crossing::default() };
+        let Some(moduli) = self.moduli.clone() else { return self.round(means, crossing, take) };
+        let (mut residues, share) = (Vec::new(), 1.0 / self.rounds() as f64);
         for (done, &modulus) in moduli.list().iter().enumerate() {
-            let report = |part: f64| tell((done as f64 + part) / moduli.list().len() as f64);
-            residues.push(self.residues(modulus, means, crossing, &report)?);
+            let watcher = &means.watcher.part(done as f64 * share..(done + 1) as f64 * share);
+            residues.push(self.residues(modulus, Means { watcher, ..means }, crossing)?);
         }
         let mut numbers = moduli.join(&residues)?.into_iter();
-        let counts =
-            |jobs: &Jobs| jobs.rows.counts(numbers.by_ref().take(jobs.rows.len()).collect());
-        Ok(self.questions.iter().map(counts).collect())
+        for Jobs { rows, .. } in &self.questions {
+            take(rows.counts(numbers.by_ref().take(rows.len()).collect()));
+        }
+        Ok(())
     }
 
     /// The numbers of the rows of each question in turn, modulo `modulus`.
@@ -161,93 +279,73 @@ impl Sweeps {
         modulus: Modulus,
         means: Means,
         crossing: Crossing,
-        report: &(dyn Fn(f64) + Sync),
     ) -> Result<Vec<u64>, Error> {
-        let means = Means { width: modulus.width(), ..means };
-        let all = self.round(means, Crossing { modulus: Some(modulus), ..crossing }, report)?;
-        let numbers =
-            self.questions.iter().zip(&all).flat_map(|(jobs, own)| jobs.rows.numbers(own));
-        Ok(numbers.map(|number| modulus.reduce(&number)).collect())
+        let (means, mut all) = (Means { width: modulus.width(), ..means }, Vec::new());
+        self.round(means, Crossing { modulus: Some(modulus), ..crossing }, &mut |counts| {
+            all.push(counts)
+        })?;
+        let each = self.questions.iter().zip(&all);
+        Ok(each.flat_map(|(jobs, counts)| jobs.rows.residues(counts, modulus)).collect())
     }
 
-    /// Runs each sweep once. `report` hears what share of that is done.
+    /// Runs each sweep once. The last one passes the boards of a nest from the shortest up.
     fn round(
         &mut self,
         means: Means,
         crossing: Crossing,
-        report: &(dyn Fn(f64) + Sync),
-    ) -> Result<Vec<Counts>, Error> {
-        let (whole, mut done, mut sums) = (self.round.seconds.max(1e-9), 0.0, Vec::new());
+        take: &mut dyn FnMut(Counts),
+    ) -> Result<(), Error> {
+        means.watcher.progress(Progress::exact(0.0));
+        let (whole, mut done, mut sums) = (self.least_seconds().max(1e-9), 0.0, Vec::<Sums>::new());
         for index in 0..self.sweeps.len() {
-            let own = self.sweeps[index].schedule.take();
-            let others = self.sweeps.iter().flat_map(|sweep| &sweep.schedule);
-            let bytes = means.bytes.saturating_sub(others.map(Schedule::list_bytes).sum());
-            let (means, sweep) = (Means { bytes, ..means }, &mut self.sweeps[index]);
             let (schedule, seconds) =
-                (own.map_or_else(|| Schedule::new(&sweep.job, means), Ok)?, sweep.seconds);
-            sums.push(
-                schedule.run(means, crossing, &|part| report((done + part * seconds) / whole))?,
-            );
-            sweep.schedule =
-                (self.keeps_schedules && crossing.modulus.is_some()).then_some(schedule);
-            done += seconds;
-        }
-        sums.reverse();
-        let counts = |(index, jobs): (usize, &Jobs)| {
-            let own = |sums: &Sums| match sums.by_tail.get(index) {
-                Some(total) => Sums { total: total.clone(), ..Sums::default() },
-                None => sums.clone(),
+                (self.take_schedule(index, means)?, self.sweeps[index].seconds);
+            let report = |part: f64| {
+                means.watcher.progress(Progress::exact((done + part * seconds) / whole))
             };
-            jobs.counts(&Vec::from_iter(sums.iter().map(own)), crossing.modulus)
-        };
-        Ok(self.questions.iter().enumerate().map(counts).collect())
+            let mut passed = |tail: usize, own: &BigUint| {
+                if index + 1 == self.sweeps.len() {
+                    let totals = sums.iter().map(|sums| &sums.by_tail[tail]).chain([own]);
+                    let sums = totals.map(|total| Sums { total: total.clone(), ..Sums::default() });
+                    take(self.questions[tail].counts(&Vec::from_iter(sums), crossing.modulus));
+                }
+            };
+            let own = schedule.run(
+                Means { bytes: self.room(), ..means },
+                crossing,
+                &report,
+                &mut passed,
+            )?;
+            sums.push(own);
+            done += seconds;
+            if crossing.modulus.is_some() {
+                self.keep(index, schedule);
+            }
+        }
+        if let [only] = &self.questions[..] {
+            take(only.counts(&sums, crossing.modulus));
+        }
+        Ok(())
     }
 }
 
-/// The first of `widths` in which a schedule needs no disk, or else the last.
-fn width_for(schedule: &Schedule, widths: &[Width], means: Means) -> Width {
-    let fits = |&width: &Width| schedule.cost(Means { width, has_scratch: false, ..means }).is_ok();
-    let last = widths.len() - 1;
-    widths[..last].iter().copied().find(fits).unwrap_or(widths[last])
+/// The widths that the counts of some jobs may have, from the quickest to the smallest.
+fn widths(jobs: &[Job], record: Record, means: Means) -> Result<Vec<Width>, Error> {
+    let modest = || Schedule::width_within(MODEST, &jobs[jobs.len() - 1]);
+    Ok(match (record, means.width) {
+        (Record::Begun(width), _) | (_, width @ Width::Residue(_)) => vec![width],
+        (Record::None, _) => [Width::Exact].into_iter().chain(Width::RESIDUES).collect(),
+        (Record::Shard, _) => vec![modest()?],
+        (Record::Whole, _) => {
+            let widest = modest()?;
+            Width::RESIDUES.into_iter().skip_while(|&width| width != widest).collect()
+        }
+    })
 }
 
-/// What `plan` makes with counts in full, or if those do not fit in memory, with residues.
-fn narrowing<T>(
-    means: Means,
-    plan: impl Fn(&[Width], Means) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let has_scratch = means.has_scratch && means.width != Width::Exact;
-    match plan(&[means.width], Means { has_scratch, ..means }) {
-        Err(Error::Memory { .. }) => plan(&Width::RESIDUES, means),
-        outcome => outcome,
-    }
-}
-
-/// Refuses a question whose very squares or rows are too many.
-pub(super) fn require_rows(question: &Question, by: By, means: Means) -> Result<(), Error> {
-    let board = question.board();
-    require_few_squares(board, means)?;
-    let ends = match (question.end(), question.kind()) {
-        (None, Kind::All | Kind::Open) if by == By::Ends => board.square_count() / 2,
-        _ => 1,
-    };
-    let rows = if by == By::Board { 1 } else { question.starts().count() * ends };
-    require_room(board, rows, log_count(board), means)
-}
-
-/// About the natural logarithm of a board's tours.
-fn log_count(board: &Board) -> f64 {
-    log_tours(board.squares().map(|square| board.neighbours(square).count()))
-}
-
-/// Refuses an answer whose rows, with counts of about this natural logarithm, would not fit.
-pub(super) fn require_room(
-    board: &Board,
-    rows: usize,
-    log_count: f64,
-    means: Means,
-) -> Result<(), Error> {
-    // A row is held as numbers twice, and then as text.
-    let bytes = rows as f64 * (400.0 + 4.0 * log_count);
-    if bytes <= means.bytes as f64 { Ok(()) } else { Err(refusal(board, bytes.ln(), means)) }
+/// What the squares of a board, and so many rows of its counts, leave for its sweeps.
+fn less_rows<'a>(board: &Board, rows: usize, means: Means<'a>) -> Result<Means<'a>, Error> {
+    require_few_squares(board)?;
+    let log_count = log_tours(board.squares().map(|square| board.neighbours(square).count()));
+    Ok(means.less(Rows::bytes(rows, log_count).saturating_add(board.square_count() * SQUARE_BYTES)))
 }

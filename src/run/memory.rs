@@ -1,4 +1,4 @@
-//! How much memory the cache may take.
+//! How much memory a search may take.
 
 use std::fs;
 use std::path::Path;
@@ -21,17 +21,37 @@ pub(crate) fn cache_size(asked: Option<u64>) -> usize {
     usize::try_from(bytes).unwrap_or(usize::MAX / 4)
 }
 
+/// Has the allocator return what it holds idle, after about so many bytes were `freed` in small
+/// parts. glibc would keep them, and they would count against the memory of whatever is mapped next.
+#[allow(unsafe_code)]
+pub(crate) fn give_back(freed: usize) {
+    const WORTH_IT: usize = 1 << 20;
+    if freed >= WORTH_IT {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        {
+            // SAFETY: this is glibc's signature. The call takes no pointer, and frees nothing in use.
+            unsafe extern "C" {
+                safe fn malloc_trim(spare: usize) -> std::ffi::c_int;
+            }
+            malloc_trim(0);
+        }
+    }
+}
+
 type Files<'a> = dyn Fn(&Path) -> Option<String> + 'a;
 
-/// The least room left by the machine, the control groups and the address-space limit, on Linux.
+/// The least room left by the machine, the control groups and `ulimit -v` and `-d`, on Linux.
 fn free(read: &Files) -> Option<u64> {
     let number = |file: &str, label: &str| number_after(&read(Path::new(file))?, label);
     let machine = number("/proc/meminfo", "MemAvailable:").map(|kib| kib << 10);
-    let mapped = number("/proc/self/status", "VmSize:").unwrap_or(0) << 10;
-    let addresses = number("/proc/self/limits", "Max address space");
+    let under = |(limit, taken): (&str, &str)| {
+        let taken = number("/proc/self/status", taken).unwrap_or(0) << 10;
+        Some(number("/proc/self/limits", limit)?.saturating_sub(taken))
+    };
+    let limits = [("Max address space", "VmSize:"), ("Max data size", "VmData:")];
     let groups = read(Path::new("/proc/self/cgroup")).unwrap_or_default();
     let groups = groups.lines().filter_map(|line| free_in_group(read, line));
-    groups.chain(machine).chain(addresses.map(|limit| limit.saturating_sub(mapped))).min()
+    groups.chain(machine).chain(limits.into_iter().filter_map(under)).min()
 }
 
 /// The room in the group that a line of `/proc/self/cgroup` names, and in those around it.
@@ -102,13 +122,16 @@ mod tests {
     }
 
     #[test]
-    fn older_groups_and_the_address_limit_count_too() {
+    fn older_groups_and_the_limits_of_the_process_count_too() {
         let group = ("/proc/self/cgroup", "5:cpu:/a\n4:memory:/docker/b\n");
         let limit = ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n");
         assert_eq!(free_with(&[MACHINE, group, limit]), Some(7000));
         let addresses = ("/proc/self/limits", "Max address space   4096   unlimited  bytes\n");
         let status = ("/proc/self/status", "VmSize:\t1 kB\n");
         assert_eq!(free_with(&[MACHINE, addresses, status]), Some(3072));
+        let data = ("/proc/self/limits", "Max data size   4096   unlimited  bytes\n");
+        let status = ("/proc/self/status", "VmSize:\t9 kB\nVmData:\t3 kB\n");
+        assert_eq!(free_with(&[MACHINE, data, status]), Some(1024));
         assert_eq!([free_with(&[MACHINE]), free_with(&[])], [Some(8_192_000), None]);
     }
 }

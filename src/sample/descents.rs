@@ -70,7 +70,7 @@ impl Descents {
             let (classes, tails) = (Vec::new(), None);
             let job = Job { board: board.clone(), ends: Some(ends.clone()), classes, tails };
             let is_near = |log_states: f64| log_states.exp() <= DOUBT * share;
-            if share < 0.0 || !Layers::forecast(&job, watcher).is_some_and(is_near) {
+            if share < 0.0 || !Layers::forecast(&job).is_some_and(is_near) {
                 return Err(out_of_reach(board));
             }
             let layers = match Layers::new(&job, bytes, watcher) {

@@ -158,12 +158,12 @@ fn two_runs_on_one_file_do_no_harm_unless_they_disagree() {
 }
 
 #[test]
-fn a_long_count_of_a_small_board_sweeps_unless_it_is_sharded_or_short_of_memory() {
+fn a_long_count_of_a_small_board_sweeps_in_shards_and_in_little_memory() {
     let folder = Folder::new();
-    for (flags, engine) in [("", "sweep"), ("--shard 1/4", "join"), ("--memory 60M -j 1", "join")] {
+    for flags in ["", "--shard 1/4", "--memory 96M -j 1"] {
         let plan =
             folder.stdout(&format!("-b 7x8 --kind closed --checkpoint file --dry-run {flags}"));
-        assert!(plan.starts_with(&format!("engine  {engine}")), "{flags}: {plan}");
+        assert!(plan.starts_with("engine  sweep"), "{flags}: {plan}");
     }
     assert_eq!(folder.files(), 0);
 }

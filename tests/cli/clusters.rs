@@ -52,6 +52,28 @@ fn a_users_own_flags_stand_in_place_of_what_slurm_granted() {
 }
 
 #[test]
+fn the_merge_has_the_rows_that_were_counted() {
+    for by in ["--by ends", "--by=board"] {
+        let folder = Folder::new();
+        submit(&folder, &format!("run 2 -b 3x10 {by}"), &[]);
+        assert_eq!(folder.read("run/counts.csv"), output(&format!("-b 3x10 {by} -f csv")));
+    }
+}
+
+#[test]
+fn memory_that_is_granted_for_each_cpu_is_the_limit_of_a_shard() {
+    for (cpus, is_enough) in [("1", false), ("60", true)] {
+        let folder = Folder::new();
+        submit(
+            &folder,
+            "run 1 -b 3x100",
+            &[("SLURM_MEM_PER_CPU", "2"), ("SLURM_CPUS_ON_NODE", cpus)],
+        );
+        assert_eq!(folder.path("run/counts.csv").exists(), is_enough);
+    }
+}
+
+#[test]
 fn shards_past_a_thousand_go_in_further_arrays() {
     let folder = Folder::new();
     submit(&folder, "run 2002 -b 3x4", &[("ONLY", "2")]);

@@ -68,6 +68,24 @@ fn kill_and_resume(question: &str, flags: &str) {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_sweep_keeps_within_its_memory() {
+    let (folder, question) = (Folder::new(), "-b 7x10 --kind closed --by board -j 1");
+    let mut child =
+        folder.command(&format!("{question} --memory 96M")).stdout(Stdio::null()).spawn().unwrap();
+    let mut peak = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kibibytes =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak = kibibytes.map_or(peak, |text| text.trim().parse().unwrap());
+        sleep(Duration::from_millis(20));
+    }
+    assert!(child.wait().unwrap().success() && (1..96 << 10).contains(&peak), "{peak} KiB");
+    in_shell(&folder, "ulimit -d 60000", question).assert().code(2).stderr(contains("memory"));
+}
+
+#[test]
 fn a_sweep_that_does_not_fit_names_the_scratch_flag_and_a_full_disk_leaves_that_clean() {
     let (folder, command) = (
         Folder::new(),

@@ -1,6 +1,7 @@
 //! The library, through its public API.
 
 mod agreement;
+mod choice;
 mod common;
 mod distinct;
 mod judge;

@@ -12,29 +12,83 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::{By, Counter, Counts};
-use crate::graph::{Layout, Symmetry, Vertex};
+use super::counts::Counts;
+use super::rows::{By, Rows};
+use crate::graph::{Bitboard, Layout, Symmetry, Vertex};
 use crate::list::Lister;
 use crate::question::{Kind, Question};
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
 use folded::Folded;
 
-/// The classes of a question's tours. `plain` counts the tours themselves.
+/// The plain counts from which the classes follow: that of the whole question, or else those of its
+/// open tours and of the board's cycles, as far as each is needed.
+pub(super) fn plain_rows(question: &Question) -> Result<Vec<Rows>, Error> {
+    let (board, kind) = (question.board(), question.kind());
+    if question.clues().is_none() && board.require_exhaustive().is_err() {
+        let (most, squares) = (Bitboard::CAPACITY, board.square_count());
+        let problem =
+            format!("--distinct takes at most {most} squares, and this board has {squares}");
+        return Err(Error::OutOfReach(problem));
+    } else if is_listed(question) {
+        return Ok(Vec::new());
+    } else if is_whole(question) {
+        return Ok(vec![Rows::new(question, By::Board)]);
+    }
+    let open = Rows::new(&question.clone().with_kind(Kind::Open), By::Ends);
+    let cycles = Rows::new(&Question::new(board.clone()).with_kind(Kind::Closed), By::Board);
+    let needs_cycles = kind != Kind::Open && !has_both_ends(question);
+    Ok((kind != Kind::Closed)
+        .then_some(open)
+        .into_iter()
+        .chain(needs_cycles.then_some(cycles))
+        .collect())
+}
+
+/// The classes of a question's tours, from the counts of its [`plain_rows`].
 pub(super) fn count(
-    plain: &Counter,
     question: &Question,
+    plain: &[Counts],
     watcher: &dyn Watcher,
 ) -> Result<Counts, Error> {
-    let is_listed = question.played().is_some()
-        || question.clues().is_some()
-        || question.board().square_count() <= 2;
-    let classes = match is_listed {
-        true => listed(question, watcher)?,
-        // The rest of the time is for the symmetric tours.
-        false => Burnside::new(plain, question, &watcher.part(0.0..0.95))?.classes()?,
+    if is_listed(question) {
+        return Ok(Counts::from_classes(question, listed(question, watcher)?));
+    }
+    let layout = Layout::new(question.board())?;
+    let burnside = Burnside { watcher, symmetries: layout.symmetries(), layout };
+    let open = match question.kind() {
+        Kind::Closed => BigUint::ZERO,
+        _ if is_whole(question) => {
+            let [open, _] = plain[0].tours().both();
+            burnside.open(open / 2_u8, |_| true)?
+        }
+        _ => burnside.open_between(&plain[0])?,
     };
-    Ok(Counts::from_classes(question, classes))
+    let closed = match question.kind() {
+        Kind::Open => BigUint::ZERO,
+        _ if has_both_ends(question) => {
+            listed(&question.clone().with_kind(Kind::Closed), &watcher.part(0.0..0.95))?
+                .into_iter()
+                .sum()
+        }
+        // Every cycle can start on any square, or end on it.
+        _ => burnside.closed(plain[plain.len() - 1].cycles().cloned().unwrap_or_default())?,
+    };
+    Ok(Counts::from_classes(question, [open, closed]))
+}
+
+fn is_listed(question: &Question) -> bool {
+    question.played().is_some()
+        || question.clues().is_some()
+        || question.board().square_count() <= 2
+}
+
+fn is_whole(question: &Question) -> bool {
+    !question.has_chosen_starts() && question.end().is_none()
+}
+
+fn has_both_ends(question: &Question) -> bool {
+    question.has_chosen_starts() && question.end().is_some()
 }
 
 /// The open and the closed classes, one by one.
@@ -47,56 +101,16 @@ fn listed(question: &Question, watcher: &dyn Watcher) -> Result<[BigUint; 2], Er
     Ok(classes.map(BigUint::from))
 }
 
-/// The classes of a question without played moves or clues, on more than two squares.
+/// The symmetries of a board with more than two squares.
 struct Burnside<'a> {
-    counter: &'a Counter,
-    question: &'a Question,
     watcher: &'a dyn Watcher,
-    bytes: usize,
     layout: Layout,
     symmetries: Vec<Symmetry>,
 }
 
-impl<'a> Burnside<'a> {
-    fn new(
-        counter: &'a Counter,
-        question: &'a Question,
-        watcher: &'a dyn Watcher,
-    ) -> Result<Self, Error> {
-        let layout = Layout::new(question.board())?;
-        let bytes = watcher.cache_size();
-        Ok(Self { counter, question, watcher, bytes, symmetries: layout.symmetries(), layout })
-    }
-
-    /// The open classes and the closed ones.
-    fn classes(&self) -> Result<[BigUint; 2], Error> {
-        let (question, kind) = (self.question, self.question.kind());
-        if !question.has_chosen_starts() && question.end().is_none() {
-            let counts = self.count(question.clone(), By::Board)?;
-            let paths = counts.tours().open().cloned().unwrap_or_default() / 2_u8;
-            let open = self.open(paths, |_| true)?;
-            return Ok([open, self.closed(counts.cycles().cloned().unwrap_or_default())?]);
-        }
-        let open = if kind == Kind::Closed { BigUint::ZERO } else { self.open_between()? };
-        let closed = if kind == Kind::Open {
-            BigUint::ZERO
-        } else if question.has_chosen_starts() && question.end().is_some() {
-            listed(&question.clone().with_kind(Kind::Closed), self.watcher)?.into_iter().sum()
-        } else {
-            // Every cycle can start on any square, or end on it.
-            let cycles = Question::new(question.board().clone()).with_kind(Kind::Closed);
-            self.closed(self.count(cycles, By::Board)?.cycles().cloned().unwrap_or_default())?
-        };
-        Ok([open, closed])
-    }
-
-    fn count(&self, question: Question, by: By) -> Result<Counts, Error> {
-        self.counter.clone().by(by).count(&question, self.watcher)
-    }
-
+impl Burnside<'_> {
     /// A class has a tour that is asked for if its ends are an image of such a tour's ends.
-    fn open_between(&self) -> Result<BigUint, Error> {
-        let counts = self.count(self.question.clone().with_kind(Kind::Open), By::Ends)?;
+    fn open_between(&self, counts: &Counts) -> Result<BigUint, Error> {
         let sorted = |[one, other]: [Vertex; 2]| [one.min(other), one.max(other)];
         let mut between = BTreeMap::new();
         for (start, end, paths) in counts.by_ends().expect("the count is by its ends") {
@@ -127,7 +141,7 @@ impl<'a> Burnside<'a> {
 
     fn tally(&self, folded: Option<Folded>) -> Result<BigUint, Error> {
         let Some(folded) = folded else { return Ok(BigUint::ZERO) };
-        Ok(BigUint::from(tally::cycles(&folded, self.bytes, self.watcher)?) / folded.repeats)
+        Ok(BigUint::from(tally::cycles(&folded, self.watcher)?) / folded.repeats)
     }
 
     /// The mean of `all`, which the identity keeps, and of what each other symmetry has `kept`.

@@ -4,12 +4,12 @@
 //! future, so they are counted together. The sweep cannot do this, since it knows neither twists nor
 //! double links, and on half a board few of its pairings occur.
 
-use std::cmp::Reverse;
-
+use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::folded::{Folded, Link, Node};
 use crate::graph::Bitboard;
+use crate::graph::order::sweep::turns;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
 
@@ -19,16 +19,16 @@ const MOST_NODES: usize = Bitboard::CAPACITY / 2 + 2;
 /// The watcher is asked once in so many states.
 const POLL: usize = 1 << 12;
 
-/// Counts the cycles that unfold into one loop, in tables of at most so many bytes.
-pub(super) fn cycles(folded: &Folded, bytes: usize, watcher: &dyn Watcher) -> Result<u128, Error> {
-    let links = order(folded);
+/// Counts the cycles that unfold into one loop.
+pub(super) fn cycles(folded: &Folded, watcher: &dyn Watcher) -> Result<u128, Error> {
+    let (links, bytes) = (order(folded), watcher.cache_size());
     let (mut layer, mut cycles) = (vec![(Fragments::new(folded), 1_u128)], 0_u128);
     let add = |sum: &mut u128, ways: u128| sum.checked_add(ways).map(|total| *sum = total);
     for (index, &link) in links.iter().enumerate() {
         let ahead = Ahead::new(&links[index + 1..]);
         // A layer at most doubles. Its table has spare room, and is copied as it grows.
         if 8 * size_of_val(&layer[..]) > bytes {
-            return Err(out_of_reach("need more memory than they may use"));
+            return Err(Error::memory("counting the symmetric tours", None));
         }
         let mut next = FxHashMap::with_capacity_and_hasher(layer.len(), Default::default());
         for (number, &(fragments, ways)) in layer.iter().enumerate() {
@@ -41,15 +41,11 @@ pub(super) fn cycles(folded: &Folded, bytes: usize, watcher: &dyn Watcher) -> Re
                     sum = sum.and(add(next.entry(after).or_default(), ways));
                 }
             }
-            sum.ok_or_else(|| out_of_reach("are too many to count"))?;
+            sum.ok_or_else(|| Error::OutOfReach("the symmetric tours are too many".into()))?;
         }
         layer = next.into_iter().collect();
     }
     Ok(cycles)
-}
-
-fn out_of_reach(why: &str) -> Error {
-    Error::OutOfReach(format!("the symmetric tours of this board {why}"))
 }
 
 /// What the links taken so far have made.
@@ -105,9 +101,7 @@ impl Fragments {
             return false;
         };
         let twist = link.twist + back + usize::from(self.is_twisted);
-        let is_shared =
-            |factor| twist.is_multiple_of(factor) && folded.turns.is_multiple_of(factor);
-        self.open() == one.bit() | other.bit() && !(2..=folded.turns).any(is_shared)
+        self.open() == one.bit() | other.bit() && twist.gcd(&folded.turns) == 1
     }
 
     /// The nodes that lack a link.
@@ -142,30 +136,15 @@ impl Ahead {
     }
 }
 
-/// The links, node by node. The nodes come in the order that leaves the fewest half done, of those
-/// that a greedy choice finds from each. The tied ones are half done anyway, and come last.
+/// The links, node by node. The tied nodes are half done anyway, and come last.
 fn order(folded: &Folded) -> Vec<Link> {
     let near = Ahead::new(&folded.links).0.map(|[near, _]| near);
     let is_loose = |node: &Node| !folded.tied.is_some_and(|tied| tied.contains(node));
     let loose: Bitboard = (0..folded.nodes).map(Node::new).filter(is_loose).collect();
-    let greedy = |first: Node| {
-        let (mut left, mut met, mut cost) = (loose, Bitboard::default(), 0_u64);
-        let (mut places, mut next) = ([MOST_NODES; MOST_NODES], Some(first));
-        while let Some(node) = next {
-            places[node.index()] = loose.len() - left.len();
-            (left, met) = (left.without(node), met | near[node.index()]);
-            cost += 3_u64.pow((met & left).len() as u32);
-            next = left.into_iter().min_by_key(|&own| {
-                let near = near[own.index()];
-                (((met | near) & left.without(own)).len(), Reverse((near & !left).len()))
-            });
-        }
-        (cost, places)
-    };
-    let places = loose.into_iter().map(greedy).min().map_or([0; MOST_NODES], |(_, places)| places);
+    let turns = turns(&near, loose);
     let mut links = folded.links.clone();
     links.sort_by_key(|link| {
-        let [one, other] = link.nodes.map(|node| places[node.index()]);
+        let [one, other] = link.nodes.map(|node| turns[node.index()]);
         (one.min(other), one.max(other))
     });
     links

@@ -5,16 +5,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use parking_lot::Mutex;
 
 use super::layer::{Layer, Shape};
-use super::locked;
 use super::pager::Pager;
-use super::scratch::{SAVED, Scratch, check, failed};
+use super::scratch::{SAVED, Scratch, check};
 use crate::run::error::Error;
 
 /// The saved layers of the passes of one task.
@@ -57,9 +56,9 @@ impl<'a> Bookmarks<'a> {
         if is_last {
             // A pass that has its answer must not lose it to a full disk.
             self.save(key, place(), layer, pager).ok();
-        } else if locked(&self.last).elapsed() >= self.every {
+        } else if self.last.lock().elapsed() >= self.every {
             self.save(key, place(), layer, pager)?;
-            *locked(&self.last) = Instant::now();
+            *self.last.lock() = Instant::now();
             self.are_dear.store(true, Relaxed);
         }
         Ok(())
@@ -67,11 +66,11 @@ impl<'a> Bookmarks<'a> {
 
     fn save(&self, key: u64, place: Place, layer: &Layer, pager: &Pager) -> Result<(), Error> {
         let (draft, Place { stage, sums }) = (self.scratch.path("draft"), place);
-        let mut file = File::create(&draft).map_err(failed(&draft))?;
+        let mut file = File::create(&draft).map_err(Error::io(&draft))?;
         let mut checksum = crc32fast::Hasher::new();
         let mut write = |bytes: &[u8]| {
             checksum.update(bytes);
-            file.write_all(bytes).map_err(failed(&draft))
+            file.write_all(bytes).map_err(Error::io(&draft))
         };
         write(cast_slice(&[&[stage as u64], &sums[..]].concat()))?;
         layer.write(pager, write)?;
@@ -79,7 +78,7 @@ impl<'a> Bookmarks<'a> {
             .write_all(&checksum.finalize().to_le_bytes())
             .and_then(|()| crate::run::disk::sync(&file))
             .and_then(|()| fs::rename(&draft, self.scratch.path(&name(key))));
-        saved.map_err(failed(&draft))
+        saved.map_err(Error::io(&draft))
     }
 
     /// What was saved of the pass `key`, which has so many sums, and these shapes at its stages.
@@ -98,7 +97,8 @@ impl<'a> Bookmarks<'a> {
         let mut words = vec![0_u64; 1 + sums];
         read(cast_slice_mut(&mut words)).ok()?;
         let stage = usize::try_from(words.remove(0)).ok()?;
-        let layer = Layer::read(pager, shape(stage)?, |bytes| read(bytes).map_err(failed(&path)));
+        let layer =
+            Layer::read(pager, shape(stage)?, |bytes| read(bytes).map_err(Error::io(&path)));
         let mut wanted = [0; 4];
         file.read_exact(&mut wanted).ok()?;
         check(checksum.finalize(), u32::from_le_bytes(wanted)).ok()?;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::frontier::End;
 use super::profile::{HUB, Profile};
-use super::step::{End, LOOKAHEAD, Room, Step};
+use super::step::{LOOKAHEAD, Room, Step};
 use crate::graph::lanes::{Kernel, Lanes, Sieve};
 use crate::run::watch::{Stopped, Watcher};
 

@@ -1,11 +1,14 @@
 //! What a schedule takes: its work, its memory and disk, and the bits of its answers.
 
+use itertools::Itertools;
+
 use super::census::{self, Survivors};
 use super::meetings::{self, Meeting};
 use super::pool::BLOCK;
 use super::profile::Profile;
 use super::schedule::Stage;
-use super::{Means, Schedule, Width, refusal};
+use super::{Means, Schedule, Width};
+use crate::board::Board;
 use crate::run::error::Error;
 
 /// The blocks that a step reads at once, but for the two of each thread.
@@ -25,44 +28,104 @@ pub(crate) struct Cost {
     pub(super) meetings: Vec<Meeting>,
 }
 
+/// The least that a crossing can make do with, in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Need {
+    pub(crate) memory: f64,
+    /// Its memory if it has a scratch folder, and what it then keeps there.
+    pub(crate) streamed: f64,
+    pub(crate) disk: f64,
+}
+
+impl Need {
+    /// The need of work that has no use for a disk.
+    pub(crate) fn of(memory: f64) -> Self {
+        Self { memory, streamed: memory, disk: 0.0 }
+    }
+
+    /// The need of this crossing and then another.
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self {
+            memory: self.memory.max(other.memory),
+            streamed: self.streamed.max(other.streamed),
+            disk: self.disk.max(other.disk),
+        }
+    }
+
+    /// The error for a count of `board` whose means are too small for it.
+    pub(crate) fn refusal(self, board: &Board, means: Means) -> Error {
+        // Whatever else the count does may need all that it has now.
+        let whole = |bytes: f64| (bytes.max(means.bytes as f64) + means.held as f64).ceil() as u64;
+        let helps = !means.has_scratch && self.streamed < self.memory;
+        Error::Memory {
+            task: format!("counting {}x{}", board.rows(), board.cols()),
+            needed: Some(whole(if means.has_scratch { self.streamed } else { self.memory })),
+            with_scratch: helps.then(|| [whole(self.streamed), self.disk as u64]),
+        }
+    }
+}
+
 impl Schedule {
-    /// Refuses a crossing that would not fit.
-    pub(crate) fn cost(&self, means: Means) -> Result<Cost, Error> {
-        let (width, lists) = (means.width, self.list_bytes as f64);
-        let room = means.bytes.saturating_sub(self.list_bytes);
-        let (meetings, meeting_bytes) =
-            meetings::plan(&self.stages, &self.marks, width, room as f64);
-        let peaks = self.stages.iter().map(|stage| stage.peak(stage.bytes(width)));
-        let layers = peaks.fold(meeting_bytes, f64::max);
+    /// What a crossing takes, if it fits.
+    pub(crate) fn cost(&self, means: Means) -> Option<Cost> {
+        let (width, fixed) = (means.width, self.fixed_bytes());
+        let room = means.bytes as f64 - fixed;
+        let (meetings, layers) = self.layers(width, room);
         let forward = meetings.iter().flat_map(|meeting| &self.stages[meeting.from..meeting.at]);
         let work = self.stages.iter().chain(forward).map(|stage| stage.work(width)).sum();
-        // Each profile of the layers in use has its place noted.
-        let places = self.stages.iter().map(|stage| stage.profiles.bytes()).max().unwrap_or(0)
-            * if self.marks.is_empty() { 2 } else { 3 };
         let (bytes, disk, room) = if means.is_tiny && means.has_scratch && width != Width::Exact {
-            (lists, layers, 2 * self.least_for_blocks(means) as usize)
-        } else if layers <= room as f64 {
-            (lists + layers, 0.0, room)
-        } else if !means.has_scratch {
-            return Err(refusal(&self.board, (lists + layers).ln(), means));
+            (fixed, layers, 2.0 * self.least_for_blocks(means))
+        } else if layers <= room {
+            (fixed + layers, 0.0, room)
         } else {
-            let blocks = self.least_for_blocks(means);
-            let least = lists + places as f64 + blocks;
-            if least > means.bytes as f64 {
-                return Err(refusal(&self.board, least.min(lists + layers).ln(), means));
-            }
+            let blocks = means.has_scratch.then(|| self.least_for_blocks(means));
+            let blocks = blocks.filter(|&blocks| blocks <= room)?;
             // The allocator holds on to some of what the census freed.
-            let kept_back = (self.list_bytes / 2).min(256 << 20);
-            let room = (room - places).saturating_sub(kept_back).max(blocks as usize);
-            (means.bytes as f64, layers, room)
+            let kept_back = (self.list_bytes / 2).min(256 << 20) as f64;
+            (means.bytes as f64, layers, (room - kept_back).max(blocks))
         };
-        Ok(Cost { bytes, disk, work, room, meetings })
+        Some(Cost { bytes, disk, work, room: room as usize, meetings })
+    }
+
+    pub(super) fn cost_or_refusal(&self, means: Means) -> Result<Cost, Error> {
+        self.cost(means).ok_or_else(|| self.need(means).refusal(&self.board, means))
+    }
+
+    /// What its census and then a crossing need, at the width of `means`.
+    pub(crate) fn need(&self, means: Means) -> Need {
+        let (fixed, (_, layers)) = (self.fixed_bytes(), self.layers(means.width, 0.0));
+        let streamed = fixed + layers.min(self.least_for_blocks(means));
+        Need { memory: fixed + layers, streamed, disk: layers }.max(self.census_need)
+    }
+
+    /// The memory of the lists, and of the place that each profile of the layers in use has.
+    fn fixed_bytes(&self) -> f64 {
+        let longest = self.stages.iter().map(|stage| stage.profiles.bytes()).max().unwrap_or(0);
+        (self.list_bytes + longest * if self.marks.is_empty() { 2 } else { 3 }) as f64
+    }
+
+    /// The meetings that suit this much room, and the most bytes of the layers that are held at once.
+    fn layers(&self, width: Width, room: f64) -> (Vec<Meeting>, f64) {
+        let (meetings, bytes) = meetings::plan(&self.stages, &self.marks, width, room);
+        let peaks = self.stages.iter().map(|stage| stage.peak(stage.bytes(width)));
+        (meetings, peaks.fold(bytes, f64::max).ceil())
+    }
+
+    /// About the nanoseconds of a crossing that has all the memory that it could use.
+    pub(crate) fn least_work(&self, width: Width) -> f64 {
+        let forward = &self.stages[..self.marks.iter().copied().max().unwrap_or(0)];
+        self.stages.iter().chain(forward).map(|stage| stage.work(width)).sum()
     }
 
     /// The memory in which layers of any size can stream. A block has one profile or more.
     fn least_for_blocks(&self, means: Means) -> f64 {
         let Some(bytes) = means.width.bytes() else { return f64::INFINITY };
-        let profiles = self.stages.iter().flat_map(|stage| stage.profiles.list());
+        let profiles = self
+            .stages
+            .iter()
+            .map(|stage| &stage.profiles)
+            .unique_by(|own| own.identity())
+            .flat_map(|own| own.list());
         let largest = profiles.copied().map(Profile::states).max().unwrap_or(1) as f64;
         let threads = rayon::current_num_threads();
         ((OPEN_BLOCKS + 2 * threads) * means.block()) as f64
@@ -99,8 +162,8 @@ impl Stage {
 
     /// The most bytes that its step holds, with counts of so many each.
     pub(super) fn peak(&self, bytes: f64) -> f64 {
-        // Blocks are not quite full, and each profile of two layers has its place noted.
-        self.overlap * bytes * 1.1 + 2.0 * self.profiles.bytes() as f64 + 4.0 * BLOCK as f64
+        // Blocks are not quite full.
+        self.overlap * bytes * 1.1 + 4.0 * BLOCK as f64
     }
 
     /// About the nanoseconds that making its layer takes on one thread.

@@ -11,10 +11,11 @@ mod weights;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::order::{Graph, Order};
 use super::{Job, Means, Schedule, Width};
 use crate::board::Square;
+use crate::graph::Graph;
 use crate::graph::lanes::Lanes;
+use crate::graph::order::sweep::Order;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
 use walk::Walk;
@@ -31,14 +32,15 @@ pub(crate) struct Layers {
 
 impl Layers {
     /// The natural logarithm of about how many states a job has, unless no sweep can take it.
-    pub(crate) fn forecast(job: &Job, watcher: &dyn Watcher) -> Option<f64> {
-        Schedule::forecast(job, means(0, watcher)).ok()
+    pub(crate) fn forecast(job: &Job) -> Option<f64> {
+        Schedule::forecast(job).ok()
     }
 
     /// Takes the census of a job that has ends, unless a count of it would not fit in `bytes`.
     pub(crate) fn new(job: &Job, bytes: usize, watcher: &dyn Watcher) -> Result<Self, Error> {
         let schedule = Schedule::new(job, means(bytes, watcher))?;
-        Ok(Self { graph: Graph::new(&job.board, Order::best(&job.board, None).0), schedule })
+        schedule.cost_or_refusal(means(bytes, watcher))?;
+        Ok(Self { graph: Order::best(&job.board, None).0, schedule })
     }
 
     pub(crate) fn states(&self) -> f64 {
@@ -92,6 +94,7 @@ impl Layers {
 fn means(bytes: usize, watcher: &dyn Watcher) -> Means<'_> {
     Means {
         bytes,
+        held: 0,
         lanes: Lanes::default(),
         is_tiny: false,
         width: Width::Exact,

@@ -1,19 +1,27 @@
 //! The squares that are not finished but may have a link, as a sweep goes on.
 
-use super::order::{Graph, Place};
 use super::outlook::{Colours, HubRoom, Need, Outlook};
 use super::profile::Profile;
-use super::step::End;
-use crate::board::Colour;
+use crate::board::{Colour, Colouring};
+use crate::graph::{Graph, Vertex};
+
+/// Whether a square is linked to the hub, which makes it an end of the path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum End {
+    Never,
+    Maybe,
+    Always,
+}
 
 /// The neighbours of the finished squares, and the square to be finished next.
 pub(super) struct Frontier<'a> {
     graph: &'a Graph,
+    colouring: Option<Colouring>,
     /// Empty if there is no hub.
     ends: &'a [End],
     /// From the lowest digit up, which is from the last square to the first.
-    members: Vec<Place>,
-    finished: Place,
+    members: Vec<Vertex>,
+    finished: usize,
     /// Of the squares that are not finished, how many are always an end, and how many may be.
     anchors: u64,
     takers: u64,
@@ -24,19 +32,31 @@ pub(super) struct Frontier<'a> {
 impl<'a> Frontier<'a> {
     pub(super) fn new(graph: &'a Graph, ends: &'a [End]) -> Self {
         let count = |end: End| ends.iter().filter(|&&own| own == end).count() as u64;
-        Self {
+        let mut frontier = Self {
             graph,
+            colouring: Colouring::of(graph.board()),
             ends,
-            members: vec![0],
+            members: vec![Vertex::new(0)],
             finished: 0,
             anchors: count(End::Always),
             takers: count(End::Maybe),
-            surplus: graph.places().map(|place| sign(graph, place)).sum(),
-        }
+            surplus: 0,
+        };
+        frontier.surplus = graph.vertices().map(|vertex| frontier.sign(vertex)).sum();
+        frontier
     }
 
-    pub(super) fn end(&self, place: Place) -> End {
-        self.ends.get(place as usize).copied().unwrap_or(End::Never)
+    /// A square's colour, if every move changes it.
+    fn colour(&self, vertex: Vertex) -> Option<Colour> {
+        Some(self.colouring.as_ref()?.colour(self.graph.square(vertex)))
+    }
+
+    fn sign(&self, vertex: Vertex) -> i64 {
+        self.colour(vertex).map_or(0, |colour| if colour == Colour::Even { 1 } else { -1 })
+    }
+
+    pub(super) fn end(&self, vertex: Vertex) -> End {
+        self.ends.get(vertex.index()).copied().unwrap_or(End::Never)
     }
 
     /// The shift of the member at this index. The hub has the digit below them all.
@@ -49,26 +69,28 @@ impl<'a> Frontier<'a> {
         self.shift(self.members.len() - 1)
     }
 
-    fn find(&self, place: Place) -> Result<usize, usize> {
-        self.members.binary_search_by(|own| place.cmp(own))
+    fn find(&self, vertex: Vertex) -> Result<usize, usize> {
+        self.members.binary_search_by(|own| vertex.cmp(own))
     }
 
     /// The low bit of a square's digit, if it is a member.
-    pub(super) fn bit(&self, place: Place) -> Option<u64> {
-        self.find(place).ok().map(|index| 1 << self.shift(index))
+    pub(super) fn bit(&self, vertex: Vertex) -> Option<u64> {
+        self.find(vertex).ok().map(|index| 1 << self.shift(index))
     }
 
     /// Finishes the next square, and gives the bits of those that join, from the lowest.
-    pub(super) fn pass(&mut self, place: Place) -> Vec<u64> {
+    pub(super) fn pass(&mut self, vertex: Vertex) -> Vec<u64> {
         self.members.pop();
         self.finished += 1;
-        self.surplus -= sign(self.graph, place);
-        self.anchors -= u64::from(self.end(place) == End::Always);
-        self.takers -= u64::from(self.end(place) == End::Maybe);
+        self.surplus -= self.sign(vertex);
+        self.anchors -= u64::from(self.end(vertex) == End::Always);
+        self.takers -= u64::from(self.end(vertex) == End::Maybe);
         let (graph, mut arrivals) = (self.graph, Vec::new());
-        for next in graph.near(place).iter().copied().chain(graph.places().nth(place as usize + 1))
+        for next in graph
+            .neighbours(vertex)
+            .chain(Some(Vertex::new(self.finished)).filter(|_| self.finished < graph.len()))
         {
-            if let (Err(index), true) = (self.find(next), next > place) {
+            if let (Err(index), true) = (self.find(next), next > vertex) {
                 self.members.insert(index, next);
                 arrivals.push(next);
             }
@@ -79,17 +101,19 @@ impl<'a> Frontier<'a> {
     }
 
     pub(super) fn outlook(&self) -> Outlook {
-        let beside = self.members.iter().flat_map(|&own| self.graph.near(own));
-        let mut watched: Vec<Place> =
-            beside.chain(&self.members).copied().filter(|&own| own >= self.finished).collect();
+        let beside = self.members.iter().flat_map(|&own| self.graph.neighbours(own));
+        let mut watched: Vec<Vertex> = beside
+            .chain(self.members.iter().copied())
+            .filter(|own| own.index() >= self.finished)
+            .collect();
         watched.sort_unstable();
         watched.dedup();
         let has_hub = !self.ends.is_empty();
         let every =
             self.members.iter().filter_map(|&own| self.bit(own)).sum::<u64>() + u64::from(has_hub);
-        let has_all = self.finished as usize + self.members.len() == self.graph.squares.len();
+        let has_all = self.finished + self.members.len() == self.graph.len();
         Outlook {
-            needs: watched.into_iter().filter_map(|place| self.need(place)).collect(),
+            needs: watched.into_iter().filter_map(|vertex| self.need(vertex)).collect(),
             hub: has_hub.then(|| HubRoom {
                 free: 2 - self.anchors,
                 takers: self.takers.min(2),
@@ -101,24 +125,20 @@ impl<'a> Frontier<'a> {
 
     fn colours(&self) -> Option<Colours> {
         let digits = [Colour::Even, Colour::Odd].map(|colour| {
-            let own = self.members.iter().filter(|&&own| self.graph.colour(own) == Some(colour));
+            let own = self.members.iter().filter(|&&own| self.colour(own) == Some(colour));
             own.filter_map(|&own| self.bit(own)).sum()
         });
-        self.graph.colour(0).map(|_| Colours { digits, surplus: self.surplus })
+        self.colouring.as_ref().map(|_| Colours { digits, surplus: self.surplus })
     }
 
-    fn need(&self, place: Place) -> Option<Need> {
-        let (mut near, mut beyond) = (0, u64::from(self.end(place) == End::Always));
-        for &next in self.graph.near(place).iter().filter(|&&next| next >= self.finished) {
+    fn need(&self, vertex: Vertex) -> Option<Need> {
+        let (mut near, mut beyond) = (0, u64::from(self.end(vertex) == End::Always));
+        for next in self.graph.neighbours(vertex).filter(|next| next.index() >= self.finished) {
             match self.bit(next) {
                 Some(bit) => near |= bit,
                 None => beyond += 1,
             }
         }
-        (beyond < 2).then(|| Need { own: self.bit(place).unwrap_or(0), near, beyond })
+        (beyond < 2).then(|| Need { own: self.bit(vertex).unwrap_or(0), near, beyond })
     }
-}
-
-fn sign(graph: &Graph, place: Place) -> i64 {
-    graph.colour(place).map_or(0, |colour| if colour == Colour::Even { 1 } else { -1 })
 }

@@ -139,6 +139,7 @@ impl Layer {
         pager.begin_layer();
         let mut blocks = Vec::new();
         for (block, bytes) in (0..shape.blocks.len()).map(|block| (block, shape.bytes(block))) {
+            pager.watcher.carry_on()?;
             let mut buffer = pager.take(bytes)?;
             read(&mut buffer.bytes_mut()[..bytes])?;
             blocks.push(Some(pager.keep(block, buffer, bytes)));
@@ -153,6 +154,10 @@ impl Layer {
         mut write: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         (0..self.blocks.len()).try_for_each(|block| {
+            // The last layer of a pass, which is one block, holds its answer.
+            if block > 0 {
+                pager.watcher.carry_on()?;
+            }
             write(&self.block(pager, block as u32)?.bytes()[..self.shape.bytes(block)])
         })
     }

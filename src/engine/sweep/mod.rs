@@ -4,7 +4,7 @@
 //! A state is a [`profile`], which says how many links each square of the frontier has, and one of
 //! the [`pairings`] of its loose ends. A path is a cycle through one more vertex, the *hub*.
 //!
-//! A [`Job`] gets an [`order`] of squares, and a [`step`] for each. The [`census`] settles which
+//! A [`Job`] gets an [order](crate::graph::order::sweep) of squares, and a [`step`] for each. The [`census`] settles which
 //! profiles each [`layer`] has, which makes the [`Schedule`]. Then the [`pass`] adds up the counts,
 //! from the last layer to the first.
 //!
@@ -20,7 +20,6 @@ mod frontier;
 mod layer;
 mod meetings;
 mod number;
-mod order;
 mod outlook;
 mod pager;
 mod pairings;
@@ -36,20 +35,18 @@ mod slices;
 mod step;
 
 pub(crate) use bookmark::Bookmarks;
-pub(crate) use cost::Cost;
-pub(crate) use order::{Heading, early_squares, log_tours};
+pub(crate) use cost::{Cost, Need};
 pub(crate) use residues::{Moduli, Modulus, Width};
 pub(crate) use run::Crossing;
-pub(crate) use schedule::{Schedule, refusal, require_few_squares};
+pub(crate) use schedule::{Schedule, require_few_squares};
 pub(crate) use scratch::Scratch;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use num_bigint::BigUint;
 
 use self::number::Radix;
 use crate::board::{Board, Square};
 use crate::graph::lanes::Lanes;
+use crate::graph::order::sweep::Heading;
 use crate::run::watch::Watcher;
 
 /// The cycles or the paths through every square of a board, each taken one way.
@@ -62,6 +59,17 @@ pub(crate) struct Job {
     pub(crate) classes: Vec<Vec<Square>>,
     /// Smaller boards to count on the way: those of the last so many squares with this heading.
     pub(crate) tails: Option<(Heading, Vec<usize>)>,
+}
+
+impl Job {
+    pub(crate) fn new(board: &Board, ends: Option<Ends>) -> Self {
+        Self { board: board.clone(), ends, classes: Vec::new(), tails: None }
+    }
+
+    /// All the paths, wherever they end.
+    pub(crate) fn paths(board: &Board) -> Self {
+        Self::new(board, Some(Ends { anchor: None, others: board.squares().collect() }))
+    }
 }
 
 /// Where the paths end. The board must have two squares or more.
@@ -85,6 +93,8 @@ pub(crate) struct Sums {
 #[derive(Clone, Copy)]
 pub(crate) struct Means<'a> {
     pub(crate) bytes: usize,
+    /// The bytes of the watcher's memory that are held besides those. A refusal adds them to its need.
+    pub(crate) held: usize,
     pub(crate) lanes: Lanes,
     /// Whether limbs, blocks and the memory for streaming are so small that small boards test them.
     pub(crate) is_tiny: bool,
@@ -95,6 +105,15 @@ pub(crate) struct Means<'a> {
 }
 
 impl Means<'_> {
+    /// What is left when so many more bytes are held.
+    pub(crate) fn less(self, bytes: usize) -> Self {
+        Self {
+            bytes: self.bytes.saturating_sub(bytes),
+            held: self.held.saturating_add(bytes),
+            ..self
+        }
+    }
+
     fn radix(self) -> Radix {
         if self.is_tiny { Radix::TINY } else { Radix::FULL }
     }
@@ -103,9 +122,4 @@ impl Means<'_> {
     fn block(self) -> usize {
         if self.is_tiny { pool::PAGE } else { pool::BLOCK }
     }
-}
-
-/// No lock here guards anything that a panic could leave half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,12 +1,14 @@
 //! Blocks of counts, which go to disk when memory is short, and come back when they are read.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 
-use super::locked;
+use parking_lot::Mutex;
+
 use super::pool::{Buffer, Pool};
 use super::scratch::{Scratch, Stored};
 use crate::run::error::Error;
+use crate::run::watch::Watcher;
 
 /// Counts that no longer change: in memory, on disk, or both.
 pub(super) struct Block {
@@ -25,6 +27,8 @@ pub(super) struct Pager<'a> {
     /// The bytes of most blocks.
     pub(super) block: usize,
     scratch: Option<&'a Scratch>,
+    /// Asked between blocks, since moving many can take minutes.
+    pub(super) watcher: &'a dyn Watcher,
     queue: Mutex<Queue>,
 }
 
@@ -41,8 +45,13 @@ struct Queue {
 
 impl<'a> Pager<'a> {
     /// Holds at most so many bytes in memory.
-    pub(super) fn new(limit: usize, block: usize, scratch: Option<&'a Scratch>) -> Self {
-        Self { pool: Arc::new(Pool::new(limit)), block, scratch, queue: Mutex::default() }
+    pub(super) fn new(
+        limit: usize,
+        block: usize,
+        scratch: Option<&'a Scratch>,
+        watcher: &'a dyn Watcher,
+    ) -> Self {
+        Self { pool: Arc::new(Pool::new(limit)), block, scratch, watcher, queue: Mutex::default() }
     }
 
     /// The most bytes that should be written at once, since those cannot leave.
@@ -52,7 +61,7 @@ impl<'a> Pager<'a> {
 
     /// The blocks that are made from now on belong to a new layer.
     pub(super) fn begin_layer(&self) {
-        let mut queue = locked(&self.queue);
+        let mut queue = self.queue.lock();
         queue.layers += 1;
         queue.made.retain(|_, block| block.strong_count() > 0);
         queue.brought_back.retain(|block| block.strong_count() > 0);
@@ -64,10 +73,11 @@ impl<'a> Pager<'a> {
             if let Some(buffer) = self.pool.take(bytes)? {
                 return Ok(buffer);
             }
+            self.watcher.carry_on()?;
             let Some((scratch, block)) = self.scratch.zip(self.next_to_leave()) else {
                 return self.pool.take(bytes)?.ok_or_else(|| Error::memory("the count", None));
             };
-            let copies = &mut *locked(&block.copies);
+            let copies = &mut *block.copies.lock();
             if let Copies { memory: Some(memory), file: None } = copies {
                 copies.file = Some(scratch.store(&memory.bytes()[..block.bytes])?);
             }
@@ -76,7 +86,7 @@ impl<'a> Pager<'a> {
     }
 
     fn next_to_leave(&self) -> Option<Arc<Block>> {
-        let Queue { made, brought_back, .. } = &mut *locked(&self.queue);
+        let Queue { made, brought_back, .. } = &mut *self.queue.lock();
         let next = || made.pop_last().map(|(_, block)| block).or_else(|| brought_back.pop_front());
         std::iter::from_fn(next).find_map(|block| block.upgrade())
     }
@@ -86,7 +96,7 @@ impl<'a> Pager<'a> {
         let copies = Mutex::new(Copies { memory: Some(Arc::new(buffer)), file: None });
         let block = Arc::new(Block { bytes, copies });
         if self.scratch.is_some() {
-            let queue = &mut *locked(&self.queue);
+            let queue = &mut *self.queue.lock();
             queue.made.insert((queue.layers, place), Arc::downgrade(&block));
         }
         block
@@ -94,7 +104,7 @@ impl<'a> Pager<'a> {
 
     /// A block's counts. They hold their memory, so a thread should have few at once.
     pub(super) fn read(&self, block: &Arc<Block>) -> Result<Arc<Buffer>, Error> {
-        let copies = &mut *locked(&block.copies);
+        let copies = &mut *block.copies.lock();
         if let Some(memory) = &copies.memory {
             return Ok(memory.clone());
         }
@@ -102,7 +112,7 @@ impl<'a> Pager<'a> {
         let mut buffer = self.take(block.bytes)?;
         let file = copies.file.as_ref().expect("a block leaves memory only for a file");
         file.read(&mut buffer.bytes_mut()[..block.bytes])?;
-        locked(&self.queue).brought_back.push_back(Arc::downgrade(block));
+        self.queue.lock().brought_back.push_back(Arc::downgrade(block));
         Ok(copies.memory.insert(Arc::new(buffer)).clone())
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use memmap2::MmapMut;
+use parking_lot::Mutex;
 
-use super::locked;
 use crate::run::error::Error;
 
 /// The size of most buffers: one huge page.
@@ -51,7 +51,7 @@ impl Pool {
         } else {
             bytes.next_multiple_of(BLOCK / 4)
         };
-        let mut stock = locked(&self.stock);
+        let mut stock = self.stock.lock();
         if stock.lent + size > self.limit {
             return Ok(None);
         }
@@ -98,7 +98,7 @@ impl Buffer {
 impl Drop for Buffer {
     fn drop(&mut self) {
         let Some(memory) = self.memory.take() else { return };
-        let mut stock = locked(&self.pool.stock);
+        let mut stock = self.pool.stock.lock();
         stock.lent -= memory.len();
         stock.idle.entry(memory.len()).or_default().push(memory);
     }

@@ -1,5 +1,7 @@
 //! How many links each square of the frontier has.
 
+use crate::graph::order::sweep::WIDEST;
+
 /// The links that each square of the frontier has so far: a digit of two bits for each, which is
 /// 0, 1 or 2. The square to be finished next has the top digit, and the hub, if any, the lowest.
 /// So a sorted list stays sorted when the same links are added to each of its members.
@@ -13,7 +15,7 @@ pub(super) const ONES: u64 = u64::MAX / 3;
 pub(super) const HUB: u64 = 1;
 
 impl Profile {
-    pub(super) const MOST_DIGITS: usize = 32;
+    pub(super) const MOST_DIGITS: usize = WIDEST;
 
     /// No square has a link.
     pub(super) const UNTOUCHED: Self = Self(0);

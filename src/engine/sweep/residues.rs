@@ -1,6 +1,7 @@
 //! Counts as their residues, which take less memory each, and share no work.
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 
 use crate::run::error::Error;
 
@@ -43,6 +44,10 @@ impl Modulus {
         (count % self.0).iter_u64_digits().next().unwrap_or(0)
     }
 
+    fn is_coprime_to(self, product: &BigUint) -> bool {
+        self.reduce(product).gcd(&self.0) == 1
+    }
+
     /// What `product` must be multiplied by to leave 1, unless the two have a common factor.
     fn inverse(self, product: &BigUint) -> Option<BigUint> {
         BigUint::from(self.reduce(product)).modinv(&self.0.into())
@@ -62,7 +67,7 @@ impl Moduli {
         let (mut moduli, mut product) = (vec![spare], BigUint::from(spare.0));
         let mut candidates = (2..spare.0).rev().map(Modulus);
         while (&product / spare.0).bits() <= count_bits.max(1) {
-            let next = candidates.find(|next| next.inverse(&product).is_some())?;
+            let next = candidates.find(|next| next.is_coprime_to(&product))?;
             moduli.push(next);
             product *= next.0;
         }

@@ -15,6 +15,7 @@ use super::pass::{Pass, gain};
 use super::profile::Profile;
 use super::{Bookmarks, Means, Modulus, Schedule, Scratch, Sums};
 use crate::run::error::Error;
+use crate::run::memory;
 
 /// One crossing of the board.
 #[derive(Clone, Copy, Default)]
@@ -27,21 +28,24 @@ pub(crate) struct Crossing<'a> {
 }
 
 impl Schedule {
-    /// Counts, on the current rayon pool. `report` hears what share of the work is done.
+    /// Counts, on the current rayon pool. `report` hears what share of the work is done, and
+    /// `passed` the sum of each tail as the pass comes to it.
     pub(crate) fn run(
         &self,
         means: Means,
         Crossing { modulus, scratch, bookmarks }: Crossing,
         report: &(dyn Fn(f64) + Sync),
+        passed: &mut dyn FnMut(usize, &BigUint),
     ) -> Result<Sums, Error> {
-        let (cost, done) = (self.cost(means)?, AtomicU64::new(0));
+        let (cost, done) = (self.cost_or_refusal(means)?, AtomicU64::new(0));
         let tick = &|work: f64| {
             report(
                 (done.fetch_add(work as u64, Relaxed) + work as u64) as f64 / cost.work.max(1.0),
             );
             Ok(means.watcher.carry_on()?)
         };
-        let pager = &Pager::new(cost.room, means.block(), scratch);
+        memory::give_back(self.list_bytes);
+        let pager = &Pager::new(cost.room, means.block(), scratch, means.watcher);
         let least = modulus.map_or(Format::U16, Format::Residue);
         let pass = Pass { pager, means, least, tick };
         let mut sums = Sums::zero(self.marks.len(), self.cuts.len());
@@ -74,6 +78,7 @@ impl Schedule {
             sums.total = pass.untouched(&layer)?;
             for &(_, tail) in tails.range((index, 0)..(index + 1, 0)) {
                 sums.by_tail[tail] = sums.total.clone();
+                passed(tail, &sums.total);
             }
             if let Some(((saves, key), modulus)) = saving.zip(modulus) {
                 let place = || Place {

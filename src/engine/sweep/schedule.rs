@@ -6,14 +6,16 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::{self, Profiles, Survivors};
+use super::frontier::End;
 use super::layer::WAVES;
-use super::order::{self, Graph, Order};
 use super::pass::gain;
 use super::pool::BLOCK;
 use super::profile::Profile;
-use super::step::{End, Step};
-use super::{Job, Means, Width};
-use crate::board::{Board, Square, SquareMap};
+use super::step::Step;
+use super::{Job, Means, Need, Width};
+use crate::board::{Board, Colouring, Square, SquareMap};
+use crate::graph::Graph;
+use crate::graph::order::sweep::{Order, log_tours};
 use crate::run::error::Error;
 
 /// A board with more squares than this has no order with a narrow frontier worth looking for.
@@ -41,6 +43,8 @@ pub(crate) struct Schedule {
     pub(super) cuts: Vec<usize>,
     /// The memory of the lists of profiles.
     pub(super) list_bytes: usize,
+    /// With less, the census would have been refused.
+    pub(super) census_need: Need,
 }
 
 /// A layer, and the step that leaves it.
@@ -60,38 +64,37 @@ pub(super) struct Stage {
 }
 
 impl Schedule {
-    /// Refuses a job that would not fit in its means, as soon as that is clear.
+    /// Takes the census, unless that does not fit in the means or shows that a crossing will not.
     pub(crate) fn new(job: &Job, means: Means) -> Result<Self, Error> {
-        let (squares, order) = arrange(job, means)?;
-        let graph = Graph::new(&job.board, squares);
+        let (graph, order) = arrange(job)?;
         let tails = job.tails.iter().flat_map(|(_, sizes)| sizes);
-        let cuts: Vec<usize> = tails.map(|size| graph.squares.len() - size).collect();
+        let cuts: Vec<usize> = tails.map(|size| graph.len() - size).collect();
         let mut restarts = cuts.clone();
         restarts.sort_unstable();
-        let (ends, mut known) = (ends(job, &graph.squares), FxHashSet::default());
+        let (ends, mut known) = (ends(job, &graph), FxHashSet::default());
         let steps =
             Step::all(&graph, &ends, &restarts).map(|step| shared(&mut known, Arc::new(step)));
         let steps: Vec<Arc<Step>> = steps.collect();
-        let reached = reach(job, &steps, &order, likely_width(&graph, &order, means), means)?;
+        let (reached, census_need) =
+            reach(job, &steps, &order, likely_width(&graph, &order, means), means)?;
         let stages = sift(steps, reached, means)?;
         let lists: FxHashMap<usize, usize> = stages
             .iter()
             .map(|stage| (stage.profiles.identity(), stage.profiles.bytes()))
             .collect();
         let list_bytes: usize = lists.values().sum();
-        let (board, marks) = (job.board.clone(), marks(job, &graph.squares));
-        let schedule = Self { board, stages, marks, cuts, list_bytes };
-        schedule.cost(means).map(|_| schedule)
+        let (board, marks) = (job.board.clone(), marks(job, &graph));
+        Ok(Self { board, stages, marks, cuts, list_bytes, census_need })
     }
 
     /// The natural logarithm of about how many states a job has, found without a census.
-    pub(crate) fn forecast(job: &Job, means: Means) -> Result<f64, Error> {
-        Ok(arrange(job, means)?.1.cost)
+    pub(crate) fn forecast(job: &Job) -> Result<f64, Error> {
+        Ok(arrange(job)?.1.cost)
     }
 
     /// The widest residues that keep a job's layers within so many bytes, by the same forecast.
-    pub(crate) fn width_within(bytes: f64, job: &Job, means: Means) -> Result<Width, Error> {
-        let states = arrange(job, means)?.1.log_widest().exp();
+    pub(crate) fn width_within(bytes: f64, job: &Job) -> Result<Width, Error> {
+        let states = arrange(job)?.1.log_widest().exp();
         let fits = |width: &Width| width.bytes().is_some_and(|each| states * each as f64 <= bytes);
         Ok(Width::RESIDUES.into_iter().find(fits).unwrap_or(Width::NARROWEST))
     }
@@ -111,47 +114,38 @@ impl Schedule {
     }
 }
 
-/// The squares in their order, if its frontier fits in a profile.
-fn arrange(job: &Job, means: Means) -> Result<(Vec<Square>, Order), Error> {
-    let board = &job.board;
-    require_few_squares(board, means)?;
-    let (squares, order) = Order::best(board, job.tails.as_ref().map(|&(heading, _)| heading));
-    if order.width + usize::from(job.ends.is_some()) > Profile::MOST_DIGITS {
-        return Err(refusal(board, order.log_widest(), means));
-    }
-    Ok((squares, order))
+/// The graph in the order of its sweep, if the frontier fits in a profile.
+fn arrange(job: &Job) -> Result<(Graph, Order), Error> {
+    require_few_squares(&job.board)?;
+    let (graph, order) = Order::best(&job.board, job.tails.as_ref().map(|&(heading, _)| heading));
+    let fits = order.width + usize::from(job.ends.is_some()) <= Profile::MOST_DIGITS;
+    if fits { Ok((graph, order)) } else { Err(too_wide(&job.board)) }
 }
 
-/// Refuses a board whose very squares are too many to put in order.
-pub(crate) fn require_few_squares(board: &Board, means: Means) -> Result<(), Error> {
-    if board.square_count() <= MOST_SQUARES {
-        return Ok(());
-    }
-    let side = u32::from(board.rows().min(board.cols()));
-    let reach = board.piece().leaps().map(|(_, long)| u32::from(long)).max().unwrap_or(1);
-    Err(refusal(board, order::log_states_of([0, side * reach, 0]), means))
+/// Refuses a board whose very squares are too many to put in order. Both its sides are then over 130.
+pub(crate) fn require_few_squares(board: &Board) -> Result<(), Error> {
+    if board.square_count() <= MOST_SQUARES { Ok(()) } else { Err(too_wide(board)) }
 }
 
-/// The error for a count that needs the bytes of this natural logarithm.
-pub(crate) fn refusal(board: &Board, log_bytes: f64, _: Means) -> Error {
-    let task = format!("counting {}x{}", board.rows(), board.cols());
-    Error::memory(task, Some(log_bytes.exp() as u64))
+fn too_wide(board: &Board) -> Error {
+    let (rows, cols) = (board.rows(), board.cols());
+    Error::OutOfReach(format!("{rows}x{cols} is too wide to count in any amount of memory"))
 }
 
-fn ends(job: &Job, squares: &[Square]) -> Vec<End> {
+fn ends(job: &Job, graph: &Graph) -> Vec<End> {
     let Some(ends) = &job.ends else { return Vec::new() };
-    let end = |square: &Square| match ends.others.binary_search(square) {
-        _ if ends.anchor == Some(*square) => End::Always,
+    let end = |square: Square| match ends.others.binary_search(&square) {
+        _ if ends.anchor == Some(square) => End::Always,
         Ok(_) => End::Maybe,
         Err(_) => End::Never,
     };
-    squares.iter().map(end).collect()
+    graph.vertices().map(|vertex| end(graph.square(vertex))).collect()
 }
 
 /// For each class, the step of its first square.
-fn marks(job: &Job, squares: &[Square]) -> Vec<usize> {
+fn marks(job: &Job, graph: &Graph) -> Vec<usize> {
     let mut steps = SquareMap::new(&job.board, 0);
-    squares.iter().enumerate().for_each(|(step, &square)| steps[square] = step);
+    graph.vertices().for_each(|vertex| steps[graph.square(vertex)] = vertex.index());
     job.classes.iter().filter_map(|class| class.iter().map(|&square| steps[square]).min()).collect()
 }
 
@@ -160,14 +154,16 @@ fn shared<T: Clone + Eq + Hash>(known: &mut FxHashSet<T>, value: T) -> T {
     known.get(&value).cloned().unwrap_or_else(|| (known.insert(value.clone()), value).1)
 }
 
-/// The profiles of each layer that can be reached from the empty board, but for the last layer.
+/// The profiles of each layer that can be reached from the empty board, but for the last layer, and
+/// the least means that let them be listed.
 fn reach(
     job: &Job,
     steps: &[Arc<Step>],
     order: &Order,
     width: f64,
     means: Means,
-) -> Result<Vec<Profiles>, Error> {
+) -> Result<(Vec<Profiles>, Need), Error> {
+    let mut need = Need::default();
     let (mut known, mut made) = (FxHashSet::default(), FxHashMap::default());
     let (mut layers, mut listed) = (vec![Profiles::one(Profile::UNTOUCHED)], 0);
     // Near the end most profiles that can be reached are dead, which would spoil a forecast.
@@ -180,27 +176,58 @@ fn reach(
             continue;
         }
         listed += len;
-        let list_bytes = listed * size_of::<Profile>() + len * CENSUS_BYTES;
-        if listed + 3 * len > PATIENCE && index <= last_forecast || list_bytes > means.bytes {
-            let log_bytes = width.ln() + forecast_states(here, index, order);
-            let memories: f64 = if means.has_scratch { STREAMED } else { 1.0 };
-            let log_needed = (log_bytes - memories.ln()).max((list_bytes as f64).ln());
-            if list_bytes > means.bytes || log_needed > (DOUBT * means.bytes as f64).ln() {
-                return Err(refusal(&job.board, log_needed, means));
-            }
+        need = need.max(Need::of((listed * size_of::<Profile>() + len * CENSUS_BYTES) as f64));
+        if listed + 3 * len > PATIENCE && index <= last_forecast {
+            let memory = width * forecast_states(here, index, order).exp() / DOUBT;
+            need = need.max(Need { memory, streamed: memory / STREAMED, disk: 0.0 });
+        }
+        if (means.bytes as f64) < if means.has_scratch { need.streamed } else { need.memory } {
+            return Err(need.max(ample(job, steps, order, width)).refusal(&job.board, means));
         }
         let next = shared(&mut known, census::successors(step, here, means.lanes, means.watcher)?);
         made.insert(key, next.clone());
         layers.push(next);
     }
-    Ok(layers)
+    Ok((layers, need))
+}
+
+/// Means that are enough for a job, found without its census. They are mostly two to six times what
+/// it needs, since advice that falls short only leads to another refusal.
+fn ample(job: &Job, steps: &[Arc<Step>], order: &Order, width: f64) -> Need {
+    /// Along a long board, the layers repeat after a step has come about so many times.
+    const REPEATS: usize = 8;
+    // The most of the order's states and profiles that occur. The hub multiplies them, and colours
+    // thin out those of cycles.
+    let (states, profiles) = match (&job.ends, Colouring::of(&job.board)) {
+        (Some(_), _) => (4.5, 1.3),
+        (None, None) => (0.8, 0.5),
+        (None, Some(_)) => (0.45, 0.15),
+    };
+    let (mut seen, mut listed, mut longest) = (FxHashMap::default(), 0.0, 0.0_f64);
+    for (step, &log) in steps.iter().zip(&order.log_profiles) {
+        let (len, times) =
+            (profiles * f64::from(log).exp(), seen.entry(Arc::as_ptr(step)).or_insert(0));
+        *times += 1;
+        listed += if *times <= REPEATS { len } else { 0.0 };
+        longest = longest.max(len);
+    }
+    let lists = listed * size_of::<Profile>() as f64 + longest * CENSUS_BYTES as f64;
+    // A layer and half of the next are held, and as much again where two passes meet.
+    let layers =
+        if job.classes.is_empty() { 1.5 } else { 3.0 } * states * order.log_widest().exp() * width;
+    let blocks = ((16 + 2 * rayon::current_num_threads()) * BLOCK) as f64;
+    Need {
+        memory: lists + blocks + layers,
+        streamed: lists + blocks + layers / STREAMED,
+        disk: layers,
+    }
 }
 
 /// About the bytes of a count in the widest layer. Taking nats for bits makes up for the guess
 /// at the tours being too high.
 fn likely_width(graph: &Graph, order: &Order, means: Means) -> f64 {
-    let moves = graph.places().skip(order.widest()).map(|place| graph.near(place).len());
-    let exact = means.radix().format(order::log_tours(moves) as u32, 0).bytes();
+    let moves = graph.vertices().skip(order.widest()).map(|vertex| graph.neighbours(vertex).len());
+    let exact = means.radix().format(log_tours(moves) as u32, 0).bytes();
     means.width.bytes().unwrap_or(exact) as f64
 }
 

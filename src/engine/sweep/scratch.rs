@@ -32,8 +32,8 @@ impl Scratch {
     /// Makes a folder in `parent`, and clears those that killed runs left there. With a `name`, it
     /// takes up the saved files of the last run with that name.
     pub(crate) fn open(parent: &Path, name: Option<u32>) -> Result<Self, Error> {
-        fs::create_dir_all(parent).map_err(failed(parent))?;
-        for entry in fs::read_dir(parent).map_err(failed(parent))?.flatten() {
+        fs::create_dir_all(parent).map_err(Error::io(parent))?;
+        for entry in fs::read_dir(parent).map_err(Error::io(parent))?.flatten() {
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
             if is_folder && entry.file_name().to_string_lossy().starts_with(PREFIX) {
                 drop(Self::abandoned(entry.path()));
@@ -48,7 +48,7 @@ impl Scratch {
             }
         }
         let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent);
-        folder.and_then(|folder| Self::claim(folder.keep())).map_err(failed(parent))
+        folder.and_then(|folder| Self::claim(folder.keep())).map_err(Error::io(parent))
     }
 
     fn claim(folder: PathBuf) -> io::Result<Self> {
@@ -56,7 +56,9 @@ impl Scratch {
         if !folder.symlink_metadata()?.is_dir() {
             return Err(io::ErrorKind::NotADirectory.into());
         }
-        let mut lock = File::options().append(true).create(true).open(folder.join(LOCK))?;
+        // Windows neither locks nor shortens a file that is open only to append.
+        let mut lock =
+            File::options().write(true).create(true).truncate(false).open(folder.join(LOCK))?;
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(io::ErrorKind::ResourceBusy.into());
         }
@@ -99,7 +101,7 @@ impl Scratch {
     pub(super) fn store(&self, bytes: &[u8]) -> Result<Stored, Error> {
         let path = self.path(&format!("block-{}", self.files.fetch_add(1, Relaxed)));
         let stored = Stored { path, checksum: crc32fast::hash(bytes) };
-        fs::write(&stored.path, bytes).map_err(failed(&stored.path))?;
+        fs::write(&stored.path, bytes).map_err(Error::io(&stored.path))?;
         Ok(stored)
     }
 }
@@ -117,7 +119,8 @@ impl Drop for Scratch {
 impl Stored {
     pub(super) fn read(&self, bytes: &mut [u8]) -> Result<(), Error> {
         let read = File::open(&self.path).and_then(|mut file| file.read_exact(bytes));
-        read.and_then(|()| check(crc32fast::hash(bytes), self.checksum)).map_err(failed(&self.path))
+        read.and_then(|()| check(crc32fast::hash(bytes), self.checksum))
+            .map_err(Error::io(&self.path))
     }
 }
 
@@ -139,10 +142,6 @@ fn has_saved(folder: &Path) -> bool {
 pub(super) fn check(found: u32, checksum: u32) -> io::Result<()> {
     let damage = || io::Error::new(io::ErrorKind::InvalidData, "it is not what was written there");
     if found == checksum { Ok(()) } else { Err(damage()) }
-}
-
-pub(super) fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
-    |cause| Error::Io { path: path.to_owned(), cause }
 }
 
 /// The machine's name where the system gives it, and never nothing.

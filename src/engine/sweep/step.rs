@@ -2,19 +2,11 @@
 
 use std::ops::Range;
 
-use super::frontier::Frontier;
-use super::order::Graph;
+use super::frontier::{End, Frontier};
 use super::outlook::Outlook;
 use super::pairings::Link;
 use super::profile::{HUB, ONES, Profile};
-
-/// Whether a square is linked to the hub, which makes it an end of the path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum End {
-    Never,
-    Maybe,
-    Always,
-}
+use crate::graph::Graph;
 
 /// The way from one layer to the next. Bits are those of the next layer's profiles.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,14 +54,14 @@ impl Step {
         cuts: &'a [usize],
     ) -> impl Iterator<Item = Self> + 'a {
         let mut frontier = Frontier::new(graph, ends);
-        graph.places().map(move |place| {
-            let (top, end) = (frontier.top(), frontier.end(place));
-            let arrivals = frontier.pass(place).into_iter().map(|bit| bit - 1).collect();
-            let later = graph.near(place).iter().filter_map(|&next| frontier.bit(next));
+        graph.vertices().map(move |vertex| {
+            let (top, end) = (frontier.top(), frontier.end(vertex));
+            let arrivals = frontier.pass(vertex).into_iter().map(|bit| bit - 1).collect();
+            let later = graph.neighbours(vertex).filter_map(|next| frontier.bit(next));
             let mut links: Vec<u64> = later.chain((end == End::Maybe).then_some(HUB)).collect();
             links.sort_unstable();
             let (outlook, restarts) =
-                (frontier.outlook(), cuts.binary_search(&(place as usize + 1)).is_ok());
+                (frontier.outlook(), cuts.binary_search(&(vertex.index() + 1)).is_ok());
             Self { top, arrivals, ways: ways(&links, end), links, end, outlook, restarts }
         })
     }

@@ -5,3 +5,4 @@
 
 pub(crate) mod lines;
 pub(crate) mod nearness;
+pub(crate) mod sweep;

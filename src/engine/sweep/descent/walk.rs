@@ -2,29 +2,36 @@
 
 use super::weights::Weights;
 use crate::board::Square;
-use crate::engine::sweep::order::{Graph, Place};
 use crate::engine::sweep::pairings::{self, Link};
 use crate::engine::sweep::profile::Profile;
 use crate::engine::sweep::step::Step;
+use crate::graph::{Graph, Vertex};
 
 pub(super) struct Walk {
     /// The square to be finished next.
-    place: Place,
+    vertex: Vertex,
     profile: Profile,
     /// For each fragment, the bits of its two ends.
     pairs: Vec<u64>,
     weight: u64,
-    /// For each square, the exclusive or of one more than the place of each square linked to it.
+    /// For each square, the exclusive or of one more than the number of each square linked to it.
     /// Given one of them, that leaves the other. The hub is zero.
-    beside: Vec<Place>,
+    beside: Vec<u32>,
     /// A square that is linked to the hub.
-    end: Place,
+    end: Vertex,
 }
 
 impl Walk {
     pub(super) fn new(graph: &Graph, weight: u64) -> Self {
-        let (profile, beside) = (Profile::UNTOUCHED, vec![0; graph.squares.len()]);
-        Self { place: 0, profile, pairs: Vec::new(), weight, beside, end: 0 }
+        let (profile, beside) = (Profile::UNTOUCHED, vec![0; graph.len()]);
+        Self {
+            vertex: Vertex::new(0),
+            profile,
+            pairs: Vec::new(),
+            weight,
+            beside,
+            end: Vertex::new(0),
+        }
     }
 
     /// Finishes a square, unless the draw falls in the `shift` bits that were rounded up.
@@ -63,30 +70,30 @@ impl Walk {
 
     /// The later a square, the lower its digit. The hub's is below them all.
     fn take(&mut self, graph: &Graph, step: &Step, way: u64) {
-        let place = self.place;
-        self.place += 1;
-        let mut later = Vec::from_iter(graph.near(place).iter().filter(|&&next| next > place));
+        let vertex = self.vertex;
+        self.vertex = Vertex::new(vertex.index() + 1);
+        let mut later = Vec::from_iter(graph.neighbours(vertex).filter(|&next| next > vertex));
         later.sort_unstable();
         let mut untaken = way;
-        for (&next, link) in later.into_iter().zip(step.links.iter().rev()) {
+        for (next, link) in later.into_iter().zip(step.links.iter().rev()) {
             if way & link != 0 {
-                self.beside[place as usize] ^= next + 1;
-                self.beside[next as usize] ^= place + 1;
+                self.beside[vertex] ^= next.index() as u32 + 1;
+                self.beside[next] ^= vertex.index() as u32 + 1;
                 untaken ^= link;
             }
         }
         if untaken != 0 {
-            self.end = place;
+            self.end = vertex;
         }
     }
 
     /// The path of a walk that has finished every square.
     pub(super) fn path(&self, graph: &Graph) -> Vec<Square> {
-        let onward = |&(last, own): &(Place, Place)| {
+        let onward = |&(last, own): &(u32, u32)| {
             Some((own, self.beside[own as usize - 1] ^ last)).filter(|&(_, next)| next != 0)
         };
-        let places = std::iter::successors(Some((0, self.end + 1)), onward);
-        places.map(|(_, own)| graph.squares[own as usize - 1]).collect()
+        let numbers = std::iter::successors(Some((0, self.end.index() as u32 + 1)), onward);
+        numbers.map(|(_, own)| graph.square(Vertex::new(own as usize - 1))).collect()
     }
 }
 

@@ -1,53 +1,19 @@
-//! The order in which a sweep finishes the squares, and a forecast of what it will cost.
+//! The order in which a sweep finishes the vertices, and a forecast of what it will cost.
 
 use std::cmp::Reverse;
+use std::mem::replace;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::profile::Profile;
-use crate::board::{Board, Colour, Colouring, Square, SquareMap};
+use crate::board::{Board, Square};
+use crate::graph::{Bitboard, Graph, Vertex};
 
-/// Added to the cost of an order whose frontier does not fit in a profile.
+/// The most vertices in the frontier of a sweep.
+pub(crate) const WIDEST: usize = 32;
+
+/// Added to the cost of an order whose frontier is wider.
 const TOO_WIDE: f64 = 1e6;
-
-/// A square's place in a [`Graph`], or in an [`Order`].
-pub(super) type Place = u32;
-
-/// Some squares of a board, numbered, and the links among them.
-#[derive(Clone, Debug)]
-pub(super) struct Graph {
-    pub(super) squares: Vec<Square>,
-    /// Where each square's neighbours begin in `near`, and then where the last one's end.
-    firsts: Vec<usize>,
-    near: Vec<Place>,
-    colouring: Option<Colouring>,
-}
-
-impl Graph {
-    pub(super) fn new(board: &Board, squares: Vec<Square>) -> Self {
-        let mut places: SquareMap<Option<Place>> = SquareMap::new(board, None);
-        squares.iter().zip(0..).for_each(|(&square, place)| places[square] = Some(place));
-        let (mut firsts, mut near) = (vec![0], Vec::new());
-        for &square in &squares {
-            near.extend(board.neighbours(square).filter_map(|next| places[next]));
-            firsts.push(near.len());
-        }
-        Self { squares, firsts, near, colouring: Colouring::of(board) }
-    }
-
-    pub(super) fn near(&self, place: Place) -> &[Place] {
-        &self.near[self.firsts[place as usize]..self.firsts[place as usize + 1]]
-    }
-
-    /// A square's colour, if every move changes it.
-    pub(super) fn colour(&self, place: Place) -> Option<Colour> {
-        self.colouring.as_ref().map(|colouring| colouring.colour(self.squares[place as usize]))
-    }
-
-    pub(super) fn places(&self) -> std::ops::Range<Place> {
-        0..self.squares.len() as Place
-    }
-}
 
 /// Which lines a sweep finishes one after another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,22 +24,25 @@ pub(crate) enum Heading {
     Left,
 }
 
-/// The squares in the order of a sweep, with a forecast of its layers.
+/// The vertices in the order of a sweep, with a forecast of its layers.
 #[derive(Clone, Debug)]
-pub(super) struct Order {
-    places: Vec<Place>,
+pub(crate) struct Order {
+    vertices: Vec<Vertex>,
     /// For each layer, the natural logarithm of the states that its frontier allows.
-    pub(super) log_states: Vec<f64>,
-    /// The most squares in a frontier.
-    pub(super) width: usize,
+    pub(crate) log_states: Vec<f64>,
+    /// The same of its profiles.
+    pub(crate) log_profiles: Vec<f32>,
+    /// The most vertices in a frontier.
+    pub(crate) width: usize,
     /// The natural logarithm of the states of all the layers, or far more if it is too wide.
-    pub(super) cost: f64,
+    pub(crate) cost: f64,
 }
 
 impl Order {
-    /// The cheapest of several orders, all with this heading if one is given.
-    pub(super) fn best(board: &Board, heading: Option<Heading>) -> (Vec<Square>, Self) {
-        let graph = Graph::new(board, board.squares().collect());
+    /// The cheapest of several orders, all with this heading if one is given, after the board's
+    /// graph, numbered in that order.
+    pub(crate) fn best(board: &Board, heading: Option<Heading>) -> (Graph, Self) {
+        let graph = Graph::new(board, board.squares());
         let headings = match heading {
             Some(heading) => vec![heading],
             None if board.has_holes() => {
@@ -85,23 +54,23 @@ impl Order {
         let weaves = headings.into_iter().flat_map(|heading| Weave::usual(board, heading));
         let greedy = heading.is_none().then(|| greedy(&graph)).flatten();
         let orders = weaves
-            .map(|weave| weave.places(&graph))
+            .map(|weave| weave.vertices(&graph))
             .chain(greedy)
-            .map(|places| model.forecast(places));
+            .map(|vertices| model.forecast(vertices));
         // The forecast is too coarse to overrule the usual order for a small gain.
         let better =
             |best: Self, next: Self| if next.cost < best.cost - 0.05 { next } else { best };
         let best = orders.reduce(better).expect("there is always a heading");
-        (best.places.iter().map(|&place| graph.squares[place as usize]).collect(), best)
+        (Graph::new(board, best.vertices.iter().map(|&vertex| graph.square(vertex))), best)
     }
 
     /// The layer with the most states.
-    pub(super) fn widest(&self) -> usize {
+    pub(crate) fn widest(&self) -> usize {
         let most = self.log_widest();
         self.log_states.iter().position(|&log| log == most).unwrap_or(0)
     }
 
-    pub(super) fn log_widest(&self) -> f64 {
+    pub(crate) fn log_widest(&self) -> f64 {
         self.log_states.iter().copied().fold(0.0, f64::max)
     }
 }
@@ -131,10 +100,10 @@ impl Weave {
         turns.map(|turn| Self { heading, turns: (0..side).map(turn).collect() })
     }
 
-    fn places(&self, graph: &Graph) -> Vec<Place> {
-        let mut places: Vec<Place> = graph.places().collect();
-        places.sort_by_cached_key(|&place| {
-            let square = graph.squares[place as usize];
+    fn vertices(&self, graph: &Graph) -> Vec<Vertex> {
+        let mut vertices = Vec::from_iter(graph.vertices());
+        vertices.sort_by_cached_key(|&vertex| {
+            let square = graph.square(vertex);
             let (line, along) = match self.heading {
                 Heading::Down => (i32::from(square.row()), square.col()),
                 Heading::Up => (-i32::from(square.row()), square.col()),
@@ -143,31 +112,29 @@ impl Weave {
             };
             (line, self.turns[usize::from(along)])
         });
-        places
+        vertices
     }
 }
 
 /// Always finishes the square of the frontier that adds the fewest to it, and of those the one
 /// with the most links behind it. This follows corridors round their bends.
-fn greedy(graph: &Graph) -> Option<Vec<Place>> {
-    let (mut is_met, mut order) = (vec![false; graph.squares.len()], Vec::new());
+fn greedy(graph: &Graph) -> Option<Vec<Vertex>> {
+    let (mut is_met, mut order) = (vec![false; graph.len()], Vec::new());
     let mut is_finished = is_met.clone();
-    let mut frontier: Vec<Place> = Vec::new();
-    for first in graph.places() {
-        frontier.extend((!std::mem::replace(&mut is_met[first as usize], true)).then_some(first));
-        while let Some(index) = (0..frontier.len()).min_by_key(|&index| {
-            let count = |flags: &[bool]| {
-                graph.near(frontier[index]).iter().filter(|&&n| flags[n as usize]).count()
-            };
-            (graph.near(frontier[index]).len() - count(&is_met), Reverse(count(&is_finished)))
+    let mut frontier: Vec<Vertex> = Vec::new();
+    for first in graph.vertices() {
+        frontier.extend((!replace(&mut is_met[first], true)).then_some(first));
+        while let Some(index) = frontier.iter().position_min_by_key(|&vertex| {
+            let near = || graph.neighbours(vertex);
+            let behind = near().filter(|&next| is_finished[next]).count();
+            (near().filter(|&next| !is_met[next]).count(), Reverse(behind))
         }) {
-            let place = frontier.remove(index);
-            is_finished[place as usize] = true;
-            order.push(place);
-            let near = graph.near(place).iter();
+            let vertex = frontier.remove(index);
+            is_finished[vertex] = true;
+            order.push(vertex);
             frontier
-                .extend(near.filter(|&&next| !std::mem::replace(&mut is_met[next as usize], true)));
-            if frontier.len() >= Profile::MOST_DIGITS {
+                .extend(graph.neighbours(vertex).filter(|&next| !replace(&mut is_met[next], true)));
+            if frontier.len() >= WIDEST {
                 return None;
             }
         }
@@ -185,23 +152,23 @@ struct Model<'a> {
 }
 
 impl Model<'_> {
-    fn forecast(&mut self, places: Vec<Place>) -> Order {
+    fn forecast(&mut self, vertices: Vec<Vertex>) -> Order {
         let graph = self.graph;
-        let mut behind: Vec<Option<usize>> = vec![Some(0); places.len()];
+        let mut behind: Vec<Option<usize>> = vec![Some(0); vertices.len()];
         // The last of these are the squares that can be no end.
         let (mut counts, mut width, mut widest) = ([0_u32; 4], 0, 0);
-        let kind = |place: Place, behind: usize| {
-            let ahead = graph.near(place).len() - behind;
+        let kind = |vertex: Vertex, behind: usize| {
+            let ahead = graph.neighbours(vertex).len() - behind;
             if behind == 0 || ahead == 0 { 3 } else { behind.min(2) + ahead.min(2) - 2 }
         };
-        let mut log_states = vec![0.0];
-        for &place in &places {
-            if let Some(links @ 1..) = behind[place as usize].take() {
-                counts[kind(place, links)] -= 1;
+        let (mut log_states, mut log_profiles) = (vec![0.0], vec![0.0]);
+        for &vertex in &vertices {
+            if let Some(links @ 1..) = behind[vertex].take() {
+                counts[kind(vertex, links)] -= 1;
                 width -= 1;
             }
-            for &next in graph.near(place) {
-                let Some(links) = &mut behind[next as usize] else { continue };
+            for next in graph.neighbours(vertex) {
+                let Some(links) = &mut behind[next] else { continue };
                 if *links == 0 {
                     width += 1
                 } else {
@@ -213,18 +180,19 @@ impl Model<'_> {
             // The square to be finished next has a digit, even if nothing has touched it.
             widest = widest.max(width + 1);
             let freedoms = [counts[0], counts[1], counts[2]];
+            log_profiles.push(counts[1] as f32 * 2_f32.ln() + counts[2] as f32 * 3_f32.ln());
             log_states.push(*self.known.entry(freedoms).or_insert_with(|| log_states_of(freedoms)));
         }
         let most = log_states.iter().copied().fold(0.0, f64::max);
         let log_work = most + log_states.iter().map(|log| (log - most).exp()).sum::<f64>().ln();
-        let cost = if widest < Profile::MOST_DIGITS { log_work } else { log_work + TOO_WIDE };
-        Order { places, log_states, width: widest, cost }
+        let cost = if widest < WIDEST { log_work } else { log_work + TOO_WIDE };
+        Order { vertices, log_states, log_profiles, width: widest, cost }
     }
 }
 
 /// The pairings of k ends are the mean of z^k for a normal z. So the states of a frontier are the
 /// mean of a product with a factor for each square: z, 1 + z or 2 + z. This takes it at its peak.
-pub(super) fn log_states_of(freedoms: Freedoms) -> f64 {
+fn log_states_of(freedoms: Freedoms) -> f64 {
     let factors = || freedoms.into_iter().map(f64::from).zip([0.0, 1.0, 2.0]);
     let step = |z: f64, _| {
         factors().map(|(count, rest)| count * z / (rest + z)).sum::<f64>().sqrt().max(0.5)
@@ -245,7 +213,26 @@ pub(crate) fn log_tours(moves: impl Iterator<Item = usize>) -> f64 {
 
 /// The squares that a sweep of the board finishes before its widest layer.
 pub(crate) fn early_squares(board: &Board) -> Vec<Square> {
-    let (mut squares, order) = Order::best(board, None);
-    squares.truncate(order.widest());
-    squares
+    let (graph, order) = Order::best(board, None);
+    graph.vertices().take(order.widest()).map(|vertex| graph.square(vertex)).collect()
+}
+
+/// The turn of each of some `vertices`, which are linked to those `near` them. The order is the one that
+/// leaves the fewest half done, of those that a greedy choice finds from each. The others come last.
+pub(crate) fn turns(near: &[Bitboard], vertices: Bitboard) -> Vec<usize> {
+    let greedy = |first: Vertex| {
+        let (mut left, mut met, mut cost) = (vertices, Bitboard::default(), 0_u64);
+        let (mut turns, mut next) = (vec![near.len(); near.len()], Some(first));
+        while let Some(vertex) = next {
+            turns[vertex.index()] = vertices.len() - left.len();
+            (left, met) = (left.without(vertex), met | near[vertex.index()]);
+            cost += 3_u64.pow((met & left).len() as u32);
+            next = left.into_iter().min_by_key(|&own| {
+                let near = near[own.index()];
+                (((met | near) & left.without(own)).len(), Reverse((near & !left).len()))
+            });
+        }
+        (cost, turns)
+    };
+    vertices.into_iter().map(greedy).min().map_or_else(|| vec![0; near.len()], |(_, turns)| turns)
 }

@@ -1,39 +1,91 @@
-//! Text as a journal. Whatever is not exactly right is refused.
+//! A journal as text, and back. Whatever is not exactly right is refused.
+//!
+//! `docs/checkpoint-format.md` is the contract. Every later release must open these files.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 
-use super::plan::Plan;
-use super::{Journal, KINDS, LIMIT, ROWS, SIGNATURE, Shard, VERSION, io_error, refusal, write};
+use itertools::Itertools;
+
+use super::journal::{Journal, Plan};
+use super::shard::Shard;
 use crate::board::{Board, Square};
-use crate::count::Rows;
+use crate::count::rows::Rows;
 use crate::engine::join::Task;
 use crate::engine::plan::{Pair, Plan as Pairs};
 use crate::engine::sweep::Moduli;
 use crate::graph::{Layout, Vertex};
 use crate::question::Question;
-use crate::run::error::Error;
+
+const SIGNATURE: &str = "destrier checkpoint";
+
+/// The version that is written. The first is a part of it, and is read as it is.
+const VERSION: u32 = 2;
+
+/// All that comes before the first record, and its checksum.
+pub(super) fn header(Journal { plan, owners, shard, .. }: &Journal) -> (String, u32) {
+    let mut lines = vec![format!("{SIGNATURE} {VERSION}")];
+    lines.extend(question_lines(plan.question()));
+    match plan {
+        Plan::Join(pairs, tasks) => lines.extend(join_lines(pairs, tasks, owners)),
+        Plan::Sweep(rows, moduli) => {
+            lines.push(format!("by {}", rows.by));
+            let tasks = moduli.list().iter().zip(owners);
+            lines
+                .extend(tasks.map(|(modulus, shard)| format!("modulus {} {shard}", modulus.get())));
+        }
+    }
+    let text = format!("{}\nshard {shard}\n", lines.join("\n"));
+    let checksum = crc32fast::hash(text.as_bytes());
+    (format!("{text}sealed {checksum:08x}\n"), checksum)
+}
+
+pub(super) fn question_lines(question: &Question) -> Vec<String> {
+    let board = question.board();
+    let name = |square: Square| board.name(square);
+    let mut lines = vec![format!("board {board}")];
+    if let Some(played) = question.played() {
+        lines.push(format!("played {}", played.squares().iter().copied().map(name).join(" ")));
+    } else if question.has_chosen_starts() {
+        lines.push(format!("starts {}", question.starts().map(name).join(" ")));
+    }
+    lines.extend(question.end().map(|end| format!("end {}", name(end))));
+    lines.push(format!("kind {}", question.kind()));
+    lines
+}
+
+fn join_lines(pairs: &Pairs, tasks: &[Task], owners: &[u32]) -> Vec<String> {
+    let layout = pairs.layout();
+    let name = |vertex: Vertex| layout.board().name(layout.square(vertex));
+    let twos = |twos: &[[Vertex; 2]], joint: char| -> String {
+        twos.iter().map(|&[one, other]| format!(" {}{joint}{}", name(one), name(other))).collect()
+    };
+    let mut lines = Vec::from_iter(pairs.is_pivoted().then(|| "pivoted".to_owned()));
+    for pair in pairs.pairs() {
+        lines.push(format!("pair{}{}", twos(&[pair.ends], '-'), twos(&pair.stands_for, '>')));
+    }
+    for (task, shard) in tasks.iter().zip(owners) {
+        lines.push(format!("task {} {shard}{}", task.pair + 1, twos(&task.links, '-')));
+    }
+    lines
+}
+
+/// The line that records a finished task. Its checksum goes on from the header's, so that it is
+/// good in no other file.
+pub(super) fn record(seal: u32, task: usize, numbers: &[u128]) -> String {
+    let numbers: String = numbers.iter().map(|number| format!(" {number}")).collect();
+    let text = format!("done {}{numbers}", task + 1);
+    let mut checksum = crc32fast::Hasher::new_with_initial(seal);
+    checksum.update(text.as_bytes());
+    format!("{text} {:08x}\n", checksum.finalize())
+}
 
 /// A file's journal, and what is needed to go on writing it.
-pub(super) struct Loaded {
+pub(super) struct Parsed {
     pub(super) journal: Journal,
     /// The checksum of its header.
     pub(super) seal: u32,
     /// Its length in bytes, less a torn last record.
     pub(super) whole: u64,
-}
-
-pub(super) fn bytes(path: &Path, file: &File) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    if file.metadata().map_err(io_error(path))?.len() <= LIMIT as u64 {
-        file.take(LIMIT as u64 + 1).read_to_end(&mut bytes).map_err(io_error(path))?;
-        if bytes.len() <= LIMIT {
-            return Ok(bytes);
-        }
-    }
-    Err(refusal(path, format!("is no checkpoint: it is past the limit of {} MiB", LIMIT >> 20)))
 }
 
 /// Whether the header goes on to the end of its last line.
@@ -42,10 +94,11 @@ pub(super) fn is_sealed(bytes: &[u8]) -> bool {
     lines.any(|line| line.starts_with(b"sealed ") && line.ends_with(b"\n"))
 }
 
-pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
+/// What a file says, or what is wrong with it, to follow its name.
+pub(super) fn parse(bytes: &[u8]) -> Result<Parsed, String> {
     let text = String::from_utf8_lossy(bytes);
-    check_version(&text).map_err(|problem| refusal(path, problem))?;
-    let damaged = |problem: &str| refusal(path, format!("is damaged: {problem}"));
+    check_version(&text)?;
+    let damaged = |problem: &str| format!("is damaged: {problem}");
     if text.contains("\r\n") {
         return Err(damaged("its line ends were changed to CRLF; change them back to LF"));
     }
@@ -60,11 +113,11 @@ pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Loaded, Error> {
     for (line, number) in records.split_inclusive('\n').zip(header.lines().count() + 2..) {
         if is_torn(line) {
             whole -= line.len();
-        } else if journal.admit(seal, line).is_none() {
+        } else if admit(&mut journal, seal, line).is_none() {
             return Err(damaged(&format!("line {number} is not a sound record")));
         }
     }
-    Ok(Loaded { journal, seal, whole: whole as u64 })
+    Ok(Parsed { journal, seal, whole: whole as u64 })
 }
 
 fn check_version(text: &str) -> Result<(), String> {
@@ -84,18 +137,16 @@ fn is_torn(line: &str) -> bool {
     "done ".starts_with(begun) || begun.strip_prefix("done ").is_some_and(is_figures)
 }
 
-impl Journal {
-    /// Takes in a record, if it is sound and of this shard. Without locks, two runs may both write it.
-    fn admit(&mut self, seal: u32, line: &str) -> Option<()> {
-        let mut words = line.rsplit_once(' ')?.0.split(' ').skip(1);
-        let index = words.next()?.parse::<usize>().ok()?.checked_sub(1)?;
-        let numbers: Vec<u128> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        let is_sound = self.owners.get(index) == Some(&self.shard.number())
-            && self.plan.admits(index, &numbers)
-            && line == write::record(seal, index, &numbers);
-        (is_sound && *self.done.entry(index).or_insert_with(|| numbers.clone()) == numbers)
-            .then_some(())
-    }
+/// Takes in a record, if it is sound and of this shard. Without locks, two runs may both write it.
+fn admit(journal: &mut Journal, seal: u32, line: &str) -> Option<()> {
+    let mut words = line.rsplit_once(' ')?.0.split(' ').skip(1);
+    let index = words.next()?.parse::<usize>().ok()?.checked_sub(1)?;
+    let numbers: Vec<u128> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    let is_sound = journal.owners.get(index) == Some(&journal.shard.number())
+        && journal.plan.admits(index, &numbers)
+        && line == record(seal, index, &numbers);
+    (is_sound && *journal.done.entry(index).or_insert_with(|| numbers.clone()) == numbers)
+        .then_some(())
 }
 
 /// The header's lines, which come in a fixed order.
@@ -117,8 +168,7 @@ fn parse_header(header: &str) -> Option<Journal> {
         Some(words) => parse_sweep(&mut lines, question, &words)?,
         None => parse_join(&mut lines, &question)?,
     };
-    let (number, of) = lines.take("shard")?.first()?.split_once('/')?;
-    let shard = Shard::new(number.parse().ok()?, of.parse().ok()?).ok()?;
+    let shard: Shard = lines.take("shard")?.join(" ").parse().ok()?;
     let is_sound = lines.0.next().is_none()
         && owners.iter().all(|&number| Shard::new(number, shard.of()).is_ok());
     is_sound.then_some(Journal { plan, owners, shard, done: BTreeMap::new() })
@@ -126,7 +176,7 @@ fn parse_header(header: &str) -> Option<Journal> {
 
 /// The plan, and the shard of each task.
 fn parse_sweep(lines: &mut Lines, question: Question, by: &[&str]) -> Option<(Plan, Vec<u32>)> {
-    let &(by, _) = ROWS.iter().find(|(_, word)| by == [*word])?;
+    let by = by.join(" ").parse().ok()?;
     let (mut moduli, mut owners) = (Vec::new(), Vec::new());
     while let Some(words) = lines.take("modulus") {
         let [modulus, shard] = words[..] else { return None };
@@ -172,13 +222,13 @@ fn parse_question(lines: &mut Lines) -> Option<Question> {
     if let Some(end) = lines.take("end") {
         question = question.with_end(*squares(&end)?.first()?).ok()?;
     }
-    let words = lines.take("kind")?;
-    KINDS.iter().find(|(_, word)| words == [*word]).map(|&(kind, _)| question.with_kind(kind))
+    Some(question.with_kind(lines.take("kind")?.join(" ").parse().ok()?))
 }
 
 /// Reads words like `a1-b3`.
 fn twos(layout: &Layout, words: &[&str], joint: char) -> Option<Vec<[Vertex; 2]>> {
-    let cell = |name: &str| layout.board().square(name).map(|square| layout.vertex(square));
-    let two = |word: &&str| word.split_once(joint).and_then(|(a, b)| Some([cell(a)?, cell(b)?]));
+    let vertex = |name: &str| layout.board().square(name).map(|square| layout.vertex(square));
+    let two =
+        |word: &&str| word.split_once(joint).and_then(|(a, b)| Some([vertex(a)?, vertex(b)?]));
     words.iter().map(two).collect()
 }

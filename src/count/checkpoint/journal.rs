@@ -1,15 +1,47 @@
-//! What the tasks of a count are, and how their numbers make its answer.
+//! What a checkpoint says: a count's whole plan, and the numbers of each finished task.
 
 use std::collections::BTreeMap;
 
-use super::Shard;
-use crate::count::{By, Counts, Rows};
-use crate::engine::join::{self, Task};
+use super::shard::Shard;
+use crate::count::counts::Counts;
+use crate::count::forecast::Engine;
+use crate::count::rows::{By, Rows};
+use crate::engine::join::Task;
 use crate::engine::plan::Plan as Pairs;
 use crate::engine::sweep::Moduli;
 use crate::engine::tally::{Found, Tally};
 use crate::question::Question;
 use crate::run::error::Error;
+
+/// The numbers that each finished task found, by its index.
+pub(super) type Done = BTreeMap<usize, Vec<u128>>;
+
+#[derive(Debug)]
+pub(super) struct Journal {
+    pub(super) plan: Plan,
+    /// For every task of the count, the number of the shard that does it.
+    pub(super) owners: Vec<u32>,
+    pub(super) shard: Shard,
+    pub(super) done: Done,
+}
+
+impl Journal {
+    /// A count with nothing done. Dealing its tasks singly evens out the shards. Runs of related
+    /// ones would save `join` little, since nearly all its tasks share their later states.
+    pub(super) fn new(plan: Plan, shard: Shard) -> Self {
+        let owners = (1..=shard.of()).cycle().take(plan.tasks()).collect();
+        Self { plan, owners, shard, done: BTreeMap::new() }
+    }
+
+    /// The indices of this shard's tasks.
+    pub(super) fn own_tasks(&self) -> impl Iterator<Item = usize> {
+        (0..self.owners.len()).filter(|&index| self.owners[index] == self.shard.number())
+    }
+
+    pub(super) fn tasks_left(&self) -> Vec<usize> {
+        self.own_tasks().filter(|index| !self.done.contains_key(index)).collect()
+    }
+}
 
 #[derive(Debug)]
 pub(super) enum Plan {
@@ -20,11 +52,11 @@ pub(super) enum Plan {
 }
 
 impl Plan {
-    /// It depends on nothing but the arguments.
-    pub(super) fn of_join(question: &Question, by: By, shard: Shard) -> Result<Self, Error> {
-        let mut pairs = Box::new(Pairs::new(question, by == By::Ends)?);
-        let tasks = join::split(&mut pairs, 4096.max(4 * shard.of() as usize));
-        Ok(Self::Join(pairs, tasks))
+    pub(super) fn engine(&self) -> Engine {
+        match self {
+            Self::Join(..) => Engine::Join,
+            Self::Sweep(..) => Engine::Sweep,
+        }
     }
 
     pub(super) fn question(&self) -> &Question {
@@ -62,7 +94,7 @@ impl Plan {
     }
 
     /// The answer, from the numbers of every task.
-    pub(super) fn counts(&self, done: &BTreeMap<usize, Vec<u128>>) -> Result<Counts, Error> {
+    pub(super) fn counts(&self, done: &Done) -> Result<Counts, Error> {
         match self {
             Self::Join(pairs, tasks) => Ok(Counts::from_pairs(pairs, &tally(pairs, tasks, done))),
             Self::Sweep(rows, moduli) => {
@@ -85,7 +117,7 @@ impl PartialEq for Plan {
 }
 
 /// The paths that the finished tasks of `join` found.
-pub(super) fn tally(pairs: &Pairs, tasks: &[Task], done: &BTreeMap<usize, Vec<u128>>) -> Tally {
+pub(super) fn tally(pairs: &Pairs, tasks: &[Task], done: &Done) -> Tally {
     let tally = Tally::new(pairs);
     for (&index, paths) in done {
         tally.add(tasks[index].pair, Found { paths: paths[0], nodes: 0 });
