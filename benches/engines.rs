@@ -47,7 +47,7 @@ fn compare(criterion: &mut Criterion) {
         let board = question(side, side).board().clone();
         let run = || {
             let all = Comparer::new(Rule::new()).by_start(&question(side, side), &Unwatched);
-            all.ok()?.rule_finishes()
+            all.ok()?.rule_finishes
         };
         criterion.bench_function(&format!("compare/{board}"), |bench| {
             bench.iter(|| assert_eq!(run(), Some(finished)));

@@ -1,7 +1,7 @@
 //! What is left of a question, as a graph in which to find one loop through every vertex.
 //!
-//! Two *terminals* come before the graph's own vertices. [`HEAD`] is a neighbour of each square that
-//! the path may start on, and [`TAIL`] of each that it may end on: those are their *gates*. A
+//! Two *terminals* come before the graph's own vertices. [`HEAD`] is a neighbour of each square
+//! that the path may start on, and [`TAIL`] of each that it may end on: those are their *gates*. A
 //! made-up link joins the two, and closes the path. So all starts and ends are searched as one.
 
 use itertools::Either;

@@ -144,7 +144,8 @@ impl Question {
         if self.starts().nth((MOST_LOOKED_AT / self.board.area()).max(1)).is_none() {
             return self.starts().all(|start| reason(start).is_some());
         }
-        // One start of each colour stands for the others, so only reasons that hold for those count.
+        // One start of each colour stands for the others, so only reasons that hold for those
+        // count.
         let Ok(colouring) = Colouring::watched(&self.board, watcher) else { return false };
         let colour = |start: Square| colouring.as_ref().map(|colouring| colouring.colour(start));
         let mut starts = self.starts().filter(|&start| Some(start) != self.end);

@@ -111,8 +111,8 @@ pub fn comparisons(out: &mut dyn Write, format: Format, all: &[Comparison]) -> i
 pub fn unknowns(comparison: &Comparison) -> Vec<String> {
     let (board, has_trials) = (comparison.board(), comparison.runs.is_some());
     let Some(scores) = comparison.scores() else {
-        let is_known = comparison.starts_with_tour().and(comparison.worst_gap()).is_some()
-            && comparison.trials().is_some() == has_trials;
+        let is_known = comparison.starts_with_tour.and(comparison.worst_gap).is_some()
+            && comparison.trials.is_some() == has_trials;
         let line = || format!("{}: some figures are not known", board_title(board));
         return Vec::from_iter((!is_known).then(line));
     };
@@ -177,9 +177,8 @@ fn by_board(out: &mut dyn Write, format: Format, all: &[Comparison]) -> io::Resu
         } else {
             sum.board().to_string()
         };
-        let figures =
-            [Some(sum.starts), sum.starts_with_tour(), sum.rule_finishes(), sum.worst_gap()];
-        ([Value::Text(name)].into_iter().chain(figures.map(number)).collect(), sum.trials())
+        let figures = [Some(sum.starts), sum.starts_with_tour, sum.rule_finishes, sum.worst_gap];
+        ([Value::Text(name)].into_iter().chain(figures.map(number)).collect(), sum.trials)
     };
     let (first, last) = (&all[0], &all[all.len() - 1]);
     let records = records(first, format, &BOARD_COLUMNS, all.iter().map(row));
@@ -278,7 +277,8 @@ fn write_json(
     json::write_document(out, &Document { board: board.to_string(), rows })
 }
 
-/// The start from which the plain rule can fall the furthest short: its worst path, and the longest.
+/// The start from which the plain rule can fall the furthest short: its worst path, and the
+/// longest.
 fn worst_tie(scores: &[Score]) -> Option<(&Route, &Route)> {
     let cases = scores.iter().rev().filter_map(|s| Some((&s.ties.as_ref()?.worst, proven(s)?)));
     cases.max_by_key(|&(worst, longest)| longest.squares().len() - worst.squares().len())
@@ -312,7 +312,7 @@ fn legend(comparison: &Comparison, shows_ties: bool) -> String {
 fn findings(comparison: &Comparison) -> Vec<String> {
     let (board, scores) = (comparison.board(), scores(comparison));
     let (Some(possible), Some(finished), true) =
-        (comparison.starts_with_tour(), comparison.rule_finishes(), comparison.is_whole())
+        (comparison.starts_with_tour, comparison.rule_finishes, comparison.is_whole())
     else {
         return vec!["A ? marks what the time limit left unknown.".to_owned()];
     };
@@ -340,7 +340,7 @@ fn findings(comparison: &Comparison) -> Vec<String> {
             }));
         }
     }
-    if let Some([runs @ (1..), tours]) = comparison.trials() {
+    if let Some([runs @ (1..), tours]) = comparison.trials {
         let share = table::percent(tours as f64 / runs as f64);
         sentences.push(format!("Of the trials from starts with a tour, {share} finish."));
     }
@@ -457,13 +457,13 @@ fn plot_boards(out: &mut dyn Write, title: &str, all: &[Comparison]) -> io::Resu
     };
     let mut lines = Vec::new();
     if first.runs.is_some() {
-        lines.push(series("trials, with fair ties".to_owned(), Comparison::trials));
+        lines.push(series("trials, with fair ties".to_owned(), |sum| sum.trials));
     }
     // From one start the rule finishes or it does not, which is no rate.
     if first.runs.is_none() || all.iter().any(|sum| sum.starts > 1) {
         let name = format!("starts, {}", first.rule.describe());
         lines.push(series(name, |sum| {
-            Some([sum.starts_with_tour()? as u64, sum.rule_finishes()? as u64])
+            Some([sum.starts_with_tour? as u64, sum.rule_finishes? as u64])
         }));
     }
     let plot = svg::plot(&lines, across, |percent| format!("{percent}%"));

@@ -85,7 +85,7 @@ impl Source {
             let is_tour = question.is_answered_by(&played);
             return Ok(is_tour.then_some(Self::Listed { len: played.len(), squares: played }));
         }
-        let Some(wanted) = Wanted::new(question)?.map(Box::new) else { return Ok(None) };
+        let Some(wanted) = Wanted::new(question, watcher)?.map(Box::new) else { return Ok(None) };
         let classes = || Classes::new(Graph::new(board, board.squares()), question).into();
         let drawn = Paths::choose(&wanted, only, watcher).map(|paths| {
             Some(Self::Paths { paths: paths?, wanted, classes: is_distinct.then(classes) })

@@ -4,7 +4,7 @@ use crate::board::{Board, Colour, Colouring, Square};
 use crate::question::{Kind, Question};
 use crate::run::dice::Dice;
 use crate::run::error::Error;
-use crate::run::watch::Unwatched;
+use crate::run::watch::Watcher;
 
 /// Each look for a reason takes time in line with the area. So many squares are looked at.
 const MOST_LOOKS: usize = 1 << 17;
@@ -34,13 +34,14 @@ enum Turn {
 
 impl Wanted {
     /// None if a simple reason bars every tour. A square must be left to visit.
-    pub(super) fn new(question: &Question) -> Result<Option<Self>, Error> {
+    pub(super) fn new(question: &Question, watcher: &dyn Watcher) -> Result<Option<Self>, Error> {
         let (whole, starts) = (question.board(), Vec::from_iter(question.starts()));
         let prefix = question.prefix(starts[0]);
         let board = whole.clone().with_holes(prefix[..prefix.len() - 1].iter().copied())?;
         let is_free = question.played().is_none() && question.end().is_none();
         let is_cycle = is_free && question.kind() == Kind::Closed;
-        let mut firsts = unbarred(question, &starts[..if is_cycle { 1 } else { starts.len() }]);
+        let mut firsts =
+            unbarred(question, &starts[..if is_cycle { 1 } else { starts.len() }], watcher);
         let (mut lasts, mut turn) = (Vec::from_iter(board.squares()), Turn::None);
         if firsts.is_empty() {
             return Ok(None);
@@ -128,9 +129,9 @@ pub(super) fn require_memory(held: usize, bytes: usize) -> Result<(), Error> {
 }
 
 /// The starts that no simple reason is known to bar.
-fn unbarred(question: &Question, starts: &[Square]) -> Vec<Square> {
-    if starts.len() == 1 || starts.len() * question.board().area() <= MOST_LOOKS {
+fn unbarred(question: &Question, starts: &[Square], watcher: &dyn Watcher) -> Vec<Square> {
+    if starts.len() * question.board().area() <= MOST_LOOKS {
         return Vec::from_iter(starts.iter().copied().filter(|&s| question.reason(s).is_none()));
     }
-    if question.is_barred(&Unwatched) { Vec::new() } else { starts.to_vec() }
+    if question.is_barred(watcher) { Vec::new() } else { starts.to_vec() }
 }

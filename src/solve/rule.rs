@@ -171,6 +171,8 @@ impl Rule {
             tied[place.unwrap_or(0)]
         };
         let at = graph.vertex(path[path.len() - 1]);
+        // A path that grew by doubling would leave its old selves in the heap.
+        path.reserve_exact(graph.len() - 1);
         Greedy::new(graph).run(at, break_tie, |next| path.push(graph.square(next)), watcher)?;
         Ok(Route::found(board, path))
     }

@@ -10,6 +10,8 @@
 
 use std::collections::VecDeque;
 
+use itertools::Itertools;
+
 use crate::board::Square;
 use crate::engine::course::{Course, HEAD, in_course};
 use crate::engine::exact::pocket::{self, Pocket};
@@ -41,7 +43,9 @@ pub(super) fn decide(
     watcher: &dyn Watcher,
 ) -> Result<Answer, Stopped> {
     let (mut dice, mut meter) = (Dice::new(0), Meter::new(watcher));
-    let mut first = Vec::from_iter(course.graph.path(first).map(in_course));
+    let vertices = course.graph.path(first).enumerate();
+    let mut first: Vec<Vertex> =
+        vertices.map(|(round, at)| watcher.poll(round).map(|()| in_course(at))).try_collect()?;
     if first.first().is_some_and(|&start| !course.is_gate(HEAD, start)) {
         first = Vec::new();
     }

@@ -24,6 +24,9 @@ use crate::solve::rule::Rule;
 /// About how many squares of trials are walked between two questions to the watcher.
 const BATCH_SQUARES: usize = 1 << 16;
 
+/// So much of a start's first pass counts as soon as it begins, or a long one would show no pace.
+const BEGUN: f64 = 0.125;
+
 /// The work allowed for finding a fatal move. A clock would make a page differ between machines.
 const BLAME_POLLS: u64 = 2000;
 
@@ -104,8 +107,8 @@ struct Run<'a> {
     comparer: &'a Comparer,
     is_by_start: bool,
     watcher: &'a dyn Watcher,
-    /// The work is counted in passes over a square. Each start has one pass over its board for the
-    /// rule, one for the truth and one for each trial. So the pace shows before a start is done.
+    /// The work is counted in squares. Each start has one pass over its board for the rule and its
+    /// ties, one for the longest path, and one for each trial.
     work: f64,
     done: Mutex<f64>,
 }
@@ -126,9 +129,9 @@ impl<'a> Run<'a> {
         Ok(Self { comparer, is_by_start, watcher, work, done: Mutex::new(0.0) })
     }
 
-    fn advance(&self, graph: &Graph, passes: usize) {
+    fn advance(&self, graph: &Graph, passes: f64) {
         let mut done = self.done.lock();
-        *done += passes as f64 * graph.len() as f64;
+        *done += passes * graph.len() as f64;
         self.watcher.progress(Progress::new(*done / self.work, 0));
     }
 
@@ -147,21 +150,21 @@ impl<'a> Run<'a> {
         let starts: Vec<Square> = question.starts().collect();
         let graph = Graph::watched(board, board.squares(), watcher)?;
         let follow = |start: Square| {
-            let route = self.comparer.rule.follow(&graph, vec![start], watcher)?;
-            self.advance(&graph, 1);
-            Ok(route)
+            self.advance(&graph, BEGUN);
+            self.comparer.rule.follow(&graph, vec![start], watcher)
         };
-        if let Some(layout) = layout {
+        if let Some(layout) = &layout {
             let routes: Vec<Route> = starts.iter().copied().map(follow).try_collect()?;
-            let cases = routes.into_par_iter().zip(self.truths(&layout, &graph, &starts));
+            let cases = routes.into_par_iter().zip(self.truths(layout, &graph, &starts));
             return Ok(cases.map(|(route, truth)| self.score(&graph, route, truth)).collect());
         }
         let (large, worst) = (LargeBoard::new(board, starts.len(), watcher)?, Mutex::new(None));
         let score = |&start: &Square| {
             let route = watcher.carry_on().and_then(|()| follow(start)).ok()?;
+            self.advance(&graph, 1.0 - BEGUN);
             let mut longest = Longest::new(route.clone());
             let was_stopped = large.narrow(&mut longest).is_err();
-            self.advance(&graph, 1);
+            self.advance(&graph, 1.0);
             let mut score = self.score(&graph, route, Truth { longest, ties: None, was_stopped });
             if !self.comparer.keeps_paths {
                 let badness = (score.at_least - score.rule_squares, Reverse(start));
@@ -190,9 +193,11 @@ impl<'a> Run<'a> {
         let cache_size =
             self.is_by_start.then(|| watcher.cache_size() / rayon::current_num_threads());
         // One hard proof must not leave the ties of other starts undone, so the ties come first.
-        let follow = |&(_, start): &(usize, Vertex)| {
+        let follow = |&(members, start): &(usize, Vertex)| {
             let follow = |bytes| Ties::follow(layout, start, orders.as_ref(), bytes, watcher);
-            cache_size.map_or(Ok(None), follow)
+            let ties = cache_size.map_or(Ok(None), follow);
+            self.advance(graph, (1.0 - BEGUN) * members as f64);
+            ties
         };
         let ties: Vec<_> = classes.par_iter().with_max_len(1).map(follow).collect();
         let prove =
@@ -204,7 +209,7 @@ impl<'a> Run<'a> {
                 let (from, mut longest) = (from.expect("it is on the board"), Longest::new(known));
                 let was_stopped =
                     longest::narrow(layout, &from, &mut longest, watcher).is_err() || was_stopped;
-                self.advance(graph, members);
+                self.advance(graph, members as f64);
                 (start, Truth { longest, ties, was_stopped })
             };
         let known: BTreeMap<Vertex, Truth> =
@@ -237,7 +242,7 @@ impl<'a> Run<'a> {
             if perhaps {
                 return self.trials(graph, rule.start(), runs);
             }
-            self.advance(graph, runs as usize);
+            self.advance(graph, runs.into());
             Ok(0)
         });
         let is_sought = self.comparer.seeks_fatal_moves && surely && !rule.is_tour();
@@ -274,7 +279,7 @@ impl<'a> Run<'a> {
                 greedy.clone().run(first, draw, |_| squares += 1, self.watcher)?;
                 tours += u64::from(squares == graph.len());
             }
-            self.advance(graph, numbers.len());
+            self.advance(graph, numbers.len() as f64);
             Ok(tours)
         };
         (0..runs.div_ceil(batch)).into_par_iter().map(run_batch).try_reduce(|| 0, |a, b| Ok(a + b))

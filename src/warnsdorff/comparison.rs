@@ -7,17 +7,23 @@ use crate::solve::rule::Rule;
 
 /// How a rule does from the starts of one board. What is not known is `None`.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Comparison {
+    /// The starts asked for.
+    pub starts: usize,
+    /// How many of them have a tour.
+    pub starts_with_tour: Option<usize>,
+    /// From how many the rule finds one.
+    pub rule_finishes: Option<usize>,
+    /// The most squares that the rule falls short of a longest path.
+    pub worst_gap: Option<usize>,
+    /// How many trials were run from the starts that have a tour, and how many of them were tours.
+    pub trials: Option<[u64; 2]>,
     pub(crate) question: Question,
     pub(crate) rule: Rule,
     /// The trials asked for from each start.
     pub(crate) runs: Option<u32>,
-    pub(crate) starts: usize,
     pub(super) scores: Option<Vec<Score>>,
-    starts_with_tour: Option<usize>,
-    rule_finishes: Option<usize>,
-    worst_gap: Option<usize>,
-    trials_succeeding: Option<u64>,
     is_whole: bool,
 }
 
@@ -33,8 +39,10 @@ impl Comparison {
         let all = || (scores.len() == starts).then(|| scores.iter());
         let finishes = |score: &&Score| score.rule_squares == question.board().square_count();
         let worst = |length: fn(&Score) -> usize| all()?.map(|s| length(s) - s.rule_squares).max();
-        let succeeding =
-            |score: &Score| if score.has_tour? { score.trials_succeeding } else { Some(0) };
+        let add = |[all, tours]: [u64; 2], score: &Score| match score.has_tour? {
+            true => Some([all + u64::from(runs?), tours + score.trials_succeeding?]),
+            false => Some([all, tours]),
+        };
         Self {
             question: question.with_only_starts(),
             rule,
@@ -43,7 +51,7 @@ impl Comparison {
             starts_with_tour: all().and_then(|all| all.map(|s| s.has_tour.map(usize::from)).sum()),
             rule_finishes: all().map(|all| all.filter(finishes).count()),
             worst_gap: worst(|s| s.at_least).filter(|&gap| worst(|s| s.at_most) == Some(gap)),
-            trials_succeeding: runs.and(all()).and_then(|all| all.map(succeeding).sum()),
+            trials: runs.and(all()).and_then(|mut all| all.try_fold([0; 2], add)),
             is_whole: all().is_some_and(|mut all| all.all(|score| !score.was_stopped)),
             scores: Some(scores),
         }
@@ -57,26 +65,6 @@ impl Comparison {
     /// In a comparison by start, the row of each start that was reached, in reading order.
     pub fn scores(&self) -> Option<&[Score]> {
         self.scores.as_deref()
-    }
-
-    /// How many of the starts have a tour.
-    pub fn starts_with_tour(&self) -> Option<usize> {
-        self.starts_with_tour
-    }
-
-    /// From how many the rule finds one.
-    pub fn rule_finishes(&self) -> Option<usize> {
-        self.rule_finishes
-    }
-
-    /// The most squares that the rule falls short of a longest path.
-    pub fn worst_gap(&self) -> Option<usize> {
-        self.worst_gap
-    }
-
-    /// How many trials were run from the starts that have a tour, and how many of them were tours.
-    pub fn trials(&self) -> Option<[u64; 2]> {
-        Some([u64::from(self.runs?) * self.starts_with_tour? as u64, self.trials_succeeding?])
     }
 
     /// Whether the watcher stopped none of its searches. More time would then add nothing.
@@ -139,7 +127,8 @@ impl Score {
         Some(self.longest_squares()? - self.rule_squares)
     }
 
-    /// The rule's route and the longest path found, if they were [kept](crate::Comparer::with_paths).
+    /// The rule's route and the longest path found, if they were
+    /// [kept](crate::Comparer::with_paths).
     pub fn routes(&self) -> Option<[&Route; 2]> {
         self.routes.as_ref().map(|routes| [&routes.rule, &routes.longest])
     }

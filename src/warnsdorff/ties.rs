@@ -1,5 +1,5 @@
-//! What the plain rule can do from one start, over all the ways to break its ties: a [`Forest`] sums
-//! the tree of its paths, and [`Orders`] counts the move orders that lead down it to a tour.
+//! What the plain rule can do from one start, over all the ways to break its ties: a [`Forest`]
+//! sums the tree of its paths, and [`Orders`] counts the move orders that lead down it to a tour.
 
 use rustc_hash::FxHashMap;
 

@@ -147,3 +147,46 @@ fn a_time_limit_leaves_a_boards_figures_empty() {
     let run = Folder::new().run("compare -b 9..10 --trials 5 -f csv --time-limit 1ns").code(3);
     run.stdout(contains("\n9x9,81,,,,,\n10x10,100,,,,,\n"));
 }
+
+#[test]
+fn titles_name_the_starts_and_any_rule_but_the_plain_one() {
+    for command in [
+        "compare -b 5 -s a1",
+        "compare -b 5 -s a1 -f html",
+        "compare -b 5 -s a1 -f svg",
+        "compare -b 101 -s a1 -f svg",
+        "compare -b 5..6 -s a1 --trials 2 -f svg",
+        "solve -s a1 --rule-only -f html",
+    ] {
+        let text = output(&format!("{command} --tie-break pohl"));
+        assert!(text.contains(", from a1") && text.contains("Pohl"), "{command}");
+        assert!(!output(command).contains("Pohl"), "{command}");
+    }
+}
+
+#[test]
+fn a_comparisons_tsv_has_the_rows_of_its_csv() {
+    for command in ["compare -b 5", "compare -b 5..6"] {
+        let [csv, tsv] = ["csv", "tsv"].map(|format| output(&format!("{command} -f {format}")));
+        assert_eq!(tsv, csv.replace(',', "\t"));
+    }
+}
+
+#[test]
+fn a_page_with_too_many_starts_is_refused_before_the_work() {
+    let refusal = contains("from 1 to 25 starts");
+    Folder::new().run("compare -b 200 -f html --time-limit 1ns").code(2).stderr(refusal);
+}
+
+#[test]
+fn a_table_says_where_the_rule_fails_and_how_badly() {
+    let text = output("compare -b 5 --start a5,b5,c5").replace('\n', " ");
+    for words in [
+        "c5    17       25    8     20     16     17    25   50.0%  20,160",
+        "Starts with a tour: 2 of 3. The rule finishes from 1.",
+        "The risk is highest from c5, where 50.0% of draws fail, and 20,160 of the move orders.",
+        "At worst the rule stops after 17 squares, from c5, where 25 are possible.",
+    ] {
+        assert!(text.contains(words), "{text}");
+    }
+}

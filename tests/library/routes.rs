@@ -13,9 +13,9 @@ use crate::common::*;
 use crate::judge::Judge;
 
 /// Stops a search after it has asked this many times.
-struct Fuse(AtomicU32);
+struct StopAfter(AtomicU32);
 
-impl Watcher for Fuse {
+impl Watcher for StopAfter {
     fn should_stop(&self) -> bool {
         self.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_err()
     }
@@ -40,7 +40,7 @@ fn scores(question: &Question) -> Vec<Score> {
 
 /// The answer, whose tour is checked by a judge.
 fn solved(question: &Question) -> Solution {
-    let solution = solve(question, &Rule::new(), &Fuse(1_000_000.into())).unwrap();
+    let solution = solve(question, &Rule::new(), &StopAfter(1_000_000.into())).unwrap();
     let (board, wrap) = (question.board(), question.board().wrap());
     let judge = Judge {
         rows: board.rows(),
@@ -95,11 +95,15 @@ fn the_inner_lines_of_four_wide_boards_fall_one_short() {
 
 #[test]
 fn a_stopped_search_gives_bounds_and_never_a_no() {
-    let (longest, at_most) = longest_path(&from(4, 7, "b2"), &Fuse(0.into())).unwrap();
+    let (longest, at_most) = longest_path(&from(4, 7, "b2"), &StopAfter(0.into())).unwrap();
     assert!(length(&longest) < 27 && at_most == 27);
-    assert!(matches!(solve(&from(5, 5, "c5"), &Rule::new(), &Fuse(1.into())), Err(Error::Stopped)));
+    assert!(matches!(
+        solve(&from(5, 5, "c5"), &Rule::new(), &StopAfter(1.into())),
+        Err(Error::Stopped)
+    ));
     for engine in [Engine::Walk, Engine::Join, Engine::Naive] {
-        let counted = Counter::new().with_engine(engine).count(&from(8, 8, "a1"), &Fuse(5.into()));
+        let counted =
+            Counter::new().with_engine(engine).count(&from(8, 8, "a1"), &StopAfter(5.into()));
         assert!(matches!(counted, Err(Error::Stopped)));
     }
 }

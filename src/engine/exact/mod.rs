@@ -3,11 +3,9 @@
 
 mod backtrack;
 mod frontier;
-mod gates;
 mod matching;
 mod net;
 pub(crate) mod pocket;
-mod stage;
 
 pub(crate) use backtrack::Backtracker;
 pub(crate) use frontier::Frontier;

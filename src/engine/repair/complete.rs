@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::cover::Cover;
-use super::trail::{Outcome, Quest, Scout, Turn, gains_and_losses};
+use super::trail::{Aim, Outcome, TrailFinder, Turn, gains_and_losses};
 use crate::board::Colour;
 use crate::engine::course::{Course, HEAD, TAIL, TERMINALS, in_graph, is_terminal};
 use crate::engine::meter::Meter;
@@ -67,7 +67,7 @@ pub(super) enum Failure {
 pub(super) fn complete(
     course: &Course,
     cover: &mut Cover,
-    scout: &mut Scout,
+    finder: &mut TrailFinder,
     dice: &mut Dice,
     meter: &mut Meter,
 ) -> Result<Option<Failure>, Stopped> {
@@ -81,8 +81,8 @@ pub(super) fn complete(
         while cover.lack(root) > 0 {
             let target = needy.take_near(root, cover);
             let distance = distance_from(course.graph, in_graph(target.unwrap_or(root)));
-            let mut quest = Beeline { cover, root, distance };
-            let trail = match scout.search(course, cover, &mut quest, usize::MAX, meter)? {
+            let mut aim = Completion { cover, root, distance };
+            let trail = match finder.search(course, cover, &mut aim, usize::MAX, meter)? {
                 Outcome::Found(trail) => trail,
                 Outcome::Nothing => return Ok(Some(Failure::NoCover)),
                 Outcome::GaveUp => return Ok(Some(Failure::GaveUp(root))),
@@ -134,13 +134,13 @@ impl Needy<'_> {
 }
 
 /// A trail from one needy vertex to any other, sought by the `distance` from a likely one.
-struct Beeline<'a, D> {
+struct Completion<'a, D> {
     cover: &'a Cover,
     root: Vertex,
     distance: D,
 }
 
-impl<D: Fn(Vertex) -> u32> Quest for Beeline<'_, D> {
+impl<D: Fn(Vertex) -> u32> Aim for Completion<'_, D> {
     fn root(&self) -> (Vertex, Turn) {
         (self.root, Turn::Gain)
     }

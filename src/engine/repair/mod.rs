@@ -20,7 +20,7 @@ use crate::graph::Vertex;
 use crate::run::dice::Dice;
 use crate::run::watch::Stopped;
 use complete::Failure;
-use trail::Scout;
+use trail::TrailFinder;
 use weld::Welder;
 
 /// What one attempt at repair comes to.
@@ -44,8 +44,8 @@ pub(crate) fn repair(
     let mut cover = complete::lay_paths(course, &first, dice, meter.watcher())?;
     meter.add(32 * (course.len() - first.len()))?;
     drop(first);
-    let mut scout = Scout::new(course.len());
-    match complete::complete(course, &mut cover, &mut scout, dice, meter)? {
+    let mut finder = TrailFinder::new(course.len());
+    match complete::complete(course, &mut cover, &mut finder, dice, meter)? {
         Some(Failure::NoCover) => return Ok(Repair::NoCover),
         Some(Failure::GaveUp(vertex)) => {
             return Ok(Repair::Stuck(
@@ -60,7 +60,7 @@ pub(crate) fn repair(
         return Ok(Repair::Whole(cover));
     }
     let mut welder = Welder::new(course, &mut cover, border);
-    if welder.run(patience, &mut scout, dice, meter)? {
+    if welder.run(patience, &mut finder, dice, meter)? {
         return Ok(Repair::Whole(cover));
     }
     let snags = welder.into_snags();

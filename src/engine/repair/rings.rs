@@ -8,7 +8,7 @@ use crate::engine::course::NONE;
 use crate::graph::Vertex;
 
 #[derive(Clone, Copy)]
-struct Bead {
+struct Entry {
     /// The subtrees before and after this vertex.
     sides: [Vertex; 2],
     parent: Vertex,
@@ -16,7 +16,7 @@ struct Bead {
 }
 
 pub(super) struct Rings {
-    beads: Vec<Bead>,
+    entries: Vec<Entry>,
     /// Whether a vertex's subtree has yet to be reversed.
     is_flipped: Vec<bool>,
     /// Whether the tree of a root is a loop.
@@ -29,11 +29,11 @@ impl Rings {
     /// The loops of a whole cover.
     pub(super) fn new(cover: &Cover) -> Self {
         let vertices = cover.len();
-        let beads = vec![Bead { sides: [NONE; 2], parent: NONE, size: 0 }; vertices];
+        let entries = vec![Entry { sides: [NONE; 2], parent: NONE, size: 0 }; vertices];
         let (is_flipped, is_closed) = (vec![false; vertices], vec![true; vertices]);
-        let mut rings = Self { beads, is_flipped, is_closed, count: 0, ancestors: Vec::new() };
+        let mut rings = Self { entries, is_flipped, is_closed, count: 0, ancestors: Vec::new() };
         for vertex in Vertex::all(vertices) {
-            if rings.beads[vertex].size == 0 {
+            if rings.entries[vertex].size == 0 {
                 rings.build(&mut cover.follow(vertex), cover.follow(vertex).count());
                 rings.count += 1;
             }
@@ -62,14 +62,14 @@ impl Rings {
     /// The number of vertices on the loop of `vertex`.
     pub(super) fn size_at(&mut self, vertex: Vertex) -> u32 {
         self.splay(vertex);
-        self.beads[vertex].size
+        self.entries[vertex].size
     }
 
     /// Whether two different vertices are on one path or loop.
     pub(super) fn are_joined(&mut self, one: Vertex, other: Vertex) -> bool {
         self.splay(one);
         self.splay(other);
-        self.beads[one].parent != NONE
+        self.entries[one].parent != NONE
     }
 
     /// Links two ends of paths.
@@ -80,7 +80,7 @@ impl Rings {
             return;
         }
         for (root, free_side) in [(one, 1), (other, 0)] {
-            self.is_flipped[root] = self.beads[root].sides[free_side] != NONE;
+            self.is_flipped[root] = self.entries[root].sides[free_side] != NONE;
             self.settle(root);
         }
         self.attach(one, 1, other);
@@ -95,9 +95,9 @@ impl Rings {
             return;
         }
         let side = usize::from(there > here);
-        let cut_off = self.beads[one].sides[side];
+        let cut_off = self.entries[one].sides[side];
         self.attach(one, side, NONE);
-        (self.beads[cut_off].parent, self.is_closed[cut_off]) = (NONE, false);
+        (self.entries[cut_off].parent, self.is_closed[cut_off]) = (NONE, false);
         if was_closed {
             let (near_end, far_end) = (self.end(one, 1 - side), self.end(cut_off, side));
             self.link(near_end, far_end);
@@ -107,14 +107,14 @@ impl Rings {
     /// Makes `vertex` the root, and gives its place in the sequence.
     fn position(&mut self, vertex: Vertex) -> u32 {
         self.splay(vertex);
-        self.size(self.beads[vertex].sides[0])
+        self.size(self.entries[vertex].sides[0])
     }
 
     /// The first or the last vertex of a tree.
     fn end(&mut self, mut vertex: Vertex, side: usize) -> Vertex {
         loop {
             self.settle(vertex);
-            match self.beads[vertex].sides[side] {
+            match self.entries[vertex].sides[side] {
                 NONE => return vertex,
                 next => vertex = next,
             }
@@ -122,23 +122,23 @@ impl Rings {
     }
 
     fn size(&self, vertex: Vertex) -> u32 {
-        if vertex == NONE { 0 } else { self.beads[vertex].size }
+        if vertex == NONE { 0 } else { self.entries[vertex].size }
     }
 
     fn attach(&mut self, parent: Vertex, side: usize, child: Vertex) {
-        self.beads[parent].sides[side] = child;
-        let [before, after] = self.beads[parent].sides;
-        self.beads[parent].size = self.size(before) + 1 + self.size(after);
+        self.entries[parent].sides[side] = child;
+        let [before, after] = self.entries[parent].sides;
+        self.entries[parent].size = self.size(before) + 1 + self.size(after);
         if child != NONE {
-            self.beads[child].parent = parent;
+            self.entries[child].parent = parent;
         }
     }
 
     /// Hands a pending reversal down to the children.
     fn settle(&mut self, vertex: Vertex) {
         if std::mem::take(&mut self.is_flipped[vertex]) {
-            self.beads[vertex].sides.reverse();
-            for child in self.beads[vertex].sides.into_iter().filter(|&child| child != NONE) {
+            self.entries[vertex].sides.reverse();
+            for child in self.entries[vertex].sides.into_iter().filter(|&child| child != NONE) {
                 self.is_flipped[child] ^= true;
             }
         }
@@ -146,34 +146,34 @@ impl Rings {
 
     /// Which child of its parent `vertex` is.
     fn side(&self, vertex: Vertex) -> usize {
-        usize::from(self.beads[self.beads[vertex].parent].sides[1] == vertex)
+        usize::from(self.entries[self.entries[vertex].parent].sides[1] == vertex)
     }
 
     /// Lifts `vertex` above its parent.
     fn rotate(&mut self, vertex: Vertex) {
-        let (parent, side) = (self.beads[vertex].parent, self.side(vertex));
-        let grandparent = self.beads[parent].parent;
+        let (parent, side) = (self.entries[vertex].parent, self.side(vertex));
+        let grandparent = self.entries[parent].parent;
         if grandparent != NONE {
             let place = self.side(parent);
-            self.beads[grandparent].sides[place] = vertex;
+            self.entries[grandparent].sides[place] = vertex;
         }
-        self.attach(parent, side, self.beads[vertex].sides[1 - side]);
+        self.attach(parent, side, self.entries[vertex].sides[1 - side]);
         self.attach(vertex, 1 - side, parent);
-        self.beads[vertex].parent = grandparent;
+        self.entries[vertex].parent = grandparent;
     }
 
     /// Makes `vertex` the root of its tree.
     fn splay(&mut self, vertex: Vertex) {
         let up =
-            |&vertex: &Vertex| Some(self.beads[vertex].parent).filter(|&parent| parent != NONE);
+            |&vertex: &Vertex| Some(self.entries[vertex].parent).filter(|&parent| parent != NONE);
         self.ancestors.extend(std::iter::successors(Some(vertex), up));
         self.is_closed[vertex] = self.is_closed[self.ancestors[self.ancestors.len() - 1]];
         while let Some(ancestor) = self.ancestors.pop() {
             self.settle(ancestor);
         }
-        while self.beads[vertex].parent != NONE {
-            let parent = self.beads[vertex].parent;
-            if self.beads[parent].parent != NONE {
+        while self.entries[vertex].parent != NONE {
+            let parent = self.entries[vertex].parent;
+            if self.entries[parent].parent != NONE {
                 self.rotate(if self.side(vertex) == self.side(parent) { parent } else { vertex });
             }
             self.rotate(vertex);

@@ -24,7 +24,7 @@ pub(super) enum Turn {
 }
 
 /// Where a trail begins and ends, and which way to try first.
-pub(super) trait Quest {
+pub(super) trait Aim {
     /// The first vertex, and its turn.
     fn root(&self) -> (Vertex, Turn);
 
@@ -44,7 +44,7 @@ pub(super) enum Outcome {
 }
 
 /// The working memory of the searches, which each leaves clean.
-pub(super) struct Scout {
+pub(super) struct TrailFinder {
     /// For each vertex and turn, the vertex before it.
     came_from: Vec<[Vertex; 2]>,
     seen: Vec<Vertex>,
@@ -53,7 +53,7 @@ pub(super) struct Scout {
     barred: Vec<[Vertex; 2]>,
 }
 
-impl Scout {
+impl TrailFinder {
     pub(super) fn new(vertices: usize) -> Self {
         let came_from = vec![[NONE; 2]; vertices];
         Self { came_from, seen: Vec::new(), queue: BinaryHeap::new(), barred: Vec::new() }
@@ -65,13 +65,13 @@ impl Scout {
         &mut self,
         course: &Course,
         cover: &Cover,
-        quest: &mut impl Quest,
+        aim: &mut impl Aim,
         limit: usize,
         meter: &mut Meter,
     ) -> Result<Outcome, Stopped> {
         self.barred.clear();
         while self.barred.len() < MOST_RETRIES {
-            let outcome = self.explore(course, cover, quest, limit, meter);
+            let outcome = self.explore(course, cover, aim, limit, meter);
             self.seen.drain(..).for_each(|vertex| self.came_from[vertex] = [NONE; 2]);
             self.queue.clear();
             match outcome? {
@@ -90,15 +90,15 @@ impl Scout {
         &mut self,
         course: &Course,
         cover: &Cover,
-        quest: &mut impl Quest,
+        aim: &mut impl Aim,
         limit: usize,
         meter: &mut Meter,
     ) -> Result<Outcome, Stopped> {
-        let (root, turn) = quest.root();
+        let (root, turn) = aim.root();
         self.reach(root, turn, root);
         if turn == Turn::Gain {
             self.queue.push(Reverse((0, root)));
-        } else if let Some(trail) = self.lose(cover, quest, root, 0) {
+        } else if let Some(trail) = self.lose(cover, aim, root, 0) {
             return Ok(Outcome::Found(trail));
         }
         while let Some(Reverse((rank, vertex))) = self.queue.pop() {
@@ -108,9 +108,9 @@ impl Scout {
                     return Ok(Outcome::GaveUp);
                 } else if cover.has_link(vertex, next) || !self.reach(next, Turn::Lose, vertex) {
                     continue;
-                } else if quest.is_goal(next, Turn::Lose) {
+                } else if aim.is_goal(next, Turn::Lose) {
                     return Ok(Outcome::Found(self.trail(next, Turn::Lose)));
-                } else if let Some(trail) = self.lose(cover, quest, next, rank) {
+                } else if let Some(trail) = self.lose(cover, aim, next, rank) {
                     return Ok(Outcome::Found(trail));
                 }
             }
@@ -122,18 +122,18 @@ impl Scout {
     fn lose(
         &mut self,
         cover: &Cover,
-        quest: &mut impl Quest,
+        aim: &mut impl Aim,
         vertex: Vertex,
         rank: u32,
     ) -> Option<Vec<Vertex>> {
         for next in cover.partners(vertex) {
             if self.reach(next, Turn::Gain, vertex) {
-                if quest.is_goal(next, Turn::Gain) {
+                if aim.is_goal(next, Turn::Gain) {
                     return Some(self.trail(next, Turn::Gain));
                 }
                 // A trail that moves an end ranks no lower than its terminal.
-                let least = if is_terminal(vertex) { quest.rank(vertex, rank) } else { 0 };
-                self.queue.push(Reverse((least.max(quest.rank(next, rank)), next)));
+                let least = if is_terminal(vertex) { aim.rank(vertex, rank) } else { 0 };
+                self.queue.push(Reverse((least.max(aim.rank(next, rank)), next)));
             }
         }
         None

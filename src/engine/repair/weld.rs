@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::cover::Cover;
 use super::rings::Rings;
-use super::trail::{Outcome, Quest, Scout, Turn, gains_and_losses};
+use super::trail::{Aim, Outcome, TrailFinder, Turn, gains_and_losses};
 use crate::engine::course::{Course, is_terminal};
 use crate::engine::meter::Meter;
 use crate::graph::Vertex;
@@ -46,7 +46,7 @@ impl<'a> Welder<'a> {
     pub(super) fn run(
         &mut self,
         patience: u64,
-        scout: &mut Scout,
+        finder: &mut TrailFinder,
         dice: &mut Dice,
         meter: &mut Meter,
     ) -> Result<bool, Stopped> {
@@ -70,10 +70,10 @@ impl<'a> Welder<'a> {
             self.enqueue(vertex);
             tries = tries.wrapping_add(1);
             let limit = REACH << tries.trailing_zeros().min(16);
-            let mut quest =
-                Detour { ends: [vertex, foreigners[dice.below(foreigners.len())]], dice };
+            let mut aim =
+                Closing { ends: [vertex, foreigners[dice.below(foreigners.len())]], dice };
             if let Outcome::Found(trail) =
-                scout.search(self.course, self.cover, &mut quest, limit, meter)?
+                finder.search(self.course, self.cover, &mut aim, limit, meter)?
             {
                 meter.add(4 * RING_STEPS * trail.len())?;
                 self.try_trail(&[&[vertex], &trail[..]].concat(), dice);
@@ -138,12 +138,12 @@ impl<'a> Welder<'a> {
 }
 
 /// A short trail back to the first of two vertices, once the second has gained a link from it.
-struct Detour<'a> {
+struct Closing<'a> {
     ends: [Vertex; 2],
     dice: &'a mut Dice,
 }
 
-impl Quest for Detour<'_> {
+impl Aim for Closing<'_> {
     fn root(&self) -> (Vertex, Turn) {
         (self.ends[1], Turn::Lose)
     }

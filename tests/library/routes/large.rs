@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use super::{Fuse, length, scores, solved};
+use super::{StopAfter, length, scores, solved};
 use crate::common::*;
 
 fn board(text: &str) -> Board {
@@ -240,13 +240,13 @@ fn trials_estimate_the_exact_chance_whatever_the_threads() {
 #[test]
 fn a_stopped_comparison_keeps_the_paths_that_it_has_and_claims_no_more() {
     let (comparer, question) = (Comparer::new(Rule::new()), Question::new(board("9")));
-    let sum = comparer.by_board(&[question], &Fuse(0.into())).unwrap().remove(0);
-    assert_eq!((sum.is_whole(), sum.starts_with_tour(), sum.rule_finishes()), (false, None, None));
+    let sum = comparer.by_board(&[question], &StopAfter(0.into())).unwrap().remove(0);
+    assert_eq!((sum.is_whole(), sum.starts_with_tour, sum.rule_finishes), (false, None, None));
     for text in ["3x7", "4x17"] {
         let (comparer, question) = (comparer.clone().with_trials(3), Question::new(board(text)));
         let (whole, mut outcomes) = (comparer.by_start(&question, &Unwatched).unwrap(), [0; 2]);
         for polls in (0..40).chain((6..16).map(|power| 1 << power)) {
-            let comparison = comparer.by_start(&question, &Fuse(polls.into())).unwrap();
+            let comparison = comparer.by_start(&question, &StopAfter(polls.into())).unwrap();
             assert_eq!(comparison.is_whole(), comparison == whole, "{text}: {polls}");
             outcomes[usize::from(comparison.is_whole())] += 1;
             for score in comparison.scores().unwrap() {
@@ -273,18 +273,18 @@ impl Watcher for FirstShare {
 }
 
 #[test]
-fn a_comparison_shows_its_pace_before_its_first_start_is_done() {
+fn a_comparison_shows_its_pace_as_its_first_start_begins() {
     let watcher = FirstShare::default();
     let comparison = Comparer::new(Rule::new()).by_start(&Question::new(board("301")), &watcher);
     assert!(!comparison.unwrap().is_whole());
-    assert_eq!(watcher.0.get(), Some(&(0.5 / (301.0 * 301.0))));
+    assert_eq!(watcher.0.get(), Some(&(0.0625 / (301.0 * 301.0))));
 }
 
 /// A board of 600×600 has five whole stretches of 65,536 squares, so each pass asks five times.
 #[test]
 fn every_pass_over_a_large_board_heeds_the_watcher() {
-    let polls = |search: &dyn Fn(&Fuse) -> bool| {
-        let watcher = Fuse(u32::MAX.into());
+    let polls = |search: &dyn Fn(&StopAfter) -> bool| {
+        let watcher = StopAfter(u32::MAX.into());
         assert!(search(&watcher));
         u32::MAX - watcher.0.into_inner()
     };
@@ -292,27 +292,28 @@ fn every_pass_over_a_large_board_heeds_the_watcher() {
         |text: &str| Question::new(board(text)).with_played([Square::new(0, 0)]).unwrap();
     // The graph, and the rule's route.
     let (pohl, wazir) = (Rule::new().with_tie_break(TieBreak::Pohl), board("600 piece=wazir"));
-    let route = |watcher: &Fuse| {
+    let route = |watcher: &StopAfter| {
         pohl.route(&wazir, &[Square::new(0, 0)], watcher).is_ok_and(|r| r.is_tour())
     };
     assert_eq!(polls(&route), 2 * 5);
-    assert!((0..10).all(|nth| !route(&Fuse(nth.into()))));
+    assert!((0..10).all(|nth| !route(&StopAfter(nth.into()))));
     // The graph and the colouring, which for the camel takes a search.
     let camel = from_corner("600 piece=camel");
-    let refute = |watcher: &Fuse| solve(&camel, &Rule::new(), watcher).is_ok();
+    let refute = |watcher: &StopAfter| solve(&camel, &Rule::new(), watcher).is_ok();
     assert!(polls(&refute) > 2 * 5);
-    assert!((0..polls(&refute)).all(|nth| !refute(&Fuse(nth.into()))));
+    assert!((0..polls(&refute)).all(|nth| !refute(&StopAfter(nth.into()))));
     // The graph, the squares that can be reached, and the dead ends: here a1 and wb1.
     let question = from_corner("600 b1 wa1 piece=wazir");
-    let is_refuted = |watcher: &Fuse| {
+    let is_refuted = |watcher: &StopAfter| {
         matches!(
             solve(&question, &Rule::new(), watcher),
             Ok(Solution::Impossible(Reason::DeadEnds(..)))
         )
     };
-    let rule =
-        |watcher: &Fuse| Rule::new().route(question.board(), &[Square::new(0, 0)], watcher).is_ok();
+    let rule = |watcher: &StopAfter| {
+        Rule::new().route(question.board(), &[Square::new(0, 0)], watcher).is_ok()
+    };
     assert_eq!(polls(&is_refuted), 1 + polls(&rule) + 2 * 5);
-    let hints = hint(&from_corner("600"), &Fuse(3.into())).unwrap();
+    let hints = hint(&from_corner("600"), &StopAfter(3.into())).unwrap();
     assert!(!hints.is_whole() && hints.can_finish().is_none());
 }
