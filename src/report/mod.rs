@@ -40,7 +40,8 @@ pub use format::Format;
 pub use hints::{HINT_FORMATS, hints, hints_summary};
 pub use listing::Listing;
 pub use puzzles::{PUZZLE_FORMATS, puzzle};
-pub use routes::{Answer, ROUTE_FORMATS, Source, answer, further_answer, route};
+pub(crate) use routes::{Answer, Source, answer, further_answer};
+pub use routes::{ROUTE_FORMATS, route};
 pub use title::board_title;
 pub use verdicts::{Summary, VERDICT_FORMATS, summary, verdict};
 

@@ -15,20 +15,20 @@ use crate::solve::rule::Rule;
 
 /// What a search for one tour has to show.
 #[derive(Clone, Debug)]
-pub struct Answer {
+pub(crate) struct Answer {
     /// What was asked.
-    pub question: Question,
+    pub(crate) question: Question,
     /// The rule that went first. Titles name any but the plain one.
-    pub rule: Rule,
+    pub(crate) rule: Rule,
     /// A route on its board, if there is one to show.
-    pub route: Option<Route>,
+    pub(crate) route: Option<Route>,
     /// Where it came from.
-    pub source: Source,
+    pub(crate) source: Source,
 }
 
 /// Where a route came from.
 #[derive(Clone, Debug)]
-pub enum Source {
+pub(crate) enum Source {
     /// Warnsdorff's rule alone.
     Rule,
     /// A search, where the rule failed.
@@ -64,7 +64,7 @@ impl<'a> Path<'a> {
     }
 }
 
-/// The formats of [`route`] and [`answer`].
+/// The formats of [`route`].
 pub const ROUTE_FORMATS: &[Format] = {
     use Format::*;
     &[Grid, Text, Arrows, Csv, Tsv, Json, Svg, Html]
@@ -76,7 +76,7 @@ pub fn route(out: &mut dyn Write, format: Format, route: &Route) -> io::Result<(
 }
 
 /// Writes an answer. Only JSON has anything to say without a route.
-pub fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Result<()> {
+pub(crate) fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Result<()> {
     let (question, board, route) =
         (&answer.question, answer.question.board(), answer.route.as_ref());
     let (source, reason) = match &answer.source {
@@ -106,7 +106,11 @@ pub fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Resul
 }
 
 /// Writes an [`answer`] after another: a grid below a blank line, and CSV without its header.
-pub fn further_answer(out: &mut dyn Write, format: Format, further: &Answer) -> io::Result<()> {
+pub(crate) fn further_answer(
+    out: &mut dyn Write,
+    format: Format,
+    further: &Answer,
+) -> io::Result<()> {
     match (format, &further.route) {
         (Format::Csv | Format::Tsv, Some(route)) => write_rows(out, format, route),
         (Format::Grid, Some(_)) => writeln!(out).and_then(|()| answer(out, format, further)),
