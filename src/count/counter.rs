@@ -215,7 +215,7 @@ impl Counter {
                 let all = join::split(&mut plan, wanted);
                 let (tasks, tally) = (all.iter().collect(), Tally::new(&plan));
                 let run = join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) };
-                run.count(self.lanes, watcher.memory(), watcher)?;
+                run.count(self.lanes, means.bytes, watcher)?;
                 Counts::from_pairs(&plan, &tally)
             }
             Method::Sweep(sweeps) => {

@@ -16,19 +16,14 @@ use crate::run::watch::Watcher;
 
 const NEEDS: Needs = Needs { once: 4 * MIB, per_thread: MIB };
 
-/// What a checkpoint's plan and records take.
-const JOURNAL: u64 = 36 * MIB;
-
 impl Request {
     /// Counts the tours of a board, or of each board of a range.
     pub fn count(self, formats: &[Format]) -> Result<Job, Error> {
         let (questions, is_range) = self.questions()?;
         let by = self.rows(&questions[0], is_range, formats)?;
         let counter = self.counter()?.by(by);
-        let journal = if self.checkpoint.is_some() { JOURNAL } else { 0 };
-        let needs = Needs { once: NEEDS.once + journal, ..NEEDS };
         let tips = self.count_tips(&questions[0], is_range);
-        let job = Job::new(self, questions, needs, move |job, watcher, _| {
+        let job = Job::new(self, questions, NEEDS, move |job, watcher, _| {
             match &job.request.checkpoint {
                 _ if job.request.dry_run => forecast(job, &counter, watcher),
                 Some(path) => record(job, path, &counter, by, watcher),
@@ -85,20 +80,9 @@ impl Request {
     fn counter(&self) -> Result<Counter, Error> {
         let engine = self.engine.unwrap_or_default();
         require(self.shard.is_none() || self.checkpoint.is_some(), "--shard needs --checkpoint")?;
-        require(
-            self.checkpoint.is_none() || !matches!(engine, Engine::Walk | Engine::Naive),
-            "--checkpoint uses the join engine or the sweep: leave out --engine",
-        )?;
         let counter = Counter::new().with_engine(engine);
         let counter = if self.distinct { counter.distinct() } else { counter };
-        let Some(folder) = &self.scratch else { return Ok(counter) };
-        require(
-            matches!(engine, Engine::Auto | Engine::Sweep),
-            "only the sweep uses --scratch: leave out --engine",
-        )?;
-        let no_folder = format!("--scratch: {} is not a folder", folder.display());
-        require(folder.is_dir() || !folder.exists(), &no_folder)?;
-        Ok(counter.with_scratch(folder))
+        Ok(self.scratch.iter().fold(counter, Counter::with_scratch))
     }
 
     fn count_tips(&self, question: &Question, is_range: bool) -> [(bool, &'static str); 5] {

@@ -160,7 +160,7 @@ fn two_runs_on_one_file_do_no_harm_unless_they_disagree() {
 #[test]
 fn a_long_count_of_a_small_board_sweeps_in_shards_and_in_little_memory() {
     let folder = Folder::new();
-    for flags in ["", "--shard 1/4", "--memory 96M -j 1"] {
+    for flags in ["", "--shard 1/4", "--memory 64M -j 1"] {
         let plan =
             folder.stdout(&format!("-b 7x8 --kind closed --checkpoint file --dry-run {flags}"));
         assert!(plan.starts_with("engine  sweep"), "{flags}: {plan}");

@@ -34,6 +34,9 @@ use journal::{Done, Journal, Plan, tally};
 /// A layer can be saved only when it is finished, and this leaves two of ten minutes for that.
 const SAVE_EVERY: Duration = Duration::from_secs(8 * 60);
 
+/// The most memory of a task of `join`, as it is made, written and recorded.
+const TASK_BYTES: usize = 768;
+
 /// On a board of up to so many squares, closed tours cost no more by start than in total.
 const MOST_FREE_STARTS: usize = 4096;
 
@@ -182,7 +185,12 @@ fn plan(
     let mut method = choose(&rows, counter.engine, record, means)?;
     let moduli = match &mut method {
         Method::Join(pairs) => {
-            let tasks = join::split(pairs, 4096.max(4 * shard.of() as usize));
+            let wanted = 4096.max(4 * shard.of() as usize);
+            let bytes = 3 * wanted * TASK_BYTES;
+            if bytes > means.bytes {
+                return Err(Error::memory("the checkpoint", Some(bytes as u64)));
+            }
+            let tasks = join::split(pairs, wanted);
             return Ok(Some((Journal::new(Plan::Join(pairs.clone(), tasks), shard), method)));
         }
         Method::Sweep(sweeps) => sweeps.moduli.clone(),
@@ -253,7 +261,11 @@ impl Run<'_> {
         };
         let tasks = left.iter().map(|&index| &all[index]).collect();
         let run = join::Run { plan: pairs, tasks, tally: &tally, record };
-        let outcome = run.count(counter.lanes, watcher.memory(), watcher);
+        let outcome = run.count(
+            counter.lanes,
+            watcher.cache_size().saturating_sub(all.len() * TASK_BYTES),
+            watcher,
+        );
         let (mut log, done) = shared.into_inner();
         outcome.and(log.sync()).map(|()| done)
     }

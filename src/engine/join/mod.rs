@@ -20,7 +20,6 @@ use crate::graph::lanes::{Kernel, Lanes, Sieve};
 use crate::graph::order::lines::{Direction, Weave};
 use crate::question::Kind;
 use crate::run::error::Error;
-use crate::run::memory;
 use crate::run::watch::{Progress, Watcher};
 use cache::Cache;
 use descent::{Descent, Shared};
@@ -47,14 +46,13 @@ impl Run<'_> {
     pub(crate) fn count(
         self,
         lanes: Lanes,
-        cache_size: Option<u64>,
+        cache_bytes: usize,
         watcher: &dyn Watcher,
     ) -> Result<(), Error> {
         let plan = self.plan;
         let direction = &Direction::new(plan.layout(), plan.vertices());
         let layout = &direction.layout;
-        let cache = &Cache::new(memory::cache_size(cache_size))
-            .map_err(|_| Error::memory("the count", None))?;
+        let cache = &Cache::new(cache_bytes).map_err(|_| Error::memory("the count", None))?;
         // With free ends the images of a state belong to other pairs, and folding gains nothing.
         let mirror = Mirror::of(layout, direction.inward.set(plan.vertices()))
             .filter(|_| plan.question().kind() == Kind::Closed);
