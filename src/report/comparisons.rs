@@ -76,7 +76,7 @@ impl Comparer {
     pub fn for_format(mut self, format: Format, question: &Question) -> Result<Self, Error> {
         let (squares, starts) = (question.board().square_count(), question.starts().count());
         match format {
-            Format::Json | Format::Html if starts * squares > MOST_IN_JSON => Err(invalid!(
+            Format::Json if starts * squares > MOST_IN_JSON => Err(invalid!(
                 "the paths from {starts} starts are too long to show: choose fewer with --start, or write csv"
             )),
             Format::Json => Ok(self.with_paths()),

@@ -1,9 +1,9 @@
 //! The answer of `hint`.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::json::Names;
@@ -114,7 +114,7 @@ impl Hints {
             out,
             &format!("The {piece} ({letter}) is on {at}, after {played} of {all} squares"),
         )?;
-        let indices: HashMap<Square, usize> =
+        let indices: FxHashMap<Square, usize> =
             self.played().squares().iter().copied().zip(0..).collect();
         table::board(out, self.board(), |square| {
             self.field(square, indices.get(&square).copied())

@@ -1,6 +1,6 @@
 //! One tour, on a board of any size, or the reason why there is none.
 //!
-//! Warnsdorff's rule goes first, and then the simple reasons. If the flat knight has at most 64
+//! The simple reasons go first, and then Warnsdorff's rule. If the flat knight has at most 64
 //! squares left, it gets a short run of the join search. What is still open becomes a [`Course`],
 //! on which repair and the exact searches take [`turns`]. Clues have a search of their own.
 
@@ -166,11 +166,12 @@ impl Solver<'_> {
 
     pub(super) fn only_from(self, start: Square) -> Result<Solution, Stopped> {
         self.watcher.carry_on()?;
+        if let Some(reason) = self.question.watched_reason(start, self.watcher)? {
+            return Ok(Solution::Impossible(reason));
+        }
         let (graph, stuck) = self.greedy(start)?;
         if self.answers(&stuck) {
             return Ok(Solution::Greedy(stuck));
-        } else if let Some(reason) = self.question.watched_reason(start, self.watcher)? {
-            return Ok(Solution::Impossible(reason));
         }
         let tour = self.after(graph, stuck)?.map(|tour| self.checked(tour));
         Ok(tour.map_or_else(Solution::Impossible, |tour| {
@@ -205,13 +206,13 @@ impl Solver<'_> {
     /// It cannot ask for a kind, and gives nothing if it finds a tour of the wrong one.
     fn all_at_once(self, starts: &[Square]) -> Result<Option<Solution>, Stopped> {
         self.watcher.carry_on()?;
-        let (graph, stuck) = self.greedy(starts[0])?;
-        if self.answers(&stuck) {
-            return Ok(Some(Solution::Greedy(stuck)));
-        }
         let reason = self.question.watched_reason(starts[0], self.watcher)?;
         if let Some(reason) = reason.filter(|&reason| self.bars_every_start(reason)) {
             return Ok(Some(Solution::Impossible(reason)));
+        }
+        let (graph, stuck) = self.greedy(starts[0])?;
+        if self.answers(&stuck) {
+            return Ok(Some(Solution::Greedy(stuck)));
         }
         match self.any_from(starts, graph, stuck)?.map(|tour| self.checked(tour)) {
             Ok(tour) => self.answers(&tour).then(|| self.unless_greedy(tour)).transpose(),

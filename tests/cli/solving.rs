@@ -132,7 +132,7 @@ fn a_picture_shows_the_rule_asked_for_and_marks_starts_without_a_tour() {
 #[test]
 fn flags_that_do_not_suit_each_other_are_refused() {
     for (flags, cause) in [
-        ("-b 5..6 --by start", "one board"),
+        ("-b 5..6 --by start", "leave out --by"),
         ("-b 5..6 -f html", "one board"),
         ("-b 5..6 -s f6", "--start"),
         ("--trials 0", "--trials"),

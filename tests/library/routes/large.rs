@@ -297,12 +297,12 @@ fn every_pass_over_a_large_board_heeds_the_watcher() {
     };
     assert_eq!(polls(&route), 2 * 5);
     assert!((0..10).all(|nth| !route(&StopAfter(nth.into()))));
-    // The graph and the colouring, which for the camel takes a search.
+    // The colouring, which for the camel takes a search.
     let camel = from_corner("600 piece=camel");
     let refute = |watcher: &StopAfter| solve(&camel, &Rule::new(), watcher).is_ok();
-    assert!(polls(&refute) > 2 * 5);
+    assert!(polls(&refute) > 5);
     assert!((0..polls(&refute)).all(|nth| !refute(&StopAfter(nth.into()))));
-    // The graph, the squares that can be reached, and the dead ends: here a1 and wb1.
+    // The squares that can be reached, and the dead ends: here a1 and wb1.
     let question = from_corner("600 b1 wa1 piece=wazir");
     let is_refuted = |watcher: &StopAfter| {
         matches!(
@@ -310,10 +310,7 @@ fn every_pass_over_a_large_board_heeds_the_watcher() {
             Ok(Solution::Impossible(Reason::DeadEnds(..)))
         )
     };
-    let rule = |watcher: &StopAfter| {
-        Rule::new().route(question.board(), &[Square::new(0, 0)], watcher).is_ok()
-    };
-    assert_eq!(polls(&is_refuted), 1 + polls(&rule) + 2 * 5);
+    assert_eq!(polls(&is_refuted), 1 + 2 * 5);
     let hints = hint(&from_corner("600"), &StopAfter(3.into())).unwrap();
     assert!(!hints.is_whole() && hints.can_finish().is_none());
 }
