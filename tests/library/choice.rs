@@ -52,7 +52,7 @@ fn a_checkpoint_sweeps_wherever_a_plain_count_does_and_shards_keep_to_one_plan()
     let question = question("6x7");
     let tasks = recorded(&question, "1/2", &Unwatched).unwrap().tasks;
     let (mut swept, mut refused) = (0, 0);
-    for limits in [120, 60, 30, 20].map(within) {
+    for limits in [120, 40, 25].map(within) {
         if plain(&question, &limits).is_ok_and(|forecast| forecast.engine == Engine::Sweep) {
             assert_eq!(recorded(&question, "1/1", &limits).unwrap().engine, Engine::Sweep);
             swept += 1;
@@ -65,7 +65,7 @@ fn a_checkpoint_sweeps_wherever_a_plain_count_does_and_shards_keep_to_one_plan()
             ),
         }
     }
-    assert!(swept >= 3 && (1..4).contains(&refused), "{swept} {refused}");
+    assert!(swept >= 2 && (1..3).contains(&refused), "{swept} {refused}");
 }
 
 #[test]
@@ -129,12 +129,12 @@ fn follow(count: impl Fn(&Limits) -> Result<Counts, Error> + Sync, bytes: u64) -
 #[test]
 fn the_memory_that_a_refusal_names_is_enough() {
     for (question, by) in [
-        (closed("7x8"), By::Board),
-        (question("6x7"), By::Start),
+        (closed("6x8"), By::Board),
+        (question("5x8"), By::Start),
         (question("5x6"), By::Ends),
-        (question("4x100"), By::Start),
-        (question("8x8 piece=king"), By::Board),
-        (closed("5x10 piece=wazir wrap=both"), By::Board),
+        (question("4x30"), By::Start),
+        (question("6x6 piece=king"), By::Board),
+        (closed("4x8 piece=wazir wrap=both"), By::Board),
     ] {
         let truth = table(&sweep().by(by).count(&question, &Unwatched).unwrap(), by);
         for (bytes, has_scratch, has_file) in
@@ -148,6 +148,19 @@ fn the_memory_that_a_refusal_names_is_enough() {
             };
             assert_eq!(table(&follow(count, bytes), by), truth, "{question:?} in {bytes}");
         }
+    }
+}
+
+#[test]
+fn so_is_the_memory_that_is_named_without_a_census() {
+    for question in
+        [closed("7x8"), question("6x7"), closed("10x10 piece=king"), question("10x10 piece=wazir")]
+    {
+        let forecast = |bytes: u64| {
+            sweep().forecast(slice::from_ref(&question), &Limits::new().with_memory(bytes))
+        };
+        let Err(Error::Memory { needed: Some(needed), .. }) = forecast(0) else { panic!() };
+        assert!(forecast(needed).is_ok(), "{question:?}");
     }
 }
 

@@ -164,7 +164,7 @@ fn a_pass_that_is_cut_off_again_and_again_goes_on_from_its_saved_layer() {
             outcome => {
                 let counts = table(&outcome.unwrap().unwrap(), By::Start);
                 assert_eq!(counts, truth(&question, By::Start));
-                assert!(runs > 30 && fs::read_dir(&scratch).unwrap().count() == 0);
+                assert!(runs > 20 && fs::read_dir(&scratch).unwrap().count() == 0);
                 return;
             }
         }

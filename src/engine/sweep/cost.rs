@@ -56,7 +56,9 @@ impl Need {
     pub(crate) fn refusal(self, board: &Board, means: Means) -> Error {
         // Whatever else the count does may need all that it has now.
         let whole = |bytes: f64| (bytes.max(means.bytes as f64) + means.held as f64).ceil() as u64;
-        let helps = !means.has_scratch && self.streamed < self.memory;
+        let helps = !means.has_scratch
+            && (self.streamed <= means.bytes as f64
+                || whole(self.streamed) < whole(self.memory) / 10 * 9);
         Error::Memory {
             task: format!("counting {}x{}", board.rows(), board.cols()),
             needed: Some(whole(if means.has_scratch { self.streamed } else { self.memory })),
@@ -95,7 +97,9 @@ impl Schedule {
     pub(crate) fn need(&self, means: Means) -> Need {
         let (fixed, (_, layers)) = (self.fixed_bytes(), self.layers(means.width, 0.0));
         let streamed = fixed + layers.min(self.least_for_blocks(means));
-        Need { memory: fixed + layers, streamed, disk: layers }.max(self.census_need)
+        // Where no forward layer can be kept, each start of a long board takes a pass of its own.
+        let kept = (4.0 * (self.marks.len() as f64).sqrt() * self.widest(means.width)).min(32e6);
+        Need { memory: fixed + layers + kept, streamed, disk: layers }.max(self.census_need)
     }
 
     /// The memory of the lists, and of the place that each profile of the layers in use has.
