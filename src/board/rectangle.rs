@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use itertools::{Either, Itertools, iproduct};
+use itertools::Itertools;
 
+use super::square::{Holes, MAX_SIDE};
 use super::{Piece, Square, SquareMap, SquareSet, Step, Wrap};
 use crate::run::error::{Error, invalid};
 
@@ -27,8 +28,7 @@ pub struct Board {
     cols: u16,
     piece: Piece,
     wrap: Wrap,
-    /// None until there is one, so that a range of large boards takes no room.
-    holes: Option<Arc<SquareSet>>,
+    holes: Arc<Holes>,
     square_count: usize,
     /// The piece's steps that lead to different squares, and to another than their own. Across a
     /// seam they are reduced to the shorter way round.
@@ -37,7 +37,7 @@ pub struct Board {
 
 impl Board {
     /// The most rows or columns that a board can have.
-    pub const MAX_SIDE: u16 = super::square::MAX_SIDE;
+    pub const MAX_SIDE: u16 = MAX_SIDE;
 
     /// The most squares of a board that is searched by backtracking.
     pub(crate) const MAX_EXHAUSTIVE: usize = 64;
@@ -52,18 +52,20 @@ impl Board {
         }
         let square_count = usize::from(rows) * usize::from(cols);
         let (piece, wrap, links) = (Piece::KNIGHT, Wrap::None, Arc::default());
-        Ok(Self { rows, cols, piece, wrap, square_count, holes: None, links }.linked())
+        Ok(Self { rows, cols, piece, wrap, square_count, holes: Arc::default(), links }.linked())
     }
 
     /// This board with more holes. At least one square must be left.
     pub fn with_holes(mut self, holes: impl IntoIterator<Item = Square>) -> Result<Self, Error> {
+        let mut squares = None;
         for hole in holes {
             if !self.encloses(hole) {
                 return Err(invalid!("{} is off the board", self.name(hole)));
             }
-            self.square_count -= usize::from(self.contains(hole));
-            let none = || Arc::new(SquareSet::empty(self.rows, self.cols));
-            Arc::make_mut(self.holes.get_or_insert_with(none)).insert(hole);
+            squares.get_or_insert_with(|| self.square_set()).remove(hole);
+        }
+        if let Some(squares) = squares {
+            (self.square_count, self.holes) = (squares.len(), Holes::besides(squares).into());
         }
         if self.square_count == 0 {
             Err(invalid!("every square of the board is a hole"))
@@ -131,18 +133,17 @@ impl Board {
     /// Whether the piece may stand on `square`: it is inside the rectangle and no hole.
     #[inline]
     pub fn contains(&self, square: Square) -> bool {
-        self.encloses(square) && self.holes.as_ref().is_none_or(|holes| !holes.contains(square))
+        self.encloses(square) && !self.holes.contains(square.place(self.cols))
     }
 
     /// The squares that a tour visits, in reading order.
     pub fn squares(&self) -> impl Iterator<Item = Square> + '_ {
-        let whole = iproduct!(0..self.rows, 0..self.cols).map(|(row, col)| Square::new(row, col));
-        self.holes.as_ref().map_or(Either::Left(whole), |holes| Either::Right(holes.absent()))
+        self.holes.others(self.area()).map(|place| Square::at_place(place, self.cols))
     }
 
     /// The holes, in reading order.
     pub fn holes(&self) -> impl Iterator<Item = Square> + '_ {
-        self.holes.iter().flat_map(|holes| holes.iter())
+        self.holes.places().map(|place| Square::at_place(place, self.cols))
     }
 
     /// The squares that are a move from `square`, each once.
@@ -256,13 +257,12 @@ impl Board {
     }
 
     pub(crate) fn has_holes(&self) -> bool {
-        self.holes.is_some()
+        self.square_count < self.area()
     }
 
     /// The squares that a tour visits, as a set to strike them from.
     pub(crate) fn square_set(&self) -> SquareSet {
-        let none = || SquareSet::empty(self.rows, self.cols);
-        self.holes.as_deref().cloned().unwrap_or_else(none).complement()
+        self.holes.complement(self.rows, self.cols)
     }
 }
 
@@ -285,11 +285,19 @@ mod tests {
     }
 
     #[test]
-    fn a_board_has_no_table_until_it_has_a_hole() {
-        let board = Board::new(2000, 2000).unwrap().with_holes([]).unwrap();
-        assert!(board.holes.is_none() && board.square_set().len() == 4_000_000);
-        let board = Board::new(3, 5).unwrap().with_holes([Square::new(1, 1); 2]).unwrap();
-        assert!(board.square_set().iter().eq(board.squares()) && board.squares().count() == 14);
+    fn a_board_has_the_same_squares_however_its_holes_were_made() {
+        let whole = Board::new(20, 30).unwrap();
+        for holes in [&[][..], &[(0, 0)], &[(19, 29)], &[(9, 3), (9, 3), (14, 0)]] {
+            let holes = holes.iter().map(|&(row, col)| Square::new(row, col)).collect_vec();
+            let board = whole.clone().with_holes(holes.clone()).unwrap();
+            let add = |board: Board, &hole: &Square| board.with_holes([hole]).unwrap();
+            assert_eq!(holes.iter().rfold(whole.clone(), add), board);
+            let left = whole.squares().filter(|square| !holes.contains(square)).collect_vec();
+            assert!(board.holes().eq(holes.into_iter().dedup()));
+            assert_eq!((&board.squares().collect_vec(), board.square_count()), (&left, left.len()));
+            assert_eq!(board.square_set().iter().collect_vec(), left);
+            assert_eq!(whole.squares().filter(|&s| board.contains(s)).collect_vec(), left);
+        }
     }
 
     #[test]

@@ -59,18 +59,9 @@ pub(crate) struct SquareSet {
 }
 
 impl SquareSet {
-    /// None of the squares of a rectangle. Its zeros come from the system, which gives a page of
-    /// them no memory until it is written.
+    /// None of the squares of a rectangle.
     pub(crate) fn empty(rows: u16, cols: u16) -> Self {
-        let area = usize::from(rows) * usize::from(cols);
-        let mut bits = BitVec::from_vec(vec![0; area.div_ceil(usize::BITS as usize)]);
-        bits.truncate(area);
-        Self { rows, cols, bits }
-    }
-
-    /// The other squares of the rectangle.
-    pub(super) fn complement(self) -> Self {
-        Self { bits: !self.bits, ..self }
+        Self { rows, cols, bits: BitVec::repeat(false, usize::from(rows) * usize::from(cols)) }
     }
 
     /// Whether the set holds `square`, which may lie outside the rectangle.
@@ -106,10 +97,48 @@ impl SquareSet {
     pub(crate) fn iter(&self) -> impl Iterator<Item = Square> + '_ {
         self.bits.iter_ones().map(|place| Square::at_place(place, self.cols))
     }
+}
 
-    /// The squares of the rectangle that are not members, in reading order.
-    pub(super) fn absent(&self) -> impl Iterator<Item = Square> + '_ {
-        self.bits.iter_zeros().map(|place| Square::at_place(place, self.cols))
+/// The places of a rectangle that are holes. It has bits only from the first to the last, so that a
+/// range of large boards takes next to no room.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Holes {
+    /// The place of the first bit. It begins a word, so that the bits are copied by words.
+    first: usize,
+    bits: BitVec,
+}
+
+impl Holes {
+    /// The places that are not among `squares`.
+    pub(super) fn besides(squares: SquareSet) -> Self {
+        let holes = !squares.bits;
+        let Some((first, last)) = holes.first_one().zip(holes.last_one()) else {
+            return Self::default();
+        };
+        let first = first - first % usize::BITS as usize;
+        Self { first, bits: holes[first..=last].to_bitvec() }
+    }
+
+    /// The other squares of their rectangle.
+    pub(super) fn complement(&self, rows: u16, cols: u16) -> SquareSet {
+        let mut holes = SquareSet::empty(rows, cols).bits;
+        holes[self.first..][..self.bits.len()].copy_from_bitslice(&self.bits);
+        SquareSet { rows, cols, bits: !holes }
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, place: usize) -> bool {
+        self.bits.get(place.wrapping_sub(self.first)).is_some_and(|bit| *bit)
+    }
+
+    pub(super) fn places(&self) -> impl Iterator<Item = usize> {
+        self.bits.iter_ones().map(|place| self.first + place)
+    }
+
+    /// The places below `area` that are no holes, in order.
+    pub(super) fn others(&self, area: usize) -> impl Iterator<Item = usize> {
+        let among = self.bits.iter_zeros().map(|place| self.first + place);
+        (0..self.first).chain(among).chain(self.first + self.bits.len()..area)
     }
 }
 
@@ -131,5 +160,17 @@ impl<T> Index<Square> for SquareMap<T> {
 impl<T> IndexMut<Square> for SquareMap<T> {
     fn index_mut(&mut self, square: Square) -> &mut T {
         &mut self.values[square.place(self.cols)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn holes_take_room_only_from_the_first_to_the_last() {
+        let whole = Holes::default().complement(2000, 2000);
+        let holes = Holes::besides(whole.without([Square::new(1999, 0), Square::new(1999, 2)]));
+        assert!(holes.places().eq([3_998_000, 3_998_002]) && holes.bits.capacity() <= 512);
     }
 }
