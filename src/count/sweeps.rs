@@ -82,13 +82,14 @@ impl Sweeps {
             && question.kind() != Kind::Closed
             && question.starts().nth(1).is_some()
             && question.board().square_count() <= MOST_PARTED;
-        let plan = |starts: Starts| {
+        let plan = |starts: Starts, only_widest: bool| {
             let jobs = Jobs::new(rows, starts)?;
-            let widths = widths(&jobs.jobs, record, means)?;
+            let mut widths = widths(&jobs.jobs, record, means)?;
+            widths.truncate(if only_widest { 1 } else { widths.len() });
             let nest = Nest { jobs: jobs.jobs.clone(), questions: vec![jobs] };
             Self::of(nest, &widths, starts, record != Record::None && means.has_scratch, means)
         };
-        let mut best = plan(Starts::Together);
+        let mut best = plan(Starts::Together, false);
         for starts in [Starts::EarlyTogether, Starts::Apart].into_iter().filter(|_| can_part) {
             match &mut best {
                 Ok(best) if best.moduli.is_some() && record == Record::None => {
@@ -99,7 +100,8 @@ impl Sweeps {
                 _ => break,
             }
             let seconds = best.as_ref().map_or(f64::INFINITY, |best| best.forecast().seconds);
-            match plan(starts) {
+            // Parted starts can beat the residues of all together only if they are counted in full.
+            match plan(starts, best.is_ok()) {
                 Ok(parted) if parted.forecast().seconds < seconds => best = Ok(parted),
                 Ok(_) | Err(Error::Memory { .. }) => {}
                 Err(error) => return Err(error),

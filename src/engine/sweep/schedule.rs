@@ -199,9 +199,9 @@ fn ample(job: &Job, steps: &[Arc<Step>], order: &Order, width: f64) -> Need {
     // The most of the order's states and profiles that occur. The hub multiplies them, and colours
     // thin out those of cycles.
     let (states, profiles) = match (&job.ends, Colouring::of(&job.board)) {
-        (Some(_), _) => (4.5, 1.3),
+        (Some(_), _) => (5.0, 1.3),
         (None, None) => (0.8, 0.5),
-        (None, Some(_)) => (0.45, 0.15),
+        (None, Some(_)) => (0.6, 0.15),
     };
     let (mut seen, mut listed, mut longest) = (FxHashMap::default(), 0.0, 0.0_f64);
     for (step, &log) in steps.iter().zip(&order.log_profiles) {
