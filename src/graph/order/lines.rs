@@ -8,6 +8,9 @@ use itertools::Itertools;
 use crate::board::{Board, Piece, Square};
 use crate::graph::{Bitboard, Graph, Layout, Mapping, Vertex};
 
+/// A square's row, or its column.
+type Line = fn(Square) -> u16;
+
 /// A layout numbered afresh, in the order in which `join` finishes its lines. Its states then differ
 /// only along the frontier.
 pub(crate) struct Direction {
@@ -80,10 +83,9 @@ impl Weave {
 /// a frontier, and is left out unless the sides are near equal.
 pub(crate) fn crossings(layout: &Layout) -> Vec<Vec<Vertex>> {
     let all = || layout.vertices().into_iter();
-    let count = |line: fn(Square) -> u16| all().map(|v| line(layout.square(v))).unique().count();
+    let count = |line: Line| all().map(|v| line(layout.square(v))).unique().count();
     let longest = count(Square::row).min(count(Square::col)) + 2;
-    let ways: [[fn(Square) -> u16; 2]; 2] =
-        [[Square::row, Square::col], [Square::col, Square::row]];
+    let ways: [[Line; 2]; 2] = [[Square::row, Square::col], [Square::col, Square::row]];
     let narrow = ways.into_iter().filter(|&[_, along]| count(along) <= longest);
     let orders = narrow.map(|[line, _]| all().sorted_by_key(|&v| line(layout.square(v))));
     orders.flat_map(|order| [order.clone().collect(), order.rev().collect()]).collect()
@@ -92,7 +94,7 @@ pub(crate) fn crossings(layout: &Layout) -> Vec<Vec<Vertex>> {
 /// The graph of a board, numbered so that linked vertices are near, and never more than `longest`
 /// apart. Lines that make a ring are taken from both ends inwards.
 pub(crate) fn with_short_links(board: &Board, longest: usize) -> Option<Graph> {
-    let by = |line: fn(Square) -> u16, side: u16, is_ring: bool| {
+    let by = |line: Line, side: u16, is_ring: bool| {
         let turn = |line: u16| if is_ring { (2 * line).min(2 * (side - line) - 1) } else { line };
         let graph = Graph::new(board, board.squares().sorted_by_key(|&s| turn(line(s))));
         let reach = |own: Vertex| graph.neighbours(own).fold(own, Ord::max).index() - own.index();
