@@ -104,3 +104,11 @@ def test_a_sweep_that_does_not_fit_is_sent_to_a_scratch_folder(tmp_path: Path) -
     with pytest.raises(NotADirectoryError, match="the scratch folder failed"):
         wide(scratch=tmp_path / "file" / "folder")
     assert destrier.count("5x6", kind="closed", scratch=tmp_path).cycles == 8
+
+
+def test_the_sums_of_a_pandas_table_are_exact() -> None:
+    counts = destrier.count("6x14", kind="closed")
+    assert counts.to_pandas()["closed"].sum() == counts.closed == 672960408486613770768
+    small = destrier.count("3x4..6", start="a1").to_pandas()
+    assert (small["total"].dtype, list(small["total"])) == ("int64", [2, 0, 0])
+    assert small["cycles"].isna().all()

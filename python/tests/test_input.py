@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
+import pandas
 import pytest
 
 import destrier
@@ -123,3 +124,38 @@ def test_no_odd_value_of_any_keyword_raises_anything_but_a_value_error() -> None
                     refusals.append(str(error))
     assert len(refusals) > 1000
     assert not [message for message in refusals if "--" in message]
+
+
+class Index:
+    """An integer as SymPy and Sage have them."""
+
+    def __init__(self, value):
+        self.value = value
+
+    def __index__(self):
+        return self.value
+
+
+def test_any_kind_of_integer_is_taken():
+    plain = destrier.sample((5, 6), start=(1, 1), n=2, seed=3)
+    odd = destrier.sample((Index(5), 6), start=(1, Index(1)), n=Index(2), seed=Index(3))
+    assert odd == plain
+    assert destrier.count(Index(5), threads=Index(1), time_limit=Index(60)).total == 1728
+
+
+def test_a_cell_that_is_masked_or_missing_is_no_clue():
+    grid = numpy.array(destrier.solve(5).tour.grid)
+    masked = numpy.ma.masked_greater(grid, 3)
+    blanks = [[step if step <= 3 else None for step in row] for row in grid.tolist()]
+    missing = [[step or pandas.NA for step in row] for row in blanks]
+    total = destrier.count(clues=blanks).total
+    assert total > 1
+    for clues in (masked, list(masked), missing, pandas.DataFrame(missing, dtype="Int64")):
+        assert destrier.count(clues=clues).total == total
+
+
+def test_a_stuck_path_is_no_tour_with_holes():
+    grid = destrier.solve(8, start="d8", rule_only=True).route.grid
+    verdict = destrier.check(grid)
+    assert not verdict
+    assert "hole_char=" in str(verdict)

@@ -133,3 +133,18 @@ def test_a_large_answer_does_not_flood_a_notebook() -> None:
     assert repr(counts).count("\n") < 80 < str(counts).count("\n")
     with pytest.raises(ValueError, match="'png' is none of 'table', 'csv'"):
         counts.render("png")
+
+
+def test_a_replay_is_a_page_in_a_frame():
+    solution = destrier.solve(5)
+    frame = ElementTree.fromstring(destrier.page(solution)._repr_html_())
+    assert frame.attrib["srcdoc"].split() == solution.render("html").split()
+    assert destrier.page(destrier.compare(5, format="html")).text.startswith("<!")
+
+
+def test_a_file_holds_what_its_name_says(tmp_path):
+    counts = destrier.count(5)
+    counts.save(tmp_path / "counts.csv")
+    with pytest.raises(ValueError, match="no png format"):
+        counts.save(tmp_path / "counts.png")
+    assert [file.read_text() for file in tmp_path.iterdir()] == [counts.render("csv")]

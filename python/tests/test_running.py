@@ -109,6 +109,7 @@ def test_answers_do_not_depend_on_threads_or_memory() -> None:
 def test_beside_another_search_a_small_one_runs_and_a_large_one_waits() -> None:
     with a_count_in_another_thread():
         assert destrier.count("5x8").total == 18_061_054 * 2
+        assert destrier.puzzle(12, seed=1).solution
         with pytest.raises(TimeoutError):
             destrier.count(30, time_limit=0.3)
     with pytest.raises(ValueError, match="needs"):

@@ -9,6 +9,8 @@ mod known;
 mod passes;
 mod pieces;
 mod puzzles;
+#[cfg(feature = "report")]
+mod requests;
 mod routes;
 mod samples;
 mod signature;
