@@ -136,7 +136,8 @@ impl Job {
             }
             Some(u64::MAX) => "more memory than any machine has".to_owned(),
             Some(bytes) => format!("about {} of memory, more than is free", ByteSize(bytes)),
-            None => "more memory than it may use".to_owned(),
+            None if self.request.memory.is_some() => "more memory than --memory allows".to_owned(),
+            None => "more memory than is free".to_owned(),
         };
         let otherwise = with_scratch.filter(|&[bytes, _]| is_free(bytes)).map(|[bytes, disk]| {
             let (memory, disk) = (enough(bytes), ByteSize(disk));

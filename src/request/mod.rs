@@ -39,7 +39,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use itertools::Itertools;
-use strum::VariantArray;
+use strum::{EnumMessage, VariantArray};
 
 use crate::board::{Piece, Wrap};
 use crate::count::checkpoint::Shard;
@@ -200,8 +200,9 @@ fn require(holds: bool, otherwise: &str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(invalid!("{otherwise}")) }
 }
 
-fn word<T: FromStr + VariantArray + Display>(text: &str) -> Result<T, Error> {
-    text.parse().map_err(|_| invalid!("'{text}' is none of '{}'", T::VARIANTS.iter().join("', '")))
+fn word<T: FromStr + VariantArray + EnumMessage>(text: &str) -> Result<T, Error> {
+    let words = || T::VARIANTS.iter().flat_map(T::get_serializations).join("', '");
+    text.parse().map_err(|_| invalid!("'{text}' is none of '{}'", words()))
 }
 
 fn number<T: FromStr + PartialOrd + Display>(

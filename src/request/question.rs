@@ -151,7 +151,7 @@ impl Request {
             }
             (None, Some(start)) if question.played().is_none() => {
                 let name = board.name(start);
-                self.note(format!("the map marks the start on {name}; --start chooses others"));
+                self.note(format!("the map marks the start on {name}"));
                 question.with_starts([start]).about("the map's start")
             }
             _ => Ok(question),

@@ -156,3 +156,14 @@ fn a_port_in_use_and_too_large_a_board_are_errors() {
     run(&format!("--port {port}")).stderr(contains(format!("port {port} is in use")));
     run("-b 31").stderr(contains("at most 30"));
 }
+
+#[test]
+fn the_start_that_a_map_marks_is_the_first_move_of_a_game() {
+    let folder = Folder::new();
+    folder.write("map", "....\n....\n.S..\n");
+    let (server, mut page) =
+        (Server::new(&format!("--map {}", folder.path("map").display())), String::new());
+    server.send("GET /", &server.own_host()).read_to_string(&mut page).unwrap();
+    assert!(page.contains(r#""played":[9]"#));
+    assert_eq!(server.ask("setup?board=8+x+8&played=A1")["played"][0], 56);
+}

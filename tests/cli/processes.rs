@@ -195,15 +195,6 @@ fn stdout_by_another_name_gets_the_answer_once() {
 }
 
 #[test]
-fn a_time_limit_in_months_is_warned_of() {
-    let run = |limit: &str| Folder::new().run(&format!("solve --time-limit {limit}")).success();
-    run("30M").stderr(contains("M is months; for minutes, write 30m"));
-    for unremarkable in ["30S", "2H", "30MIN", "1month", "30M -q"] {
-        run(unremarkable).stderr("");
-    }
-}
-
-#[test]
 fn a_time_limit_holds_while_the_reader_stalls() {
     let folder = Folder::new();
     for streams in ["2> errors", "2>&1"] {

@@ -103,7 +103,7 @@ fn a_marked_start_holds_unless_a_flag_gives_another() {
     folder.run("list --map map --played a3").success().stdout(starts_with("a3"));
     folder.feed("check --map map", GRID).code(1).stdout(contains("should start on a1"));
     folder.feed("check --map map -s a3", GRID).success();
-    folder.feed("check --map -", map).code(2).stderr(contains("only once"));
+    folder.feed("check --map -", map).code(2).stderr(contains("cannot both read stdin"));
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn what_is_out_of_reach_points_to_solve_and_leaves_no_file() {
     let folder = Folder::new();
     let refusal = contains("out of reach").and(contains("`solve`"));
     folder.run("sample -b 50 -o tours.txt").code(2).stderr(refusal);
-    folder.run("sample -b 10 -j 1 --memory 80M").code(2).stderr(contains("MiB of memory"));
+    folder.run("sample -b 10 -j 1 --memory 80M").code(2).stderr(contains("more memory"));
     folder.run("sample -n 0").code(2);
     assert_eq!(folder.files(), 0);
 }

@@ -66,7 +66,7 @@ pub(super) fn run(call: &Call) -> Result<Exit> {
     let listener = listen(call.value("port").and_then(|port| port.to_str()?.parse().ok()))?;
     let port = listener.local_addr()?.port();
     let (queue, searches) = mpsc::sync_channel(QUEUE);
-    let site = Site::new(job.question().clone(), port, time, memory, queue);
+    let site = Site::new(setup::opening(job.question())?, port, time, memory, queue);
     http::serve(listener, move |request| site.answer(request))
         .context("cannot start the server")?;
     announce(call, &format!("http://127.0.0.1:{port}/"))?;

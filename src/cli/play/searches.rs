@@ -10,7 +10,7 @@ use destrier::{Counter, Error, Limits, Question, Route, Rule, Solution, Square, 
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::setup::places;
+use super::setup::{after, places};
 use crate::cli::signals;
 
 /// The time for the hints that follow a click at once.
@@ -132,10 +132,7 @@ impl Outlook {
     fn counted(mut self, game: &Question, deadline: &Deadline) -> Self {
         let played = game.played().map_or(&[][..], Route::squares);
         let count = |square: Square| {
-            let question = Question::new(game.board().clone()).with_kind(game.kind());
-            let question = question.with_played([played, &[square]].concat())?;
-            let question = game.end().into_iter().try_fold(question, Question::with_end)?;
-            Counter::new().count(&question, deadline)
+            Counter::new().count(&after(game, [played, &[square]].concat())?, deadline)
         };
         let is_wanted = |next: &&mut Choice| next.can_finish == Some(true) && next.tours.is_none();
         for choice in self.choices.iter_mut().filter(is_wanted) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, anyhow, ensure};
 use destrier::report::html;
 use destrier::request::Request;
-use destrier::{Board, Kind, Piece, Question, Route, Square, Wrap};
+use destrier::{Board, Error, Kind, Piece, Question, Route, Square, Wrap};
 use serde_json::{Value, json};
 
 /// On a larger board, squares are too small to play on.
@@ -21,6 +21,22 @@ pub(super) fn require_size(board: &Board) -> Result<()> {
         "a board to play on has at most {MOST_SIDE} squares a side, not {rows}x{cols}"
     );
     Ok(())
+}
+
+/// The game of the command line. The start that a map marks is its first move.
+pub(super) fn opening(question: &Question) -> Result<Question> {
+    match question.starts().next() {
+        Some(start) if question.has_chosen_starts() && question.played().is_none() => {
+            Ok(after(question, vec![start])?)
+        }
+        _ => Ok(question.clone()),
+    }
+}
+
+/// The same game, with these moves played.
+pub(super) fn after(game: &Question, played: Vec<Square>) -> Result<Question, Error> {
+    let question = Question::new(game.board().clone()).with_kind(game.kind());
+    game.end().into_iter().try_fold(question.with_played(played)?, Question::with_end)
 }
 
 /// The part of an address after the `?`.
@@ -50,7 +66,7 @@ impl Query {
 }
 
 /// A page has fields where the command line has flags.
-fn unflagged(error: destrier::Error) -> anyhow::Error {
+fn unflagged(error: Error) -> anyhow::Error {
     anyhow!("{}", error.to_string().replace("--", ""))
 }
 
