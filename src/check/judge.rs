@@ -1,13 +1,10 @@
 //! What is known of the tours to be checked, and what is asked of them.
 
-use super::Verdict;
-use super::blocks::Findings;
+use itertools::Itertools;
+
 use crate::board::{Board, Piece, Square, Wrap};
 use crate::question::Kind;
-use crate::read::{
-    Caption, Extract, Form, Lines, List, Note, Pairs, Problem, Setting, Sheet, extracts,
-};
-use crate::run::error::Error;
+use crate::read::{Caption, Form, List, Pairs, Problem};
 
 /// Reads tours as people and programs write them, and judges them.
 ///
@@ -35,7 +32,7 @@ impl Judge {
         Self::default()
     }
 
-    /// Judges on this board, with its own holes, piece and wrap.
+    /// Judges on this board, with its own holes, piece and wrap. No text can change them.
     #[must_use]
     pub fn with_board(self, board: Board) -> Self {
         Self { board: Some(board), ..self }
@@ -60,7 +57,8 @@ impl Judge {
     }
 
     /// Takes the cells of a grid that have this mark for holes: a character, `-1` or `null`. A blank
-    /// stands for empty cells, and for the ends of short rows.
+    /// stands for empty cells, and for the ends of short rows. It adds holes to a board that was
+    /// given, unless that has some of its own.
     #[must_use]
     pub fn with_hole_char(self, mark: &str) -> Self {
         Self { hole: Some(mark.to_owned()), ..self }
@@ -102,97 +100,36 @@ impl Judge {
         Self { kind: Some(kind), ..self }
     }
 
-    /// Judges a text that should hold one tour.
-    pub fn check(&self, text: &str) -> Result<Verdict, Error> {
-        self.check_line(text, 1)
-    }
-
-    /// Judges the one tour on the line of a stream that has this `number`.
-    pub fn check_line(&self, text: &str, number: u64) -> Result<Verdict, Error> {
-        match <[_; 1]>::try_from(self.check_from(text, number)) {
-            Ok([outcome]) => outcome,
-            Err(all) => {
-                Err(Problem::new(format!("there are {} tours here", all.len())).in_text(text))
-            }
-        }
-    }
-
-    /// Judges each tour of a text, in order. There is always at least one outcome.
-    pub fn check_all(&self, text: &str) -> Vec<Result<Verdict, Error>> {
-        self.check_from(text, 1)
-    }
-
-    fn check_from(&self, text: &str, line: u64) -> Vec<Result<Verdict, Error>> {
-        match Caption::take(text) {
-            Ok(None) => self.check_uncaptioned(text, line),
-            Ok(Some((caption, rest))) => {
-                self.clone().captioned(caption).check_uncaptioned(&rest, line)
-            }
-            Err(problem) => vec![Err(problem.in_text(text))],
-        }
-    }
-
     /// This judge, told by a caption whatever it has not been told already.
-    pub(super) fn captioned(mut self, caption: Caption) -> Self {
+    pub(super) fn captioned(&self, caption: Caption) -> Self {
         let own = self.board.as_ref();
         let piece = own.map(Board::piece).filter(|&piece| piece != Piece::KNIGHT);
         let wrap = own.map(Board::wrap).filter(|&wrap| wrap != Wrap::None);
         let piece = piece.or(self.piece).unwrap_or(caption.piece);
         let wrap = wrap.or(self.wrap).unwrap_or(caption.wrap);
-        self.board = self.board.map(|board| board.with_piece(piece).with_wrap(wrap));
-        self.kind = self.kind.or(Some(caption.kind));
-        self.with_piece(piece).with_wrap(wrap)
+        let board = own.map(|board| board.clone().with_piece(piece).with_wrap(wrap));
+        let kind = self.kind.or(Some(caption.kind));
+        Self { board, kind, ..self.clone() }.with_piece(piece).with_wrap(wrap)
     }
 
-    fn check_uncaptioned(&self, text: &str, line: u64) -> Vec<Result<Verdict, Error>> {
-        let (extracts, mut findings) = (extracts(text), Findings::default());
-        if extracts.is_empty() {
-            findings = self.read(text);
-        }
-        for extract in extracts {
-            findings.outcomes.extend(self.read_extract(extract));
-        }
-        let (mut lines, is_alone) = (Lines::from(text, line), findings.outcomes.len() == 1);
-        let mut titles = titles(&mut lines, findings.titles);
-        let finish = |(at, outcome): (usize, Result<Verdict, Problem>)| match outcome {
-            Ok(mut verdict) => {
-                verdict.notes.splice(..0, titles.take());
-                verdict.unmet =
-                    self.unmet(&verdict.board, &verdict.path).filter(|_| verdict.is_tour());
-                verdict.said = verdict.notes.iter().map(Note::to_string).collect();
-                Ok(Verdict { line: lines.number(at), ..verdict })
-            }
-            Err(problem) if problem.at.is_none() && !is_alone => Err(lines.place(problem.at(at))),
-            Err(problem) => Err(lines.place(problem)),
-        };
-        findings.outcomes.into_iter().map(finish).collect()
-    }
-
-    fn read(&self, text: &str) -> Findings {
-        match Sheet::new(text) {
-            Ok(sheet) => self.find(&sheet),
-            Err(problem) => Findings { outcomes: vec![(0, Err(problem))], titles: Vec::new() },
-        }
-    }
-
-    /// Places in an extract mean nothing to its writer, so all are that of the value it came from.
-    fn read_extract(&self, extract: Extract) -> Vec<(usize, Result<Verdict, Problem>)> {
-        let Extract { at, board, text } = extract;
-        let findings = text.and_then(|text| match board.filter(|_| self.board.is_none()) {
-            Some(board) => Ok(self.clone().with_board(self.completed(board)?).read(&text)),
-            None => Ok(self.read(&text)),
-        });
-        let outcomes = findings.map_or_else(|problem| vec![(at, Err(problem))], |f| f.outcomes);
-        outcomes.into_iter().map(|(_, outcome)| (at, outcome.map_err(|p| p.at(at)))).collect()
+    /// The rows and columns of the board that was given.
+    pub(super) fn size(&self) -> Option<[u16; 2]> {
+        self.board.as_ref().map(|board| [board.rows(), board.cols()])
     }
 
     /// The board that was given, or else one of this size.
     pub(super) fn board(&self, [rows, cols]: [u16; 2]) -> Result<Board, Problem> {
-        match &self.board {
-            Some(board) => Ok(board.clone()),
-            None => {
-                self.completed(Board::new(rows, cols).map_err(|e| Problem::new(e.to_string()))?)
-            }
+        self.board.clone().map_or_else(|| self.completed(Board::new(rows, cols)?), Ok)
+    }
+
+    /// The same for a grid, which must fill it.
+    pub(super) fn board_of_grid(&self, size: [usize; 2]) -> Result<Board, Problem> {
+        let [rows, cols] = size;
+        match self.size().filter(|given| given.map(usize::from) != size) {
+            Some([own_rows, own_cols]) => Err(Problem::new(format!(
+                "the grid is {rows}x{cols}, but the board is {own_rows}x{own_cols}"
+            ))),
+            None => self.board(size.map(|side| side.try_into().unwrap_or(u16::MAX))),
         }
     }
 
@@ -201,11 +138,9 @@ impl Judge {
         let board = self.piece.into_iter().fold(board, Board::with_piece);
         let board = self.wrap.into_iter().fold(board, Board::with_wrap);
         let size @ [rows, cols] = [board.rows(), board.cols()];
-        let holes = self.holes.squares(size).collect::<Result<Vec<Square>, String>>();
-        let holes = holes.map_err(|hole| format!("{hole} is off the {rows}x{cols} grid"));
-        holes
-            .and_then(|holes| board.with_holes(holes).map_err(|refusal| refusal.to_string()))
-            .map_err(|message| Problem::new(message).decided_by(Setting::Holes))
+        let off = |hole| Problem::new(format!("{hole} is off the {rows}x{cols} grid, in --holes"));
+        let holes: Vec<Square> = self.holes.squares(size).try_collect().map_err(off)?;
+        Ok(board.with_holes(holes)?)
     }
 
     /// What is asked of a tour with the ends of `path`, and not done.
@@ -219,8 +154,7 @@ impl Judge {
             };
             let is_missed =
                 wanted().next().is_some() && !wanted().any(|wanted| wanted == Ok(square));
-            is_missed
-                .then(|| format!("{verb} on {}", Vec::from_iter(wanted().map(name)).join(" or ")))
+            is_missed.then(|| format!("{verb} on {}", wanted().map(name).join(" or ")))
         };
         let kind = match self.kind.unwrap_or_default() {
             Kind::Open if board.closes(start, end) => Some("be open".to_owned()),
@@ -230,21 +164,4 @@ impl Judge {
         let unmet = [missed("start", &self.starts, start), missed("end", &self.end, end), kind];
         unmet.into_iter().flatten().reduce(|all, next| format!("{all} and {next}"))
     }
-}
-
-/// One note for all the lines that were skipped, given a byte of each.
-pub(super) fn titles(lines: &mut Lines, mut titles: Vec<usize>) -> Option<Note> {
-    const MOST_NAMED: usize = 5;
-    titles.sort_unstable();
-    let mut numbers: Vec<u64> = titles.into_iter().map(|at| lines.number(at)).collect();
-    numbers.dedup();
-    let mut named: Vec<String> = numbers.iter().take(MOST_NAMED).map(u64::to_string).collect();
-    let last = match numbers.len() - named.len() {
-        0 => named.pop()?,
-        more => format!("{more} more"),
-    };
-    Some(Note::new(match named.is_empty() {
-        true => format!("line {last} was taken for a title"),
-        false => format!("lines {} and {last} were taken for titles", named.join(", ")),
-    }))
 }

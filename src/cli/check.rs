@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Arg, Command, value_parser};
 use destrier::Board;
 use destrier::check::{Judge, Verdict};
@@ -94,7 +94,7 @@ impl Run<'_> {
     fn check_file(&mut self, file: &Path, is_picture: bool) -> Result<()> {
         let outcomes = match call::read_file(file) {
             Ok(text) => self.judge.check_all(&text),
-            Err(error) => return self.fail(file, error),
+            Err(error) => return self.fail(file, None, error),
         };
         signals::carry_on()?;
         let (count, source) = (outcomes.len(), call::source(file));
@@ -105,7 +105,7 @@ impl Run<'_> {
                     self.count(&verdict);
                     self.write(file, (count > 1).then(|| verdict.line()), verdict)?;
                 }
-                Err(error) => self.fail(file, error.into())?,
+                Err(error) => self.fail(file, None, error.into())?,
             }
         }
         Ok(())
@@ -121,13 +121,16 @@ impl Run<'_> {
         };
         let blocks = match open().and_then(Blocks::new) {
             Ok(blocks) => blocks,
-            Err(error) => return self.fail(file, error.into()),
+            Err(error) => return self.fail(file, None, error.into()),
         };
         let (mut quick_check, mut number, before) = (self.judge.quick_check(), 0, self.summary);
         for block in blocks {
             signals::carry_on()?;
-            let failure = || format!("{}, after line {number}", call::source(file));
-            for line in block.with_context(failure)?.lines() {
+            let block = match block.map_err(|error| anyhow!("after line {number}: {error}")) {
+                Ok(block) => block,
+                Err(error) => return self.fail(file, Some(number + 1), error),
+            };
+            for line in block.lines() {
                 number += 1;
                 // The first tour is read in full, since its board names the starts.
                 match quick_check(line).filter(|_| !self.owes_names) {
@@ -138,7 +141,7 @@ impl Run<'_> {
             self.output.flush()?;
         }
         if self.summary == before {
-            return self.fail(file, anyhow::anyhow!("there is no tour here: the input is empty"));
+            return self.fail(file, None, anyhow!("there is no tour here: the input is empty"));
         }
         self.has_answer = true;
         Ok(())
@@ -154,7 +157,7 @@ impl Run<'_> {
                 self.count(&verdict);
                 if verdict.passes() { Ok(()) } else { self.write(file, Some(number), verdict) }
             }
-            Err(error) => self.fail(file, error.into()),
+            Err(error) => self.fail(file, Some(number), error.into()),
         }
     }
 
@@ -172,14 +175,25 @@ impl Run<'_> {
         }
     }
 
-    fn write(&mut self, file: &Path, line: Option<u64>, verdict: Verdict) -> Result<()> {
-        let file = self.names_files.then(|| call::source(file));
-        self.has_answer = true;
-        Ok(report::verdict(&mut self.output, self.format, &verdict, file.as_deref(), line)?)
+    /// What to call a file, if there are others to tell it from.
+    fn name(&self, file: &Path) -> Option<String> {
+        self.names_files.then(|| call::source(file))
     }
 
-    fn fail(&mut self, file: &Path, error: anyhow::Error) -> Result<()> {
+    fn write(&mut self, file: &Path, line: Option<u64>, verdict: Verdict) -> Result<()> {
+        let name = self.name(file);
+        self.has_answer = true;
+        Ok(report::verdict(&mut self.output, self.format, &verdict, name.as_deref(), line)?)
+    }
+
+    /// Whoever grades from the JSON must find a row for every answer.
+    fn fail(&mut self, file: &Path, line: Option<u64>, error: anyhow::Error) -> Result<()> {
         signals::carry_on()?;
+        if self.format == Format::Json {
+            let (name, reason) = (self.name(file), format!("{error:#}"));
+            report::unreadable(&mut self.output, &reason, name.as_deref(), line)?;
+            self.has_answer = true;
+        }
         self.output.flush()?;
         self.summary.unreadable += 1;
         Exit::report(&error.context(call::source(file)));

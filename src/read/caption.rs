@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::Problem;
+use super::problem::{Problem, lines};
 use crate::board::{Piece, Wrap};
 use crate::question::{Kind, Question};
 
@@ -25,26 +25,19 @@ impl Caption {
 
     /// The first line that has only such words, and the text with blanks in its place.
     pub(crate) fn take(text: &str) -> Result<Option<(Self, String)>, Problem> {
-        let lines = text.contains('=').then(|| text.split_inclusive(['\n', '\r']));
-        let mut at = 0;
-        for line in lines.into_iter().flatten() {
-            if let Some(settings) = settings(line) {
-                let caption = settings.into_iter().try_fold(Self::default(), Self::with);
-                let (before, length) = (&text[..at], line.trim_end().len());
-                let rest = format!("{before}{}{}", " ".repeat(length), &text[at + length..]);
-                return caption.map(|caption| Some((caption, rest))).map_err(|p| p.at(at));
-            }
-            at += line.len();
-        }
-        Ok(None)
+        let settings = |(at, line)| Some((at, line, settings(line)?));
+        let found = text.contains('=').then(|| lines(text).find_map(settings)).flatten();
+        let Some((at, line, settings)) = found else { return Ok(None) };
+        let caption = settings.into_iter().try_fold(Self::default(), Self::with);
+        let rest = [&text[..at], &" ".repeat(line.len()), &text[at + line.len()..]].concat();
+        Ok(Some((caption.map_err(|problem| problem.at(at))?, rest)))
     }
 
     /// This caption with the value of one of the [`KEYS`].
     pub(super) fn with(self, (key, value): (&str, &str)) -> Result<Self, Problem> {
-        let refused = |error: crate::run::error::Error| Problem::new(error.to_string());
         Ok(match (key, value.to_ascii_lowercase().as_str()) {
-            ("piece", piece) => Self { piece: piece.parse().map_err(refused)?, ..self },
-            ("wrap", wrap) => Self { wrap: wrap.parse().map_err(refused)?, ..self },
+            ("piece", piece) => Self { piece: piece.parse()?, ..self },
+            ("wrap", wrap) => Self { wrap: wrap.parse()?, ..self },
             (_, "all") => Self { kind: Kind::All, ..self },
             (_, "open") => Self { kind: Kind::Open, ..self },
             (_, "closed") => Self { kind: Kind::Closed, ..self },

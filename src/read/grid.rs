@@ -1,135 +1,170 @@
-//! A grid of step numbers, some of which may be left out.
+//! A rectangle of cells as they were written, before a tour, a puzzle or a map gives them meaning.
 
-use super::Problem;
-use super::list::too_wide;
-use super::token::{Item, Sign, Token};
-use crate::board::{Board, Square};
+use std::fmt::{self, Display};
 
-const NO_STEP: &str = "no step: a grid has numbers, # for a hole and . for a square not reached";
+use super::problem::Problem;
+use super::token::{NULLS, narrow, plain};
+use crate::board::Square;
 
-/// A rectangle of marks, in reading order.
-#[derive(Debug)]
+/// What one cell holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Cell {
+    Number(i32),
+    /// One character in lower case, however often it was repeated.
+    Symbol(char),
+    /// A word like `null` or `NaN`.
+    Null,
+    Empty,
+}
+
+impl Cell {
+    pub(crate) const HOLE: Self = Self::Symbol('#');
+
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let Some(first) = text.trim().chars().next() else { return Some(Self::Empty) };
+        // A step may be marked, as in `*1`, `-1-` or `S1`, or end in a point.
+        let step = text.trim_matches(|mark| matches!(mark, '*' | '-' | '^' | '@' | '♔'..='♟'));
+        let step =
+            step.strip_prefix(['S', 'K', 'N']).filter(|&s| s == "0" || s == "1").unwrap_or(step);
+        let number = |text: &str| text.strip_suffix('.').unwrap_or(text).parse().ok();
+        match number(text).or_else(|| number(step)) {
+            Some(number) => Some(Self::Number(number)),
+            None if NULLS.iter().any(|null| null.eq_ignore_ascii_case(text)) => Some(Self::Null),
+            None => {
+                text.chars().all(|s| s == first).then(|| Self::Symbol(first.to_ascii_lowercase()))
+            }
+        }
+    }
+
+    /// The mark that someone names for a hole.
+    pub(crate) fn of_hole(mark: Option<&str>) -> Result<Option<Self>, Problem> {
+        let refusal = || Problem::new("--hole-char takes one character, a number or null");
+        mark.map(|mark| Self::parse(&plain(mark)).ok_or_else(refusal)).transpose()
+    }
+
+    /// Its number, unless that is negative.
+    pub(crate) fn step(self) -> Option<u32> {
+        if let Self::Number(number) = self { number.try_into().ok() } else { None }
+    }
+
+    /// Whether it is a usual mark for the piece, or for its start.
+    pub(crate) fn is_piece(self) -> bool {
+        matches!(self, Self::Symbol('s' | 'k' | 'n' | '@' | '♔'..='♟'))
+    }
+
+    /// What to call all such cells.
+    pub(crate) fn plural(self) -> String {
+        if self == Self::Empty { "the empty cells".into() } else { format!("the `{self}` cells") }
+    }
+}
+
+impl Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Symbol(symbol) => symbol.fmt(f),
+            Self::Null => f.write_str("null"),
+            Self::Empty => f.write_str(" "),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Grid {
-    pub(crate) size: [u16; 2],
-    pub(crate) marks: Vec<Mark>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
-    /// A step, or if 0 perhaps a square not reached.
-    Number(u32),
-    /// The piece, in place of the number of its first step or its last.
-    Piece,
-    Unreached,
-    Hole,
-    /// Nothing at all: a hole, or a square not reached.
-    Blank,
-    /// A dash or a cross: a hole, or a square not reached.
-    Filler,
-    /// The only cross of a grid: the start, or else a filler.
-    Cross,
-}
-
-impl Mark {
-    fn of(token: &Token) -> Option<Self> {
-        Some(match token.item {
-            Item::Number(number @ 0..) => Self::Number(number as u32),
-            Item::Number(-1) | Item::Sign(Sign::Dots | Sign::Query) => Self::Unreached,
-            Item::Sign(Sign::Hashes) => Self::Hole,
-            Item::Sign(Sign::Dashes | Sign::Cross) => Self::Filler,
-            Item::Sign(Sign::Piece) => Self::Piece,
-            Item::Letter(letter) => match b'a' + letter {
-                b'x' => Self::Filler,
-                b'k' | b'n' | b's' => Self::Piece,
-                _ => return None,
-            },
-            // The start, marked as in `S1`.
-            Item::Name { col: 10 | 13 | 18, rank: rank @ 0..=1, .. } => Self::Number(rank.into()),
-            _ => return None,
-        })
-    }
-
-    pub(crate) fn number(&self) -> Option<u32> {
-        if let Self::Number(number) = *self { Some(number) } else { None }
-    }
+    /// The rows and the columns.
+    pub(crate) size: [usize; 2],
+    /// In reading order, each with its first byte, or if it is empty with that of its row.
+    pub(super) cells: Vec<(Cell, u32)>,
+    /// Whether only delimiters show its empty cells. A spreadsheet leaves those around a grid too.
+    pub(crate) is_loose: bool,
+    /// Set if rows differ in length, and nothing shows which of their cells are missing. They
+    /// are filled up with empty ones.
+    pub(crate) short_row: Option<Problem>,
+    /// What was assumed in finding it.
+    pub(crate) notes: Vec<&'static str>,
 }
 
 impl Grid {
-    /// Reads rows that have a token for every cell. There must be at least one.
-    pub(super) fn from_rows(text: &str, rows: &[&[Token]]) -> Result<Self, Problem> {
-        let marks = Self::marks(text, rows.iter().copied().flatten().map(Some))?;
-        let width = rows[0].len();
-        if let Some(row) = rows.iter().find(|row| row.len() != width) {
-            return Err(row[0].problem(format!(
-                "this row has {} squares and the first has {width}; \
-                 write . for a square not reached and # for a hole",
-                row.len()
-            )));
-        }
-        let is_past = |mark: &Mark| mark.number().is_some_and(|step| step as usize > marks.len());
-        if let Some(row) = marks.iter().position(is_past).filter(|_| width == 1) {
-            return Err(rows[row][0].is(text, "no step of this grid: set its numbers apart"));
-        }
-        Ok(Self { size: Self::sides(rows[0][0], [rows.len(), width])?, marks })
+    /// Each square with its cell.
+    pub(crate) fn squares(&self) -> impl Iterator<Item = (Square, Cell)> + Clone {
+        let [rows, cols] = self.size.map(narrow);
+        let squares =
+            (0..rows).flat_map(move |row| (0..cols).map(move |col| Square::new(row, col)));
+        squares.zip(self.cells())
     }
 
-    pub(super) fn sides(first: Token, size: [usize; 2]) -> Result<[u16; 2], Problem> {
-        match size.iter().all(|&side| side <= usize::from(Board::MAX_SIDE)) {
-            true => Ok(size.map(|side| side as u16)),
-            false => Err(first.problem(too_wide())),
-        }
+    pub(crate) fn cells(&self) -> impl ExactSizeIterator<Item = Cell> + Clone {
+        self.cells.iter().map(|&(cell, _)| cell)
     }
 
-    /// The mark in each cell, which is blank if it has no token.
-    pub(super) fn marks<'a>(
-        text: &str,
-        cells: impl Iterator<Item = Option<&'a Token>> + Clone,
-    ) -> Result<Vec<Mark>, Problem> {
-        let mark = |cell: Option<&Token>| {
-            cell.map_or(Ok(Mark::Blank), |token| {
-                Mark::of(token).ok_or_else(|| token.is(text, NO_STEP))
-            })
-        };
-        let mut marks = cells.clone().map(mark).collect::<Result<Vec<Mark>, Problem>>()?;
-        let marked = |wanted: Mark| {
-            let tokens = cells.clone().enumerate().filter_map(|(index, cell)| Some((index, cell?)));
-            tokens.filter(|&(index, _)| marks[index] == wanted).take(2).collect::<Vec<_>>()
-        };
-        if let [_, (_, second)] = marked(Mark::Piece)[..] {
-            return Err(second.is(text, NO_STEP));
-        }
-        // A lone cross in a grid that lacks a number stands for it, and is no hole.
-        if let [(index, cross)] = marked(Mark::Filler)[..]
-            && cross.item != Item::Sign(Sign::Dashes)
-        {
-            let numbers = || marks.iter().filter_map(Mark::number);
-            let (first, last) = (numbers().min().unwrap_or(1), numbers().max().unwrap_or(0));
-            if first == 2 && cross.len == 1 && !marks.contains(&Mark::Piece) {
-                marks[index] = Mark::Piece;
-            } else if (first.min(1)..=last).count() > numbers().count() {
-                return Err(cross.is(text, NO_STEP));
-            } else if first == 1 && cross.len == 1 && !marks.contains(&Mark::Piece) {
-                marks[index] = Mark::Cross;
-            }
-        }
-        Ok(marks)
+    /// Whether it is one row or one column, and so may be a grid without its line ends.
+    pub(crate) fn is_flat(&self) -> bool {
+        self.size.contains(&1) && self.cells.len() > 1
+    }
+
+    /// The same cells in rows of another length, if they fill them.
+    pub(crate) fn reshaped(&self, size: [u16; 2]) -> Option<Self> {
+        let size = size.map(usize::from);
+        (size[0] * size[1] == self.cells.len()).then(|| Self { size, ..self.clone() })
     }
 
     /// The grid cut from top to bottom into `count` of one width, if it can be.
     pub(crate) fn strips(&self, count: usize) -> Option<impl Iterator<Item = Self>> {
-        let (rows, cols) = (self.size[0], usize::from(self.size[1]));
+        let [rows, cols] = self.size;
         let strip = move |index: usize| {
-            let cells = self.marks.chunks(cols / count).skip(index).step_by(count);
-            Self { size: [rows, (cols / count) as u16], marks: cells.flatten().copied().collect() }
+            let first = index * (cols / count);
+            self.only([(0..rows).collect(), (first..first + cols / count).collect()])
         };
         cols.is_multiple_of(count).then(|| (0..count).map(strip))
     }
 
-    /// Each square with its mark.
-    pub(crate) fn cells(&self) -> impl Iterator<Item = (Square, Mark)> + Clone {
+    /// The rows, and the columns, that are not empty.
+    pub(crate) fn used_lines(&self) -> [Vec<usize>; 2] {
         let [rows, cols] = self.size;
-        let squares =
-            (0..rows).flat_map(move |row| (0..cols).map(move |col| Square::new(row, col)));
-        squares.zip(self.marks.iter().copied())
+        let is_used = |row: usize, col: usize| self.cells[row * cols + col].0 != Cell::Empty;
+        [
+            (0..rows).filter(|&row| (0..cols).any(|col| is_used(row, col))).collect(),
+            (0..cols).filter(|&col| (0..rows).any(|row| is_used(row, col))).collect(),
+        ]
+    }
+
+    /// The grid less the empty rows and columns around it.
+    pub(super) fn cropped(&self) -> Self {
+        self.only(self.used_lines().map(|used| (used[0]..=used[used.len() - 1]).collect()))
+    }
+
+    /// The grid less what a spreadsheet adds. That is what exceeds the `size`, if one is known,
+    /// or else all empty rows and columns, but for those inside it if empty cells are the `hole`.
+    pub(crate) fn tidied(self, size: Option<[u16; 2]>, hole: Option<Cell>) -> Self {
+        if !self.is_loose {
+            return self;
+        }
+        let tidy =
+            if hole == Some(Cell::Empty) { self.cropped() } else { self.only(self.used_lines()) };
+        let misfit = size.filter(|size| size.map(usize::from) != tidy.size);
+        misfit.and_then(|size| self.cut_to(size)).unwrap_or(tidy)
+    }
+
+    /// The grid less enough empty rows and columns around it to have this size, if it is plain which.
+    pub(crate) fn cut_to(&self, size: [u16; 2]) -> Option<Self> {
+        let used = self.used_lines();
+        let kept = |side: usize| {
+            let (wanted, used) = (usize::from(size[side]), &used[side]);
+            let surplus = self.size[side].checked_sub(wanted)?;
+            let (before, after) = (used[0], self.size[side] - 1 - used[used.len() - 1]);
+            let firsts = surplus.saturating_sub(after)..=surplus.min(before);
+            // Many programs write a delimiter after each row's last cell.
+            let is_trailing = side == 1 && surplus == 1 && after > 0;
+            let first = *firsts.start();
+            (firsts.count() == 1 || is_trailing).then(|| Vec::from_iter(first..first + wanted))
+        };
+        Some(self.only([kept(0)?, kept(1)?]))
+    }
+
+    fn only(&self, [rows, cols]: [Vec<usize>; 2]) -> Self {
+        let row = |&row: &usize| cols.iter().map(move |col| self.cells[row * self.size[1] + col]);
+        let (short_row, notes) = (self.short_row.clone(), self.notes.clone());
+        let cells = rows.iter().flat_map(row).collect();
+        Self { size: [rows.len(), cols.len()], cells, short_row, notes, ..*self }
     }
 }

@@ -1,8 +1,7 @@
-//! Bytes into text: UTF-8 or UTF-16, with or without a BOM, up to a limit.
+//! Bytes into text: UTF-8, or UTF-16 with a BOM, up to a limit.
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The most bytes in one input, or in one line of a stream.
@@ -16,7 +15,7 @@ pub fn too_long(what: &str) -> io::Error {
 /// All of `source`. Bytes that are no text become U+FFFD, which the readers point out.
 pub fn read_text(source: impl Read) -> io::Result<String> {
     let (mut limited, mut bytes) = (source.take(LIMIT + 1), Vec::new());
-    decoded(&mut limited)?.read_to_end(&mut bytes)?;
+    decoded(&mut limited).read_to_end(&mut bytes)?;
     if limited.limit() == 0 { Err(too_long("the input")) } else { Ok(into_text(bytes)) }
 }
 
@@ -24,26 +23,8 @@ fn into_text(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into())
 }
 
-fn decoded<'a>(source: impl Read + 'a) -> io::Result<impl Read + 'a> {
-    let mut source = BufReader::new(source);
-    let unmarked = unmarked_utf_16(source.fill_buf()?);
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    Ok(decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true).build(source))
-}
-
-/// No text in UTF-8 has a zero byte. The first bytes cannot give the byte order, since `─` in one
-/// is `%` in the other, so it is the one that gives more ASCII, arrows, boxes and chess pieces.
-fn unmarked_utf_16(head: &[u8]) -> Option<&'static Encoding> {
-    let likely = |unit: fn([u8; 2]) -> u16| {
-        let units = head.as_chunks().0.iter().map(|&bytes| unit(bytes));
-        units.filter(|unit| matches!(unit, 9..=13 | 0x20..=0x7e | 0x2010..=0x27ff)).count()
-    };
-    let is_marked = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..]);
-    if is_marked || !head.contains(&0) {
-        return None;
-    }
-    let (little, big) = (likely(u16::from_le_bytes), likely(u16::from_be_bytes));
-    (8 * little.max(big) > head.len()).then_some(if little >= big { UTF_16LE } else { UTF_16BE })
+fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
 /// A stream of any length, as blocks of whole lines. A block is given as soon as it has come, so
@@ -57,8 +38,10 @@ pub struct Blocks<'a> {
 impl<'a> Blocks<'a> {
     /// Waits for the first bytes of `source`, which tell its encoding.
     pub fn new(source: impl Read + 'a) -> io::Result<Self> {
-        let source: Box<dyn Read + 'a> = Box::new(decoded(source)?);
-        Ok(Self { source: BufReader::with_capacity(1 << 20, source), after_return: false })
+        let source: Box<dyn Read + 'a> = Box::new(decoded(source));
+        let mut source = BufReader::with_capacity(1 << 20, source);
+        source.fill_buf()?;
+        Ok(Self { source, after_return: false })
     }
 
     fn read(&mut self) -> io::Result<Option<String>> {

@@ -1,10 +1,13 @@
-//! The tours in a JSON text, however deep, each written out as plain text for the other readers.
+//! The tours in a JSON text, however deep, and its grid of clues or its map. Each is written out as
+//! plain text for the other readers.
 
 use std::fmt::Write;
 
+use itertools::Itertools;
 use serde_json::{Deserializer, Map, Value};
 
-use super::Problem;
+use super::caption::Caption;
+use super::problem::Problem;
 use super::token::{Key, tokens};
 use crate::board::Board;
 
@@ -23,7 +26,7 @@ const TOURS: [&str; 9] =
     ["squares", "tour", "tours", "path", "route", "moves", "steps", "solution", "solutions"];
 
 /// Something in a JSON text that should be a tour.
-pub(crate) struct Extract {
+pub(crate) struct JsonTour {
     /// The first byte of the outermost value that holds it.
     pub(crate) at: usize,
     /// The board that it says it is on.
@@ -31,45 +34,84 @@ pub(crate) struct Extract {
     pub(crate) text: Result<String, Problem>,
 }
 
-/// The tours of a text that is one JSON value or a stream of objects, with at most a few words
-/// around. Any other text gives none.
-pub(crate) fn extracts(text: &str) -> Vec<Extract> {
-    let count = |marks: &[u8]| text.bytes().filter(|byte| marks.contains(byte)).count();
-    if !text.contains(['[', '{']) || count(b"[{") > MOST_NESTED && !is_stream(text) {
-        return Vec::new();
-    }
-    let (mut search, mut values, mut words) = (Search::default(), 0, String::new());
-    while search.at < text.len() {
-        let rest = &text[search.at..];
-        let line = rest.split_inclusive(['\n', '\r']).next().unwrap_or(rest);
-        let opening = line.trim_start().chars().next();
-        let is_json = opening == Some('{') || opening == Some('[') && values == 0;
-        if !is_json || values == 0 && count(b",") > MOST_VALUES && !is_stream(text) {
-            words.push_str(line.trim_start());
-            search.at += line.len();
-            if words.len() > MOST_PROSE {
-                return Vec::new();
+impl JsonTour {
+    /// The tours of a text that is one JSON value or a stream of objects, with at most a few words
+    /// around. Any other text gives none.
+    pub(crate) fn all(text: &str) -> Vec<Self> {
+        if !text.contains(['[', '{']) || is_large(text) && !is_stream(text) {
+            return Vec::new();
+        }
+        let (mut search, mut values, mut words) = (Search::default(), 0, String::new());
+        while search.at < text.len() && words.len() <= MOST_PROSE {
+            let rest = &text[search.at..];
+            let line = rest.split_inclusive(['\n', '\r']).next().unwrap_or(rest);
+            let indent = line.len() - line.trim_start().len();
+            if !(line[indent..].starts_with('{') || line[indent..].starts_with('[') && values == 0)
+            {
+                words.push_str(&line[indent..]);
+                search.at += line.len();
+                continue;
             }
-            continue;
+            let mut stream = Deserializer::from_str(rest).into_iter::<Value>();
+            match stream.next() {
+                Some(Ok(value)) => search.value(&value, None),
+                _ if values == 0 => return Vec::new(),
+                _ => search.found(None, Err(Problem::new("this line is not whole JSON"))),
+            }
+            search.at +=
+                Some(stream.byte_offset()).filter(|&end| end > indent).unwrap_or(line.len());
+            values += 1;
         }
-        let mut stream = Deserializer::from_str(rest).into_iter::<Value>();
-        match stream.next() {
-            Some(Ok(value)) => search.value(&value, None),
-            _ if values == 0 => return Vec::new(),
-            _ => search.found(None, Err(Problem::new("this line is not whole JSON"))),
-        }
-        search.at += if stream.byte_offset() > line.len() - line.trim_start().len() {
-            stream.byte_offset()
-        } else {
-            line.len()
+        // A number or a square outside the JSON may be a step, unless it is in a sentence.
+        let is_prose = |line: &str| {
+            tokens(line)
+                .is_ok_and(|all| 2 * all.iter().filter(|t| t.is_value()).count() <= all.len())
         };
-        values += 1;
+        let is_json = words.len() <= MOST_PROSE && words.lines().all(is_prose);
+        if is_json { search.tours } else { Vec::new() }
     }
-    // A number or a square outside the JSON may be a step, unless it is in a sentence.
-    let is_prose = |line: &str| {
-        tokens(line).is_ok_and(|all| 2 * all.iter().filter(|t| t.is_data()).count() <= all.len())
-    };
-    if words.lines().all(is_prose) { search.extracts } else { Vec::new() }
+}
+
+/// An array of rows, alone or in an object.
+pub(crate) struct JsonGrid {
+    pub(crate) text: String,
+    /// The board that the object names.
+    pub(crate) board: Option<Board>,
+    pub(crate) caption: Caption,
+}
+
+impl JsonGrid {
+    /// There is none in a text that does not look like JSON.
+    pub(crate) fn read(text: &str) -> Result<Option<Self>, Problem> {
+        let object = text.find('{').zip(text.rfind('}')).and_then(|(from, to)| text.get(from..=to));
+        let json: Value =
+            match serde_json::from_str(if is_large(text) { "" } else { object.unwrap_or(text) }) {
+                Ok(json) => json,
+                Err(error) if object.is_some_and(|object| object.contains("\":")) => {
+                    return Err(Problem::new(format!("this is not whole JSON: {error}")));
+                }
+                Err(_) => return Ok(None),
+            };
+        let members = ["clues", "puzzle", "map", "grid", "board"].map(|name| &json[name]);
+        let rows = members.into_iter().chain([&json]).find_map(Value::as_array);
+        let line = |value: &Value| match value {
+            Value::String(line) if line.chars().count() > 2 => Some(format!("{line}\n")),
+            _ => value.is_array().then(|| row(value)),
+        };
+        let Some(text) = rows.and_then(|rows| rows.iter().map(line).collect()) else {
+            return Ok(None);
+        };
+        let board = json["board"].as_str().map(str::parse::<Board>).transpose()?;
+        let (piece, wrap) = board.as_ref().map(|b| (b.piece(), b.wrap())).unwrap_or_default();
+        let caption = Caption { piece, wrap, ..Caption::default() };
+        let caption = caption.with(("kind", json["kind"].as_str().unwrap_or("all")))?;
+        Ok(Some(Self { text, board, caption }))
+    }
+}
+
+fn is_large(text: &str) -> bool {
+    let count = |marks: &[u8]| text.bytes().filter(|byte| marks.contains(byte)).count();
+    text.len() > MOST_NESTED && (count(b"[{") > MOST_NESTED || count(b",") > MOST_VALUES)
 }
 
 /// Whether a text has an object on each line, so that few values are held at once.
@@ -80,18 +122,18 @@ fn is_stream(text: &str) -> bool {
 #[derive(Default)]
 struct Search {
     at: usize,
-    extracts: Vec<Extract>,
+    tours: Vec<JsonTour>,
 }
 
 impl Search {
     fn found(&mut self, board: Option<&Board>, text: Result<String, Problem>) {
-        self.extracts.push(Extract { at: self.at, board: board.cloned(), text });
+        self.tours.push(JsonTour { at: self.at, board: board.cloned(), text });
     }
 
     fn value(&mut self, value: &Value, board: Option<&Board>) {
         match value {
             Value::Object(members) => self.object(members, board),
-            Value::Array(items) => match table(items).or_else(|| rows(items)) {
+            Value::Array(items) => match rows(items) {
                 Some(text) => self.found(board, Ok(text)),
                 None => items.iter().for_each(|item| self.value(item, board)),
             },
@@ -103,26 +145,21 @@ impl Search {
     fn object(&mut self, members: &Map<String, Value>, outer: Option<&Board>) {
         let own = members.get("board").and_then(Value::as_str).and_then(|text| text.parse().ok());
         let board = own.as_ref().or(outer);
-        if let Some(text) = columns(members) {
-            return self.found(board, Ok(text));
-        }
         let is_tour = |(name, value): &(&String, &Value)| {
             TOURS.iter().any(|tour| tour.eq_ignore_ascii_case(name))
                 && (value.is_array() || value.is_object() || value.as_str().is_some_and(is_listed))
         };
         let has_tours = members.iter().any(|member| is_tour(&member));
         for member @ (name, value) in members {
-            if has_tours && is_tour(&member) && value.as_array().is_some_and(Vec::is_empty) {
+            let may_be_tour = !matches!(name.as_str(), "holes" | "notes")
+                && !value.is_string()
+                && !is_step(value);
+            if is_tour(&member) && value.as_array().is_some_and(Vec::is_empty) {
                 self.found(
                     board,
                     Err(Problem::new(format!("there is no tour here: `{name}` is empty"))),
                 );
-            } else if has_tours && is_tour(&member)
-                || !has_tours
-                    && !matches!(name.as_str(), "holes" | "notes")
-                    && !value.is_string()
-                    && !is_step(value)
-            {
+            } else if is_tour(&member) || !has_tours && may_be_tour {
                 self.value(value, board);
             }
         }
@@ -131,7 +168,8 @@ impl Search {
 
 /// Whether a string is a list of squares, and no sentence.
 fn is_listed(text: &str) -> bool {
-    tokens(text).is_ok_and(|all| all.len() > STEP && all.iter().all(|t| t.is_data() || t.is_sign()))
+    tokens(text)
+        .is_ok_and(|all| all.len() > STEP && all.iter().all(|t| t.is_value() || t.is_sign()))
 }
 
 /// Gives each number, string and null in a value, until `take` says no.
@@ -152,19 +190,43 @@ fn is_step(value: &Value) -> bool {
     })
 }
 
-/// Writes the scalars of a value, with blanks between.
-fn write_scalars(text: &mut String, value: &Value) {
+/// The scalars of a value, with blanks between.
+fn scalars(value: &Value) -> String {
+    let mut text = String::new();
     each_scalar(value, &mut |scalar| {
-        match scalar {
-            Value::String(string) if string.trim().is_empty() => text.push('-'),
-            Value::String(string) => text.extend(
-                string.chars().map(|s| if matches!(s, '\n' | '\r' | '|') { ' ' } else { s }),
-            ),
-            _ => write!(text, "{scalar}").expect("a string takes any write"),
+        match scalar.as_str() {
+            Some(string) => text.push_str(&string.replace(['\n', '\r', '|'], " ")),
+            None => write!(text, "{scalar}").expect("a string takes any write"),
         }
         text.push(' ');
         true
     });
+    text
+}
+
+/// An array as a line with bars around its cells, and any other value as one such cell.
+fn row(value: &Value) -> String {
+    let cells = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    format!("|{}|\n", cells.iter().map(scalars).join("|"))
+}
+
+/// The members of an object, and of those inside it, whose names are keys.
+fn keyed(value: &Value) -> Vec<(&str, &Value)> {
+    let members =
+        value.as_object().into_iter().flatten().flat_map(|(name, member)| match Key::of(name) {
+            _ if member.is_object() => keyed(member),
+            key => Vec::from_iter(key.filter(|_| is_step(member)).map(|_| (name.as_str(), member))),
+        });
+    members.collect()
+}
+
+/// An object like `{"x": 0, "y": 0}` as a line of labelled values, if they give a square.
+fn labelled(item: &Value) -> Option<String> {
+    let members = keyed(item);
+    let keys = Vec::from_iter(members.iter().map(|(name, _)| Key::of(name)));
+    let mut labelled = members.iter().map(|(name, value)| format!("{name}: {}", scalars(value)));
+    let is_name = keys == [Some(Key::Square)] && members[0].0 != "name";
+    (is_name || Key::give_squares(&keys)).then(|| labelled.join("") + "\n")
 }
 
 /// An array of scalars as one line, or one of steps or of flat arrays as a line for each.
@@ -177,73 +239,13 @@ fn rows(items: &[Value]) -> Option<String> {
             TOURS.iter().any(|&name| members.get(name).is_some_and(Value::is_array))
         })
     };
-    let ending = if items.iter().all(is_list) {
-        ""
-    } else if items.iter().all(|item| is_row(item) || is_step(item) && !is_tour(item)) {
-        "\n"
-    } else {
-        return None;
+    let line = |item: &Value| {
+        labelled(item)
+            .or_else(|| (is_row(item) || is_step(item) && !is_tour(item)).then(|| row(item)))
     };
-    let mut text = String::new();
-    for item in items {
-        write_scalars(&mut text, item);
-        text.push_str(ending);
-    }
+    let text = match items.iter().all(is_list) {
+        true => items.iter().map(scalars).collect(),
+        false => items.iter().map(line).collect::<Option<String>>()?,
+    };
     Some(text).filter(|text| text.bytes().any(|byte| byte.is_ascii_digit()))
-}
-
-/// The members of an object that have keys, with those of the objects inside it.
-fn keyed<'a>(value: &'a Value, found: &mut Vec<(&'a str, &'a Value)>) {
-    for (name, member) in value.as_object().into_iter().flatten() {
-        match Key::of(name) {
-            _ if member.is_object() => keyed(member, found),
-            Some(_) if is_step(member) => found.push((name, member)),
-            _ => {}
-        }
-    }
-}
-
-/// An array of objects like `{"x": 0, "y": 0}` as a table.
-fn table<'a>(items: &'a [Value]) -> Option<String> {
-    // Objects may give their members in any order.
-    let cells = |item: &'a Value| {
-        let mut cells = Vec::new();
-        keyed(item, &mut cells);
-        cells.sort_by_key(|&(name, _)| name);
-        cells.into_iter().unzip::<_, _, Vec<&str>, Vec<&Value>>()
-    };
-    let (names, _) = cells(items.first()?);
-    let mut text = header(&names)?;
-    for (own, values) in items.iter().map(cells) {
-        write_row(&mut text, Some(values).filter(|_| own == names)?);
-    }
-    Some(text)
-}
-
-/// An object like `{"x": [0, 1], "y": [0, 2]}` as a table.
-fn columns(members: &Map<String, Value>) -> Option<String> {
-    let keyed = members.iter().filter(|(name, _)| Key::of(name).is_some());
-    let (names, columns): (Vec<&str>, Vec<&Vec<Value>>) =
-        keyed.filter_map(|(name, value)| Some((name.as_str(), value.as_array()?))).unzip();
-    let mut text = header(&names).filter(|_| names.len() > 1)?;
-    for row in 0..columns.iter().map(|column| column.len()).max()? {
-        write_row(&mut text, columns.iter().map(|column| column.get(row).unwrap_or(&Value::Null)));
-    }
-    Some(text)
-}
-
-/// The first line of a table, if its columns can hold squares. One column alone needs none.
-fn header(names: &[&str]) -> Option<String> {
-    match Vec::from_iter(names.iter().map(|name| Key::of(name)))[..] {
-        [Some(Key::Square)] if names[0] != "to" => Some(String::new()),
-        ref keys => Key::give_squares(keys).then(|| names.join("|") + "|\n"),
-    }
-}
-
-fn write_row<'a>(text: &mut String, cells: impl IntoIterator<Item = &'a Value>) {
-    for cell in cells {
-        write_scalars(text, cell);
-        text.push('|');
-    }
-    text.push('\n');
 }

@@ -11,41 +11,36 @@
 //!
 //! Whole tours are read by a [`Judge`](crate::check::Judge), since the moves decide how.
 
-// A tour's way through this folder: `input` makes bytes text, `json` and `markup` make that plain,
-// and `token` cuts it up. `prose` and `columns` sift the tokens into a `sheet`, whose `block`s
-// each offer every `reading` that fits their shape: as a `list`, or as a `grid` in some `layout`.
-// A puzzle may have a `caption`, and its `blanks` are written out first.
-mod blanks;
+// `input` makes bytes text, and `json` and `markup` make that plain. A `sheet` sets the prose
+// aside, which leaves a `block` of lines. From there `lists` reads squares in order, and `table`
+// finds the cells of a `grid`, for tours, clues and maps alike.
 mod block;
 mod caption;
-mod columns;
-mod error;
 mod grid;
 pub mod input;
 mod json;
-mod layout;
-mod list;
+mod lists;
 mod map;
 mod markup;
-mod prose;
-mod reading;
+mod problem;
 mod sheet;
 mod sizes;
 mod squares;
+mod table;
 #[cfg(test)]
 mod tests;
 mod token;
 
-pub(crate) use blanks::Dotted;
 pub(crate) use block::{Block, Cut};
 pub(crate) use caption::Caption;
-pub(crate) use error::{Lines, Note, Problem, Setting};
-pub(crate) use grid::{Grid, Mark};
-pub(crate) use json::{Extract, extracts};
-pub use list::{List, Pairs};
+pub(crate) use grid::{Cell, Grid};
+pub(crate) use json::{JsonGrid, JsonTour};
+pub use lists::Form;
+pub(crate) use lists::Listing;
 pub use map::{Map, read_map};
-pub use reading::Form;
-pub(crate) use reading::{Fit, Numbers, Reading, Written};
+pub(crate) use problem::{LineCounter, Problem};
 pub(crate) use sheet::Sheet;
 pub use sizes::{Sizes, read_sizes};
-pub use squares::read_path;
+pub use squares::{List, Pairs, read_path};
+pub(crate) use table::Purpose;
+pub(crate) use token::plain;

@@ -1,9 +1,8 @@
 //! The size of a board, or a range of sizes.
 
-use super::Problem;
-use super::token::{narrow, plain, tokens};
+use super::token::{narrow, plain};
 use crate::board::Board;
-use crate::run::error::Error;
+use crate::run::error::{Error, invalid};
 
 /// One size of board, or every size from one to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,47 +47,17 @@ pub fn read_sizes(text: &str) -> Result<Sizes, Error> {
         [Some(rows), Some(cols)] if rows == cols || rows.min(cols) == 0 => {
             Ok(Sizes { first, last: Some(last) })
         }
-        _ => Err(Problem::new("in a range one side grows, as in 5x6..100, or both do, as in 5..8")
-            .in_text(text)),
+        _ => Err(invalid!("in a range one side grows, as in 5x6..100, or both do, as in 5..8")),
     }
 }
 
 /// Reads `ROWSxCOLS`, or one number for a square board.
 pub(super) fn read_board(text: &str) -> Result<Board, Error> {
-    let error = |message: String| Problem::new(message).in_text(text);
-    let text: String = text.chars().map(plain).collect();
+    let text = plain(text);
     let (rows, cols) = text.split_once(['x', 'X', '×', '✕', '*']).unwrap_or((&text, &text));
-    let side = |side: &str| match tokens(side).ok()?[..] {
-        [number] => number.number().map(narrow),
-        _ => None,
-    };
+    let side = |side: &str| side.trim().parse::<u64>().ok().map(narrow);
     let (rows, cols) = (side(rows).zip(side(cols)))
-        .ok_or_else(|| error("write a board as ROWSxCOLS, like 6x6".to_owned()))?;
+        .ok_or_else(|| invalid!("write a board as ROWSxCOLS, like 6x6"))?;
     Board::new(rows, cols)
-        .map_err(|_| error(format!("a board's sides must be from 1 to {}", Board::MAX_SIDE)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_range_grows_one_side_or_both_and_includes_its_ends() {
-        let read = |text: &str| {
-            read_sizes(text)
-                .map(|sizes| Vec::from_iter(sizes.boards().map(|b| b.to_string())).join(" "))
-        };
-        for (text, boards) in [
-            ("5x6", "5x6"),
-            ("5x6..8", "5x6 5x7 5x8"),
-            ("5x6..5x7", "5x6 5x7"),
-            ("3..4x9", "3x9 4x9"),
-            ("5..6", "5x5 6x6"),
-        ] {
-            assert_eq!(read(text).unwrap(), boards);
-        }
-        for text in ["8..5", "5..", "..5", "5x6..3", "3x3..4x9", "5..2001", "1..2..3"] {
-            assert!(read(text).is_err(), "{text}");
-        }
-    }
+        .map_err(|_| invalid!("a board's sides must be from 1 to {}", Board::MAX_SIDE))
 }

@@ -1,10 +1,39 @@
-//! Squares in a line of text, as a setting gives them. Pairs count from 1.
+//! Squares as names or pairs: the one grammar for them, in flags and in files.
 
-use super::list::{Place, unsigned};
-use super::token::{Gap, Item, Sign, Token, tokens};
-use super::{Lines, List, Pairs, Problem};
+use itertools::Itertools;
+
+use super::problem::Problem;
+use super::token::{Gap, Item, Token, narrow, only, plain, tokens};
 use crate::board::{Board, Square};
-use crate::run::error::Error;
+use crate::run::error::{Error, invalid};
+
+pub(super) const NO_SQUARE: &str =
+    "no square: write one as in chess, like b3, or as ROW,COL, like 4,2";
+
+/// What the two numbers of a pair mean. Columns always count from the left.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Pairs {
+    /// The row from the top, then the column
+    #[default]
+    RowCol,
+    /// The column, then the row from the top
+    ColRow,
+    /// The column, then the row from the bottom
+    #[strum(serialize = "x-y")]
+    XY,
+}
 
 /// Reads squares in order, as names or as `ROW,COL`. [`Pairs::read_path`] takes other pairs.
 pub fn read_path(text: &str, board: &Board) -> Result<Vec<Square>, Error> {
@@ -14,19 +43,18 @@ pub fn read_path(text: &str, board: &Board) -> Result<Vec<Square>, Error> {
 impl Pairs {
     /// As [`read_path`], with pairs in this order.
     pub fn read_path(self, text: &str, board: &Board) -> Result<Vec<Square>, Error> {
-        let path = tokens(text).and_then(|tokens| self.read_on(board, text, &tokens));
-        Ok(on(board, &path.map_err(|problem| problem.in_text(text))?.into_path()))
+        self.place(List::read_path(text, Some(board.cols()))?, board)
     }
 
     /// Reads squares whose order means nothing. `a1-a3` might be taken for a range, and is refused.
     pub fn read_set(self, text: &str, board: &Board) -> Result<Vec<Square>, Error> {
-        let set = without_ranges(text).and_then(|tokens| self.read_on(board, text, &tokens));
-        Ok(on(board, &set.map_err(|problem| problem.in_text(text))?))
+        self.place(List::read_set(text, Some(board.cols()))?, board)
     }
 
     /// Reads exactly one square.
     pub fn read_square(self, text: &str, board: &Board) -> Result<Square, Error> {
-        self.read_square_on_line(text, 1, board)
+        let squares = self.read_path(text, board)?.into_iter();
+        squares.exactly_one().map_err(|_| invalid!("give exactly one square"))
     }
 
     /// Reads the one square on the line of a stream that has this `number`.
@@ -36,64 +64,230 @@ impl Pairs {
         number: u64,
         board: &Board,
     ) -> Result<Square, Error> {
-        let place = |problem| Lines::from(text, number).place(problem);
-        let list = tokens(text).and_then(|tokens| self.read_on(board, text, &tokens));
-        match on(board, &list.map_err(place)?)[..] {
-            [square] => Ok(square),
-            _ => Err(place(Problem::new("give exactly one square").at(0))),
-        }
+        self.read_square(text, board).map_err(|error| invalid!("line {number}, column 1: {error}"))
     }
 
-    fn read_on(self, board: &Board, text: &str, tokens: &[Token]) -> Result<List, Problem> {
-        let (size @ [rows, cols], list) =
-            ([board.rows(), board.cols()], List::default().with_pairs(self));
-        let vet = |token: Token, place: Place| {
-            refuse_zero(token, place)?;
-            let off = || token.problem(format!("{} is off the {rows}x{cols} board", place.text()));
-            list.square(place, size).map(drop).ok_or_else(off)
+    /// Says how pairs were read, for someone who may have meant otherwise.
+    pub fn note(self) -> String {
+        let order = match self {
+            Self::RowCol => "ROW,COL, with rows from the top",
+            Self::ColRow => "COL,ROW, with rows from the top",
+            Self::XY => "X,Y, with Y from the bottom",
         };
-        Ok(List::read(text, &unsigned(tokens), Some(cols), &vet)?.with_pairs(self))
+        format!("pairs are read as {order}; --pairs changes that")
+    }
+
+    fn place(self, list: List, board: &Board) -> Result<Vec<Square>, Error> {
+        let (size @ [rows, cols], list) = ([board.rows(), board.cols()], list.with_pairs(self));
+        list.squares(size)
+            .try_collect()
+            .map_err(|name| invalid!("{name} is off the {rows}x{cols} board"))
+    }
+}
+
+/// Squares as they were written, before a board gives them their places.
+#[derive(Clone, Debug, Default)]
+pub struct List {
+    places: Vec<Place>,
+    pub(crate) pairs: Pairs,
+    /// Whether its pairs or indices count from 0.
+    pub(crate) from_zero: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Name {
+        col: u16,
+        rank: u16,
+    },
+    Pair(u16, u16),
+    /// A number in reading order.
+    Index(u32),
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Name { col, rank } => write!(f, "{}{rank}", Board::column_name(col)),
+            Self::Pair(one, other) => write!(f, "{one},{other}"),
+            Self::Index(index) => write!(f, "{index}"),
+        }
     }
 }
 
 impl List {
     /// Reads a set of squares that need not be on the board, whose width is `cols` if it is known.
     pub fn read_set(text: &str, cols: Option<u16>) -> Result<Self, Error> {
-        without_ranges(text)
-            .and_then(|tokens| Self::read(text, &unsigned(&tokens), cols, &refuse_zero))
-            .map_err(|problem| problem.in_text(text))
+        Ok(Self::from_flag(&plain(text), cols, true)?)
     }
 
     /// Reads a path in the same way.
     pub fn read_path(text: &str, cols: Option<u16>) -> Result<Self, Error> {
-        let list = tokens(text).and_then(|t| Self::read(text, &unsigned(&t), cols, &refuse_zero));
-        list.map(Self::into_path).map_err(|problem| problem.in_text(text))
+        Ok(Self::from_flag(&plain(text), cols, false)?.into_path())
     }
-}
 
-fn on(board: &Board, list: &List) -> Vec<Square> {
-    list.places([board.rows(), board.cols()]).flatten().collect()
-}
-
-fn refuse_zero(token: Token, place: Place) -> Result<(), Problem> {
-    match place {
-        Place::Pair(0, _) | Place::Pair(_, 0) => {
-            Err(token.problem("rows and columns count from 1 here: the first square is 1,1"))
+    /// In a flag, pairs count from 1.
+    fn from_flag(text: &str, cols: Option<u16>, is_set: bool) -> Result<Self, Problem> {
+        let tokens = Vec::from_iter(only(&tokens(text)?, |token| !token.is_sign()));
+        let is_range = |token: &Token| token.follows(Gap::RANGE) && !token.follows(Gap::ARROW);
+        if is_set && tokens.iter().skip(1).any(is_range) {
+            return Err(Problem::new("this looks like a range: name each square, as in a1,a2,a3"));
         }
-        _ => Ok(()),
+        let list = Some(Self::read(text, &tokens, cols)?).filter(|list| !list.from_zero);
+        list.ok_or_else(|| {
+            Problem::new("rows and columns count from 1 here: the first square is 1,1")
+        })
+    }
+
+    /// Reads names and pairs. `cols` is the board's width, if known.
+    pub(super) fn read(text: &str, tokens: &[Token], cols: Option<u16>) -> Result<Self, Problem> {
+        // A path cannot reach the column `nf` without passing others of two letters.
+        let is_long = |t: &Token| matches!(t.item, Item::Name { col: 26.., after_piece: None, .. });
+        let cols =
+            cols.unwrap_or_else(|| if tokens.iter().any(is_long) { Board::MAX_SIDE } else { 26 });
+        let (mut list, mut rest) = (Self::default(), tokens);
+        while let [token, after @ ..] = rest {
+            let (place, taken) = match (token.item, after.first()) {
+                (Item::Name { col, after_piece, rank }, _) => {
+                    let after_piece = after_piece.filter(|_| col >= cols);
+                    let mut letters = token.text(text).chars().skip(after_piece.iter().len());
+                    if !letters.all(|letter| letter.is_ascii()) {
+                        return Err(token.is(text, "no square: name columns with Latin letters"));
+                    }
+                    (Place::Name { col: after_piece.map_or(col, u16::from), rank }, 1)
+                }
+                (Item::Number(number), Some(next)) if next.is_name() && list.is_at(number) => {
+                    rest = after;
+                    continue;
+                }
+                (Item::Number(one @ 0..), Some(next)) => match next.number() {
+                    Some(other) if are_joined(token, next) => {
+                        (Place::Pair(narrow(one), narrow(other)), 2)
+                    }
+                    _ => return Err(token.is(text, NO_SQUARE)),
+                },
+                _ => return Err(token.is(text, NO_SQUARE)),
+            };
+            list.push(text, *token, place)?;
+            rest = &rest[taken..];
+        }
+        Ok(list)
+    }
+
+    /// Whether `number` could be that of the next move, as in `1. Nf3`.
+    fn is_at(&self, number: i32) -> bool {
+        let count = self.len();
+        usize::try_from(number).is_ok_and(|n| [count, count + 1, count / 2 + 1].contains(&n))
+    }
+
+    pub(super) fn push(&mut self, text: &str, token: Token, place: Place) -> Result<(), Problem> {
+        let reach = match place {
+            Place::Name { rank: 0, .. } => {
+                return Err(token.is(text, "no square: ranks count from 1"));
+            }
+            Place::Name { col, rank } => rank.max(col.saturating_add(1)),
+            Place::Pair(one, other) => one.max(other),
+            Place::Index(_) => 1,
+        };
+        if reach > Board::MAX_SIDE {
+            return Err(Problem::too_wide().at(token.at as usize));
+        }
+        self.from_zero |= matches!(place, Place::Pair(0, _) | Place::Pair(_, 0) | Place::Index(0));
+        self.places.push(place);
+        Ok(())
+    }
+
+    /// A path written in whole moves, as in `a1-b3 b3-c5`, names each inner square twice.
+    pub(super) fn into_path(mut self) -> Self {
+        let is_stay = |two: &[Place]| two[0] == two[two.len() - 1];
+        if self.len() > 3 && self.places[1..].chunks(2).all(is_stay) {
+            let once = self.places[1..].iter().step_by(2);
+            self.places = self.places[..1].iter().chain(once).copied().collect();
+        }
+        self
+    }
+
+    /// The number of its squares.
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    /// Whether it has no squares.
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    /// Whether any square was written as two numbers.
+    pub fn has_pairs(&self) -> bool {
+        self.places.iter().any(|place| matches!(place, Place::Pair(..)))
+    }
+
+    /// The list, with its pairs read in this way. Under [`Pairs::XY`] indices count from a1.
+    #[must_use]
+    pub fn with_pairs(self, pairs: Pairs) -> Self {
+        Self { pairs, ..self }
+    }
+
+    /// The rows and columns of the smallest board that holds its names and pairs.
+    pub(crate) fn extent(&self) -> [u16; 2] {
+        self.places.iter().fold([1, 1], |[rows, cols], &place| {
+            let [height, width] = self.reach(place, 0);
+            [rows.max(height), cols.max(width)]
+        })
+    }
+
+    /// Each square on a board of so many rows and columns. One that is outside gives its text.
+    pub fn squares(&self, size: [u16; 2]) -> impl Iterator<Item = Result<Square, String>> {
+        self.places
+            .iter()
+            .map(move |&place| self.square(place, size).ok_or_else(|| place.to_string()))
+    }
+
+    /// The same, where no text is wanted.
+    pub(crate) fn places(&self, size: [u16; 2]) -> impl Iterator<Item = Option<Square>> {
+        self.places.iter().map(move |&place| self.square(place, size))
+    }
+
+    /// A square as it was written, and whether that was by its name.
+    pub(crate) fn written(&self, index: usize) -> (String, bool) {
+        let place = self.places[index];
+        (place.to_string(), matches!(place, Place::Name { .. }))
+    }
+
+    /// Its indices, from 0.
+    pub(crate) fn indices(&self) -> impl Iterator<Item = usize> + Clone {
+        self.places.iter().filter_map(|&place| match place {
+            Place::Index(index) => Some(index as usize - usize::from(!self.from_zero)),
+            _ => None,
+        })
+    }
+
+    /// How far a square is along each side, from 1, whichever edge it counts from.
+    fn reach(&self, place: Place, cols: u16) -> [u16; 2] {
+        let shift = u16::from(self.from_zero);
+        match (place, self.pairs) {
+            (Place::Name { col, rank }, _) => [rank, col + 1],
+            (Place::Pair(row, col), Pairs::RowCol) | (Place::Pair(col, row), _) => {
+                [row + shift, col + shift]
+            }
+            (Place::Index(index), _) => {
+                let (index, cols) = (index + u32::from(shift) - 1, u32::from(cols.max(1)));
+                [index / cols + 1, index % cols + 1].map(narrow)
+            }
+        }
+    }
+
+    fn square(&self, place: Place, [rows, cols]: [u16; 2]) -> Option<Square> {
+        let [height, width] = self.reach(place, cols);
+        let counts_up = matches!(place, Place::Name { .. }) || self.pairs == Pairs::XY;
+        let row = if counts_up { rows.checked_sub(height) } else { height.checked_sub(1) }?;
+        let col = width.checked_sub(1)?;
+        (row < rows && col < cols).then_some(Square::new(row, col))
     }
 }
 
-fn without_ranges(text: &str) -> Result<Vec<Token>, Problem> {
-    let is_range = |token: &&Token| {
-        matches!(token.item, Item::Sign(Sign::Dots | Sign::Dashes))
-            || token.gap.has(Gap::RANGE) && !token.gap.has(Gap::ARROW)
-    };
-    let tokens = tokens(text)?;
-    match tokens.iter().skip(1).find(is_range) {
-        Some(token) => {
-            Err(token.problem("this looks like a range: name each square, as in a1,a2,a3"))
-        }
-        None => Ok(tokens),
-    }
+/// Whether two numbers can be one pair. Only in brackets can a line end inside one.
+pub(super) fn are_joined(one: &Token, other: &Token) -> bool {
+    !other.follows(Gap::BRACKET | Gap::ARROW)
+        && (!other.follows(Gap::LINE) || one.follows(Gap::BRACKET))
 }

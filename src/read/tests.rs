@@ -37,12 +37,9 @@ fn flags_mix_names_with_pairs_from_one() {
     for text in ["a6,f1", "A6 F1", "1,1 6,6", "1,1,6,6", "(1, 1); f1", "a6 6,6", "Na6 Nf1"] {
         assert_eq!(Pairs::RowCol.read_set(text, &board).unwrap(), corners, "{text}");
     }
-    for (text, error) in [
-        ("0,0", "count from 1"),
-        ("a1 g1", "column 4: g1 is off"),
-        ("7,1", "off"),
-        ("3", "no square"),
-    ] {
+    for (text, error) in
+        [("0,0", "count from 1"), ("a1 g1", "g1 is off"), ("7,1", "off"), ("3", "no square")]
+    {
         assert!(read_path(text, &board).unwrap_err().to_string().contains(error), "{text}");
     }
     assert!(Pairs::RowCol.read_square("a1 b3", &board).is_err());
@@ -83,6 +80,13 @@ fn maps_are_read_with_spaces_borders_and_labels() {
         "# A comment.\n3 # . . . 3\n2 . . # . 2\n1 . . . . 1\n  a b c d",
         "1. # . . .\n2. . . # .\n3. . . . .",
         "＃．．．\n．．＃．\n．．．．",
+        "#...;..#.;....",
+        r##"["#...", "..#.", "...."]"##,
+        "| # | . | . | . |\n|---|---|---|---|\n| . | . | # | . |\n| . | . | . | . |",
+        "<table><tr><td>#<td>.<td>.<td>.</tr><tr><td>.<td>.<td>#<td>.</tr><tr><td>.<td>.<td>.<td>.</tr></table>",
+        "maze = [['#', '.', '.', '.'], ['.', '.', '#', '.'], ['.', '.', '.', '.']]",
+        "Board 7,,,,\n,,,,\n#,.,.,.,\n.,.,#,.,\n.,.,.,.,\n,,,,",
+        "  0 1 2 3\n0 # . . .\n1 . . # .\n2 . . . .",
         "#,.,.,.\n.,.,#,.\n.,.,.,.",
     ] {
         assert_eq!(map(text, None), "3x4 a3 c2", "{text}");
@@ -114,7 +118,7 @@ fn holes_may_be_blanks_and_rows_may_be_cut_short() {
     }
     assert!(map("__ __ __\n__ __ __", Some(' ')).contains("wider than one character"));
     assert_eq!(map("oo\noo\n\noo", Some(' ')), "4x2 a2 b2");
-    for (text, hole) in [("o o o o\no o o o\no  o  o", ' '), ("o o o\n o o o", '#')] {
+    for (text, hole) in [("o o o o\no o o o\no  o  o", ' '), ("o o o\n o o o", ' ')] {
         assert!(map(text, Some(hole)).contains("not in line"), "{text}");
     }
 }
@@ -131,7 +135,25 @@ fn one_square_of_a_map_may_be_marked_as_the_start() {
     ] {
         assert_eq!(map(text, hole), "2x3 b1 from a2", "{text}");
     }
-    assert!(map("S..\n.#S", None).contains("`S` could mean"));
+    assert!(map("S..\n.#S", None).contains("`s` could mean"));
+}
+
+#[test]
+fn a_hole_may_be_a_number_or_a_null() {
+    for (text, hole) in [
+        ("[[1,0,0],[0,-1,0]]", "-1"),
+        ("{ 1,  0, 0},\n{ 0, -1, 0},", "-1"),
+        ("[[1, 0, 0], [0, None, 0]]", "null"),
+        ("1.0 0.0 0.0\n0.0 2.0 0.0", "2"),
+    ] {
+        let map = read_map(text, Some(hole)).unwrap();
+        assert_eq!(
+            (map.board().to_string(), map.start()),
+            ("2x3 b1".into(), Some(Square::new(0, 0)))
+        );
+    }
+    let ended = read_map("[[-1,1,0,0],[0,0,0,0],[0,2,0,0]]", Some("-1")).unwrap_err().to_string();
+    assert!(ended.contains("`2` could mean") && ended.contains("--end"), "{ended}");
 }
 
 #[test]
@@ -145,14 +167,12 @@ fn pairs_may_put_the_column_first() {
 #[test]
 fn a_map_that_could_be_misread_is_refused() {
     for (text, error) in [
-        ("....\n.X..", "line 2, column 2: `X` could mean a hole or a square"),
-        ("....\n...", "line 2, column 1: this row has 3"),
-        (".. \n ..", "line 2, column 2: this row is not in line"),
-        (". . .\n..  .", "line 2, column 1: this row is not in line"),
-        ("....;.#..;....", "line 1, column 6: the squares are unevenly spaced"),
-        (". .   .\n. .   .", "line 1, column 7: the squares are unevenly spaced"),
-        ("  abc\n1 #..\n2 ...", "line 2, column 1: these labels put a1 at the top"),
-        ("##\n##", "line 1, column 1: every square of the board is a hole"),
+        ("....\n.X..", "line 2, column 2: `x` could mean a hole or a square"),
+        ("....\n...", "line 2, column 1: this row has a gap"),
+        (".. \n ..", "line 1, column 1: this row has a gap"),
+        (". .   .\n. .   .", "line 1, column 1: this row has a gap"),
+        ("  abc\n1 #..\n2 ...", "line 2, column 3: these labels put a1 at the top"),
+        ("##\n##", "every square of the board is a hole"),
         ("\n", "line 1, column 1: the map has no squares"),
     ] {
         assert!(map(text, None).starts_with(error), "{}", map(text, None));
@@ -160,14 +180,13 @@ fn a_map_that_could_be_misread_is_refused() {
 }
 
 #[test]
-fn utf_8_and_utf_16_are_read_with_or_without_a_bom() {
-    let texts = ["a1 → b3\r\n", "┌───┐\n│ 1 │", "─────────\n1", "♘a1 ♘b3", "Ход коня\n1 4 7"];
-    let marked = |text| [(text, String::from(text)), (text, format!("\u{feff}{text}"))];
-    for (text, marked) in texts.into_iter().flat_map(marked) {
+fn utf_8_is_read_and_with_a_bom_utf_16() {
+    for text in ["a1 → b3\r\n", "┌───┐\n│ 1 │", "Ход коня\n1 4 7"] {
+        let marked = format!("\u{feff}{text}");
         let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in [little, big, marked.into_bytes()] {
-            assert_eq!(read_text(&bytes[..]).unwrap(), text);
+        for bytes in [&little, &big, marked.as_bytes(), text.as_bytes()] {
+            assert_eq!(read_text(bytes).unwrap(), text);
         }
     }
 }

@@ -43,7 +43,7 @@ pub use puzzles::{PUZZLE_FORMATS, puzzle};
 pub(crate) use routes::{Answer, Source, answer, further_answer};
 pub use routes::{ROUTE_FORMATS, route};
 pub use title::board_title;
-pub use verdicts::{Summary, VERDICT_FORMATS, summary, verdict};
+pub use verdicts::{Summary, VERDICT_FORMATS, summary, unreadable, verdict};
 
 use std::fmt::{self, Display};
 

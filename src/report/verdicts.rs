@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::routes::Path;
 use super::{Format, Grouped, board_title, html, json, kind_name, svg};
@@ -20,23 +20,17 @@ pub fn verdict(
     line: Option<u64>,
 ) -> io::Result<()> {
     let (board, path) = (verdict.board(), verdict.path());
-    let notes = verdict.notes().iter().map(ToString::to_string);
+    let notes = verdict.notes();
     match format {
         Format::Json => {
-            let mut details = json!({
+            let details = json!({
                 "is_tour": verdict.is_tour(),
                 "passes": verdict.passes(),
                 "verdict": verdict.to_string(),
-                "notes": Vec::from_iter(notes),
+                "notes": notes,
             });
-            if let Some(file) = file {
-                details["file"] = file.into();
-            }
-            if let Some(line) = line {
-                details["line"] = line.into();
-            }
             let kind = verdict.is_tour().then(|| kind_name(verdict.is_closed()));
-            json::write_line(out, &Path::new(board, path, kind, details))
+            json::write_line(out, &Path::new(board, path, kind, placed(details, file, line)))
         }
         Format::Svg => {
             let picture = svg::route(board, path, verdict.misstep(), None);
@@ -48,9 +42,45 @@ pub fn verdict(
             let file = file.map(|file| file.replace(char::is_control, "\u{fffd}") + ": ");
             let line = line.map(|line| format!("line {line}: "));
             let place: String = file.into_iter().chain(line).collect();
-            writeln!(out, "{place}{verdict}{}", String::from_iter(notes.map(|n| format!(" ({n})"))))
+            writeln!(
+                out,
+                "{place}{verdict}{}",
+                String::from_iter(notes.iter().map(|n| format!(" ({n})")))
+            )
         }
     }
+}
+
+/// Writes the line of JSON for what could not be read, with the fields of a [`verdict`].
+pub fn unreadable(
+    out: &mut dyn Write,
+    reason: &str,
+    file: Option<&str>,
+    line: Option<u64>,
+) -> io::Result<()> {
+    let row = json!({
+        "board": null,
+        "start": null,
+        "end": null,
+        "kind": null,
+        "is_tour": false,
+        "passes": false,
+        "verdict": format!("cannot be read: {reason}"),
+        "notes": [],
+    });
+    let mut row = placed(row, file, line);
+    row["squares"] = json!([]);
+    json::write_line(out, &row)
+}
+
+fn placed(mut row: Value, file: Option<&str>, line: Option<u64>) -> Value {
+    if let Some(file) = file {
+        row["file"] = file.into();
+    }
+    if let Some(line) = line {
+        row["line"] = line.into();
+    }
+    row
 }
 
 /// The lines of a stream, by what they held.
@@ -79,8 +109,7 @@ pub fn summary(out: &mut dyn Write, format: Format, summary: Summary) -> io::Res
     let counts = [open, closed, open + closed, faulty, unreadable];
     if format == Format::Json {
         let names = ["open", "closed", "total", "not_tours", "unreadable"];
-        let object: serde_json::Value =
-            names.into_iter().zip(counts.map(|c| c.to_string())).collect();
+        let object: Value = names.into_iter().zip(counts.map(|c| c.to_string())).collect();
         return json::write_line(out, &object);
     }
     let [open, closed, total, faulty, unreadable] = counts.map(Grouped);

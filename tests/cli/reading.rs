@@ -110,7 +110,7 @@ fn a_marked_start_holds_unless_a_flag_gives_another() {
 fn messages_name_the_flag_that_decides() {
     for (flags, text, code, advice) in [
         ("check", "2 5 1 7\n3 8 4 6", 2, "say which with --as grid or --as list"),
-        ("check", "1 2 3 4 5 6 7 8 9 10", 2, "with --board, or say --as list"),
+        ("check", "1 2 3 4 5 6 7 8 9 10", 2, "with --board, and the form with --as"),
         ("check --holes z9", GRID, 2, "--holes"),
         ("check", "0 3 6 9\n7 10 1 4\n2 5 8 11", 0, "--first-step 1 takes the 0"),
         ("check --as indices -b 3x4", "0 1 2", 1, "written as 0 to 1"),
@@ -120,4 +120,57 @@ fn messages_name_the_flag_that_decides() {
         let said = stdout(&run) + &String::from_utf8_lossy(&run.get_output().stderr);
         assert!(said.contains(advice), "{flags}: {said}");
     }
+}
+
+#[test]
+fn the_grader_passes_no_other_board_or_piece() {
+    let grade = |text: String| Folder::new().feed("check -b 8 --start a1 --kind closed", text);
+    let ring =
+        "# # # # # # # #\n".repeat(5) + "3 8 5 # # # # #\n6 # 2 # # # # #\n1 4 7 # # # # #\n";
+    grade(ring).code(1).stdout(starts_with("legal so far, 8 of 64"));
+    let kings = output("solve -b 8 -s a1 --kind closed --piece king");
+    grade(format!("piece=king\n{kings}")).code(1).stdout(contains("no knight move"));
+}
+
+#[test]
+fn a_stuck_path_is_a_tour_only_with_the_flag_that_its_verdict_names() {
+    let stuck = stdout(&Folder::new().run("solve -b 8 -s d8 --rule-only"));
+    for mark in ["-", "-1"] {
+        let text = stuck.replace('.', mark);
+        let advice = contains(format!("--hole-char '{mark}'"));
+        Folder::new().feed("check", &*text).code(1).stdout(starts_with("legal so far").and(advice));
+        for flags in ["", "-b 8"] {
+            let run = Folder::new().feed(&format!("check {flags} --hole-char {mark}"), &*text);
+            run.success().stdout(contains("with 4 holes"));
+        }
+    }
+}
+
+#[test]
+fn the_mark_for_a_maps_holes_lets_no_grid_add_more() {
+    let folder = Folder::new();
+    folder.write("map", "ooo\nooo\nooo\n");
+    folder.feed("check --map map --hole-char -", "1 4 7\n6 - 2\n3 8 5").code(1);
+}
+
+#[test]
+fn clues_take_the_mark_for_a_hole() {
+    let clues = "1 0 0\n0 -1 0\n0 0 5\n";
+    Folder::new().feed("solve --clues -", clues).code(2).stderr(contains("--hole-char '-1'"));
+    let solved = Folder::new().feed("count --by board -f csv --clues - --hole-char -1", clues);
+    solved.success().stderr(contains("2 clues on 3x3"));
+}
+
+#[test]
+fn json_has_a_row_for_each_file_that_cannot_be_read() {
+    let folder = Folder::new();
+    folder.write("ann", GRID);
+    folder.write("cat", "I could not do it.");
+    let json = stdout(&folder.run("check cat ann gone -f json").code(2));
+    let rows = json.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let [cat, ann, gone] = &Vec::from_iter(rows)[..] else { panic!("{json}") };
+    assert_eq!([&cat["file"], &ann["file"], &gone["file"]], ["cat", "ann", "gone"]);
+    assert_eq!([&cat["passes"], &ann["passes"], &gone["passes"]], [false, true, false]);
+    assert!(cat["verdict"].as_str().unwrap().starts_with("cannot be read: line 1"));
+    assert!(cat.as_object().unwrap().keys().eq(ann.as_object().unwrap().keys()));
 }

@@ -56,6 +56,10 @@ fn a_caption_and_a_remark_may_share_a_line_with_a_tour() {
         format!("{NAMES} # open"),
         format!("Start: a3\nMoves: {}", &NAMES[3..]),
         format!("a3,d1,open,{NAMES}"),
+        format!("2025-03-14 09:26:53 INFO : side 4\n2025-03-14 09:26:53 INFO : Route: {PAIRS}"),
+        format!("[2025-03-14T09:26:53.120Z] {PAIRS}"),
+        format!("14/03/2025 09:26 4711 main - tour: {NAMES}"),
+        format!("Mar 14 09:26:53 host tour[4711]: {nested}"),
     ]);
 }
 
@@ -74,6 +78,9 @@ fn each_of_several_tours_is_judged() {
         format!("{{\"tours\": [{{\"id\": 1, \"path\": {NAMES:?}}}, {{\"path\": {back:?}}}]}}"),
         format!("{}\n\n{}", GRID.replace('\n', "\n\n"), REVERSED.replace('\n', "\n\n")),
         format!("{NAMES}\n{REVERSED}"),
+        format!("2\n{GRID}{REVERSED}"),
+        format!("2\n{}\n{}", GRID.replace('\n', " "), REVERSED.replace('\n', " ")),
+        format!("{}\n{}\n2", GRID.replace('\n', " "), REVERSED.replace('\n', " ")),
         GRID.lines()
             .zip(REVERSED.lines())
             .map(|(left, right)| [left, "   ", right, "\n"].concat())

@@ -69,11 +69,6 @@ impl Steps<'_> {
             all("\n", |s| format!("{}: {}", s.name, s.number)),
             all("\n", |s| format!("- row: {}\n  col: {}", s.row, s.col)),
             format!("[{}]", all(",", |s| format!(r#"{{"square":"{}","exits":2}}"#, s.name))),
-            format!(
-                r#"{{"x":[{}],"y":[{}]}}"#,
-                all(",", |s| s.col.to_string()),
-                all(",", |s| s.y.to_string())
-            ),
             all("\n", |s| s.index.to_string()),
             format!("x,y\n{}", all("\n", |s| format!("{},{}", s.col, s.y))),
             format!(
@@ -128,7 +123,8 @@ impl Cells<'_> {
         self.0.iter().map(|cells| format!("{left}{}{right}", row(cells))).collect()
     }
 
-    pub(super) fn grids(self) -> Vec<String> {
+    /// Each with its mark for a hole.
+    pub(super) fn grids(self) -> Vec<(&'static str, String)> {
         let aligned = |hole: &str| self.rows(["", " ", "\n"], 2, hole);
         let boxed = self.rows(["| ", " | ", " |\n"], 2, "");
         let rule = format!("{}+\n", "+----".repeat(self.0[0].len()));
@@ -139,39 +135,36 @@ impl Cells<'_> {
             .map(|(row, n)| format!("{n}   {row}\n"))
             .collect::<String>();
         let nested = self.rows(["[", ", ", "],\n"], 0, "null");
+        let latex = self.rows(["$", "$ & $", "$ \\\\[2pt] \\hline "], 0, "");
+        let html =
+            self.rows(["<tr>\n<td class=\"c1\">", "</td>\n<td>", "</td>\n</tr>\n"], 0, "&nbsp;");
+        let nested = nested.trim_end_matches([',', '\n']);
         vec![
-            aligned("#"),
-            aligned("-"),
-            aligned("__"),
-            aligned("xx"),
-            aligned(""),
-            aligned("").replace('\n', "\n\n"),
-            format!("N = 5\n1\n{}+412 nodes", aligned("")),
-            format!("   {header}\n{labelled}"),
-            format!("{rule}{}", boxed.replace('\n', &format!("\n{rule}"))),
-            boxed.replace("|  1 |", "| -1- |"),
-            boxed.replace("|  1 |", "| **1** |"),
-            boxed.replace("|  1 |", "|  ♞ |"),
-            self.rows(["", "", "\n"], 4, "-").replace("   1 ", " [1] "),
-            self.rows(["", ",", "\r\n"], 0, ""),
-            self.rows(["", "\t", "\n"], 0, ""),
-            self.rows(["# [", ", ", "]\n"], 0, "-"),
-            self.rows(["// ", " ", "\n"], 2, "#"),
-            self.rows([" * ", " ", "\n"], 3, "-"),
-            self.rows(["-- ", " ", "\n"], 2, "#"),
-            format!("{{\"size\": [5, 5], \"board\": [{}]}}", nested.trim_end_matches([',', '\n'])),
-            format!(
-                "\\begin{{array}}{{*{{5}}{{c}}}}{}\\end{{array}}",
-                self.rows(["$", "$ & $", "$ \\\\[2pt] \\hline "], 0, "")
-            ),
-            format!(
-                "<h1>Tour 1</h1><table border=1>{}</table>",
-                self.rows(
-                    ["<tr>\n<td class=\"c1\">", "</td>\n<td>", "</td>\n</tr>\n"],
-                    0,
-                    "&nbsp;"
-                )
-            ),
+            ("#", aligned("#")),
+            ("-", aligned("-")),
+            ("_", aligned("__")),
+            ("X", aligned("xx")),
+            ("-1", aligned("-1")),
+            ("0", aligned("0")),
+            (" ", aligned("")),
+            (" ", aligned("").replace('\n', "\n\n")),
+            (" ", format!("N = 5\n1\n{}+412 nodes", aligned(""))),
+            ("-", format!("   {header}\n{labelled}")),
+            (" ", format!("{rule}{}", boxed.replace('\n', &format!("\n{rule}")))),
+            (" ", boxed.replace("|  1 |", "| -1- |")),
+            (" ", boxed.replace("|  1 |", "| **1** |")),
+            (" ", boxed.replace("|  1 |", "|  ♞ |")),
+            ("-", self.rows(["", "", "\n"], 4, "-").replace("   1 ", " [1] ")),
+            (" ", self.rows(["", ",", "\r\n"], 0, "")),
+            (" ", self.rows(["", "\t", "\n"], 0, "")),
+            ("-", self.rows(["# [", ", ", "]\n"], 0, "-")),
+            ("#", self.rows(["// ", " ", "\n"], 2, "#")),
+            ("-", self.rows([" * ", " ", "\n"], 3, "-")),
+            ("#", self.rows(["-- ", " ", "\n"], 2, "#")),
+            ("#", self.rows(["2031-05-06 12:30:01,017 INFO ", " ", "\n"], 2, "#")),
+            ("null", format!("{{\"size\": [5, 5], \"board\": [{nested}]}}")),
+            (" ", format!("\\begin{{array}}{{*{{5}}{{c}}}}{latex}\\end{{array}}")),
+            (" ", format!("<h1>Tour 1</h1><table border=1>{html}</table>")),
         ]
     }
 }

@@ -1,6 +1,7 @@
 //! Tours as people write them, read and judged.
 
 mod blocks;
+mod clues;
 mod layouts;
 mod properties;
 
@@ -114,6 +115,11 @@ fn the_first_fault_is_named() {
         ("", "a1 b3 a1 c4", "not a tour: a1 is visited twice, as squares 1 and 3"),
         ("3", "a1 b3 d2", "not a tour: d2 (square 3) is off the board"),
         ("", "1 4 7 10\n8 11 2 5\n3 6 9 5", "not a tour: the number 5 is on both d2 and d1"),
+        (
+            "",
+            "1 X 7 10\n8 11 2 5\n3 6 9 12",
+            "an unfinished grid with gaps: it gives 11 of 12 steps",
+        ),
         ("", "1 4 7 10\n8 11 2 13\n3 6 9 12", "not a tour: the number 5 is missing"),
         ("", "1 2 3\n4 5 6\n7 8 9", "not a tour: a3 (square 1) to b3 is no knight move"),
         ("", "1 4 7 10\n8 0 2 5\n3 6 9 0", unfinished),
@@ -133,14 +139,18 @@ fn what_cannot_be_read_is_placed_by_line_and_column() {
     for (text, error) in [
         ("a1 b3\r\nc5 oops e4 f2", "line 2, column 4: `oops` is no square"),
         ("1 4 7 10\n8 11 2\n3 6 9 12", "line 2, column 1: this row has 3 squares"),
-        ("1 4 7 10\nX 11 2 5\n3 6 9 12", "line 2, column 1: `X` is no step"),
-        ("1 X 7 10\n8 11 2 5\n3 6 9 12", "line 1, column 3: `X` is no step"),
+        ("1 4 7 10\nB 11 2 5\n3 6 9 12", "line 2, column 1: `B` is no step"),
+        ("a1 b3 <b>x</b> c5", "line 1, column 10: `x` is no square"),
+        ("a1 b3 <img src=x> c5", "line 1, column 8: `img` is no square"),
+        ("а1 в2 д1 г3", "line 1, column 1: `а1` is no square: name columns with Latin"),
+        ("a1 b3 с5 a4", "line 1, column 7: `с5` is no square: name columns with Latin"),
+        ("α 1, γ 2, ε 1, δ 3", "line 1, column 1: `α` is no square: name columns with Latin"),
+        ("1 a1 c2\n2 c2 a3\n3 b1 d2", "line 3, column 3: `b1` is not where the move before"),
+        ("Solutions: 1", "line 1, column 1: there is no tour here"),
         ("（1，1）→（2）→(3,1)", "line 1, column 8: `2` is no square"),
-        ("NaN,4,7,10\n8,11,2,5\n3,6,9,12", "line 1, column 1: `NaN` is no step"),
-        ("01040710\n08110205", "line 1, column 1: `01040710` is no step"),
         ("a1 b0", "line 1, column 4: `b0` is no square"),
         ("a1 a99999", "line 1, column 4: no board has sides"),
-        ("a1 \0", "line 1, column 4: a control character"),
+        ("a1 \0", "line 1, column 4: this is not text"),
         (" \n", "line 1, column 1: there is no tour here"),
     ] {
         let said = said(&judge(""), text);
@@ -156,7 +166,7 @@ fn two_readings_are_both_named_with_the_setting_that_decides() {
     assert!(said(&judge("").with_form(Form::List), either).starts_with("legal so far, 4 of 32"));
 
     let (king, both) = (judge("2x2 piece=king"), "2 3 1 4");
-    assert!(setting(&king, both).ends_with("--as indices or --as grid"));
+    assert!(setting(&king, both).ends_with("--as grid or --as indices"));
     let ends = [Form::Indices, Form::Grid].map(|form| said(&king.clone().with_form(form), both));
     assert!(ends[0].contains("from b2 to b1") && ends[1].contains("from a1 to b1"), "{ends:?}");
     assert!(setting(&judge(""), "1 2 3 4 5 6 7 8 9 10 11 12").contains("--board"));
@@ -174,10 +184,9 @@ fn what_was_assumed_is_noted() {
         (format!("{NAMES} {NAMES}"), "several tours"),
         (format!("Tour 7\n{GRID}"), "line 1 was taken for a title"),
         (format!("Tour 7\n1\n{GRID}9 ms\nof 2"), "lines 1, 2, 6 and 7 were taken for titles"),
-        (format!("13\n{NAMES}"), "the first line says 13, but 12 squares follow"),
         ("1: 1 4 7 10\n2: 8 11 2 5\n3: 3 6 9 12".to_owned(), "a1 at the bottom left"),
         (GRID.replace('\n', " "), "read as a 3x4 grid"),
-        ("1 4 7\n6 - 2\n3 8 5".to_owned(), "taken for holes"),
+        ("1 4 7\n6 - 2\n3 8 5".to_owned(), "--hole-char '-'"),
     ] {
         let notes = notes(&text);
         assert!(notes.len() == 1 && notes[0].contains(note), "{text}: {notes:?}");
@@ -196,11 +205,29 @@ fn a_fault_is_told_in_the_writers_own_numbers() {
 }
 
 #[test]
-fn empty_cells_are_holes_unless_the_board_or_the_numbers_need_them() {
-    for empty in ["-", "--", "_", "x", "*", " "] {
-        let ring = format!(" 1  4  7\n 6 {empty:>2}  2\n 3  8  5");
-        assert_eq!(said(&judge(""), &ring), "closed 3x3 tour from a3 to b1, with 1 hole", "{ring}");
-        assert!(said(&judge("3"), &ring).starts_with("legal so far, 8 of 9"), "{ring}");
+fn a_cell_without_a_number_is_a_hole_only_if_it_is_a_hash_or_someone_says_so() {
+    let (tour, stuck) = ("closed 3x3 tour from a3 to b1, with 1 hole", "legal so far, 8 of 9");
+    for mark in ["-", "--", "_", "x", "*", " ", ".", "?", "■", "-1", "None"] {
+        let ring = format!("    1    4    7\n    6 {mark:>4}    2\n    3    8    5");
+        assert!(said(&judge(""), &ring).starts_with(stuck), "{ring}");
+        let advised = notes(&ring)[0].split('\'').nth(1).unwrap().to_owned();
+        for judge in
+            [judge("").with_hole_char(&advised), judge("3").with_hole_char(mark), judge("3 b2")]
+        {
+            assert_eq!(said(&judge, &ring), tour, "{ring}");
+        }
+    }
+    for row in ["- - - -", "-- -- -- --", ". . . .", "x x x x", "0 0 0 0", "_ _ _ _"] {
+        for text in [format!("{GRID}{row}"), format!("{row}\n{GRID}")] {
+            assert!(said(&judge(""), &text).starts_with("legal so far, 12 of 16"), "{text}");
+        }
+    }
+    for text in [
+        "- 1 4 7 10\n- 8 11 2 5\n- 3 6 9 12",
+        "|1|4|7|10| |\n|8|11|2|5| |\n|3|6|9|12| |",
+        "[[1,4,7,10,null],[8,11,2,5,null],[3,6,9,12,null]]",
+    ] {
+        assert!(said(&judge(""), text).starts_with("legal so far, 12 of 15"), "{text}");
     }
     for empty in [".", "-", "_", "?", "0", "-1"] {
         let clues = "1 e e 10\ne 11 e e\ne 6 e e".replace('e', empty);
@@ -213,9 +240,91 @@ fn empty_cells_are_holes_unless_the_board_or_the_numbers_need_them() {
 }
 
 #[test]
+fn no_text_changes_a_board_that_is_given() {
+    let ring = "1 4 7\n6 # 2\n3 8 5";
+    let list = r#"{"board": "3x3 b2", "squares": ["a3","c2","a1","b3","c1","a2","c3","b1"]}"#;
+    for text in [ring, list] {
+        assert!(judge("").check(text).unwrap().passes());
+        assert!(said(&judge("3"), text).starts_with("legal so far, 8 of 9"), "{text}");
+    }
+    let more = "1 4 7\n6 # 2\n3 # 5";
+    let holes = judge("").with_holes(List::read_set("b2", None).unwrap());
+    for judge in [judge("3 b2"), judge("3 b2").with_hole_char("#"), holes] {
+        assert!(said(&judge, more).starts_with("legal so far, 7 of 8"));
+    }
+    for (board, text) in
+        [("3", "piece=king\n1 2 3\n6 5 4\n7 8 9"), ("1x4 piece=0:1", "wrap=cols\nb1 a1 d1 c1")]
+    {
+        assert!(!judge(board).check(text).unwrap().passes(), "{text}");
+    }
+    assert!(judge("").check("piece=king\n1 2 3\n6 5 4\n7 8 9").unwrap().passes());
+    assert!(
+        !judge("").with_kind(Kind::Closed).check(&format!("kind=open\n{GRID}")).unwrap().passes()
+    );
+}
+
+#[test]
+fn short_rows_end_in_holes_only_if_someone_says_so() {
+    let short = "1 4 7 10\n8 11 2 5\n3 6 9";
+    assert!(said(&judge(""), short).ends_with("--hole-char ' '"));
+    for judge in [judge("").with_hole_char(" "), judge("3x4 d1")] {
+        assert_eq!(said(&judge, short), "open 3x4 tour from a3 to b2, with 1 hole");
+    }
+}
+
+#[test]
+fn rows_that_were_drawn_are_never_cut_again() {
+    let kings = "12 13 15 16 17 18\n11 14 25 24 20 19\n10 26 28 29 23 21\n\
+                 4 9 27 30 31 22\n3 5 8 32 36 34\n2 1 6 7 33 35";
+    assert_eq!(said(&judge(""), kings), "not a tour: b1 (square 1) to a1 is no knight move");
+    for text in ["1 4 7 10 8 11\n2 5 3 6 9 12", "((1 4 7) (10 8 11 2 5) (3 6 9 12))"] {
+        for board in ["", "3x4"] {
+            assert!(!said(&judge(board), text).contains("tour from"), "{text}");
+        }
+    }
+    assert_all_are_the_tour(&[
+        GRID.replace(' ', "\n"),
+        "[ 1  4  7 10  8 11  2  5\n  3  6  9 12]".into(),
+    ]);
+}
+
+#[test]
+fn a_table_may_name_a_square_in_several_columns() {
+    let names = Vec::from_iter(NAMES.split(' '));
+    let table = |header: &str, row: fn(usize, &str, &str, &str) -> String| {
+        let name = |index: usize| names.get(index).copied().unwrap_or("None");
+        let rows =
+            (0..12).map(|i| row(i + 1, name(i.wrapping_sub(1)), name(i), name(i + 1)) + "\n");
+        format!("{header}\n{}", String::from_iter(rows))
+    };
+    assert_all_are_the_tour(&[
+        table("| Step | Now on | Then | Leap | Code |", |n, _, a, b| {
+            format!("| {n} | {a} | {b} | {a} -> {b} | 2{n} |")
+        }),
+        table("move,from,to", |n, _, here, next| format!("{n},{here},{next}")),
+        table("step;square;previous square", |n, last, here, _| format!("{n};{here};{last}")),
+        table("Step Square Next", |n, _, here, next| format!("{n} {here} {next}")),
+    ]);
+}
+
+#[test]
+fn a_game_may_start_from_the_position_in_its_tags() {
+    let moves = each(&NAMES[3..], |number, name| format!("{number}. N{name} -- "));
+    assert_all_are_the_tour(&[format!(
+        "[SetUp \"1\"]\n[FEN \"8/8/8/8/8/N7/8/8 w - - 0 1\"]\n[Round \"3\"]\n\n{moves}*"
+    )]);
+}
+
+#[test]
+fn indices_count_from_a1_if_pairs_do() {
+    let from_a1 = judge("").with_pairs(Pairs::XY);
+    assert_eq!(said(&from_a1, "9, 7, 1, 10, 8, 2, 11, 5, 3, 12, 6, 4"), TOUR);
+}
+
+#[test]
 fn whole_rows_and_columns_may_be_blank() {
     // Closed up, these would have a step of 0:1 or 1:1.
-    let leaper = Judge::new().with_piece("0:1,1:2".parse().unwrap());
+    let leaper = Judge::new().with_piece("0:1,1:2".parse().unwrap()).with_hole_char(" ");
     assert!(
         said(&leaper, " 1  2  3\n 6  5  4\n\n    7  8").starts_with("open 4x3 tour from a4 to c1")
     );

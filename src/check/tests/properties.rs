@@ -57,9 +57,10 @@ fn cells(board: &Board, places: &[Place]) -> Vec<Vec<Option<usize>>> {
 }
 
 /// A judge who knows the board, and if the text can show all of it, one who does not.
-fn judges(board: &Board, shows_holes: bool) -> Vec<Judge> {
+fn judges(board: &Board, hole: Option<&str>) -> Vec<Judge> {
     let unaware = Judge::new().with_piece(board.piece()).with_wrap(board.wrap());
-    let unaware = (shows_holes || !board.has_holes()).then_some(unaware);
+    let unaware = hole.into_iter().fold(unaware, Judge::with_hole_char);
+    let unaware = (hole.is_some() || !board.has_holes()).then_some(unaware);
     [Judge::new().with_board(board.clone())].into_iter().chain(unaware).collect()
 }
 
@@ -77,10 +78,10 @@ proptest! {
 
     #[test]
     fn a_tour_is_read_in_every_layout((board, places) in tours()) {
-        let lists = Steps(&places, size(&board)).lists().into_iter().map(|text| (text, false));
-        let grids = Cells(&cells(&board, &places)).grids().into_iter().map(|text| (text, true));
-        for (text, shows_holes) in lists.chain(grids) {
-            for judge in judges(&board, shows_holes) {
+        let lists = Steps(&places, size(&board)).lists().into_iter().map(|text| (None, text));
+        let grids = Cells(&cells(&board, &places)).grids().into_iter();
+        for (hole, text) in lists.chain(grids.map(|(hole, text)| (Some(hole), text))) {
+            for judge in judges(&board, hole) {
                 match judge.check(&text) {
                     Ok(verdict) => prop_assert!(
                         verdict.is_tour() && verdict.path() == squares(&places),
@@ -89,7 +90,7 @@ proptest! {
                     // Indices in rows can be nearly a grid, and with other moves a tour on two widths.
                     Err(error) => prop_assert!(
                         (!board.is_flat_knight() || text.contains(", \n"))
-                            && !shows_holes
+                            && hole.is_none()
                             && error.to_string().contains("list of the numbers of squares"),
                         "{error} on {board}:\n{text}"
                     ),
@@ -114,9 +115,23 @@ proptest! {
         let closed = path.strip_suffix(&path[..1]).unwrap_or(&path);
         prop_assume!(!Route::new(&board, closed.to_vec()).is_ok_and(|route| route.is_tour()));
         for text in Steps(&places, size(&board)).lists() {
-            for judge in judges(&board, false) {
+            for judge in judges(&board, None) {
                 prop_assert!(!is_passed(&judge, &text), "on {board}:\n{text}");
             }
+        }
+    }
+
+    #[test]
+    fn squares_without_numbers_are_no_holes_unless_someone_says_so((board, places) in tours()) {
+        prop_assume!(board.has_holes());
+        let unaware = Judge::new().with_piece(board.piece()).with_wrap(board.wrap());
+        let whole = Board::new(board.rows(), board.cols()).unwrap();
+        let whole = Judge::new().with_board(whole.with_piece(board.piece()).with_wrap(board.wrap()));
+        // A single 0 is the first step if it can be.
+        for (hole, text) in Cells(&cells(&board, &places)).grids().into_iter().filter(|g| g.0 != "0") {
+            let is_cross = hole == "X" && board.holes().count() == 1;
+            prop_assert!(is_cross || !is_passed(&whole, &text), "{text}");
+            prop_assert!(is_cross || is_passed(&unaware, &text) == (hole == "#"), "{text}");
         }
     }
 
@@ -136,8 +151,8 @@ proptest! {
             prop_assume!(wrong != one + 1);
             grid[places[one].0][places[one].1] = Some(wrong);
         }
-        for text in Cells(&grid).grids() {
-            for judge in judges(&board, true) {
+        for (hole, text) in Cells(&grid).grids() {
+            for judge in judges(&board, Some(hole)) {
                 prop_assert!(!is_passed(&judge, &text), "on {board}:\n{text}");
             }
         }
@@ -161,7 +176,7 @@ proptest! {
     }
 
     #[test]
-    fn a_glance_never_says_yes_where_a_check_says_no(
+    fn a_quick_check_never_says_yes_where_a_check_says_no(
         (board, route) in any_routes(),
         (place, byte) in (any::<Index>(), select(&b"ab1290 n"[..])),
         (is_spoiled, is_given) in any::<(bool, bool)>(),
@@ -173,11 +188,11 @@ proptest! {
         let line = String::from_utf8(line).unwrap();
         let is_known = is_given || !board.has_holes();
         let is_plain_tour = route.is_tour() && is_known && !is_spoiled && board.cols() <= 26;
-        let judge = &judges(&board, true)[usize::from(!is_given)];
-        let mut glance = judge.quick_check();
+        let judge = &judges(&board, Some("#"))[usize::from(!is_given)];
+        let mut quick_check = judge.quick_check();
         // A line of another size leaves nothing behind.
-        glance("a1 b3 c5");
-        match glance(&line) {
+        quick_check("a1 b3 c5");
+        match quick_check(&line) {
             Some(is_closed) => {
                 let verdict = judge.check(&line).unwrap();
                 prop_assert_eq!((verdict.passes(), verdict.is_closed()), (true, is_closed));
@@ -191,17 +206,26 @@ proptest! {
         text in prop_oneof![
             "[a-cNxy0-4 ,.#\n()\\[\\]>;:|=-]{0,40}",
             "([0-9#.x-]{1,2}[ \n]{1,3}){0,20}",
+            "([0-3#*_-]?[,|\t\n ]){0,24}",
             "(row|col|step|x|y|a1|[0-3]|[0-3]|,|\n| |:){0,40}",
             r#"(\[|\]|\{|\}|"x":|"y":|"path":|"a1"|[0-3]|,|\n){0,20}"#,
             r"(<td>|<tr>|</table>|<|&|é|;|\\\\|\\begin|\{|\}|\[|[0-3]|\r|\n){0,20}",
             prop::collection::vec(any::<u8>(), 0..40).prop_map(|b| String::from_utf8_lossy(&b).into_owned()),
         ],
         board in select(vec!["", "3x4"]),
+        hole in select(vec![None, None, Some(" "), Some("-"), Some("0"), Some("|")]),
         piece in select(vec![Piece::KNIGHT, "king".parse().unwrap()]),
         form in select(vec![None, None, Some(Form::List), Some(Form::Grid), Some(Form::Indices)]),
     ) {
         let judge = form.into_iter().fold(super::judge(board).with_piece(piece), Judge::with_form);
         let lines = 1..=text.matches(['\n', '\r']).count() as u64 + 1;
+        let judge = hole.into_iter().fold(judge, Judge::with_hole_char);
+        if let Ok((question, _)) = judge.read_clues(&text) {
+            prop_assert!(question.clues().is_some());
+        }
+        if let Ok(map) = crate::read::read_map(&text, hole) {
+            prop_assert!(map.start().is_none_or(|start| map.board().contains(start)));
+        }
         for outcome in judge.check_all(&text) {
             match outcome {
                 Ok(verdict) => {

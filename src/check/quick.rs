@@ -1,23 +1,14 @@
 //! A quick yes for the lines that `list` writes, which come by the million.
 
-use super::Judge;
+use super::judge::Judge;
 use crate::board::{Board, Square};
-use crate::question::Kind;
 
 /// More than the ranks that two digits name, and than the columns that one letter does.
 const RANKS: usize = 128;
 const COLS: usize = 32;
 
-/// Passes lines one after another, with what it has learnt of their board. It never says no.
-#[derive(Clone, Debug)]
-struct Glance<'a> {
-    judge: &'a Judge,
-    chart: Option<Chart>,
-}
-
 /// A board as tables by rank and column.
-#[derive(Clone, Debug)]
-struct Chart {
+struct Tables {
     board: Board,
     /// For each rank, a bit for each column that is a square.
     squares: [u32; RANKS],
@@ -29,48 +20,41 @@ struct Chart {
 type Name = (u8, u8);
 
 impl Judge {
-    /// A faster way to pass many lines that are plainly tours.
+    /// A faster way through many lines. Its function says whether a line is closed, if it plainly
+    /// passes: it is names like `b3` or `b12`, set apart by single spaces. It never says no, so for
+    /// anything else [`Judge::check_line`] must.
     pub fn quick_check(&self) -> impl FnMut(&str) -> Option<bool> {
-        let mut glance = Glance { judge: self, chart: self.board.clone().and_then(Chart::new) };
-        move |line| glance.is_closed(line)
-    }
-}
-
-impl Glance<'_> {
-    /// Whether a line is closed, if it plainly passes: it is names like `b3` or `b12`, set apart by
-    /// single spaces. For anything else, [`Judge::check`] must say.
-    fn is_closed(&mut self, line: &str) -> Option<bool> {
-        let judge = self.judge;
-        if judge.form.is_some() {
-            return None;
+        let mut tables = self.board.clone().and_then(Tables::new);
+        let has_filters = self.starts.is_some() || self.end.is_some() || self.kind.is_some();
+        move |line| {
+            self.form.is_none().then_some(())?;
+            let [start, end] = match tables.as_ref().and_then(|tables| tables.ends(line)) {
+                Some(ends) => ends,
+                None => {
+                    let is_new = |board: &Board| tables.as_ref().is_none_or(|t| t.board != *board);
+                    let board = self.board_filled_by(line).filter(is_new)?;
+                    tables.insert(Tables::new(board)?).ends(line)?
+                }
+            };
+            let board = &tables.as_ref()?.board;
+            let passes = !has_filters || self.unmet(board, &[start, end]).is_none();
+            passes.then(|| board.closes(start, end))
         }
-        let ends = self.chart.as_ref().and_then(|chart| chart.ends(line));
-        let [start, end] = ends.or_else(|| self.on_new_board(line))?;
-        let board = &self.chart.as_ref()?.board;
-        let has_filters = judge.starts.is_some()
-            || judge.end.is_some()
-            || judge.kind.is_some_and(|kind| kind != Kind::All);
-        let passes = !has_filters || judge.unmet(board, &[start, end]).is_none();
-        passes.then(|| board.closes(start, end))
     }
 
-    /// Charts the smallest board that holds a line, if that is another and the line could fill it.
-    fn on_new_board(&mut self, line: &str) -> Option<[Square; 2]> {
-        let (mut size, mut count) = (self.judge.holes.extent(), 0);
+    /// The smallest board that holds a line, if the line has a name for each of its squares.
+    fn board_filled_by(&self, line: &str) -> Option<Board> {
+        let (mut size, mut count) = (self.holes.extent(), 0);
         each_name(line, |(rank, col)| {
-            (size, count) =
-                ([size[0].max(rank.into()), size[1].max(u16::from(col) + 1)], count + 1);
+            size = [size[0].max(rank.into()), size[1].max(u16::from(col) + 1)];
+            count += 1;
             true
         })?;
-        let board = self.judge.board(size).ok().filter(|board| board.square_count() == count)?;
-        if self.chart.as_ref().is_some_and(|chart| chart.board == board) {
-            return None;
-        }
-        self.chart.insert(Chart::new(board)?).ends(line)
+        self.board(size).ok().filter(|board| board.square_count() == count)
     }
 }
 
-impl Chart {
+impl Tables {
     /// There is none for a board with longer names.
     fn new(board: Board) -> Option<Self> {
         let (rows, cols) = (board.rows(), board.cols());
