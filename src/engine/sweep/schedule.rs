@@ -30,6 +30,9 @@ const DOUBT: f64 = 2.0;
 /// The lists of profiles stay in memory, and a layer is at most this many times as large as they are.
 const STREAMED: f64 = 20.0;
 
+/// The bytes of each profile in the lists, with the gaps that sifting them leaves in the heap.
+const LISTED_BYTES: usize = size_of::<Profile>() + 1;
+
 /// The bytes that the census takes for each profile of its widest layer, besides the lists.
 const CENSUS_BYTES: usize = 24;
 
@@ -176,7 +179,7 @@ fn reach(
             continue;
         }
         listed += len;
-        need = need.max(Need::of((listed * size_of::<Profile>() + len * CENSUS_BYTES) as f64));
+        need = need.max(Need::of((listed * LISTED_BYTES + len * CENSUS_BYTES) as f64));
         if listed + 3 * len > PATIENCE && index <= last_forecast {
             let memory = width * forecast_states(here, index, order).exp() / DOUBT;
             need = need.max(Need { memory, streamed: memory / STREAMED, disk: 0.0 });
@@ -211,7 +214,7 @@ fn ample(job: &Job, steps: &[Arc<Step>], order: &Order, width: f64) -> Need {
         listed += if *times <= REPEATS { len } else { 0.0 };
         longest = longest.max(len);
     }
-    let lists = listed * size_of::<Profile>() as f64 + longest * CENSUS_BYTES as f64;
+    let lists = listed * LISTED_BYTES as f64 + longest * CENSUS_BYTES as f64;
     // A layer and half of the next are held, and as much again where two passes meet.
     let layers =
         if job.classes.is_empty() { 1.5 } else { 3.0 } * states * order.log_widest().exp() * width;
