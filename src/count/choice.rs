@@ -114,11 +114,13 @@ fn quickest(rows: &Rows, plan: Box<Plan>, record: Record, means: Means) -> Resul
 }
 
 /// The walk's work grows with the paths, and so with the links. The cache of `join` starts to pay
-/// at about 80 of them, and sooner on a narrow board, where states meet more often.
+/// at about 80 of them, and sooner on a narrow board, where states meet more often. It is
+/// quick only in its vector lanes, which need the squares to lie within a box of 64.
 fn suits_walk(plan: &Plan) -> bool {
     let (board, vertices) = (plan.layout().board(), plan.vertices());
     let is_narrow = board.rows().min(board.cols()) < 5;
     board.is_flat_knight()
+        && plan.layout().width().is_some()
         && plan.layout().links(vertices) <= 80
         && vertices.len() <= if is_narrow { 32 } else { 36 }
 }

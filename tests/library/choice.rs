@@ -6,8 +6,8 @@ use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use destrier::{
-    By, Checkpoint, Counter, Counts, Engine, Error, Forecast, Kind, Limits, Question, Shard,
-    Unwatched, Watcher,
+    Board, By, Checkpoint, Counter, Counts, Engine, Error, Forecast, Kind, Limits, Question, Shard,
+    Square, Unwatched, Watcher,
 };
 use tempfile::tempdir;
 
@@ -80,6 +80,15 @@ fn join_stands_in_for_a_sweep_only_where_it_is_not_far_slower() {
         let join = Counter::new().with_engine(Engine::Join);
         assert_eq!(join.forecast(&[question], &within(2)).unwrap().engine, Engine::Join);
     }
+}
+
+#[test]
+fn a_few_squares_that_are_spread_too_widely_for_the_lanes_are_not_walked() {
+    let board: Board = "9x9".parse().unwrap();
+    let is_inside =
+        |square: &Square| [square.row(), square.col()].iter().all(|line| (1..8).contains(line));
+    let rim = Question::new(board.clone().with_holes(board.squares().filter(is_inside)).unwrap());
+    assert_ne!(plain(&rim, &Unwatched).unwrap().engine, Engine::Walk);
 }
 
 #[test]
