@@ -35,7 +35,7 @@ fn set(
         let puzzle = setter.puzzle(&question, &Unwatched)?.expect("the board has tours");
         setting.push(began.elapsed());
         clues.push(puzzle.clues().iter().len());
-        let (time, is_only) = settle(puzzle.question())?;
+        let (time, is_only) = settle(&puzzle.question)?;
         solving.push(time);
         assert!(is_only != Some(false) && puzzle.clues().iter().len() <= most_clues, "seed {seed}");
     }

@@ -82,3 +82,4 @@ pub use solve::rule::{Rule, TieBreak};
 pub use solve::tour::{Solution, solve};
 pub use warnsdorff::comparer::Comparer;
 pub use warnsdorff::comparison::{Comparison, Score};
+pub use warnsdorff::ties::Ties;

@@ -144,9 +144,7 @@ fn proves_longest(question: &Question, deadline: &Deadline) -> bool {
 
 fn follows_ties(question: &Question, deadline: &Deadline) -> bool {
     let all = Comparer::new(Rule::new()).by_start(question, deadline);
-    all.is_ok_and(|all| {
-        all.scores().is_some_and(|all| all.iter().all(|s| s.tie_counts().is_some()))
-    })
+    all.is_ok_and(|all| all.scores().is_some_and(|all| all.iter().all(|s| s.ties.is_some())))
 }
 
 fn small_boards() -> Vec<Board> {

@@ -40,8 +40,9 @@ impl Square {
     }
 
     /// The square at a [`Self::place`].
+    #[inline]
     pub(crate) const fn at_place(place: usize, cols: u16) -> Self {
-        Self::new((place / cols as usize) as u16, (place % cols as usize) as u16)
+        Self::new((place as u32 / cols as u32) as u16, (place as u32 % cols as u32) as u16)
     }
 
     /// The square with row and column exchanged.

@@ -4,10 +4,8 @@
 //! that the path may start on, and [`TAIL`] of each that it may end on: those are their *gates*. A
 //! made-up link joins the two, and closes the path. So all starts and ends are searched as one.
 
-use itertools::Either;
-
 use crate::board::{Colour, Colouring, Square};
-use crate::graph::{Graph, Vertex};
+use crate::graph::{Graph, Offset, Vertex};
 
 pub(crate) const HEAD: Vertex = Vertex::new(0);
 pub(crate) const TAIL: Vertex = Vertex::new(1);
@@ -38,7 +36,8 @@ pub(crate) struct Course<'a> {
     colouring: Option<&'a Colouring>,
     /// For each vertex, whether it is a gate of each terminal.
     is_gate: Vec<[bool; 2]>,
-    gates: [Vec<Vertex>; 2],
+    /// As offsets from their terminal, so that any vertex has its neighbours in one slice.
+    gates: [Vec<Offset>; 2],
 }
 
 impl<'a> Course<'a> {
@@ -50,8 +49,10 @@ impl<'a> Course<'a> {
     ) -> Self {
         let is_gate =
             Vec::from_iter([[false; 2]; 2].into_iter().chain(graph.vertices().map(may_end)));
-        let gates = TERMINALS
-            .map(|end| Vertex::all(is_gate.len()).filter(|&at| is_gate[at][end.index()]).collect());
+        let gates = TERMINALS.map(|end| {
+            let gates = Vertex::all(is_gate.len()).filter(|&at| is_gate[at][end.index()]);
+            gates.map(|gate| end.offset_to(gate)).collect()
+        });
         Self { graph, colouring, is_gate, gates }
     }
 
@@ -86,28 +87,26 @@ impl<'a> Course<'a> {
         self.is_gate[vertex][terminal.index()]
     }
 
-    pub(crate) fn gates(&self, terminal: Vertex) -> &[Vertex] {
-        &self.gates[terminal.index()]
+    pub(crate) fn gates(&self, terminal: Vertex) -> impl ExactSizeIterator<Item = Vertex> {
+        terminal.plus(&self.gates[terminal.index()])
     }
 
     /// Whether every path is allowed backwards too.
     pub(crate) fn is_reversible(&self) -> bool {
-        self.gates(HEAD) == self.gates(TAIL)
+        self.gates(HEAD).eq(self.gates(TAIL))
     }
 
     /// The squares a move from a square.
     #[inline]
     pub(crate) fn moves(&self, vertex: Vertex) -> impl ExactSizeIterator<Item = Vertex> + '_ {
-        self.graph.neighbours(in_graph(vertex)).map(in_course)
+        vertex.plus(self.graph.offsets(in_graph(vertex)))
     }
 
     /// The vertices that `vertex` may be linked to, but for the made-up link.
     #[inline]
     pub(crate) fn neighbours(&self, vertex: Vertex) -> impl Iterator<Item = Vertex> + '_ {
         let terminals = TERMINALS.into_iter().filter(move |&end| self.is_gate(end, vertex));
-        match self.gates.get(vertex.index()) {
-            Some(gates) => Either::Left(gates.iter().copied()),
-            None => Either::Right(self.moves(vertex).chain(terminals)),
-        }
+        let gates = self.gates.get(vertex.index()).map(Vec::as_slice);
+        vertex.plus(gates.unwrap_or_else(|| self.graph.offsets(in_graph(vertex)))).chain(terminals)
     }
 }

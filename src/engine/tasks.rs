@@ -2,12 +2,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use crate::graph::Bitboard;
+use crate::run::dice::Dice;
 
 /// How many tasks a search of `vertices` should have, at least. A small one needs only enough for
 /// 64 cores; on a large one each must also be a small step of the progress bar.
@@ -17,7 +15,7 @@ pub(crate) fn wanted(vertices: Bitboard) -> usize {
 
 /// Shuffles, the same way every time.
 pub(crate) fn shuffle<T>(items: &mut [T]) {
-    items.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
+    Dice::new(0).shuffle(items);
 }
 
 /// Replaces every task by its `children`, ply by ply, until they are as many as `wanted` or too

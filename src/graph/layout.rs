@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::neighbours::{NeighbourCounter, Neighboured};
 use super::{Bitboard, Graph, Vertex};
-use crate::board::{Board, Route, Square};
+use crate::board::{Board, Colour, Colouring, Route, Square};
 use crate::run::error::Error;
 
 /// Some vertices of a [`Graph`] that has at most 64, and the links among them, as bitboards.
@@ -53,33 +53,17 @@ impl Layout {
             }
             false => Graph::new(board, members.iter().copied().sorted_by_key(|&s| turned(s))),
         };
-        let vertices = members.iter().map(|&square| graph.vertex(square)).collect();
-        Self::of_graph(graph, vertices, width)
-    }
-
-    fn of_graph(graph: Graph, vertices: Bitboard, width: Option<u16>) -> Self {
+        let vertices: Bitboard = members.iter().map(|&square| graph.vertex(square)).collect();
         let mut moves = [Bitboard::EMPTY; Bitboard::CAPACITY];
         for vertex in vertices {
             moves[vertex] = vertices & graph.neighbours(vertex).collect();
         }
-        let counter = NeighbourCounter::new(graph.board().piece(), width, vertices, &moves);
-        let layout = Self { graph, vertices, moves, even: None, width, counter };
-        Self { even: layout.two_colours(), ..layout }
-    }
-
-    /// Colours each part outwards from its first vertex, which keeps its colour on the chessboard.
-    fn two_colours(&self) -> Option<Bitboard> {
-        let (mut colours, mut unreached) = ([Bitboard::EMPTY; 2], self.vertices);
-        while let Some(first) = unreached.first() {
-            let square = self.square(first);
-            let (mut fresh, mut side) = (first.bit(), usize::from(square.row() + square.col()) % 2);
-            while !fresh.is_empty() {
-                (colours[side], unreached) = (colours[side] | fresh, unreached & !fresh);
-                (fresh, side) = (self.neighboured(fresh).once & unreached, 1 - side);
-            }
-        }
-        let is_unlinked = |&set: &Bitboard| (self.neighboured(set).once & set).is_empty();
-        colours.iter().all(is_unlinked).then_some(colours[0])
+        let counter = NeighbourCounter::new(board.piece(), width, vertices, &moves);
+        let even = Colouring::of(board).map(|colouring| {
+            let is_even = |&vertex: &Vertex| colouring.colour(graph.square(vertex)) == Colour::Even;
+            vertices.into_iter().filter(is_even).collect()
+        });
+        Self { graph, vertices, moves, even, width, counter }
     }
 
     pub(crate) fn graph(&self) -> &Graph {

@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 pub(crate) use layout::{Layout, Mapping, Symmetry};
 pub(crate) use set::{Bitboard, Numbered, Set};
-pub(crate) use vertex::Vertex;
+pub(crate) use vertex::{Offset, Vertex};
 
 use crate::board::{Board, Motion, Route, Square, SquareMap};
 use crate::run::watch::{Stopped, Unwatched, Watcher};
@@ -22,14 +22,14 @@ use crate::run::watch::{Stopped, Unwatched, Watcher};
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
     board: Board,
+    /// Empty if they are the whole rectangle in reading order, which needs no table.
     squares: Vec<Square>,
     is_in_reading_order: bool,
     /// Each vertex's run of `offsets`, by its place in `bounds`. Away from edges and holes a vertex
     /// shares the run of the one before, so a large board takes little room.
     runs: Vec<u32>,
     bounds: Vec<usize>,
-    /// What to add to a vertex, wrapping, to get each of its neighbours.
-    offsets: Vec<u32>,
+    offsets: Vec<Offset>,
 }
 
 impl Graph {
@@ -44,19 +44,19 @@ impl Graph {
         squares: impl IntoIterator<Item = Square>,
         watcher: &dyn Watcher,
     ) -> Result<Self, Stopped> {
-        const ABSENT: u32 = u32::MAX;
+        const ABSENT: Vertex = Vertex(u32::MAX);
         let squares = Vec::from_iter(squares);
         let mut numbers = SquareMap::new(board, ABSENT);
-        squares.iter().zip(0..).for_each(|(&square, number)| numbers[square] = number);
+        squares.iter().zip(0..).for_each(|(&square, number)| numbers[square] = Vertex(number));
         let (mut runs, mut bounds) = (Vec::with_capacity(squares.len()), vec![0, 0]);
         let mut offsets = Vec::new();
-        for (&square, number) in squares.iter().zip(0..) {
-            watcher.poll(number as usize)?;
+        for (&square, vertex) in squares.iter().zip(Vertex::all(squares.len())) {
+            watcher.poll(vertex.index())?;
             let (last, fresh) = (bounds[bounds.len() - 2], offsets.len());
             if board.contains(square) {
                 let near = board.neighbours(square).map(|next| numbers[next]);
                 near.filter(|&next| next != ABSENT)
-                    .for_each(|next| offsets.push(next.wrapping_sub(number)));
+                    .for_each(|next| offsets.push(vertex.offset_to(next)));
             }
             if offsets[last..fresh] == offsets[fresh..] {
                 offsets.truncate(fresh);
@@ -66,6 +66,8 @@ impl Graph {
             runs.push(bounds.len() as u32 - 2);
         }
         let is_in_reading_order = squares.is_sorted();
+        let is_whole = is_in_reading_order && squares.len() == board.area();
+        let squares = if is_whole { Vec::new() } else { squares };
         Ok(Self { board: board.clone(), squares, is_in_reading_order, runs, bounds, offsets })
     }
 
@@ -76,7 +78,7 @@ impl Graph {
 
     /// The number of vertices.
     pub(crate) fn len(&self) -> usize {
-        self.squares.len()
+        self.runs.len()
     }
 
     pub(crate) fn vertices(&self) -> impl DoubleEndedIterator<Item = Vertex> + Clone + use<> {
@@ -85,12 +87,16 @@ impl Graph {
 
     #[inline]
     pub(crate) fn square(&self, vertex: Vertex) -> Square {
-        self.squares[vertex]
+        let at_place = || Square::at_place(vertex.index(), self.board.cols());
+        self.squares.get(vertex.index()).copied().unwrap_or_else(at_place)
     }
 
     /// The vertex of a square, if it has one. Unless they are in reading order, it looks at each.
     pub(crate) fn find(&self, square: Square) -> Option<Vertex> {
         let index = match self.is_in_reading_order {
+            _ if self.squares.len() < self.len() => {
+                self.board.encloses(square).then(|| square.place(self.board.cols()))
+            }
             true => self.squares.binary_search(&square).ok(),
             false => self.squares.iter().position(|&own| own == square),
         };
@@ -125,7 +131,7 @@ impl Graph {
                 true => motion.apply(&self.board, square),
                 false => square,
             };
-            self.squares.iter().map(|&square| self.vertex(moved(square))).collect()
+            self.vertices().map(|vertex| self.vertex(moved(self.square(vertex)))).collect()
         };
         Motion::symmetries(&self.board).map(images).unique().collect()
     }
@@ -136,9 +142,14 @@ impl Graph {
         &self,
         vertex: Vertex,
     ) -> impl ExactSizeIterator<Item = Vertex> + Clone + '_ {
+        vertex.plus(self.offsets(vertex))
+    }
+
+    /// The same as offsets from it.
+    #[inline]
+    pub(crate) fn offsets(&self, vertex: Vertex) -> &[Offset] {
         let run = self.runs[vertex] as usize;
-        let offsets = &self.offsets[self.bounds[run]..self.bounds[run + 1]];
-        offsets.iter().map(move |&offset| Vertex(vertex.0.wrapping_add(offset)))
+        &self.offsets[self.bounds[run]..self.bounds[run + 1]]
     }
 
     pub(crate) fn link_count(&self) -> usize {

@@ -6,6 +6,10 @@ use std::ops::{Index, IndexMut};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Vertex(pub(super) u32);
 
+/// How far the number of one vertex is from that of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Offset(u32);
+
 impl Vertex {
     #[inline]
     pub(crate) const fn new(index: usize) -> Self {
@@ -20,6 +24,17 @@ impl Vertex {
     /// The first `count` vertices.
     pub(crate) fn all(count: usize) -> impl DoubleEndedIterator<Item = Self> + Clone {
         (0..count as u32).map(Self)
+    }
+
+    #[inline]
+    pub(crate) fn offset_to(self, other: Self) -> Offset {
+        Offset(other.0.wrapping_sub(self.0))
+    }
+
+    /// The vertices at these offsets from it.
+    #[inline]
+    pub(crate) fn plus(self, offsets: &[Offset]) -> impl ExactSizeIterator<Item = Self> + Clone {
+        offsets.iter().map(move |offset| Self(self.0.wrapping_add(offset.0)))
     }
 }
 

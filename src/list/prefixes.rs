@@ -33,12 +33,12 @@ pub(super) struct Prefix {
 }
 
 /// A depth-first search that pauses at each [`Prefix`].
-pub(super) struct Prefixes {
-    layout: Layout,
-    question: Question,
+pub(super) struct Prefixes<'a> {
+    layout: &'a Layout,
+    question: &'a Question,
     /// Whether the tasks will run in vector lanes, which are for the flat knight.
     has_lanes: bool,
-    finder: Finder,
+    finder: Finder<'a>,
     /// The starts still to come, as the moves from a root above them all.
     starts: Fork,
     forks: Vec<(Position, Fork)>,
@@ -63,15 +63,14 @@ impl Fork {
     }
 }
 
-impl Prefixes {
+impl<'a> Prefixes<'a> {
     pub(super) fn new(
-        layout: &Layout,
-        question: &Question,
+        layout: &'a Layout,
+        question: &'a Question,
         starts: Bitboard,
         has_lanes: bool,
     ) -> Self {
         let (finder, starts) = (Finder::new(layout), Fork::new(starts));
-        let (layout, question) = (layout.clone(), question.clone());
         Self { layout, question, has_lanes, finder, starts, forks: Vec::new(), given: 0 }
     }
 
@@ -81,14 +80,14 @@ impl Prefixes {
                 true => position.unvisited.len() <= SAFE_TO_WANDER,
                 false => self.is_one_task(position),
             };
-            if !is_safe && was_choice && self.finder.finish(position, watcher)?.is_none() {
+            if !is_safe && was_choice && self.finder.finish(&[position], watcher)?.is_none() {
                 continue;
             } else if position.is_finished() || self.is_one_task(position) {
                 self.given += 1;
                 let (number, share, path) = (self.given, self.share(), self.path(position));
                 return Ok(Some(Prefix { number, share, path, position }));
             }
-            self.forks.push((position, Fork::new(position.moves(&self.layout))));
+            self.forks.push((position, Fork::new(position.moves(self.layout))));
         }
         Ok(None)
     }
@@ -108,7 +107,7 @@ impl Prefixes {
             };
         }
         let start = self.layout.square(self.starts.take()?);
-        Some((opening(&self.layout, &self.question, start), true))
+        Some((opening(self.layout, self.question, start), true))
     }
 
     fn path(&self, position: Position) -> Vec<Vertex> {

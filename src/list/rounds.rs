@@ -1,7 +1,7 @@
 //! A listing as rounds: batches of tours that the threads find together.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::vec;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -16,7 +16,6 @@ use crate::engine::walk::Halves;
 use crate::graph::lanes::Lanes;
 use crate::graph::{Bitboard, Layout, Vertex};
 use crate::question::Question;
-use crate::run::error::Error;
 use crate::run::watch::{Stopped, Watcher};
 
 /// A round ends once it has this many tours. The first rounds are smaller, so that the first tours
@@ -26,18 +25,15 @@ const ROUND: usize = 1 << 17;
 /// A prefix counts as this many tours, so that a round of barren ones ends too.
 const PREFIX_WEIGHT: usize = 16;
 
-/// The search that is still to be made.
-pub(super) struct Rounds {
-    search: TailSearch,
-    prefixes: Mutex<Prefixes>,
-    /// One for each thread.
-    all_levels: Vec<Levels>,
-    size: usize,
-}
+/// Hears a tour and, now and then, the share of the listing that came before it.
+type Give<'a> = &'a mut dyn FnMut(&Route, Option<f64>) -> ControlFlow<()>;
 
-/// What finding the tails of any prefix takes.
-struct TailSearch {
-    layout: Layout,
+/// Some prefixes in order, each with its tails.
+type Round = Vec<(Prefix, Vec<Tail>)>;
+
+pub(super) struct Rounds<'a> {
+    layout: &'a Layout,
+    prefixes: Mutex<Prefixes<'a>>,
     halves: Option<Halves>,
     lanes: Lanes,
     classes: Option<Classes>,
@@ -51,47 +47,89 @@ struct Levels {
     wide: Vec<Level<u64>>,
 }
 
-impl Rounds {
-    pub(super) fn new(question: &Question, lanes: Lanes, distinct: bool) -> Result<Self, Error> {
-        let layout = Layout::new(question.board())?;
+impl<'a> Rounds<'a> {
+    pub(super) fn new(
+        layout: &'a Layout,
+        question: &'a Question,
+        lanes: Lanes,
+        distinct: bool,
+    ) -> Self {
         let classes = distinct.then(|| Classes::new(layout.graph().clone(), question));
         let starts = layout.set(question.starts().filter(|&s| question.reason(s).is_none()));
         let is_wanted = |&start: &Vertex| classes.as_ref().is_none_or(|c| !c.rules_out(start));
         let starts = starts.into_iter().filter(is_wanted).collect();
-        let (halves, images) = (Halves::new(&layout), Images::new(&layout));
-        let prefixes = Mutex::new(Prefixes::new(&layout, question, starts, halves.is_some()));
-        let search = TailSearch { layout, halves, lanes, classes, images };
-        Ok(Self { search, prefixes, all_levels: Vec::new(), size: 1 })
+        let (halves, images) = (Halves::new(layout), Images::new(layout));
+        let prefixes = Mutex::new(Prefixes::new(layout, question, starts, halves.is_some()));
+        Self { layout, prefixes, halves, lanes, classes, images }
     }
 
-    /// The next round, unless the tours have ended.
-    pub(super) fn search(&mut self, watcher: &dyn Watcher) -> Result<Option<Round>, Stopped> {
-        let Self { search, prefixes, all_levels, size } = self;
-        all_levels.resize(rayon::current_num_threads(), Levels::default());
-        let (prefixes, filled) = (&*prefixes, AtomicUsize::new(0));
+    /// Gives the tours of each round while the other threads search the next.
+    pub(super) fn list(&self, watcher: &dyn Watcher, give: Give) -> Result<(), Stopped> {
+        let has_enough = AtomicBool::new(false);
+        let is_over = || has_enough.load(Relaxed);
+        let watcher = &watcher.until(&is_over);
+        let (mut levels, mut size) = (vec![Levels::default(); rayon::current_num_threads()], 1);
+        let mut next = self.search(size, &mut levels, watcher);
+        while !is_over() {
+            let round = std::mem::replace(&mut next, Err(Stopped))?;
+            if round.is_empty() {
+                break;
+            }
+            size = (2 * size).min(ROUND);
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| next = self.search(size, &mut levels, watcher));
+                has_enough.store(self.give(round, give).is_break(), Relaxed);
+            });
+        }
+        Ok(())
+    }
+
+    /// The next round, of about `size` tours. It takes `levels` for each thread.
+    fn search(
+        &self,
+        size: usize,
+        levels: &mut [Levels],
+        watcher: &dyn Watcher,
+    ) -> Result<Round, Stopped> {
+        let filled = AtomicUsize::new(0);
         let work = |levels: &mut Levels| {
             let mut part = Vec::new();
-            while filled.load(Relaxed) < *size {
+            while filled.load(Relaxed) < size {
                 watcher.carry_on()?;
-                let next = prefixes.lock().next(watcher);
+                let next = self.prefixes.lock().next(watcher);
                 let Some(prefix) = next? else { break };
-                let mut tails = search.tails(prefix.position, levels);
+                let mut tails = self.tails(prefix.position, levels);
                 filled.fetch_add(tails.len() + PREFIX_WEIGHT, Relaxed);
-                search.keep_distinct(&prefix, &mut tails);
+                self.keep_distinct(&prefix, &mut tails);
                 part.push((prefix, tails));
             }
             Ok(part)
         };
-        let parts: Vec<Vec<_>> =
-            all_levels.par_iter_mut().map(work).collect::<Result<_, Stopped>>()?;
-        let mut found: Vec<(Prefix, Vec<Tail>)> = parts.into_iter().flatten().collect();
-        found.sort_unstable_by_key(|(prefix, _)| prefix.number);
-        *size = (2 * *size).min(ROUND);
-        Ok((!found.is_empty()).then(|| Round::new(&search.layout, found)))
+        let parts: Vec<Round> = levels.par_iter_mut().map(work).collect::<Result<_, Stopped>>()?;
+        let mut round: Round = parts.into_iter().flatten().collect();
+        round.sort_unstable_by_key(|(prefix, _)| prefix.number);
+        Ok(round)
     }
-}
 
-impl TailSearch {
+    fn give(&self, round: Round, give: Give) -> ControlFlow<()> {
+        let (layout, len) = (self.layout, self.layout.vertices().len());
+        let mut squares = [Square::new(0, 0); Bitboard::CAPACITY];
+        layout.vertices().into_iter().for_each(|vertex| squares[vertex] = layout.square(vertex));
+        let mut tour = Route::blank_tour(layout.board());
+        for (Prefix { path, share, .. }, tails) in round {
+            let closing = if len > 2 { layout.moves(path[0]) } else { Bitboard::EMPTY };
+            let (left, mut share) = (len - path.len(), Some(share));
+            tour.rewrite(0, path.iter().map(|&vertex| squares[vertex]), false);
+            for tail in &tails {
+                let end = if left == 0 { path[len - 1] } else { tail.vertex(left - 1) };
+                let rest = tail.vertices().map(|vertex| squares[vertex]);
+                tour.rewrite(path.len(), rest, closing.contains(end));
+                give(&tour, share.take())?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
     fn tails(&self, position: Position, levels: &mut Levels) -> Vec<Tail> {
         match &self.images {
             Some(images) => images.tails(position, || self.afresh(position, levels)),
@@ -100,7 +138,7 @@ impl TailSearch {
     }
 
     fn afresh(&self, position: Position, Levels { narrow, wide }: &mut Levels) -> Vec<Tail> {
-        let layout = &self.layout;
+        let layout = self.layout;
         match self.halves.as_ref().filter(|_| !position.is_finished()) {
             Some(halves) if halves.fit_in_32_bits() => {
                 self.lanes.run(Tails { layout, halves, position, levels: narrow })
@@ -118,55 +156,5 @@ impl TailSearch {
             tour.extend(tail.vertices().take(prefix.position.unvisited.len()));
             classes.is_least(&tour)
         });
-    }
-}
-
-/// Some prefixes with their tails, and a cursor among the tours that they make.
-pub(super) struct Round {
-    squares: [Square; Bitboard::CAPACITY],
-    /// Each prefix, with the ends that close a tour from its start.
-    found: vec::IntoIter<(Prefix, Bitboard, Vec<Tail>)>,
-    prefix: Vec<Vertex>,
-    closing: Bitboard,
-    tails: vec::IntoIter<Tail>,
-    tour: Route,
-}
-
-impl Round {
-    fn new(layout: &Layout, found: Vec<(Prefix, Vec<Tail>)>) -> Self {
-        let mut squares = [Square::new(0, 0); Bitboard::CAPACITY];
-        layout.vertices().into_iter().for_each(|vertex| squares[vertex] = layout.square(vertex));
-        let can_close = layout.vertices().len() > 2;
-        let with_closing = |(prefix, tails): (Prefix, Vec<Tail>)| {
-            let closing = if can_close { layout.moves(prefix.path[0]) } else { Bitboard::EMPTY };
-            (prefix, closing, tails)
-        };
-        Self {
-            squares,
-            found: Vec::from_iter(found.into_iter().map(with_closing)).into_iter(),
-            prefix: Vec::new(),
-            closing: Bitboard::EMPTY,
-            tails: vec::IntoIter::default(),
-            tour: Route::blank_tour(layout.board()),
-        }
-    }
-
-    /// The next tour. At each new prefix, `reached` hears the share of the listing before it.
-    #[inline]
-    pub(super) fn next(&mut self, mut reached: impl FnMut(f64)) -> Option<&Route> {
-        while self.tails.as_slice().is_empty() {
-            let (Prefix { path, share, .. }, closing, tails) = self.found.next()?;
-            self.tour.rewrite(0, path.iter().map(|&vertex| self.squares[vertex]), false);
-            (self.prefix, self.closing, self.tails) = (path, closing, tails.into_iter());
-            reached(share);
-        }
-        let tail = self.tails.next()?;
-        let end = match self.tour.squares().len() - self.prefix.len() {
-            0 => self.prefix[self.prefix.len() - 1],
-            left => tail.vertex(left - 1),
-        };
-        let squares = tail.vertices().map(|vertex| self.squares[vertex]);
-        self.tour.rewrite(self.prefix.len(), squares, self.closing.contains(end));
-        Some(&self.tour)
     }
 }

@@ -5,14 +5,12 @@
 
 use crate::board::Colour;
 use crate::engine::position::Position;
-use crate::engine::walk::{Halves, Leaps};
+use crate::engine::walk::{BATCH, Halves, Leaps, Stepped};
 use crate::graph::lanes::{GROUP, Kernel, Sieve, Word};
 use crate::graph::{Layout, Symmetry, Vertex};
 
 /// The most squares left to one task.
 pub(super) const LONGEST_TAIL: usize = 30;
-
-const BATCH: usize = 256;
 
 /// The vertices that finish a tour, and then padding, which is the same in all of a position's tails.
 #[derive(Clone, Copy, Default)]
@@ -82,21 +80,9 @@ impl<W: Word> Level<W> {
     }
 }
 
-/// A batch after its step: a column for each part of the rows stepped and of their children.
-#[repr(C, align(64))]
-struct Stepped<W> {
-    untried: [W; BATCH],
-    ahead: [W; BATCH],
-    beyond: [W; BATCH],
-    parent: [W; BATCH],
-    left_ahead: [W; BATCH],
-    moves: [W; BATCH],
-    row: [W; BATCH],
-}
-
 /// The moves after `step`, by the rules of [`Position::moves`].
 #[inline(always)]
-fn moves_after<W: Word>(leaps: Leaps, step: W, left_ahead: W, beyond: W, ends: W) -> W {
+fn moves_after<W: Word>(leaps: Leaps, [step, left_ahead, beyond, _]: [W; 4], ends: W) -> W {
     let cut_off = beyond & !leaps.once(left_ahead);
     let weak = beyond & !leaps.twice(left_ahead);
     // A weak square that cannot be the end must be entered now. So must one of any two.
@@ -129,12 +115,19 @@ impl<W: Word> Kernel for Tails<'_, W> {
         let mut out = Stepped::ZERO;
         for depth in 0..last_depth {
             let [level, below, ..] = &mut self.levels[depth..] else { break };
-            let (leaps, mut next) = (self.halves.leaps(first.after(depth)), 0);
-            while next < level.len {
-                let rows = out.step(level, &mut next, leaps, ends[depth % 2]);
-                let again = [&out.untried[..rows], &out.ahead, &out.beyond, &out.parent];
+            let (leaps, ends) = (self.halves.leaps(first.after(depth)), ends[depth % 2]);
+            let mut taken = 0..0;
+            while taken.end < level.len {
+                taken = taken.end..level.len.min(taken.end + BATCH);
+                level.spare()[0][..GROUP].fill(W::ZERO);
+                let rows = [&level.untried[..], &level.ahead, &level.beyond, &level.parent];
+                let [again, children] = out.step(
+                    rows,
+                    taken.clone(),
+                    #[inline(always)]
+                    |place, row| [moves_after(leaps, row, ends), W::from(place as u32)],
+                );
                 level.len += sieve.sift(again, level.spare());
-                let children = [&out.moves[..rows], &out.beyond, &out.left_ahead, &out.row];
                 below.len += sieve.sift(children, below.spare());
             }
         }
@@ -177,36 +170,5 @@ impl<W: Word> Tails<'_, W> {
             }
         }
         tails
-    }
-}
-
-impl<W: Word> Stepped<W> {
-    const ZERO: Self = {
-        let zeros = [W::ZERO; BATCH];
-        let [untried, ahead, beyond, parent, left_ahead, moves, row] = [zeros; 7];
-        Self { untried, ahead, beyond, parent, left_ahead, moves, row }
-    };
-
-    /// Makes one move in each row of a batch that starts at `next`, and moves `next` on. Returns
-    /// the rows filled, which are padded with dead ones to whole groups.
-    #[inline(always)]
-    fn step(&mut self, level: &mut Level<W>, next: &mut usize, leaps: Leaps, ends: W) -> usize {
-        let (first, taken) = (*next, (level.len - *next).min(BATCH));
-        let rows = taken.next_multiple_of(GROUP).min(BATCH);
-        level.spare()[0][..GROUP].fill(W::ZERO);
-        *next += taken;
-        let (untried, ahead) = (&level.untried[first..][..rows], &level.ahead[first..][..rows]);
-        let (beyond, parent) = (&level.beyond[first..][..rows], &level.parent[first..][..rows]);
-        for row in 0..rows {
-            let step = untried[row] ^ untried[row].rest();
-            self.untried[row] = untried[row].rest();
-            self.ahead[row] = ahead[row];
-            self.beyond[row] = beyond[row];
-            self.parent[row] = parent[row];
-            self.left_ahead[row] = ahead[row] ^ step;
-            self.moves[row] = moves_after(leaps, step, ahead[row] ^ step, beyond[row], ends);
-            self.row[row] = W::from(first as u32 + row as u32);
-        }
-        rows
     }
 }

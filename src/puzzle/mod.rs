@@ -18,43 +18,24 @@ const SERIES: u64 = u64::MAX;
 
 /// A grid of clues, and its only solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Puzzle {
-    question: Question,
-    solution: Route,
-    seed: u64,
-    is_uniform: bool,
-    is_minimal: bool,
+    /// All that a solver is told: the board, the kind of tour and the clues.
+    pub question: Question,
+    /// The one tour that answers it.
+    pub solution: Route,
+    /// The seed that sets it again.
+    pub seed: u64,
+    /// Whether its solution was drawn uniformly, as it is wherever a [`Sampler`] can.
+    pub is_uniform: bool,
+    /// Whether each clue that the setter could have dropped is proven to be needed.
+    pub is_minimal: bool,
 }
 
 impl Puzzle {
-    /// All that a solver is told: the board, the kind of tour and the clues.
-    pub fn question(&self) -> &Question {
-        &self.question
-    }
-
-    /// The clues of [`Self::question`].
+    /// The clues of its question.
     pub fn clues(&self) -> &Clues {
         self.question.clues().expect("a puzzle keeps at least one clue")
-    }
-
-    /// The one tour that answers it.
-    pub fn solution(&self) -> &Route {
-        &self.solution
-    }
-
-    /// The seed that sets it again.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    /// Whether its solution was drawn uniformly, as it is wherever a [`Sampler`] can.
-    pub fn is_uniform(&self) -> bool {
-        self.is_uniform
-    }
-
-    /// Whether each clue that the setter could have dropped is proven to be needed.
-    pub fn is_minimal(&self) -> bool {
-        self.is_minimal
     }
 }
 
@@ -67,8 +48,7 @@ pub fn is_only_solution(
 ) -> Result<Option<bool>, Error> {
     let board = question.board();
     Clues::require_size(board)?;
-    let is_tour = Route::new(board, tour.squares().to_vec())?.is_tour();
-    if !is_tour || !question.is_answered_by(tour.squares()) {
+    if !question.is_answered_by(Route::new(board, tour.squares().to_vec())?.squares()) {
         return Ok(Some(false));
     }
     let found = ClueSearch::new(question).some(2, Some(tour), 5 * quick(question), watcher)?;
@@ -87,8 +67,8 @@ fn quick(question: &Question) -> u64 {
 ///
 /// let question = Question::new(Board::new(6, 6)?);
 /// let puzzle = Setter::new(7).puzzle(&question, &Unwatched)?.expect("6x6 has tours");
-/// let solutions = Lister::new().tours(puzzle.question(), &Unwatched)?;
-/// assert_eq!(solutions.collect::<Result<Vec<_>, _>>()?, [puzzle.solution().clone()]);
+/// let solutions = Lister::new().tours(&puzzle.question, 2, &Unwatched)?;
+/// assert_eq!(solutions, [puzzle.solution]);
 /// # Ok::<(), destrier::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -154,7 +134,7 @@ impl Setter {
         dice.shuffle(&mut starts);
         for start in starts {
             let route = rule.route(question.board(), &question.prefix(start), watcher)?;
-            if route.is_tour() && question.is_answered_by(route.squares()) {
+            if question.is_answered_by(route.squares()) {
                 return Ok(Some(route));
             }
         }

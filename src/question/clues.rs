@@ -13,7 +13,7 @@ use crate::run::error::Error;
 /// let clues = [(1, "e1"), (8, "d3"), (24, "d5"), (25, "c3")];
 /// let clues = clues.map(|(step, name)| (step, board.square(name).unwrap()));
 /// let question = Question::new(board).with_clues(clues)?;
-/// assert_eq!(Lister::new().tours(&question, &Unwatched)?.count(), 1);
+/// assert_eq!(Lister::new().tours(&question, 2, &Unwatched)?.len(), 1);
 /// # Ok::<(), destrier::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

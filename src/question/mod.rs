@@ -230,12 +230,13 @@ impl Question {
         self.board.closes(start, end)
     }
 
-    /// Whether a tour of the board passes every filter.
+    /// Whether a path on the board is a tour that passes every filter.
     pub(crate) fn is_answered_by(&self, tour: &[Square]) -> bool {
-        self.clues().is_none_or(|clues| clues.are_met_by(tour))
+        tour.len() == self.board.square_count()
+            && self.clues().is_none_or(|clues| clues.are_met_by(tour))
             && self.played().is_none_or(|played| tour.starts_with(played.squares()))
             && self.admits(tour[0], tour[tour.len() - 1])
-            && self.starts().any(|start| start == tour[0])
+            && (self.chosen_starts().is_empty() || self.chosen_starts().contains(&tour[0]))
     }
 
     /// Whether a tour from `start` to `end` has the end and the kind asked for.

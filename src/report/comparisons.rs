@@ -246,10 +246,10 @@ fn proven(score: &Score) -> Option<&Route> {
 }
 
 /// Writes each row with its paths, if all were kept.
-fn write_json(
+fn write_json<'a>(
     out: &mut dyn Write,
-    board: &Board,
-    scores: &[Score],
+    board: &'a Board,
+    scores: &'a [Score],
     records: &Records,
 ) -> io::Result<()> {
     #[derive(serde::Serialize)]
@@ -266,9 +266,9 @@ fn write_json(
         rows: Vec<Row<'a>>,
     }
     let are_kept = scores.iter().all(|score| score.routes.is_some());
-    let row = |(figures, score)| {
-        let first = |routes: Option<[_; 2]>| routes.map(|[first, _]| first);
-        let paths = [first(Score::routes(score)), proven(score), first(score.tie_routes())];
+    let row = |(figures, score): (_, &'a Score)| {
+        let worst = score.ties.as_ref().map(|ties| &ties.worst);
+        let paths = [score.routes().map(|[rule, _]| rule), proven(score), worst];
         let [warnsdorff_path, longest_path, worst_path] =
             paths.map(|path| Some(Names(board, path.filter(|_| are_kept)?.squares())));
         Row { figures, warnsdorff_path, longest_path, worst_path }
@@ -392,7 +392,8 @@ fn draw_starts(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
         let chance = |score: &Score| {
             let drawn =
                 || Some(score.trials_succeeding? as f64 / f64::from(comparison.runs?.max(1)));
-            let chance = score.success_chance().filter(|_| is_plain).or_else(drawn)?;
+            let chance =
+                score.ties.as_ref().map(|ties| ties.chance).filter(|_| is_plain).or_else(drawn)?;
             Some((table::percent(chance), 1.0 - chance))
         };
         let caption = "The chance of a tour, with ties drawn fairly";

@@ -27,9 +27,9 @@ pub fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<(
 
 /// The position's fate, in a sentence or two.
 pub fn hints_summary(hints: &Hints) -> String {
-    let (board, played) = (hints.board(), hints.played());
+    let (board, played) = (hints.board(), &hints.played);
     let name = |index: usize| board.name(played.squares()[index]);
-    match (hints.can_finish(), hints.fatal()) {
+    match (hints.can_finish, hints.fatal) {
         (None, _) => "The time ran out before any move was found to work.".to_owned(),
         (Some(true), _) if played.is_tour() => "The tour is complete.".to_owned(),
         (Some(true), _) => {
@@ -55,7 +55,7 @@ fn word(can_finish: Option<bool>) -> &'static str {
 
 impl Hints {
     fn board(&self) -> &Board {
-        self.played().board()
+        self.played.board()
     }
 
     fn records(&self) -> Records {
@@ -70,14 +70,14 @@ impl Hints {
 
     fn json(&self) -> serde_json::Value {
         let (name, played) =
-            (|square: Square| self.board().name(square).to_string(), self.played().squares());
-        let fatal = self.fatal().map(|(index, instead)| {
+            (|square: Square| self.board().name(square).to_string(), self.played.squares());
+        let fatal = self.fatal.map(|(index, instead)| {
             json!({ "step": index + 1, "square": name(played[index]), "instead": instead.map(name) })
         });
         json!({
             "board": self.board().to_string(),
             "played": Names(self.board(), played),
-            "can_finish": word(self.can_finish()),
+            "can_finish": word(self.can_finish),
             "fatal": fatal,
             "rows": json::rows(&self.records()),
         })
@@ -92,11 +92,11 @@ impl Hints {
     fn field(&self, square: Square, index: Option<usize>) -> Field {
         let next = self.moves().find(|&(next, _)| next == square);
         match (index, next) {
-            (Some(index), _) if index + 1 == self.played().squares().len() => {
+            (Some(index), _) if index + 1 == self.played.squares().len() => {
                 (format!("{}{}", self.letter(), index + 1), STRONG)
             }
             (Some(index), _) => {
-                let is_fatal = matches!(self.fatal(), Some((fatal, Some(_))) if fatal == index);
+                let is_fatal = matches!(self.fatal, Some((fatal, Some(_))) if fatal == index);
                 ((index + 1).to_string(), if is_fatal { BAD } else { PLAIN })
             }
             (None, Some((_, Some(true)))) => ("yes".to_owned(), GOOD),
@@ -107,15 +107,15 @@ impl Hints {
     }
 
     fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
-        let at = self.board().name(self.played().end());
-        let (played, all) = (self.played().squares().len(), self.board().square_count());
+        let at = self.board().name(self.played.end());
+        let (played, all) = (self.played.squares().len(), self.board().square_count());
         let (piece, letter) = (self.board().piece().noun(), self.letter());
         table::heading(
             out,
             &format!("The {piece} ({letter}) is on {at}, after {played} of {all} squares"),
         )?;
         let indices: FxHashMap<Square, usize> =
-            self.played().squares().iter().copied().zip(0..).collect();
+            self.played.squares().iter().copied().zip(0..).collect();
         table::board(out, self.board(), |square| {
             self.field(square, indices.get(&square).copied())
         })?;

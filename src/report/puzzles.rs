@@ -17,12 +17,12 @@ pub const PUZZLE_FORMATS: &[Format] = &[Format::Grid, Format::Json, Format::Svg]
 
 /// Writes a puzzle as a grid, as a picture to print, or as JSON, which alone has its solution.
 pub fn puzzle(out: &mut dyn Write, format: Format, puzzle: &Puzzle) -> io::Result<()> {
-    let (question, clues) = (puzzle.question(), puzzle.clues());
+    let (question, clues) = (&puzzle.question, puzzle.clues());
     let board = question.board();
     match format {
         Format::Json | Format::Jsonl => json::write_line(out, &document(puzzle)),
         Format::Svg => {
-            let caption = format!("One solution; seed {}", puzzle.seed());
+            let caption = format!("One solution; seed {}", puzzle.seed);
             let title = title("tour puzzle", question);
             svg::print(out, svg::puzzle(board, clues, &rules(question)).titled(&title, &caption))
         }
@@ -37,7 +37,7 @@ pub fn puzzle(out: &mut dyn Write, format: Format, puzzle: &Puzzle) -> io::Resul
 }
 
 fn document(puzzle: &Puzzle) -> Value {
-    let (board, kind) = (puzzle.question().board(), puzzle.question().kind());
+    let (board, kind) = (puzzle.question.board(), puzzle.question.kind());
     let cell = |square: Square| match board.contains(square) {
         true => json!(puzzle.clues().step_on(square)),
         false => json!("#"),
@@ -46,11 +46,11 @@ fn document(puzzle: &Puzzle) -> Value {
     json!({
         "board": board.to_string(),
         "kind": (kind != Kind::All).then(|| kind_name(kind == Kind::Closed)),
-        "seed": puzzle.seed().to_string(),
-        "is_uniform": puzzle.is_uniform(),
-        "is_minimal": puzzle.is_minimal(),
+        "seed": puzzle.seed.to_string(),
+        "is_uniform": puzzle.is_uniform,
+        "is_minimal": puzzle.is_minimal,
         "clues": Value::from_iter((0..board.rows()).map(row)),
-        "solution": Names(board, puzzle.solution().squares()),
+        "solution": Names(board, puzzle.solution.squares()),
     })
 }
 

@@ -82,9 +82,9 @@ impl Answer {
                 Some(question.board())
             }
             Body::Route(answer, _) => Some(answer.question.board()),
-            Body::Hints(hints) => Some(hints.played().board()),
+            Body::Hints(hints) => Some(hints.played.board()),
             Body::Comparison(all, _) => all[0].scores().map(|_| all[0].board()),
-            Body::Puzzle(puzzle) => Some(puzzle.question().board()),
+            Body::Puzzle(puzzle) => Some(puzzle.question.board()),
             Body::Verdict(verdict) => Some(verdict.board()),
         }
     }
@@ -93,7 +93,7 @@ impl Answer {
     pub fn route(&self) -> Option<Route> {
         match &self.body {
             Body::Route(answer, _) => answer.route.clone(),
-            Body::Puzzle(puzzle) => Some(puzzle.solution().clone()),
+            Body::Puzzle(puzzle) => Some(puzzle.solution.clone()),
             Body::Verdict(verdict) => Route::new(verdict.board(), verdict.path().to_vec()).ok(),
             _ => None,
         }
@@ -174,9 +174,9 @@ impl Answer {
             Body::Route(answer, is_only) => route_facts(answer, *is_only),
             Body::Hints(hints) => hint_facts(hints),
             Body::Puzzle(puzzle) => json!({
-                "seed": puzzle.seed(),
-                "is_uniform": puzzle.is_uniform(),
-                "is_minimal": puzzle.is_minimal(),
+                "seed": puzzle.seed,
+                "is_uniform": puzzle.is_uniform,
+                "is_minimal": puzzle.is_minimal,
             }),
             Body::Verdict(verdict) => json!({
                 "passes": verdict.passes(),
@@ -205,13 +205,13 @@ fn route_facts(answer: &report::Answer, is_only: Option<bool>) -> Value {
 }
 
 fn hint_facts(hints: &Hints) -> Value {
-    let name = |square| hints.played().board().name(square).to_string();
+    let name = |square| hints.played.board().name(square).to_string();
     let good = hints.moves().filter(|&(_, can_finish)| can_finish == Some(true));
     json!({
-        "can_finish": hints.can_finish(),
+        "can_finish": hints.can_finish,
         "moves": Vec::from_iter(good.map(|(square, _)| name(square))),
-        "fatal": hints.fatal().map(|(index, _)| name(hints.played().squares()[index])),
-        "instead": hints.fatal().and_then(|(_, instead)| instead).map(name),
+        "fatal": hints.fatal.map(|(index, _)| name(hints.played.squares()[index])),
+        "instead": hints.fatal.and_then(|(_, instead)| instead).map(name),
         "summary": report::hints_summary(hints),
     })
 }

@@ -77,7 +77,7 @@ impl Request {
             if lacks_summary {
                 job.request.note(report::hints_summary(&hints));
             }
-            let outcome = match hints.can_finish() {
+            let outcome = match hints.can_finish {
                 _ if !hints.is_whole() => Outcome::Stopped,
                 Some(true) => Outcome::Answered,
                 _ => Outcome::No,

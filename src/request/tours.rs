@@ -69,10 +69,10 @@ impl Request {
                 return Ok(handed_over(job.question(), 0, Some(seed)));
             };
             let note = |line: &str| job.request.note(line);
-            if !puzzle.is_uniform() {
+            if !puzzle.is_uniform {
                 note("`sample` cannot draw such tours, so the solution is not uniformly random");
             }
-            if !puzzle.is_minimal() {
+            if !puzzle.is_minimal {
                 note("some clues may be needless; --minimal takes the time to find out");
             }
             Ok(Answer::new(Outcome::Answered, Body::Puzzle(puzzle)))

@@ -1,6 +1,7 @@
 //! How a search reports its progress and is told to stop.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::error::Error;
@@ -43,12 +44,28 @@ impl dyn Watcher + '_ {
 
     /// The watcher of a part of the search, which is these `shares` of the whole.
     pub(crate) fn part(&self, shares: Range<f64>) -> Part<'_> {
-        Part { whole: self, shares }
+        Part { whole: self, shares, is_over: &|| false }
     }
 
     /// The watcher of a part whose progress says nothing of the whole.
     pub(crate) fn silent(&self) -> Part<'_> {
         self.part(0.0..0.0)
+    }
+
+    /// The watcher of a silent part that also stops once it `is_over`.
+    pub(crate) fn until<'a>(&'a self, is_over: &'a (dyn Fn() -> bool + Sync)) -> Part<'a> {
+        Part { is_over, ..self.silent() }
+    }
+
+    /// Runs `search`, and gives nothing if it asks its watcher more than `polls` times.
+    pub(crate) fn within<T>(
+        &self,
+        polls: u64,
+        search: impl FnOnce(&dyn Watcher) -> Result<T, Stopped>,
+    ) -> Result<Option<T>, Stopped> {
+        let asked = AtomicU64::new(0);
+        let answer = search(&self.until(&|| asked.fetch_add(1, Relaxed) >= polls));
+        answer.map(Some).or_else(|Stopped| self.carry_on().map(|()| None))
     }
 }
 
@@ -107,6 +124,7 @@ impl Watcher for Limits {
 pub(crate) struct Part<'a> {
     whole: &'a dyn Watcher,
     shares: Range<f64>,
+    is_over: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Watcher for Part<'_> {
@@ -119,7 +137,7 @@ impl Watcher for Part<'_> {
     }
 
     fn should_stop(&self) -> bool {
-        self.whole.should_stop()
+        (self.is_over)() || self.whole.should_stop()
     }
 
     fn memory(&self) -> Option<u64> {

@@ -26,10 +26,14 @@ const MOST_NODES_COUNTED: u64 = 20_000;
 /// A game, and what each legal move leaves possible. What is not known is `None`.
 #[derive(Clone, Debug)]
 pub struct Hints {
-    played: Route,
+    /// The squares visited so far.
+    pub played: Route,
+    /// Whether a tour is still possible, or is already complete.
+    pub can_finish: Option<bool>,
+    /// The played square that lost the game, counted from 0, and one that would have worked there.
+    /// A game that was lost from its start has no such square.
+    pub fatal: Option<(usize, Option<Square>)>,
     moves: Vec<Move>,
-    can_finish: Option<bool>,
-    fatal: Option<(usize, Option<Square>)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,16 +44,6 @@ struct Move {
 }
 
 impl Hints {
-    /// The squares visited so far.
-    pub fn played(&self) -> &Route {
-        &self.played
-    }
-
-    /// Whether a tour is still possible, or is already complete.
-    pub fn can_finish(&self) -> Option<bool> {
-        self.can_finish
-    }
-
     /// The legal moves in reading order, each with whether some tour goes on that way.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = (Square, Option<bool>)> + '_ {
         self.moves.iter().map(|next| (next.square, next.can_finish))
@@ -58,12 +52,6 @@ impl Hints {
     /// How many tours go on by a legal move. They are counted only near the end of a game.
     pub fn tours_by(&self, square: Square) -> Option<u64> {
         self.moves.iter().find(|next| next.square == square)?.tours
-    }
-
-    /// The played square that lost the game, counted from 0, and one that would have worked there.
-    /// A game that was lost from its start has no such square.
-    pub fn fatal(&self) -> Option<(usize, Option<Square>)> {
-        self.fatal
     }
 
     /// Whether every move was judged before the watcher stopped the search.
@@ -81,7 +69,7 @@ impl Hints {
 /// let board = Board::new(12, 12)?;
 /// let played = ["c1", "b3", "d4", "c2", "e3"].map(|name| board.square(name).unwrap());
 /// let hints = destrier::hint(&Question::new(board).with_played(played)?, &Unwatched)?;
-/// assert!(matches!(hints.fatal(), Some((2, Some(_)))));
+/// assert!(matches!(hints.fatal, Some((2, Some(_)))));
 /// # Ok::<(), destrier::Error>(())
 /// ```
 pub fn hint(question: &Question, watcher: &dyn Watcher) -> Result<Hints, Error> {
@@ -110,8 +98,7 @@ impl Game<'_> {
         let mut moves = moves.collect::<Result<Vec<Move>, Error>>()?;
         unless_stopped(self.count(&mut moves))?;
         let any = |can_finish: Option<bool>| moves.iter().any(|next| next.can_finish == can_finish);
-        let is_won =
-            any(Some(true)) || played.is_tour() && self.question.is_answered_by(self.played);
+        let is_won = any(Some(true)) || self.question.is_answered_by(self.played);
         let can_finish = (is_won || !any(None)).then_some(is_won);
         let fatal = if can_finish == Some(false) { unless_stopped(self.blame())? } else { None };
         Ok(Hints { played: played.clone(), moves, can_finish, fatal })

@@ -10,7 +10,6 @@ use crate::board::{Colour, Colouring, Route, Square};
 use crate::engine::clues::ClueSearch;
 use crate::engine::course::Course;
 use crate::engine::join::Finder;
-use crate::engine::meter::within;
 use crate::engine::position::Position;
 use crate::graph::{Graph, Layout, Vertex};
 use crate::question::{Kind, Question, Reason};
@@ -187,7 +186,9 @@ impl Solver<'_> {
         let (played, first) = stuck.squares().split_at(board.square_count() - graph.len());
         let (played, first) = (played.to_vec(), first.to_vec());
         drop(stuck);
-        if let Some(layout) = Layout::of(board, graph.vertices().map(|at| graph.square(at))) {
+        if board.is_flat_knight()
+            && let Some(layout) = Layout::of(board, graph.vertices().map(|at| graph.square(at)))
+        {
             let at = layout.vertex(first[0]);
             let unvisited = layout.vertices().without(at);
             let position = Position { at, unvisited, ends: unvisited & layout.select(may_end_on) };
@@ -269,9 +270,7 @@ impl Solver<'_> {
     }
 
     fn answers(self, route: &Route) -> bool {
-        route.is_tour()
-            && self.question.admits(route.start(), route.end())
-            && self.question.clues().is_none_or(|clues| clues.are_met_by(route.squares()))
+        self.question.is_answered_by(route.squares())
     }
 
     /// No naive search can judge a large board, so each repaired tour is checked.
@@ -293,8 +292,8 @@ pub(super) fn by_join(
         return Ok(None);
     }
     let ends: usize = positions.iter().map(|position| position.live_ends(layout).len()).sum();
-    within(POLLS_PER_END * ends as u64 + SPARE_POLLS, watcher, |budget| {
-        finder.finish_any(positions, budget)
+    watcher.within(POLLS_PER_END * ends as u64 + SPARE_POLLS, |budget| {
+        finder.finish(positions, budget)
     })
 }
 

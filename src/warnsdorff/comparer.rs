@@ -11,7 +11,6 @@ use super::comparison::{Comparison, Routes, Score, start_count};
 use super::ties::{Orders, Ties};
 use crate::board::{Route, Square};
 use crate::engine::greedy::Greedy;
-use crate::engine::meter::within;
 use crate::graph::{Graph, Layout, Vertex};
 use crate::question::Question;
 use crate::run::dice::Dice;
@@ -288,8 +287,8 @@ impl<'a> Run<'a> {
     /// Where a route that is stuck lost its tour, if a short search can tell.
     fn fatal_move(&self, stuck: &Route) -> Result<Option<(usize, Square)>, Stopped> {
         let game = Question::new(stuck.board().clone()).with_played(stuck.squares().to_vec());
-        within(BLAME_POLLS, self.watcher, |budget| {
-            match game.and_then(|game| hint(&game, budget)).map(|hints| hints.fatal()) {
+        self.watcher.within(BLAME_POLLS, |budget| {
+            match game.and_then(|game| hint(&game, budget)).map(|hints| hints.fatal) {
                 Ok(Some((index, Some(instead)))) => Ok((index, instead)),
                 _ => Err(Stopped),
             }

@@ -83,9 +83,6 @@ pub(super) fn start_count(question: &Question) -> usize {
 }
 
 /// How a rule does from one start: a row of a [`Comparison`]. What is not known is `None`.
-///
-/// The figures on ties are those of the plain rule, over every way to break them. They are out of
-/// reach past 64 squares, and for some pieces and wraps.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Score {
@@ -101,7 +98,8 @@ pub struct Score {
     pub has_tour: Option<bool>,
     /// How many of the trials were tours.
     pub trials_succeeding: Option<u64>,
-    pub(crate) ties: Option<Box<Ties>>,
+    /// They are out of reach past 64 squares, and for some pieces and wraps.
+    pub ties: Option<Box<Ties>>,
     pub(crate) routes: Option<Box<Routes>>,
     pub(crate) was_stopped: bool,
 }
@@ -131,25 +129,5 @@ impl Score {
     /// [kept](crate::Comparer::with_paths).
     pub fn routes(&self) -> Option<[&Route; 2]> {
         self.routes.as_ref().map(|routes| [&routes.rule, &routes.longest])
-    }
-
-    /// How many paths the ties allow, and how many of those are tours.
-    pub fn tie_counts(&self) -> Option<[u64; 2]> {
-        self.ties.as_ref().map(|ties| [ties.paths, ties.tours])
-    }
-
-    /// One of the shortest of those paths, and one of the longest.
-    pub fn tie_routes(&self) -> Option<[&Route; 2]> {
-        self.ties.as_ref().map(|ties| [&ties.worst, &ties.best])
-    }
-
-    /// The chance of a tour, if each tie is a fair draw.
-    pub fn success_chance(&self) -> Option<f64> {
-        self.ties.as_ref().map(|ties| ties.chance)
-    }
-
-    /// How many move orders give a tour. A piece of more than eight moves has no orders.
-    pub fn orders_succeeding(&self) -> Option<u32> {
-        self.ties.as_ref()?.orders
     }
 }

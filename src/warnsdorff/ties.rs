@@ -12,18 +12,22 @@ use crate::solve::rule::MOST_ORDERED;
 /// are all within reach. They fill a table of 50 MB.
 const MOST_TIES: usize = 900_000;
 
-/// All the paths of the plain rule from one start.
+/// All the paths of the plain rule from one start, over every way to break its ties.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Ties {
-    pub(crate) paths: u64,
-    pub(crate) tours: u64,
+#[non_exhaustive]
+pub struct Ties {
+    /// How many there are.
+    pub paths: u64,
+    /// How many of them are tours.
+    pub tours: u64,
     /// The chance of a tour, if each tie is a fair draw.
-    pub(crate) chance: f64,
-    /// One of the shortest paths, and one of the longest.
-    pub(crate) worst: Route,
-    pub(crate) best: Route,
-    /// How many move orders give a tour, if the piece has few enough to try.
-    pub(crate) orders: Option<u32>,
+    pub chance: f64,
+    /// One of the shortest.
+    pub worst: Route,
+    /// One of the longest.
+    pub best: Route,
+    /// How many move orders give a tour. A piece of more than eight moves has no orders.
+    pub orders: Option<u32>,
 }
 
 impl Ties {

@@ -218,24 +218,22 @@ fn the_ties_of_8x8_are_as_published() {
         Comparer::new(Rule::new()).by_start(&Question::new(board("8x8")), &Unwatched).unwrap();
     let scores = comparison.scores().unwrap();
     for score in scores.iter().filter(|s| s.start.row() <= s.start.col() && s.start.col() < 4) {
-        let start = score.start;
+        let (start, ties) = (score.start, score.ties.as_ref().unwrap());
         let value = |name: &str| {
             published(&format!("warnsdorff_{name}_{}_{}", start.row() + 1, start.col() + 1))
                 .remove(0)
                 .1
         };
         assert_eq!(
-            score.tie_counts().unwrap().map(|count| count.to_string()),
+            [ties.paths, ties.tours].map(|count| count.to_string()),
             [value("paths"), value("tours")]
         );
-        assert!(
-            (score.success_chance().unwrap() - value("prob").parse::<f64>().unwrap()).abs() < 1e-6
-        );
+        assert!((ties.chance - value("prob").parse::<f64>().unwrap()).abs() < 1e-6);
     }
-    let shortest =
-        scores.iter().map(|score| score.tie_routes().unwrap()[0].squares().len()).min().unwrap();
+    let ties = || scores.iter().map(|score| score.ties.as_ref().unwrap());
+    let shortest = ties().map(|ties| ties.worst.squares().len()).min().unwrap();
     assert_eq!(shortest.to_string(), published("warnsdorff_shortest_squares")[0].1);
-    let mean = scores.iter().filter_map(|score| score.success_chance()).sum::<f64>() / 64.0;
+    let mean = ties().map(|ties| ties.chance).sum::<f64>() / 64.0;
     assert_eq!(format!("{mean:.3}"), published("warnsdorff_prob_mean")[1].1);
 }
 

@@ -64,7 +64,7 @@ proptest! {
     fn a_list_is_the_judges_tours((judge, question) in cases()) {
         let tours = judge.tours();
         prop_assert_eq!(&listed(&Lister::new(), &question), &tours);
-        let routes = Lister::new().tours(&question, &Unwatched)?.map(Result::unwrap).map(|tour| (tour.squares().to_vec(), tour.is_closed()));
+        let routes = Lister::new().tours(&question, usize::MAX, &Unwatched)?.into_iter().map(|tour| (tour.squares().to_vec(), tour.is_closed()));
         prop_assert!(routes.eq(tours.into_iter().map(|tour| (tour.clone(), judge.is_closed(&tour)))));
     }
 

@@ -50,8 +50,8 @@ fn agree(plain: Question, tours: &[Tour], clues: &[Clue]) -> Option<(Question, V
         question => question.unwrap(),
     };
     assert_eq!(listed(&Lister::new(), &question), expected);
-    let taken = Lister::new().tours(&question, &Unwatched).unwrap();
-    assert!(taken.map(|tour| tour.unwrap().squares().to_vec()).eq(expected.iter().cloned()));
+    let taken = Lister::new().tours(&question, 3, &Unwatched).unwrap();
+    assert!(taken.iter().map(|tour| tour.squares()).eq(expected.iter().take(3)));
 
     let counts = Counter::new().by(destrier::By::Ends).count(&question, &Unwatched).unwrap();
     let mut ends: BTreeMap<(Square, Square), u64> = BTreeMap::new();
@@ -123,8 +123,8 @@ proptest! {
         let puzzle = Setter::new(seed).minimal().puzzle(&question, &Unwatched).unwrap();
         prop_assert_eq!(puzzle.is_none(), judge.tours().is_empty());
         let Some(puzzle) = puzzle else { return Ok(()) };
-        let (solution, clues) = (puzzle.solution().squares(), Vec::from_iter(puzzle.clues().iter()));
-        prop_assert!(judge.answers(solution) && puzzle.is_minimal());
+        let (solution, clues) = (puzzle.solution.squares(), Vec::from_iter(puzzle.clues().iter()));
+        prop_assert!(judge.answers(solution) && puzzle.is_minimal);
         let all = Judge { starts: Vec::new(), played: Vec::new(), end: None, ..judge }.tours();
         prop_assert_eq!(fitting(&all, &clues), [solution]);
         for index in 0..clues.len() {
@@ -137,7 +137,7 @@ proptest! {
             destrier::report::puzzle(&mut text, format, &puzzle).unwrap();
             let text = String::from_utf8(text).unwrap();
             let read = destrier::check::Judge::new().read_clues(&text).unwrap().0;
-            prop_assert_eq!(&read, puzzle.question(), "{}", text);
+            prop_assert_eq!(&read, &puzzle.question, "{}", text);
         }
     }
 }
@@ -220,7 +220,7 @@ fn a_puzzle_from_a_given_start_is_drawn_from_all_its_tours() {
     let board = Board::new(7, 7).unwrap();
     let question = Question::new(board.clone()).with_clues(named(&board, &[(1, "a1")])).unwrap();
     let puzzle = Setter::new(0).puzzle(&question, &Unwatched).unwrap().unwrap();
-    assert!(puzzle.is_uniform());
+    assert!(puzzle.is_uniform);
     assert_eq!(puzzle.clues().square_of(1), board.square("a1"));
 }
 
@@ -233,7 +233,7 @@ fn a_puzzle_keeps_the_clues_that_it_is_given_on_any_threads() {
     let puzzle = on_threads(1, set);
     assert_eq!(on_threads(3, set), puzzle);
     assert!(given.iter().all(|&clue| puzzle.clues().iter().any(|own| own == clue)));
-    assert_eq!(listed(&Lister::new(), puzzle.question()), [puzzle.solution().squares()]);
+    assert_eq!(listed(&Lister::new(), &puzzle.question), [puzzle.solution.squares()]);
 }
 
 #[test]

@@ -219,7 +219,7 @@ fn no_tour_is_an_empty_sample() {
 #[test]
 fn what_is_out_of_reach_is_refused_for_its_true_reason_with_advice_that_works() {
     let sampled = |board| Sampler::new(0).sample(&whole(board), 1, &Unwatched).err();
-    let listed = |board| Lister::new().tours(&whole(board), &Unwatched).err();
+    let listed = |board| Lister::new().tours(&whole(board), 1, &Unwatched).err();
     for (board, refusal, why) in [
         ("30x30", sampled("30x30"), "too large"),
         ("13x13", sampled("13x13"), "too large"),

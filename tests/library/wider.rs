@@ -95,6 +95,6 @@ fn closable_paths(board: &Board) -> usize {
         links.iter().filter(|&&link| ways.iter().all(|&way| link <= image(way, link))).count()
     };
     let cycles = Question::new(board.clone()).with_kind(Kind::Closed);
-    let tours = Lister::new().distinct().tours(&cycles, &Unwatched).unwrap();
-    tours.map(|tour| cuts(tour.unwrap().squares())).sum()
+    let tours = Lister::new().distinct().tours(&cycles, usize::MAX, &Unwatched).unwrap();
+    tours.iter().map(|tour| cuts(tour.squares())).sum()
 }

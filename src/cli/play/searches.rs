@@ -101,11 +101,7 @@ impl Outlook {
             can_finish,
             tours: hints.tours_by(square).map(|tours| tours.to_string()),
         });
-        Ok(Self {
-            choices: choices.collect(),
-            can_finish: hints.can_finish(),
-            fatal: hints.fatal(),
-        })
+        Ok(Self { choices: choices.collect(), can_finish: hints.can_finish, fatal: hints.fatal })
     }
 
     fn of_starts(game: &Question, deadline: &Deadline) -> Result<Self, Error> {

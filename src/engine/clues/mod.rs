@@ -1,13 +1,13 @@
 //! The search for tours that fit some clues, on up to 256 squares.
 //!
 //! Each square has [`candidates`] for its step and its links, which rules narrow. Where they leave
-//! a choice, a [`descent`] guesses. It finds tours in no order, and a [`Listing`] puts them in one.
+//! a choice, a [`descent`] guesses. It finds tours in no order, and [`ClueSearch::list`] sorts them.
 
 mod candidates;
 mod descent;
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use crate::board::{Route, Square};
@@ -153,6 +153,38 @@ impl ClueSearch {
         self.graph.route(tour)
     }
 
+    /// Gives the tours in ascending order, each with about the share of them that has been found.
+    ///
+    /// To guess the steps in order would be slow. So a part of the search that has few tours is run
+    /// in its own order, and sorted. Only a part with many is cut, at its earliest open step.
+    pub(crate) fn list(
+        self,
+        watcher: &dyn Watcher,
+        mut each: impl FnMut(&Route, f64) -> ControlFlow<()>,
+    ) -> Result<(), Stopped> {
+        // The parts still to search, the next one last, each with its guessed share of the whole.
+        let (mut parts, mut found, mut done) = (vec![(self, 1.0)], 0, 0.0);
+        while let Some((part, share)) = parts.pop() {
+            let most = (found + 2).min(LARGEST_BATCH);
+            let Solutions { mut tours, is_all } = part.some(most, None, u64::MAX, watcher)?;
+            if !is_all {
+                let smaller = part.by_earliest_open_step();
+                let share = share / smaller.len() as f64;
+                parts.extend(smaller.into_iter().rev().map(|part| (part, share)));
+                continue;
+            }
+            (found, done) = (found + tours.len(), done + share);
+            tours.sort_unstable_by(|one, other| one.squares().cmp(other.squares()));
+            for tour in &tours {
+                watcher.carry_on()?;
+                if each(tour, done).is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// A part for each square of the first step that is not decided, in order. It has several tours.
     fn by_earliest_open_step(mut self) -> Vec<Self> {
         assert!(self.candidates.settle().is_ok(), "the rules lose no tour");
@@ -166,47 +198,5 @@ impl ClueSearch {
             part
         };
         self.graph.vertices().filter(|&vertex| steps(vertex).contains(step)).map(part).collect()
-    }
-}
-
-/// The tours that fit some clues, in ascending order and in bounded memory.
-///
-/// To guess the steps in order would be slow. So a part of the search that has few tours is run in
-/// its own order, and sorted. Only a part with many is cut, at its earliest open step.
-pub(crate) struct Listing {
-    /// The parts still to search, the next one last, each with its guessed share of the whole.
-    parts: Vec<(ClueSearch, f64)>,
-    /// The tours still to give, the next one last.
-    batch: Vec<Route>,
-    found: usize,
-}
-
-impl Listing {
-    pub(crate) fn new(question: &Question) -> Self {
-        Self { parts: vec![(ClueSearch::new(question), 1.0)], batch: Vec::new(), found: 0 }
-    }
-
-    /// About the share of the tours that have been found.
-    pub(crate) fn share(&self) -> f64 {
-        1.0 - self.parts.iter().map(|(_, share)| share).sum::<f64>()
-    }
-
-    pub(crate) fn next(&mut self, watcher: &dyn Watcher) -> Result<Option<Route>, Stopped> {
-        watcher.carry_on()?;
-        while self.batch.is_empty()
-            && let Some((part, share)) = self.parts.pop()
-        {
-            let most = (self.found + 2).min(LARGEST_BATCH);
-            let Solutions { tours, is_all } = part.some(most, None, u64::MAX, watcher)?;
-            if is_all {
-                (self.found, self.batch) = (self.found + tours.len(), tours);
-                self.batch.sort_unstable_by(|one, other| other.squares().cmp(one.squares()));
-            } else {
-                let smaller = part.by_earliest_open_step();
-                let share = share / smaller.len() as f64;
-                self.parts.extend(smaller.into_iter().rev().map(|part| (part, share)));
-            }
-        }
-        Ok(self.batch.pop())
     }
 }

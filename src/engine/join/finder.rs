@@ -16,8 +16,8 @@ const MOST_DEAD: usize = 400_000;
 /// Most positions yield at once to some order of branching, and some defeat any one order. So
 /// the orders and the possible ends take turns, with budgets that double. All of them share the
 /// states found dead, from question to question too.
-pub(crate) struct Finder {
-    layout: Layout,
+pub(crate) struct Finder<'a> {
+    layout: &'a Layout,
     orders: Vec<Vec<Vertex>>,
     dead: HashSet<Key>,
     links: Vec<Link>,
@@ -31,23 +31,15 @@ enum Finding {
     OutOfBudget,
 }
 
-impl Finder {
-    pub(crate) fn new(layout: &Layout) -> Self {
+impl<'a> Finder<'a> {
+    pub(crate) fn new(layout: &'a Layout) -> Self {
         let (orders, dead, links) = (lines::crossings(layout), HashSet::new(), Vec::new());
-        Self { layout: layout.clone(), orders, dead, links, budget: 0 }
+        Self { layout, orders, dead, links, budget: 0 }
     }
 
-    /// The squares of one way to finish `position`, from the next to the last.
+    /// The squares, from the next to the last, of one way to finish whichever of `positions` yields
+    /// first.
     pub(crate) fn finish(
-        &mut self,
-        position: Position,
-        watcher: &dyn Watcher,
-    ) -> Result<Option<Vec<Vertex>>, Stopped> {
-        self.finish_any(&[position], watcher)
-    }
-
-    /// The same for whichever of `positions` yields first.
-    pub(crate) fn finish_any(
         &mut self,
         positions: &[Position],
         watcher: &dyn Watcher,
@@ -55,7 +47,7 @@ impl Finder {
         if positions.iter().any(|position| position.is_finished()) {
             return Ok(Some(Vec::new()));
         }
-        let spans = positions.iter().flat_map(|position| position.spans(&self.layout));
+        let spans = positions.iter().flat_map(|position| position.spans(self.layout));
         let mut undecided: Vec<FixedEnds> = spans.collect();
         let mut round = 0;
         while !undecided.is_empty() {
@@ -80,7 +72,7 @@ impl Finder {
         order: usize,
         watcher: &dyn Watcher,
     ) -> Result<Finding, Stopped> {
-        match state.settle(&self.layout, |link| self.links.push(link)) {
+        match state.settle(self.layout, |link| self.links.push(link)) {
             Outcome::Dead => return Ok(Finding::Dead),
             Outcome::Cycle => return Ok(Finding::Found),
             Outcome::Choice => {}
@@ -114,7 +106,7 @@ impl Finder {
             return Ok(Finding::Dead);
         };
         let made = self.links.len();
-        for partners in state.choices(&self.layout, vertex) {
+        for partners in state.choices(self.layout, vertex) {
             let mut child = *state;
             child.link_all(vertex, partners);
             self.links.truncate(made);

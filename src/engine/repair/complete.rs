@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::cover::Cover;
-use super::trail::{Aim, Outcome, TrailFinder, Turn, gains_and_losses};
+use super::trail::{Aim, Outcome, TrailFinder, gains_and_losses};
 use crate::board::Colour;
 use crate::engine::course::{Course, HEAD, TAIL, TERMINALS, in_graph, is_terminal};
 use crate::engine::meter::Meter;
@@ -24,9 +24,7 @@ pub(super) fn lay_paths(
     watcher: &dyn Watcher,
 ) -> Result<Cover, Stopped> {
     let (mut cover, mut is_bare) = (Cover::new(course.len()), vec![true; course.len()]);
-    let mut draw = |terminal| {
-        course.gates(terminal).get(dice.below(course.gates(terminal).len().max(1))).copied()
-    };
+    let mut draw = |end| course.gates(end).nth(dice.below(course.gates(end).len().max(1)));
     let (start, end) = if first.is_empty() { (draw(HEAD), draw(TAIL)) } else { (None, None) };
     let mut last = HEAD;
     for &vertex in first.iter().chain(&start) {
@@ -81,7 +79,9 @@ pub(super) fn complete(
         while cover.lack(root) > 0 {
             let target = needy.take_near(root, cover);
             let distance = distance_from(course.graph, in_graph(target.unwrap_or(root)));
-            let mut aim = Completion { cover, root, distance };
+            // An end is moved only if nothing else will do.
+            let rank = |at, _| if is_terminal(at) { u32::MAX } else { distance(in_graph(at)) };
+            let mut aim = Aim { root, home: None, rank };
             let trail = match finder.search(course, cover, &mut aim, usize::MAX, meter)? {
                 Outcome::Found(trail) => trail,
                 Outcome::Nothing => return Ok(Some(Failure::NoCover)),
@@ -130,27 +130,5 @@ impl Needy<'_> {
                 return Some(nearest.vertex);
             }
         }
-    }
-}
-
-/// A trail from one needy vertex to any other, sought by the `distance` from a likely one.
-struct Completion<'a, D> {
-    cover: &'a Cover,
-    root: Vertex,
-    distance: D,
-}
-
-impl<D: Fn(Vertex) -> u32> Aim for Completion<'_, D> {
-    fn root(&self) -> (Vertex, Turn) {
-        (self.root, Turn::Gain)
-    }
-
-    fn is_goal(&self, vertex: Vertex, turn: Turn) -> bool {
-        turn == Turn::Lose && self.cover.lack(vertex) > usize::from(vertex == self.root)
-    }
-
-    /// An end is moved only if nothing else will do.
-    fn rank(&mut self, vertex: Vertex, _: u32) -> u32 {
-        if is_terminal(vertex) { u32::MAX } else { (self.distance)(in_graph(vertex)) }
     }
 }

@@ -18,21 +18,19 @@ const MOST_RETRIES: usize = 16;
 
 /// What the next step does to a vertex.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Turn {
+enum Turn {
     Gain,
     Lose,
 }
 
 /// Where a trail begins and ends, and which way to try first.
-pub(super) trait Aim {
-    /// The first vertex, and its turn.
-    fn root(&self) -> (Vertex, Turn);
-
-    /// Whether the trail may stop on `vertex`, whose turn would be `turn`.
-    fn is_goal(&self, vertex: Vertex, turn: Turn) -> bool;
-
-    /// The rank of a vertex reached from one of rank `before`. The lowest is followed first.
-    fn rank(&mut self, vertex: Vertex, before: u32) -> u32;
+pub(super) struct Aim<R> {
+    pub(super) root: Vertex,
+    /// The vertex from which the root has just gained a link, and to which the trail leads back.
+    /// Without one the root lacks a link, and the trail leads to any other lack.
+    pub(super) home: Option<Vertex>,
+    /// The rank of a vertex, from that of the one before it. The lowest is followed first.
+    pub(super) rank: R,
 }
 
 pub(super) enum Outcome {
@@ -65,7 +63,7 @@ impl TrailFinder {
         &mut self,
         course: &Course,
         cover: &Cover,
-        aim: &mut impl Aim,
+        aim: &mut Aim<impl FnMut(Vertex, u32) -> u32>,
         limit: usize,
         meter: &mut Meter,
     ) -> Result<Outcome, Stopped> {
@@ -90,11 +88,11 @@ impl TrailFinder {
         &mut self,
         course: &Course,
         cover: &Cover,
-        aim: &mut impl Aim,
+        aim: &mut Aim<impl FnMut(Vertex, u32) -> u32>,
         limit: usize,
         meter: &mut Meter,
     ) -> Result<Outcome, Stopped> {
-        let (root, turn) = aim.root();
+        let (root, turn) = (aim.root, if aim.home.is_some() { Turn::Lose } else { Turn::Gain });
         self.reach(root, turn, root);
         if turn == Turn::Gain {
             self.queue.push(Reverse((0, root)));
@@ -108,7 +106,7 @@ impl TrailFinder {
                     return Ok(Outcome::GaveUp);
                 } else if cover.has_link(vertex, next) || !self.reach(next, Turn::Lose, vertex) {
                     continue;
-                } else if aim.is_goal(next, Turn::Lose) {
+                } else if turn == Turn::Gain && cover.lack(next) > usize::from(next == root) {
                     return Ok(Outcome::Found(self.trail(next, Turn::Lose)));
                 } else if let Some(trail) = self.lose(cover, aim, next, rank) {
                     return Ok(Outcome::Found(trail));
@@ -122,18 +120,18 @@ impl TrailFinder {
     fn lose(
         &mut self,
         cover: &Cover,
-        aim: &mut impl Aim,
+        aim: &mut Aim<impl FnMut(Vertex, u32) -> u32>,
         vertex: Vertex,
         rank: u32,
     ) -> Option<Vec<Vertex>> {
         for next in cover.partners(vertex) {
             if self.reach(next, Turn::Gain, vertex) {
-                if aim.is_goal(next, Turn::Gain) {
+                if aim.home == Some(next) {
                     return Some(self.trail(next, Turn::Gain));
                 }
                 // A trail that moves an end ranks no lower than its terminal.
-                let least = if is_terminal(vertex) { aim.rank(vertex, rank) } else { 0 };
-                self.queue.push(Reverse((least.max(aim.rank(next, rank)), next)));
+                let least = if is_terminal(vertex) { (aim.rank)(vertex, rank) } else { 0 };
+                self.queue.push(Reverse((least.max((aim.rank)(next, rank)), next)));
             }
         }
         None

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::cover::Cover;
 use super::rings::Rings;
-use super::trail::{Aim, Outcome, TrailFinder, Turn, gains_and_losses};
+use super::trail::{Aim, Outcome, TrailFinder, gains_and_losses};
 use crate::engine::course::{Course, is_terminal};
 use crate::engine::meter::Meter;
 use crate::graph::Vertex;
@@ -70,8 +70,10 @@ impl<'a> Welder<'a> {
             self.enqueue(vertex);
             tries = tries.wrapping_add(1);
             let limit = REACH << tries.trailing_zeros().min(16);
-            let mut aim =
-                Closing { ends: [vertex, foreigners[dice.below(foreigners.len())]], dice };
+            let root = foreigners[dice.below(foreigners.len())];
+            // Steps have random lengths, so that a second try finds another trail.
+            let rank = |_, before: u32| before + 2 + dice.below(8) as u32;
+            let mut aim = Aim { root, home: Some(vertex), rank };
             if let Outcome::Found(trail) =
                 finder.search(self.course, self.cover, &mut aim, limit, meter)?
             {
@@ -134,26 +136,5 @@ impl<'a> Welder<'a> {
             self.cover.link(one, other);
             self.rings.link(one, other);
         }
-    }
-}
-
-/// A short trail back to the first of two vertices, once the second has gained a link from it.
-struct Closing<'a> {
-    ends: [Vertex; 2],
-    dice: &'a mut Dice,
-}
-
-impl Aim for Closing<'_> {
-    fn root(&self) -> (Vertex, Turn) {
-        (self.ends[1], Turn::Lose)
-    }
-
-    fn is_goal(&self, vertex: Vertex, turn: Turn) -> bool {
-        vertex == self.ends[0] && turn == Turn::Gain
-    }
-
-    /// Steps have random lengths, so that a second try finds another trail.
-    fn rank(&mut self, _: Vertex, before: u32) -> u32 {
-        before + 2 + self.dice.below(8) as u32
     }
 }

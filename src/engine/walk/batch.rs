@@ -3,6 +3,8 @@
 //! The path grows from both of its ends. After every other move they stand on one colour, and the
 //! one with fewer moves goes on. So the positions of a level all move to the same colour.
 
+use std::ops::Range;
+
 use super::halves::{Halves, Leaps};
 use crate::board::Colour;
 use crate::engine::position::FixedEnds;
@@ -12,7 +14,7 @@ use crate::graph::lanes::{GROUP, Kernel, Sieve, Word};
 use crate::run::watch::{Stopped, Watcher};
 
 /// The positions stepped at once.
-const BATCH: usize = 256;
+pub(crate) const BATCH: usize = 256;
 
 /// With four squares between the ends, each move that the pruning allows leads to exactly one path.
 /// The rules leave a choice only where two squares share three neighbours, and no two squares do.
@@ -51,18 +53,6 @@ impl<W: Word> Level<W> {
     }
 }
 
-/// A batch after its step: a column for each part of the positions stepped and of their children.
-#[repr(C, align(64))]
-struct Stepped<W> {
-    untried: [W; BATCH],
-    ahead: [W; BATCH],
-    beyond: [W; BATCH],
-    waiting: [W; BATCH],
-    left_ahead: [W; BATCH],
-    moves: [W; BATCH],
-    other_moves: [W; BATCH],
-}
-
 /// The moves of the end that goes on after `step`, and those of the other, by the rules of
 /// [`Position::moves`](crate::engine::position::Position::moves). Only squares of the next colour
 /// lose a neighbour, so only they can have become weak. Both ends can enter them if they are
@@ -72,10 +62,7 @@ struct Stepped<W> {
 #[inline(always)]
 fn moves_after<W: Word, const ALIKE: bool>(
     leaps: Leaps,
-    step: W,
-    left_ahead: W,
-    beyond: W,
-    waiting: W,
+    [step, left_ahead, beyond, waiting]: [W; 4],
 ) -> [W; 2] {
     let (usable, weak) = (beyond & leaps.once(left_ahead), beyond & !leaps.twice(left_ahead));
     let near = leaps.once(step) & usable;
@@ -127,19 +114,32 @@ impl<W: Word> Kernel for Walk<'_, W> {
                 (shallowest, depth) = (depth + 1, depth + 1);
                 continue;
             }
-            found.nodes += level.len.min(BATCH) as u64;
+            let taken = level.len.saturating_sub(BATCH)..level.len;
+            level.untried[level.len..][..GROUP].fill(W::ZERO);
+            level.len = taken.start;
+            found.nodes += taken.len() as u64;
             let (colour, leaps) = (first.after(depth), self.halves.leaps(first.after(depth)));
-            let rows = match colour == self.halves.colour(self.span.to) {
-                true => out.step::<true>(level, leaps),
-                false => out.step::<false>(level, leaps),
+            let rows = [&level.untried[..], &level.ahead, &level.beyond, &level.waiting];
+            let [again, children] = match colour == self.halves.colour(self.span.to) {
+                true => out.step(
+                    rows,
+                    taken,
+                    #[inline(always)]
+                    |_, row| moves_after::<W, true>(leaps, row),
+                ),
+                false => out.step(
+                    rows,
+                    taken,
+                    #[inline(always)]
+                    |_, row| moves_after::<W, false>(leaps, row),
+                ),
             };
-            level.push(sieve, [&out.untried[..rows], &out.ahead, &out.beyond, &out.waiting]);
+            level.push(sieve, again);
             if depth + 1 < depths {
                 depth += 1;
-                let children = [&out.moves[..rows], &out.beyond, &out.left_ahead, &out.other_moves];
                 self.levels[depth].push(sieve, children);
             } else {
-                let paths: u32 = out.moves[..rows].iter().map(|moves| moves.len()).sum();
+                let paths: u32 = children[0].iter().map(|moves| moves.len()).sum();
                 found.paths += u128::from(paths);
             }
             batches = batches.wrapping_add(1);
@@ -168,35 +168,55 @@ impl<W: Word> Walk<'_, W> {
     }
 }
 
+/// A batch after its step: a column for each part of the rows stepped and of their children.
+///
+/// A row is its untried moves, the squares ahead and beyond, and one word more of the caller's own.
+#[repr(C, align(64))]
+pub(crate) struct Stepped<W> {
+    untried: [W; BATCH],
+    ahead: [W; BATCH],
+    beyond: [W; BATCH],
+    own: [W; BATCH],
+    left_ahead: [W; BATCH],
+    moves: [W; BATCH],
+    childs_own: [W; BATCH],
+}
+
 impl<W: Word> Stepped<W> {
-    const ZERO: Self = {
+    pub(crate) const ZERO: Self = {
         let zeros = [W::ZERO; BATCH];
-        let [untried, ahead, beyond, waiting, left_ahead, moves, other_moves] = [zeros; 7];
-        Self { untried, ahead, beyond, waiting, left_ahead, moves, other_moves }
+        let [untried, ahead, beyond, own, left_ahead, moves, childs_own] = [zeros; 7];
+        Self { untried, ahead, beyond, own, left_ahead, moves, childs_own }
     };
 
-    /// Takes a batch off `level` and makes one move in each position, after which its ends are
-    /// `ALIKE` in colour or not. Returns the rows filled, padded with dead ones to whole groups.
+    /// Makes the lowest move of each `taken` row, and gives the rows that are left and their
+    /// children. They are padded to whole groups, so dead rows must follow those taken.
+    ///
+    /// `child` gets a row's place, its move, what is left ahead, what is beyond and its own word. It
+    /// gives the child's moves and own word.
     #[inline(always)]
-    fn step<const ALIKE: bool>(&mut self, level: &mut Level<W>, leaps: Leaps) -> usize {
-        let taken = level.len.min(BATCH);
-        let rows = taken.next_multiple_of(GROUP).min(BATCH);
-        level.untried[level.len..][..GROUP].fill(W::ZERO);
-        level.len -= taken;
-        let untried = &level.untried[level.len..][..rows];
-        let ahead = &level.ahead[level.len..][..rows];
-        let beyond = &level.beyond[level.len..][..rows];
-        let waiting = &level.waiting[level.len..][..rows];
+    pub(crate) fn step(
+        &mut self,
+        [untried, ahead, beyond, own]: [&[W]; 4],
+        taken: Range<usize>,
+        child: impl Fn(usize, [W; 4]) -> [W; 2],
+    ) -> [[&[W]; 4]; 2] {
+        let (first, rows) = (taken.start, taken.len().next_multiple_of(GROUP).min(BATCH));
+        let (untried, ahead) = (&untried[first..][..rows], &ahead[first..][..rows]);
+        let (beyond, own) = (&beyond[first..][..rows], &own[first..][..rows]);
         for row in 0..rows {
             let step = untried[row] ^ untried[row].rest();
             self.untried[row] = untried[row].rest();
             self.ahead[row] = ahead[row];
             self.beyond[row] = beyond[row];
-            self.waiting[row] = waiting[row];
+            self.own[row] = own[row];
             self.left_ahead[row] = ahead[row] ^ step;
-            [self.moves[row], self.other_moves[row]] =
-                moves_after::<W, ALIKE>(leaps, step, ahead[row] ^ step, beyond[row], waiting[row]);
+            [self.moves[row], self.childs_own[row]] =
+                child(first + row, [step, ahead[row] ^ step, beyond[row], own[row]]);
         }
-        rows
+        [
+            [&self.untried[..rows], &self.ahead, &self.beyond, &self.own],
+            [&self.moves[..rows], &self.beyond, &self.left_ahead, &self.childs_own],
+        ]
     }
 }

@@ -3,6 +3,7 @@
 mod batch;
 mod halves;
 
+pub(crate) use batch::{BATCH, Stepped};
 pub(crate) use halves::{Halves, Leaps};
 
 use super::plan::Plan;

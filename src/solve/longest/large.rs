@@ -9,7 +9,6 @@ use itertools::Itertools;
 
 use super::bounds::{Census, Longest};
 use crate::board::{Board, Colouring, Route, Square, SquareSet};
-use crate::engine::meter::within;
 use crate::question::{Kind, Question};
 use crate::run::dice::Dice;
 use crate::run::watch::{Stopped, Watcher};
@@ -173,7 +172,7 @@ impl<'a> LargeBoard<'a> {
         for attempt in 0..spares.ways().min(TRIES) {
             let kept = spares.likely_way(attempt)?;
             let found =
-                within(polls, self.watcher, |budget| self.solve(&kept, start, kind, budget))?;
+                self.watcher.within(polls, |budget| self.solve(&kept, start, kind, budget))?;
             if let Some(Some(route)) = found {
                 return Ok(Some(route));
             }

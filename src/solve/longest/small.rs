@@ -61,7 +61,7 @@ struct Brancher<'a> {
     layout: &'a Layout,
     watcher: &'a dyn Watcher,
     /// The join search, until it first fails. It is then likely to fail again on this board.
-    finder: Option<Finder>,
+    finder: Option<Finder<'a>>,
     /// The fewest moves known to be out of reach from each position.
     failures: HashMap<(Vertex, Bitboard), usize>,
     /// The two outer lines of a board four wide, or nothing.

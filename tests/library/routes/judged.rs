@@ -95,9 +95,9 @@ proptest! {
             Vec::from_iter(expected.map(|(next, tours)| (next, Some(tours > 0), Some(tours))))
         );
         let alive = (1..=played.len()).take_while(|&length| tours(&played[..length]) > 0).count();
-        prop_assert_eq!(hints.can_finish(), Some(alive == played.len()));
-        prop_assert_eq!(hints.fatal().map(|(index, _)| index), (alive < played.len()).then_some(alive));
-        match hints.fatal() {
+        prop_assert_eq!(hints.can_finish, Some(alive == played.len()));
+        prop_assert_eq!(hints.fatal.map(|(index, _)| index), (alive < played.len()).then_some(alive));
+        match hints.fatal {
             Some((index, Some(instead))) => prop_assert!(tours(&[&played[..index], &[instead]].concat()) > 0),
             Some((index, None)) => prop_assert_eq!(index, 0),
             None => {}
@@ -114,17 +114,18 @@ proptest! {
         prop_assert_eq!(Vec::from_iter(scores.iter().map(|score| score.start)), judge.possible_starts());
         for score in scores {
             let (start, paths) = (score.start, tie_paths(&judge, &[score.start]));
-            let ([greedy, longest], [worst, best]) = (score.routes().unwrap(), score.tie_routes().unwrap());
+            let ([greedy, longest], ties) = (score.routes().unwrap(), score.ties.as_ref().unwrap());
+            let (worst, best) = (&ties.worst, &ties.best);
             for route in [greedy, worst, best] {
                 prop_assert!(paths.iter().any(|(path, _)| path == route.squares()));
             }
             prop_assert!(judge.is_path(longest.squares()) && longest.start() == start);
             prop_assert_eq!(score.longest_squares(), Some(longest_after(&judge, &[start])));
             let (lengths, tours) = (paths.iter().map(|p| p.0.len()), paths.iter().filter(|p| p.0.len() == all));
-            prop_assert_eq!(score.tie_counts().unwrap(), [paths.len(), tours.clone().count()].map(|n| n as u64));
+            prop_assert_eq!([ties.paths, ties.tours], [paths.len(), tours.clone().count()].map(|n| n as u64));
             prop_assert_eq!(Some(worst.squares().len()), lengths.clone().min());
             prop_assert_eq!(Some(best.squares().len()), lengths.max());
-            prop_assert!((score.success_chance().unwrap() - tours.map(|tour| tour.1).sum::<f64>()).abs() < 1e-9);
+            prop_assert!((ties.chance - tours.map(|tour| tour.1).sum::<f64>()).abs() < 1e-9);
         }
     }
 }
@@ -141,7 +142,7 @@ proptest! {
         let expected = (moves <= 8).then(|| {
             permutations(moves as u8).iter().filter(|order| route(order).unwrap().is_tour()).count() as u32
         });
-        prop_assert_eq!(scores[0].orders_succeeding(), expected);
+        prop_assert_eq!(scores[0].ties.as_ref().and_then(|ties| ties.orders), expected);
         for order in [&[2, 1, 4, 3][..], &[8, 7, 6, 5, 4, 3, 2, 1]] {
             prop_assert_eq!(route(order).is_ok(), order.len() == moves);
         }

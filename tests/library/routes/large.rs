@@ -195,10 +195,7 @@ fn the_longest_paths_of_large_boards_are_proven() {
             let name = board.name(start);
             assert_eq!(score.longest_squares(), Some(longest(start)), "{text} from {name}");
             assert_eq!((length(route), route.start()), (longest(start), start));
-            assert!(
-                Route::new(&board, route.squares().to_vec()).is_ok()
-                    && score.tie_counts().is_none()
-            );
+            assert!(Route::new(&board, route.squares().to_vec()).is_ok() && score.ties.is_none());
         }
     }
 }
@@ -229,7 +226,7 @@ fn trials_estimate_the_exact_chance_whatever_the_threads() {
         comparer.by_start(&question, &Unwatched).unwrap().scores().unwrap().to_vec()
     };
     for score in scores(1) {
-        let (tours, chance) = (score.trials_succeeding.unwrap(), score.success_chance().unwrap());
+        let (tours, chance) = (score.trials_succeeding.unwrap(), score.ties.unwrap().chance);
         let spread = (4000.0 * chance * (1.0 - chance)).sqrt();
         assert!((tours as f64 - 4000.0 * chance).abs() <= 4.0 * spread);
     }
@@ -250,7 +247,7 @@ fn a_stopped_comparison_keeps_the_paths_that_it_has_and_claims_no_more() {
             assert_eq!(comparison.is_whole(), comparison == whole, "{text}: {polls}");
             outcomes[usize::from(comparison.is_whole())] += 1;
             for score in comparison.scores().unwrap() {
-                let best = score.tie_routes().map_or(0, |[_, best]| length(best));
+                let best = score.ties.as_ref().map_or(0, |ties| length(&ties.best));
                 assert!(score.at_least >= score.rule_squares.max(best));
             }
         }
@@ -312,5 +309,5 @@ fn every_pass_over_a_large_board_heeds_the_watcher() {
     };
     assert_eq!(polls(&is_refuted), 1 + 2 * 5);
     let hints = hint(&from_corner("600"), &StopAfter(3.into())).unwrap();
-    assert!(!hints.is_whole() && hints.can_finish().is_none());
+    assert!(!hints.is_whole() && hints.can_finish.is_none());
 }
