@@ -134,7 +134,7 @@ impl Counts {
             let mut sums = [BigUint::ZERO; 2];
             let own = by_ends.range((start, Square::new(0, 0))..);
             for (&(_, end), tours) in own.take_while(|(ends, _)| ends.0 == start) {
-                sums[usize::from(question.closes(start, end))] += tours;
+                sums[usize::from(question.board().closes(start, end))] += tours;
             }
             sums
         };

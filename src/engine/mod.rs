@@ -1,7 +1,7 @@
-//! The backtracking searches, on up to 64 squares.
+//! The searches, on graphs of any size.
 //!
-//! To count, a question becomes a [`plan`] of end pairs. An engine ([`walk`], [`join`] or
-//! [`naive`]) splits the pairs into [`tasks`] for rayon, and adds up their [`tally`].
+//! To count by backtracking, a question becomes a [`plan`] of end pairs. An engine ([`walk`],
+//! [`join`] or [`naive`]) splits the pairs into [`tasks`] for rayon, and adds up their [`tally`].
 
 pub(crate) mod clues;
 pub(crate) mod course;

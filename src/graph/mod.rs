@@ -22,8 +22,8 @@ use crate::run::watch::{Stopped, Unwatched, Watcher};
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
     board: Board,
-    /// Empty if they are the whole rectangle in reading order, which needs no table.
-    squares: Vec<Square>,
+    /// None if they are the whole rectangle in reading order, which needs no table.
+    squares: Option<Vec<Square>>,
     is_in_reading_order: bool,
     /// Each vertex's run of `offsets`, by its place in `bounds`. Away from edges and holes a vertex
     /// shares the run of the one before, so a large board takes little room.
@@ -46,12 +46,22 @@ impl Graph {
     ) -> Result<Self, Stopped> {
         const ABSENT: Vertex = Vertex(u32::MAX);
         let squares = Vec::from_iter(squares);
+        let (all, is_in_reading_order) = (Vertex::all(squares.len()), squares.is_sorted());
+        let is_whole = is_in_reading_order && squares.len() == board.area();
+        let mut graph = Self {
+            board: board.clone(),
+            runs: Vec::with_capacity(squares.len()),
+            squares: Some(squares).filter(|_| !is_whole),
+            is_in_reading_order,
+            bounds: vec![0, 0],
+            offsets: Vec::new(),
+        };
         let mut numbers = SquareMap::new(board, ABSENT);
-        squares.iter().zip(0..).for_each(|(&square, number)| numbers[square] = Vertex(number));
-        let (mut runs, mut bounds) = (Vec::with_capacity(squares.len()), vec![0, 0]);
-        let mut offsets = Vec::new();
-        for (&square, vertex) in squares.iter().zip(Vertex::all(squares.len())) {
+        all.clone().for_each(|vertex| numbers[graph.square(vertex)] = vertex);
+        for vertex in all {
             watcher.poll(vertex.index())?;
+            let square = graph.square(vertex);
+            let Self { runs, bounds, offsets, .. } = &mut graph;
             let (last, fresh) = (bounds[bounds.len() - 2], offsets.len());
             if board.contains(square) {
                 let near = board.neighbours(square).map(|next| numbers[next]);
@@ -65,10 +75,7 @@ impl Graph {
             }
             runs.push(bounds.len() as u32 - 2);
         }
-        let is_in_reading_order = squares.is_sorted();
-        let is_whole = is_in_reading_order && squares.len() == board.area();
-        let squares = if is_whole { Vec::new() } else { squares };
-        Ok(Self { board: board.clone(), squares, is_in_reading_order, runs, bounds, offsets })
+        Ok(graph)
     }
 
     /// The board that its squares are on.
@@ -88,17 +95,15 @@ impl Graph {
     #[inline]
     pub(crate) fn square(&self, vertex: Vertex) -> Square {
         let at_place = || Square::at_place(vertex.index(), self.board.cols());
-        self.squares.get(vertex.index()).copied().unwrap_or_else(at_place)
+        self.squares.as_ref().map_or_else(at_place, |squares| squares[vertex])
     }
 
     /// The vertex of a square, if it has one. Unless they are in reading order, it looks at each.
     pub(crate) fn find(&self, square: Square) -> Option<Vertex> {
-        let index = match self.is_in_reading_order {
-            _ if self.squares.len() < self.len() => {
-                self.board.encloses(square).then(|| square.place(self.board.cols()))
-            }
-            true => self.squares.binary_search(&square).ok(),
-            false => self.squares.iter().position(|&own| own == square),
+        let index = match &self.squares {
+            None => self.board.encloses(square).then(|| square.place(self.board.cols())),
+            Some(squares) if self.is_in_reading_order => squares.binary_search(&square).ok(),
+            Some(squares) => squares.iter().position(|&own| own == square),
         };
         index.map(Vertex::new)
     }

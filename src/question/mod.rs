@@ -225,11 +225,6 @@ impl Question {
         self.board.square_set().without(self.prefix(start))
     }
 
-    /// Whether a tour between these squares is closed.
-    pub(crate) fn closes(&self, start: Square, end: Square) -> bool {
-        self.board.closes(start, end)
-    }
-
     /// Whether a path on the board is a tour that passes every filter.
     pub(crate) fn is_answered_by(&self, tour: &[Square]) -> bool {
         tour.len() == self.board.square_count()
@@ -244,8 +239,8 @@ impl Question {
         self.end.is_none_or(|fixed| fixed == end)
             && match self.kind {
                 Kind::All => true,
-                Kind::Open => !self.closes(start, end),
-                Kind::Closed => self.closes(start, end),
+                Kind::Open => !self.board.closes(start, end),
+                Kind::Closed => self.board.closes(start, end),
             }
     }
 }

@@ -36,17 +36,13 @@ pub(super) struct Descent<'a> {
     /// For each square, the conflicts that showed there. Guesses go where they are common.
     blame: Vec<u64>,
     /// The steps of a tour whose links are tried first, since its rivals mostly share them.
-    guide: Option<Vec<Step>>,
+    pub(super) guide: Option<Vec<Step>>,
 }
 
 impl<'a> Descent<'a> {
     pub(super) fn new(squares: usize, most_nodes: u64, watcher: &'a dyn Watcher) -> Self {
         let (blame, patience) = (vec![FIRST_BLAME; squares], u64::MAX);
         Self { watcher, nodes: 0, most_nodes, patience, barren_nodes: 0, blame, guide: None }
-    }
-
-    pub(super) fn guided_by(self, guide: Option<Vec<Step>>) -> Self {
-        Self { guide, ..self }
     }
 
     /// Readies it to start again, and to trust the old conflicts half as much.

@@ -76,9 +76,9 @@ impl ClueSearch {
         nodes: u64,
         watcher: &dyn Watcher,
     ) -> Result<Solutions, Stopped> {
-        let guide = guide.map(|tour| self.steps(tour));
         let mut patience = if guide.is_some() { u64::MAX } else { FIRST_PATIENCE };
-        let mut descent = Descent::new(self.graph.len(), nodes, watcher).guided_by(guide);
+        let mut descent = Descent::new(self.graph.len(), nodes, watcher);
+        descent.guide = guide.map(|tour| self.steps(tour));
         loop {
             let mut tours = Vec::new();
             descent.restart(patience);
