@@ -20,6 +20,6 @@ pub use route::Route;
 #[cfg(feature = "notation")]
 pub(crate) use route::{Flaw, Misstep};
 pub use square::Square;
-pub(crate) use square::{SquareMap, SquareSet};
+pub(crate) use square::{SquareMap, SquareSet, ones};
 pub(crate) use symmetry::{Motion, class};
 pub use wrap::Wrap;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::square::{Holes, MAX_SIDE};
+use super::square::{Holes, MAX_SIDE, members};
 use super::{Piece, Square, SquareMap, SquareSet, Step, Wrap};
 use crate::run::error::{Error, invalid};
 
@@ -57,16 +57,18 @@ impl Board {
 
     /// This board with more holes. At least one square must be left.
     pub fn with_holes(mut self, holes: impl IntoIterator<Item = Square>) -> Result<Self, Error> {
-        let mut squares = None;
-        for hole in holes {
+        let mut holes = holes.into_iter().peekable();
+        if holes.peek().is_none() {
+            return Ok(self);
+        }
+        let mut all = SquareSet::empty(self.rows, self.cols);
+        for hole in self.holes().chain(holes) {
             if !self.encloses(hole) {
                 return Err(invalid!("{} is off the board", self.name(hole)));
             }
-            squares.get_or_insert_with(|| self.square_set()).remove(hole);
+            all.insert(hole);
         }
-        if let Some(squares) = squares {
-            (self.square_count, self.holes) = (squares.len(), Holes::besides(squares).into());
-        }
+        (self.square_count, self.holes) = (self.area() - all.len(), Holes::new(all).into());
         if self.square_count == 0 {
             Err(invalid!("every square of the board is a hole"))
         } else {
@@ -138,12 +140,12 @@ impl Board {
 
     /// The squares that a tour visits, in reading order.
     pub fn squares(&self) -> impl Iterator<Item = Square> + '_ {
-        self.holes.others(self.area()).map(|place| Square::at_place(place, self.cols))
+        members(self.holes.others(self.area()), self.cols)
     }
 
     /// The holes, in reading order.
     pub fn holes(&self) -> impl Iterator<Item = Square> + '_ {
-        self.holes.places().map(|place| Square::at_place(place, self.cols))
+        members(self.holes.words(), self.cols)
     }
 
     /// The squares that are a move from `square`, each once.
@@ -262,7 +264,11 @@ impl Board {
 
     /// The squares that a tour visits, as a set to strike them from.
     pub(crate) fn square_set(&self) -> SquareSet {
-        self.holes.complement(self.rows, self.cols)
+        SquareSet {
+            rows: self.rows,
+            cols: self.cols,
+            words: self.holes.others(self.area()).collect(),
+        }
     }
 }
 

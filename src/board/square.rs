@@ -2,8 +2,6 @@
 
 use std::ops::{Index, IndexMut};
 
-use bitvec::vec::BitVec;
-
 /// The most rows or columns that a board can have.
 pub(super) const MAX_SIDE: u16 = 2000;
 
@@ -54,33 +52,39 @@ impl Square {
 /// A set of the squares of one rectangle, at a bit for each.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SquareSet {
-    rows: u16,
-    cols: u16,
-    bits: BitVec,
+    pub(super) rows: u16,
+    pub(super) cols: u16,
+    pub(super) words: Vec<u64>,
 }
 
 impl SquareSet {
     /// None of the squares of a rectangle.
     pub(crate) fn empty(rows: u16, cols: u16) -> Self {
-        Self { rows, cols, bits: BitVec::repeat(false, usize::from(rows) * usize::from(cols)) }
+        Self { rows, cols, words: vec![0; (usize::from(rows) * usize::from(cols)).div_ceil(64)] }
     }
 
     /// Whether the set holds `square`, which may lie outside the rectangle.
     #[inline]
     pub(crate) fn contains(&self, square: Square) -> bool {
-        square.row() < self.rows && square.col() < self.cols && self.bits[square.place(self.cols)]
+        let place = square.place(self.cols);
+        square.row < self.rows && square.col < self.cols && self.words[place / 64] & bit(place) != 0
     }
 
     /// Adds a square of the rectangle.
     #[inline]
     pub(crate) fn insert(&mut self, square: Square) {
-        self.bits.set(square.place(self.cols), true);
+        let place = square.place(self.cols);
+        self.words[place / 64] |= bit(place);
     }
 
     /// Takes `square` out, and says whether it was there.
     #[inline]
     pub(crate) fn remove(&mut self, square: Square) -> bool {
-        self.contains(square) && self.bits.replace(square.place(self.cols), false)
+        let (place, was_there) = (square.place(self.cols), self.contains(square));
+        if was_there {
+            self.words[place / 64] ^= bit(place);
+        }
+        was_there
     }
 
     pub(crate) fn without(mut self, squares: impl IntoIterator<Item = Square>) -> Self {
@@ -91,55 +95,70 @@ impl SquareSet {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.bits.count_ones()
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// The members, in reading order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Square> + '_ {
-        self.bits.iter_ones().map(|place| Square::at_place(place, self.cols))
+        members(self.words.iter().copied(), self.cols)
     }
 }
 
-/// The places of a rectangle that are holes. It has bits only from the first to the last, so that a
-/// range of large boards takes next to no room.
+/// The bit of a place, within its word.
+#[inline]
+fn bit(place: usize) -> u64 {
+    1 << (place % 64)
+}
+
+/// The places of a word's bits, from the lowest.
+#[inline]
+pub(crate) fn ones(word: u64) -> impl Iterator<Item = usize> {
+    // Subtracting one clears the lowest bit, and sets only those below it.
+    let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
+/// The squares whose bits are set, in a rectangle this wide.
+pub(super) fn members(words: impl Iterator<Item = u64>, cols: u16) -> impl Iterator<Item = Square> {
+    words.enumerate().flat_map(move |(index, word)| {
+        ones(word).map(move |place| Square::at_place(64 * index + place, cols))
+    })
+}
+
+/// The holes of a rectangle, as the words of a [`SquareSet`]. It has only those from the first hole
+/// to the last, so that a range of large boards takes next to no room.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Holes {
-    /// The place of the first bit. It begins a word, so that the bits are copied by words.
     first: usize,
-    bits: BitVec,
+    words: Box<[u64]>,
 }
 
 impl Holes {
-    /// The places that are not among `squares`.
-    pub(super) fn besides(squares: SquareSet) -> Self {
-        let holes = !squares.bits;
-        let Some((first, last)) = holes.first_one().zip(holes.last_one()) else {
-            return Self::default();
-        };
-        let first = first - first % usize::BITS as usize;
-        Self { first, bits: holes[first..=last].to_bitvec() }
+    pub(super) fn new(SquareSet { words, .. }: SquareSet) -> Self {
+        let end = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+        let first = words.iter().position(|&word| word != 0).unwrap_or(0);
+        Self { first, words: words[first..end].into() }
     }
 
-    /// The other squares of their rectangle.
-    pub(super) fn complement(&self, rows: u16, cols: u16) -> SquareSet {
-        let mut holes = SquareSet::empty(rows, cols).bits;
-        holes[self.first..][..self.bits.len()].copy_from_bitslice(&self.bits);
-        SquareSet { rows, cols, bits: !holes }
+    #[inline]
+    fn word(&self, index: usize) -> u64 {
+        self.words.get(index.wrapping_sub(self.first)).copied().unwrap_or(0)
     }
 
     #[inline]
     pub(super) fn contains(&self, place: usize) -> bool {
-        self.bits.get(place.wrapping_sub(self.first)).is_some_and(|bit| *bit)
+        self.word(place / 64) & bit(place) != 0
     }
 
-    pub(super) fn places(&self) -> impl Iterator<Item = usize> {
-        self.bits.iter_ones().map(|place| self.first + place)
+    /// The words of the holes, up to the last of them.
+    pub(super) fn words(&self) -> impl Iterator<Item = u64> {
+        (0..self.first + self.words.len()).map(|index| self.word(index))
     }
 
-    /// The places below `area` that are no holes, in order.
-    pub(super) fn others(&self, area: usize) -> impl Iterator<Item = usize> {
-        let among = self.bits.iter_zeros().map(|place| self.first + place);
-        (0..self.first).chain(among).chain(self.first + self.bits.len()..area)
+    /// The words of the other places below `area`.
+    pub(super) fn others(&self, area: usize) -> impl Iterator<Item = u64> {
+        let within = move |index: usize| u64::MAX >> (64 * (index + 1)).saturating_sub(area);
+        (0..area.div_ceil(64)).map(move |index| within(index) & !self.word(index))
     }
 }
 
@@ -170,8 +189,10 @@ mod tests {
 
     #[test]
     fn holes_take_room_only_from_the_first_to_the_last() {
-        let whole = Holes::default().complement(2000, 2000);
-        let holes = Holes::besides(whole.without([Square::new(1999, 0), Square::new(1999, 2)]));
-        assert!(holes.places().eq([3_998_000, 3_998_002]) && holes.bits.capacity() <= 512);
+        let (mut set, squares) =
+            (SquareSet::empty(2000, 2000), [0, 2].map(|c| Square::new(1999, c)));
+        squares.into_iter().for_each(|square| set.insert(square));
+        let holes = Holes::new(set);
+        assert!(members(holes.words(), 2000).eq(squares) && holes.words.len() == 1);
     }
 }

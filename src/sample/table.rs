@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 
 use super::wanted::require_memory;
+use crate::board::ones;
 use crate::run::dice::Dice;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
@@ -225,13 +226,8 @@ impl Table {
 
 /// Each bit of a word by itself, from the lowest.
 #[inline]
-fn bits(mut word: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        // Negation flips just the bits above the lowest.
-        let lowest = word & word.wrapping_neg();
-        word ^= lowest;
-        (lowest != 0).then_some(lowest)
-    })
+fn bits(word: u64) -> impl Iterator<Item = u64> {
+    ones(word).map(|place| 1 << place)
 }
 
 /// How many squares with a mate follow this one once it has taken `way`, and the key of the next

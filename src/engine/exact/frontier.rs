@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::net::{Net, Status};
 use super::{Backtracker, Finding};
+use crate::board::ones;
 use crate::engine::course::{HEAD, TAIL, in_course, in_graph, is_terminal};
 use crate::engine::meter::Meter;
 use crate::graph::order::nearness::narrowest;
@@ -200,7 +201,7 @@ struct Stage {
 }
 
 /// The arms that a stage takes, a bit for each.
-type Choice = u32;
+type Choice = u64;
 
 impl Stage {
     /// The stages of an order whose frontier is never wider than [`WIDEST`].
@@ -250,7 +251,7 @@ impl Stage {
         }
         let need = 2 - state.links(self.slot);
         if must & !may == 0 && must.count_ones() <= need {
-            let linked = chosen(must).try_fold(state, |state, place| self.link(state, place));
+            let linked = ones(must).try_fold(state, |state, place| self.link(state, place));
             if let Some(state) = linked {
                 self.pick(state, must, may & !must, need - must.count_ones(), visit);
             }
@@ -269,7 +270,7 @@ impl Stage {
         if need == 0 {
             return visit(state.with(self.slot, BARE), choice);
         }
-        for place in chosen(may) {
+        for place in ones(may) {
             if let Some(state) = self.link(state, place) {
                 // Clears the bits up to `place`, in two shifts so that neither can be too long.
                 let later = may >> place >> 1 << place << 1;
@@ -284,13 +285,6 @@ impl Stage {
 
     /// The links of a choice.
     fn links(&self, choice: Choice) -> impl Iterator<Item = [Vertex; 2]> + '_ {
-        chosen(choice).map(|place| [self.vertex, self.arms[place].to])
+        ones(choice).map(|place| [self.vertex, self.arms[place].to])
     }
-}
-
-/// The places of a choice's bits.
-fn chosen(choice: Choice) -> impl Iterator<Item = usize> {
-    // Subtracting one clears the lowest bit, and sets only those below it.
-    let rests = std::iter::successors(Some(choice), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
