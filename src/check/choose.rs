@@ -9,7 +9,7 @@ use super::judge::Judge;
 use super::trial::{Step, Trial, links};
 use super::verdict::Fault;
 use crate::board::{Board, Square};
-use crate::read::{Block, Cell, Form, Grid, List, Listing, Pairs, Problem, Purpose};
+use crate::read::{Block, Form, Grid, List, Listing, Pairs, Problem, Purpose};
 
 /// With fewer squares than this, numbers can make a tour by chance.
 const CHANCE: usize = 12;
@@ -31,7 +31,7 @@ struct Choice {
 }
 
 impl Judge {
-    pub(super) fn choose(&self, block: Block, hole: Option<Cell>) -> Result<Trial, Problem> {
+    pub(super) fn choose(&self, block: Block) -> Result<Trial, Problem> {
         let (mut choice, is_listed) = (Choice::default(), block.looks_listed());
         for is_list in [is_listed, !is_listed] {
             if choice.is_settled() {
@@ -39,17 +39,17 @@ impl Judge {
             } else if is_list && self.form != Some(Form::Grid) {
                 self.try_lists(block, &mut choice);
             } else if !is_list && self.form.map_or(!block.is_named(), |form| form == Form::Grid) {
-                self.try_grids(block, hole, &mut choice);
+                self.try_grids(block, &mut choice);
             }
         }
         choice.finish(block)
     }
 
-    fn try_grids(&self, block: Block, hole: Option<Cell>, choice: &mut Choice) {
-        for grid in block.grids(Purpose::Tour, hole) {
-            match grid.map(|grid| grid.tidied(self.size(), hole)) {
-                Ok(grid) if grid.is_flat() => self.try_flat(&grid, hole, choice),
-                grid => choice.weigh(grid.and_then(|grid| self.follow_grid(&grid, hole)), true),
+    fn try_grids(&self, block: Block, choice: &mut Choice) {
+        for grid in block.grids(Purpose::Tour, self.hole) {
+            match grid.map(|grid| grid.tidied(self.size(), self.hole)) {
+                Ok(grid) if grid.is_flat() => self.try_flat(&grid, choice),
+                grid => choice.weigh(grid.and_then(|grid| self.follow_grid(&grid)), true),
             }
             if choice.is_settled() {
                 return;
@@ -58,9 +58,9 @@ impl Judge {
     }
 
     /// One line or one column of numbers is seldom a board as thin as that.
-    fn try_flat(&self, grid: &Grid, hole: Option<Cell>, choice: &mut Choice) {
+    fn try_flat(&self, grid: &Grid, choice: &mut Choice) {
         let is_thin = self.size().is_some_and(|size| size.contains(&1));
-        let thin = self.follow_grid(grid, hole);
+        let thin = self.follow_grid(grid);
         let has_marks = grid.cells().any(|cell| cell.step().is_none());
         if is_thin || has_marks || thin.as_ref().is_ok_and(Trial::is_tour) {
             choice.weigh(thin, true);
@@ -70,7 +70,7 @@ impl Judge {
         for size @ [rows, cols] in self.sizes([grid.cells().len(); 2], early) {
             let Some(grid) = grid.reshaped(size).filter(|grid| !grid.is_flat()) else { continue };
             let note = format!("the numbers were read as a {rows}x{cols} grid of steps");
-            let trial = self.follow_grid(&grid, hole).map(|trial| trial.noting([note]));
+            let trial = self.follow_grid(&grid).map(|trial| trial.noting([note]));
             choice.weigh(trial, self.form.is_some());
         }
     }
@@ -197,10 +197,10 @@ impl Choice {
         match (self.natural, self.other, self.rival) {
             (Some(tour), _, None) if tour.is_tour() => Ok(tour),
             (_, Some(one), Some(rival)) | (Some(one), _, Some(rival)) => {
-                refuse(&ambiguity(&one, &rival))
+                Err(ambiguity(&one, &rival).at(block.at()))
             }
             (Some(one), Some(other), _) if are_rivals(&one, &other) => {
-                refuse(&ambiguity(&one, &other))
+                Err(ambiguity(&one, &other).at(block.at()))
             }
             (Some(natural), Some(other), _) => {
                 // Rows of different numbers are a grid as they were drawn, however wrong.
@@ -227,7 +227,7 @@ fn are_rivals(natural: &Trial, other: &Trial) -> bool {
     natural.form == Form::Grid && is_likely && is_faultless
 }
 
-fn ambiguity(one: &Trial, other: &Trial) -> String {
+fn ambiguity(one: &Trial, other: &Trial) -> Problem {
     let called = |trial: &Trial| {
         let size = format!("{}x{}", trial.verdict.board.rows(), trial.verdict.board.cols());
         match trial.form {
@@ -240,5 +240,5 @@ fn ambiguity(one: &Trial, other: &Trial) -> String {
         true => "give the size with --board".to_owned(),
         false => format!("say which with --as {} or --as {}", one.form, other.form),
     };
-    format!("this could be {} or {}: {advice}", called(one), called(other))
+    Problem::ambiguity(format!("this could be {} or {}: {advice}", called(one), called(other)))
 }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::judge::Judge;
-use crate::board::Square;
 use crate::question::Question;
 use crate::read::{
     Block, Caption, Cell, Cut, Grid, JsonGrid, LineCounter, Problem, Purpose, Sheet, plain,
@@ -18,8 +17,8 @@ type Asked = (Question, Vec<String>);
 
 impl Judge {
     /// Reads a grid with some step numbers, as text or JSON, and says what it assumed. Of what the
-    /// judge knows, the board, the piece, the wrap, the holes and their mark, the kind and the first
-    /// step play a part. A puzzle is not graded, so its own holes and rules hold on a given board too.
+    /// judge knows, the board, the holes and their mark, the piece, the wrap, the kind and the first
+    /// step count. A puzzle is not graded, so its own holes and rules hold on a given board too.
     ///
     /// ```
     /// use destrier::check::Judge;
@@ -49,10 +48,11 @@ impl Judge {
 
     /// The one puzzle of a text, which may also hold its answer.
     fn puzzle(&self, text: &str) -> Result<Asked, Problem> {
-        let (hole, sheet) = (Cell::of_hole(self.hole.as_deref())?, Sheet::new(text)?);
+        self.bad_hole.clone().map_or(Ok(()), Err)?;
+        let sheet = Sheet::new(text)?;
         sheet.require_no_slip()?;
         let body = sheet.body().ok_or_else(no_clues)?;
-        let ask = |block: Block| block.read_grid(Purpose::Clues, hole, |grid| self.ask(grid, hole));
+        let ask = |block: Block| block.read_grid(Purpose::Clues, self.hole, |grid| self.ask(grid));
         let (question, mut notes) = ask(body).or_else(|problem| {
             let by_prose = body.pieces(Cut::Prose);
             let by_blanks = by_prose.iter().flat_map(|piece| piece.pieces(Cut::Blank)).collect();
@@ -65,96 +65,78 @@ impl Judge {
         Ok((question, notes))
     }
 
-    fn ask(&self, grid: Grid, hole: Option<Cell>) -> Result<Asked, Problem> {
-        let grid = self.fitted(grid, hole)?;
+    fn is_hole(&self, cell: Cell) -> bool {
+        cell == Cell::HOLE || Some(cell) == self.hole
+    }
+
+    fn ask(&self, grid: Grid) -> Result<Asked, Problem> {
+        let mut notes = Vec::new();
+        let grid = self.fitted(grid, &mut notes)?;
         let board = self.board_of_grid(grid.size)?;
-        let is_hole = |cell: Cell| cell == Cell::HOLE || Some(cell) == hole;
-        let is_open = |&(square, cell): &(Square, Cell)| {
-            !is_hole(cell) && (board.contains(square) || cell.step() > Some(0))
-        };
-        let cells = Vec::from_iter(grid.squares().filter(is_open));
-        let count = |wanted: Cell| cells.iter().filter(|cell| cell.1 == wanted).count();
-        let highest = cells.iter().filter_map(|cell| cell.1.step()).max().unwrap_or(0) as usize;
-        let numbers = cells.iter().filter(|cell| cell.1.step() > Some(0)).count();
+        let mut open = grid.squares().filter(|&(_, cell)| !self.is_hole(cell)).collect_vec();
+        open.retain(|&(square, cell)| board.contains(square) || cell.step() > Some(0));
+        let cells = || open.iter().map(|&(_, cell)| cell);
+        let count = |wanted: Cell| cells().filter(|&cell| cell == wanted).count();
         // Several zeros are blanks. So is a single one, if the numbers go up to the last from 1.
-        let is_from_zero =
-            count(Cell::Number(0)) == 1 && ![cells.len(), numbers + 1].contains(&highest);
-        let first = self.first_step.unwrap_or(u32::from(!is_from_zero));
-        let piece =
-            cells.iter().map(|cell| cell.1).filter(|cell| cell.is_piece()).exactly_one().ok();
+        let numbers = || cells().filter_map(Cell::step).map(|step| step as usize);
+        let is_from_one = [open.len(), numbers().count()].contains(&numbers().max().unwrap_or(0));
+        let first = self.first_step.unwrap_or((count(Cell::Number(0)) != 1 || is_from_one).into());
+        let piece = cells().filter(|cell| cell.is_piece()).exactly_one().ok();
         let step = |cell: Cell| match Some(cell) == piece {
             true => Some(1),
             false => Some(cell.step()?.checked_sub(first)? as usize + 1),
         };
-        let clues =
-            Vec::from_iter(cells.iter().filter_map(|&(square, cell)| Some((step(cell)?, square))));
+        let clues = open.iter().filter_map(|&(at, cell)| Some((step(cell)?, at))).collect_vec();
         let last = clues.iter().map(|clue| clue.0).max().ok_or_else(no_clues)?;
-        let marks = cells.iter().map(|cell| cell.1).filter(|&cell| step(cell).is_none()).unique();
-        let marks = Vec::from_iter(marks.take(8).map(|mark| (mark, count(mark))));
-        let holes = hole_marks(&marks, last.checked_sub(clues.len()), hole);
-        if let Some(problem) = &grid.short_row
-            && count(Cell::Empty) > 0
-            && !holes.as_ref().is_ok_and(|holes| holes.contains(&Cell::Empty))
-        {
-            return Err(problem.clone());
+        let marks = cells().filter(|&cell| step(cell).is_none()).counts().into_iter().sorted();
+        let holes = hole_marks(&marks.collect_vec(), last.checked_sub(clues.len()), self.hole);
+        // The ends of short rows may be holes. As blanks, they would hide a cell that was lost.
+        let are_ends_holes = holes.as_ref().is_ok_and(|holes| holes.contains(&Cell::Empty));
+        let short_row =
+            grid.short_row.clone().filter(|_| count(Cell::Empty) > 0 && !are_ends_holes);
+        let holes = short_row.map_or(holes, Err)?;
+        if !holes.is_empty() {
+            let cells = holes.iter().map(|mark| mark.plural()).join(" and ");
+            notes.push(format!("{cells} are holes, since the highest clue fills just the rest"));
         }
-        let holes = holes?;
-        let squares = grid.squares().filter(|&(_, cell)| is_hole(cell) || holes.contains(&cell));
-        let board = board.with_holes(squares.map(|(square, _)| square))?;
-        let question = Question::new(board).with_kind(self.kind.unwrap_or_default());
-        let question = question.with_clues(clues).map_err(|error| {
-            let shift = if first == 0 { " (with the grid's 0 counted as step 1)" } else { "" };
-            Problem::new(format!("{error}{shift}"))
-        })?;
-        let called = holes.iter().map(|mark| mark.plural()).join(" and ");
-        let notes = [
-            (first == 0).then(|| "the only 0 is taken for the first step".to_owned()),
-            (!holes.is_empty()).then(|| format!("{called} are holes, since the highest clue leaves just the other squares to fill")),
-        ];
-        Ok((question, notes.into_iter().flatten().collect()))
+        notes.extend((first == 0).then(|| "the only 0 is taken for the first step".to_owned()));
+        let holes = grid.squares().filter(|(_, cell)| self.is_hole(*cell) || holes.contains(cell));
+        let question = Question::new(board.with_holes(holes.map(|(square, _)| square))?);
+        let question = question.with_kind(self.kind.unwrap_or_default()).with_clues(clues);
+        let shift = if first == 0 { " (with the grid's 0 counted as step 1)" } else { "" };
+        Ok((question.map_err(|error| Problem::new(format!("{error}{shift}")))?, notes))
     }
 
     /// The grid less what surrounds it, and in rows of the given board's length if it has none.
-    fn fitted(&self, grid: Grid, hole: Option<Cell>) -> Result<Grid, Problem> {
-        let zeros =
-            grid.cells().filter(|&cell| cell == Cell::Number(0) && hole != Some(cell)).count();
-        let is_blank = |cell: Cell| {
-            cell.step().is_none()
-                && ![Cell::Empty, Cell::HOLE].contains(&cell)
-                && !cell.is_piece()
-                && hole != Some(cell)
-        };
-        let ([rows, cols], used) = (grid.size, grid.used_lines());
-        let has_margin = used[0].len() < rows || used[1][0] > 0 || !used[1].contains(&(cols - 1));
-        let refuse = |advice: &str| {
-            let doubt = format!("an empty row or column may be no part of this {rows}x{cols} grid");
-            Err(Problem::new(format!("{doubt}: {advice}")))
-        };
+    fn fitted(&self, grid: Grid, notes: &mut Vec<String>) -> Result<Grid, Problem> {
+        let cells = || grid.cells().filter(|&cell| !self.is_hole(cell) && !cell.is_piece());
+        let has_blanks = cells().any(|cell| cell.step().is_none() && cell != Cell::Empty)
+            || cells().filter(|&cell| cell == Cell::Number(0)).count() > 1;
+        let (size @ [rows, cols], [used_rows, used_cols]) = (grid.size, grid.used_lines());
+        let has_margin =
+            used_rows.len() < rows || used_cols[0] > 0 || used_cols.last() < Some(&(cols - 1));
+        let is_plain = has_blanks || !has_margin || !grid.is_loose || self.is_hole(Cell::Empty);
+        // Where empty fields are the blanks, only the size can tell them from a margin.
+        let doubt = format!("an empty row or column may be no part of this {rows}x{cols} grid");
+        let refusal = |or: &str| Problem::new(format!("{doubt}: write . for each blank{or}"));
         let grid = match self.size() {
-            _ if !grid.is_loose
-                || zeros > 1
-                || grid.cells().any(is_blank)
-                || hole == Some(Cell::Empty) =>
-            {
-                grid.tidied(self.size(), hole)
+            _ if has_blanks || self.is_hole(Cell::Empty) => grid.tidied(self.size(), self.hole),
+            Some(given) if !is_plain && size >= given.map(usize::from) => {
+                grid.cut_to(given).ok_or_else(|| refusal(""))?
             }
-            // Empty fields are the blanks, so only the size can tell them from a margin.
-            Some(size) => match grid.cut_to(size) {
-                None if has_margin && grid.size >= size.map(usize::from) => {
-                    return refuse("write . for each blank");
-                }
-                cut => cut.unwrap_or(grid),
-            },
-            None if rows != cols && has_margin && grid.short_row.is_none() => {
-                return refuse("write . for each blank, or give its size with --board");
+            None if !is_plain && rows != cols && grid.short_row.is_none() => {
+                let highest = cells().filter_map(Cell::step).max().unwrap_or(0) as usize;
+                let area = highest + grid.cells().filter(|&cell| self.is_hole(cell)).count();
+                let side = area.isqrt();
+                let square = grid.cut_to([side as u16; 2]).filter(|_| side * side == area);
+                notes.push(format!("the size is taken from the highest clue, {highest}"));
+                let filled = if area == rows * cols { Some(grid) } else { square };
+                filled.ok_or_else(|| refusal(", or give its size with --board"))?
             }
-            None => grid,
+            _ => grid,
         };
-        Ok(self
-            .size()
-            .filter(|_| grid.is_flat())
-            .and_then(|size| grid.reshaped(size))
-            .unwrap_or(grid))
+        let reshaped = self.size().filter(|_| grid.is_flat()).and_then(|size| grid.reshaped(size));
+        Ok(reshaped.unwrap_or(grid))
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::board::{Board, Piece, Square, Wrap};
 use crate::question::Kind;
-use crate::read::{Caption, Form, List, Pairs, Problem};
+use crate::read::{Caption, Cell, Form, List, Pairs, Problem};
 
 /// Reads tours as people and programs write them, and judges them.
 ///
@@ -23,7 +23,9 @@ pub struct Judge {
     pub(super) starts: Option<List>,
     pub(super) end: Option<List>,
     pub(super) kind: Option<Kind>,
-    pub(super) hole: Option<String>,
+    pub(super) hole: Option<Cell>,
+    /// Why the mark that was given for a hole cannot be one.
+    pub(super) bad_hole: Option<Problem>,
 }
 
 impl Judge {
@@ -61,7 +63,8 @@ impl Judge {
     /// given, unless that has some of its own.
     #[must_use]
     pub fn with_hole_char(self, mark: &str) -> Self {
-        Self { hole: Some(mark.to_owned()), ..self }
+        let hole = Cell::of_hole(mark);
+        Self { hole: hole.clone().ok(), bad_hole: hole.err(), ..self }
     }
 
     /// Reads tours in this form only.

@@ -1,5 +1,9 @@
 //! A quick yes for the lines that `list` writes, which come by the million.
 
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
 use super::judge::Judge;
 use crate::board::{Board, Square};
 
@@ -21,13 +25,13 @@ type Name = (u8, u8);
 
 impl Judge {
     /// A faster way through many lines. Its function says whether a line is closed, if it plainly
-    /// passes: it is names like `b3` or `b12`, set apart by single spaces. It never says no, so for
+    /// passes: it is names like `b3` or `b12`, just as `list` writes them. It never says no, so for
     /// anything else [`Judge::check_line`] must.
     pub fn quick_check(&self) -> impl FnMut(&str) -> Option<bool> {
         let mut tables = self.board.clone().and_then(Tables::new);
         let has_filters = self.starts.is_some() || self.end.is_some() || self.kind.is_some();
         move |line| {
-            self.form.is_none().then_some(())?;
+            let line = &self.form.is_none().then(|| squares_of(line))?;
             let [start, end] = match tables.as_ref().and_then(|tables| tables.ends(line)) {
                 Some(ends) => ends,
                 None => {
@@ -89,6 +93,27 @@ impl Tables {
         let square =
             |(rank, col): Name| Square::new(self.board.rows() - u16::from(rank), col.into());
         (count == self.board.square_count()).then(|| ends.map(square))
+    }
+}
+
+/// A line less the ends and the kind that a listing's CSV and JSON have before the squares.
+fn squares_of(line: &str) -> Cow<'_, str> {
+    let is_name = |field: &str| field.len() < 4 && each_name(field, |_| true).is_some();
+    let in_csv = || match line.split(',').collect_array()? {
+        [start, end, "open" | "closed", squares] if is_name(start) && is_name(end) => Some(squares),
+        _ => None,
+    };
+    let in_json = || {
+        let (start, rest) = line.strip_prefix(r#"{"start":""#)?.split_once(r#"","end":""#)?;
+        let (end, rest) = rest.split_once(r#"","kind":""#)?;
+        let (kind, squares) = rest.strip_suffix(r#""]}"#)?.split_once(r#"","squares":[""#)?;
+        let is_plain = is_name(start) && is_name(end) && ["open", "closed"].contains(&kind);
+        (is_plain && !squares.contains(' ')).then(|| squares.replace(r#"",""#, " "))
+    };
+    match line.as_bytes() {
+        [b'{', ..] => in_json().map_or(line.into(), Cow::Owned),
+        [_, _, b',', ..] | [_, _, _, b',', ..] => in_csv().unwrap_or(line).into(),
+        _ => line.into(),
     }
 }
 

@@ -7,16 +7,17 @@ use super::judge::Judge;
 use super::trial::Trial;
 use super::verdict::{Fault, Verdict};
 use crate::read::{
-    Block, Caption, Cell, Cut, Form, JsonTour, LineCounter, Problem, Purpose, Sheet, plain,
+    Block, Caption, Cut, Form, JsonTour, LineCounter, Problem, Purpose, Sheet, plain,
 };
 use crate::run::error::{Error, invalid};
 
 /// The pieces of a text may cost this many times its tokens to try, and a little more. Then it is
 /// judged as it has been cut so far, so that no text takes long.
 const PASSES: usize = 4;
-const SPARE_TOKENS: usize = 1 << 20;
-/// The least that a piece costs, and the squares of its board that cost as much as a token.
-const LEAST_TOKENS: usize = 24;
+const SPARE_TOKENS: usize = 1 << 22;
+/// What a piece that is no tour costs beyond its tokens, since it is read in every way.
+const TOKENS_PER_FAILURE: usize = 128;
+/// The squares of a piece's board that cost as much as a token.
 const SQUARES_PER_TOKEN: usize = 64;
 /// A cut is given up if so many of its first pieces are nothing like tours.
 const MOST_IN_VAIN: usize = 1000;
@@ -63,6 +64,7 @@ impl Judge {
     }
 
     fn findings(&self, text: &str) -> Result<Findings, Problem> {
+        self.bad_hole.clone().map_or(Ok(()), Err)?;
         let Some((mut caption, text)) = Caption::take(text)? else { return self.in_json(text) };
         if let Some(board) = &self.board {
             (caption.piece, caption.wrap) = (board.piece(), board.wrap());
@@ -88,33 +90,33 @@ impl Judge {
     }
 
     fn in_text(&self, text: &str) -> Result<Findings, Problem> {
-        let (hole, mut sheet) = (Cell::of_hole(self.hole.as_deref())?, Sheet::new(text)?);
+        let mut sheet = Sheet::new(text)?;
         let body = sheet.tours()?;
-        let mut splitter =
-            Splitter { judge: self, hole, budget: PASSES * body.len() + SPARE_TOKENS };
+        let mut splitter = Splitter { judge: self, budget: PASSES * body.len() + SPARE_TOKENS };
         let parts = splitter.parts(body, Cut::VARIANTS);
+        let (asides, parts): (Vec<Part>, Vec<Part>) = parts.into_iter().partition(|p| p.is_aside);
         let mut titles = sheet.titles.clone();
-        titles.extend(
-            parts.iter().filter(|part| part.is_aside).flat_map(|part| part.block.line_starts()),
-        );
-        let parts = parts.into_iter().filter(|part| !part.is_aside);
-        let mut trials =
-            Vec::from_iter(parts.map(|part| (part.block.at(), part.trial)).coalesce(merge));
-        if let [(_, only)] = &mut trials[..] {
-            if only.as_ref().is_ok_and(|trial| trial.is_tour() && trial.verdict.board.area() == 1)
-                && text.trim().len() > 2
-                && self.board.is_none()
+        titles.extend(asides.iter().flat_map(|part| part.block.line_starts()));
+        let trials = parts.into_iter().map(|part| (part.block.at(), part.trial));
+        let mut trials = trials.coalesce(merge).collect_vec();
+        match &mut trials[..] {
+            [(_, Ok(one))]
+                if one.is_tour()
+                    && one.verdict.board.area() == 1
+                    && self.board.is_none()
+                    && text.trim().len() > 2 =>
             {
-                return Err(
-                    Problem::new("there is no tour here, only one square among words").at(0)
-                );
-            } else if !only.as_ref().is_ok_and(Trial::is_tour)
-                && let Some(lead) = sheet.lead_in()
-                && let Some(trial) = self.choose(sheet.tours()?, hole).ok().filter(Trial::is_tour)
-            {
-                *only = Ok(trial);
-                titles.remove(sheet.titles.partition_point(|&at| at <= lead) - 1);
+                return Err(Problem::new("there is no tour here, only one square").at(0));
             }
+            [(_, one)] if !one.as_ref().is_ok_and(Trial::is_tour) => {
+                if let Some(lead) = sheet.lead_in()
+                    && let Some(trial) = self.choose(sheet.tours()?).ok().filter(Trial::is_tour)
+                {
+                    *one = Ok(trial);
+                    titles.remove(sheet.titles.partition_point(|&at| at <= lead) - 1);
+                }
+            }
+            _ => {}
         }
         let graded = |Trial { verdict, .. }| Verdict {
             unmet: self.unmet(&verdict.board, &verdict.path).filter(|_| verdict.is_tour()),
@@ -158,7 +160,6 @@ struct Part<'a> {
 
 struct Splitter<'a> {
     judge: &'a Judge,
-    hole: Option<Cell>,
     /// The tokens that may still be tried.
     budget: usize,
 }
@@ -166,21 +167,23 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     /// The block whole, or as the first of `cuts` that explains it better leaves it.
     fn parts<'a>(&mut self, block: Block<'a>, cuts: &[Cut]) -> Vec<Part<'a>> {
-        let whole = Part { block, trial: self.judge.choose(block, self.hole), is_aside: false };
+        let whole = Part { block, trial: self.judge.choose(block), is_aside: false };
         let area = whole.trial.as_ref().map_or(0, |trial| trial.verdict.board.area());
         let area = self.judge.board.as_ref().map_or(area, |board| board.area());
-        self.budget = self.budget.saturating_sub(area / SQUARES_PER_TOKEN);
-        if whole.is_tour() {
+        let failure = if whole.is_tour() { 0 } else { TOKENS_PER_FAILURE };
+        self.budget = self.budget.saturating_sub(area / SQUARES_PER_TOKEN + failure);
+        if whole.is_tour() || whole.trial.as_ref().is_err_and(|problem| problem.is_ambiguity) {
             return vec![whole];
         }
         let is_sound = whole.is(Trial::is_sound);
         let abreast = if is_sound { None } else { self.abreast(block) };
         let better = abreast.or_else(|| {
-            let open = (0..cuts.len()).filter(|&index| cuts[index] < Cut::Restart || !is_sound);
-            open.into_iter().find_map(|index| {
-                let parts = self.cut(block, cuts[index], &cuts[index + 1..])?;
-                whole.gives_way_to(&parts, cuts[index]).then_some(parts)
-            })
+            (0..cuts.len()).filter(|&index| cuts[index] < Cut::Restart || !is_sound).find_map(
+                |index| {
+                    let parts = self.cut(block, cuts[index], &cuts[index + 1..])?;
+                    whole.gives_way_to(&parts, cuts[index]).then_some(parts)
+                },
+            )
         });
         better.unwrap_or_else(|| vec![whole])
     }
@@ -188,24 +191,21 @@ impl Splitter<'_> {
     /// Grids of one size that stand side by side.
     fn abreast<'a>(&self, block: Block<'a>) -> Option<Vec<Part<'a>>> {
         let count = block.ones();
-        (count > 1 && self.judge.form.is_none_or(|form| form == Form::Grid) && !block.is_named())
-            .then_some(())?;
-        let grid = block.grids(Purpose::Tour, self.hole).next()?.ok()?.tidied(None, None);
-        let part =
-            |grid| Part { block, trial: self.judge.follow_grid(&grid, self.hole), is_aside: false };
-        let parts =
-            grid.strips(count)?.map(part).map(|part| Some(part).filter(Part::is_convincing));
+        if count < 2 || block.is_named() || self.judge.form.is_some_and(|form| form != Form::Grid) {
+            return None;
+        }
+        let grid = block.grids(Purpose::Tour, self.judge.hole).next()?.ok()?.tidied(None, None);
+        let part = |grid| Part { block, trial: self.judge.follow_grid(&grid), is_aside: false };
+        let parts = grid.strips(count)?.map(part).take_while(Part::is_convincing).collect_vec();
         // Strips of a stack of grids keep about half of its moves.
-        parts
-            .collect::<Option<Vec<Part>>>()
-            .filter(|parts| parts.iter().any(|part| part.is(Trial::is_sound)))
+        (parts.len() == count && parts.iter().any(|part| part.is(Trial::is_sound))).then_some(parts)
     }
 
     fn cut<'a>(&mut self, block: Block<'a>, cut: Cut, finer: &[Cut]) -> Option<Vec<Part<'a>>> {
         let pieces = (self.budget > 0).then(|| block.pieces(cut)).filter(|all| all.len() > 1)?;
         let (mut parts, mut is_promising) = (Vec::new(), false);
         for piece in pieces {
-            self.budget = self.budget.checked_sub(piece.len().max(LEAST_TOKENS))?;
+            self.budget = self.budget.checked_sub(piece.len())?;
             let own = self.parts(piece, finer);
             is_promising |= own.iter().any(Part::is_convincing);
             parts.extend(own);
@@ -252,9 +252,10 @@ impl Part<'_> {
         // A line that goes on with a grid's numbers is a row, however short.
         let is_next =
             |number: u32| (1..=3).contains(&(number as usize).saturating_sub(trial.steps));
-        let goes_on = is_grid && block.is_bare() && block.numbers().any(is_next);
-        let is_unlike =
-            !block.is_like(tour) && cut <= Cut::Style || is_narrow && (is_above || is_grid);
+        let goes_on = is_grid && block.numbers().any(is_next);
+        let is_count = trial.form == Form::List && block.numbers().eq([trial.steps as u32]);
+        let is_unlike = !block.is_like(tour) && cut <= Cut::Style
+            || is_narrow && (is_above || is_grid || is_count);
         let is_start = is_above && block.opens(tour) && block.len() < tour.width();
         let is_apart = cut == Cut::Prose || is_unlike && !goes_on || is_start;
         // The problem is often printed before its solution.

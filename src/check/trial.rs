@@ -1,5 +1,7 @@
 //! One reading followed across its board: its verdict, and how far its moves bear it out.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 
 use super::judge::Judge;
@@ -57,20 +59,12 @@ impl Trial {
             });
             path.truncate(index);
         }
-        let (moves, repeats) = match fault {
-            None => (path.len() - 1, 0),
-            Some(_) => (links(&board, steps)[0], repeats(&board, steps)),
-        };
+        let repeats = if fault.is_some() { repeats(&board, steps) } else { 0 };
+        let moves = if fault.is_some() { links(&board, steps)[0] } else { path.len() - 1 };
         let fault = fault.or((path.len() < board.square_count()).then_some(Fault::Unfinished));
-        let verdict =
-            Verdict { board, path, fault, first_step, unmet: None, notes: Vec::new(), line: 1 };
-        Self {
-            verdict,
-            form,
-            steps: steps.len(),
-            repeats,
-            reach: moves as isize - repeats as isize,
-        }
+        let (notes, reach) = (Vec::new(), moves as isize - repeats as isize);
+        let verdict = Verdict { board, path, fault, first_step, unmet: None, notes, line: 1 };
+        Self { verdict, form, steps: steps.len(), repeats, reach }
     }
 
     pub(super) fn is_tour(&self) -> bool {
@@ -120,129 +114,117 @@ impl Judge {
         let board = self.board(size)?;
         let squares = list.places([board.rows(), board.cols()]).map(|s| s.unwrap_or(OUTSIDE));
         let number = |index: usize| numbers.map_or(index as u32 + 1, |numbers| numbers[index]);
-        let mut steps =
-            Vec::from_iter(squares.enumerate().map(|(index, square)| (number(index), square)));
+        let mut steps = (0..list.len()).map(number).zip(squares).collect_vec();
         steps.sort_by_key(|&(number, _)| number);
         // A closed tour is often written with its start again at the end.
         if let [(_, start), .., (_, end), (_, again)] = steps[..]
             && (start, steps.len()) == (again, board.square_count() + 1)
-            && board.contains(start)
-            && board.contains(end)
+            && links(&board, &[(0, end), (1, start)])[0] == 1
             && board.closes(start, end)
         {
             steps.pop();
         }
-        let written = |step: usize| {
-            list.written(
-                (0..list.len()).sorted_by_key(|&index| number(index)).nth(step).unwrap_or(step),
-            )
-        };
+        let order = LazyCell::new(|| (0..list.len()).sorted_by_key(|&i| number(i)).collect_vec());
+        let written = |step: usize| list.written(order[step]);
         let is_long = steps.len() >= 2 * board.square_count();
-        let trial = Trial::follow(board, &steps, steps[0].0.min(1), form, |step| written(step).0);
+        let trial = Trial::follow(board, &steps, steps[0].0.min(1), form, written);
         let next = trial.verdict.path.len();
         let as_written = match &trial.verdict.fault {
-            Some(Fault::Jump(_) | Fault::Revisit(_) | Fault::Hole(_)) if written(next).1 => None,
-            Some(Fault::Jump(_)) => Some(format!("{} to {}", written(next - 1).0, written(next).0)),
-            Some(Fault::Revisit(_) | Fault::Hole(_)) => Some(written(next).0),
+            _ if form == Form::List && !list.has_pairs() => None,
+            Some(Fault::Jump(_)) => Some(format!("{} to {}", written(next - 1), written(next))),
+            Some(Fault::Revisit(_) | Fault::Hole(_)) => Some(written(next)),
             _ => None,
         };
         let several = "this may be several tours: --each-line checks one tour a line";
-        Ok(trial
-            .noting(as_written.map(|text| format!("written as {text}")))
-            .noting(is_long.then_some(several)))
+        let trial = trial.noting(as_written.map(|text| format!("written as {text}")));
+        Ok(trial.noting(is_long.then_some(several)))
     }
 
-    /// Follows a grid. Its `#` are holes only if nobody has said what the board is, and other
-    /// cells only if they have the mark `hole`.
-    pub(super) fn follow_grid(&self, grid: &Grid, hole: Option<Cell>) -> Result<Trial, Problem> {
+    /// The board of a grid. Its `#` are holes only if nobody has said what the board is, and its
+    /// other cells only if they have the mark for one.
+    fn holed_board(&self, grid: &Grid) -> Result<Board, Problem> {
         let board = self.board_of_grid(grid.size)?;
-        let has_own_holes = board.has_holes();
-        let is_hole = |cell: Cell| {
-            let is_named = hole == Some(cell) || hole == Some(Cell::Empty) && cell == Cell::Null;
-            !has_own_holes && (is_named || cell == Cell::HOLE && self.board.is_none())
+        let is_hole = |cell: Cell| match cell {
+            Cell::HOLE if self.board.is_none() => true,
+            Cell::Null if self.hole == Some(Cell::Empty) => true,
+            _ => self.hole == Some(cell),
         };
-        let board =
-            board.with_holes(grid.squares().filter(|cell| is_hole(cell.1)).map(|cell| cell.0))?;
-        let is_lost =
-            |(square, cell): (Square, Cell)| cell == Cell::Empty && board.contains(square);
-        if let Some(problem) = grid.short_row.as_ref().filter(|_| grid.squares().any(is_lost)) {
-            return Err(problem.clone());
-        }
-        // A program may fill the holes that it was given with zeros.
-        let cells = || {
-            grid.squares().filter(|&(square, cell)| {
-                board.contains(square) || !is_hole(cell) && cell.step() > Some(0)
-            })
-        };
-        let mut steps =
-            Vec::from_iter(cells().filter_map(|(square, cell)| Some((cell.step()?, square))));
-        steps.sort_unstable();
-        let (mut notes, marks) = (Vec::new(), cells().filter(|(_, cell)| cell.step().is_none()));
-        let piece = place_piece(&board, &mut steps, marks.clone(), &mut notes);
-        let unreached =
-            marks.clone().find(|&(square, _)| Some(square) != piece).map(|(_, cell)| cell);
-        let is_zero_written = piece.is_none_or(|piece| steps[0].1 != piece);
-        let first = self.first_step.unwrap_or_else(|| match is_zero_written {
-            true => first_step(&board, &steps, unreached.is_some(), &mut notes),
-            false => steps[0].0.min(1),
-        });
-        let unreached =
-            unreached.or(steps.first().filter(|step| step.0 < first).map(|_| Cell::Number(0)));
-        steps.retain(|&(number, _)| number >= first);
-        steps.first().ok_or_else(|| Problem::new("the grid has no steps"))?;
+        let holes = grid.squares().filter(|cell| is_hole(cell.1)).map(|cell| cell.0);
+        let board = if board.has_holes() { board } else { board.with_holes(holes)? };
+        let is_lost = |(square, cell)| cell == Cell::Empty && board.contains(square);
+        grid.short_row.clone().filter(|_| grid.squares().any(is_lost)).map_or(Ok(board), Err)
+    }
 
-        let mut trial = Trial::follow(board, &steps, first, Form::Grid, |_| String::new());
-        let verdict = &mut trial.verdict;
-        match (&verdict.fault, unreached) {
-            (Some(Fault::MissingNumber(_)), _) if are_clues(&verdict.board, &steps, first) => {
-                verdict.fault = Some(Fault::Gaps(steps.len()));
+    pub(super) fn follow_grid(&self, grid: &Grid) -> Result<Trial, Problem> {
+        let (board, mut notes) = (self.holed_board(grid)?, Vec::new());
+        let (mut steps, mut marks) = (Vec::new(), Vec::new());
+        for (square, cell) in grid.squares() {
+            match cell.step() {
+                // A program may fill the holes that it was given with zeros.
+                step if !board.contains(square) && (step < Some(1) || self.hole == Some(cell)) => {}
+                Some(step) => steps.push((step, square)),
+                None => marks.push((square, cell)),
+            }
+        }
+        steps.sort_unstable();
+        let lowest = place_piece(&board, &mut steps, &mut marks, &mut notes);
+        let first = self.first_step.or(lowest);
+        let first = first.unwrap_or_else(|| first_step(&board, &steps, &marks, &mut notes));
+        let zeros = steps.iter().take_while(|step| step.0 < first).count();
+        let unreached = marks.first().map(|mark| mark.1).or((zeros > 0).then_some(Cell::Number(0)));
+        let steps = Some(&steps[zeros..]).filter(|steps| !steps.is_empty());
+        let steps = steps.ok_or_else(|| Problem::new("the grid has no steps"))?;
+
+        let mut trial = Trial::follow(board, steps, first, Form::Grid, |_| String::new());
+        let has_own_holes = self.board.as_ref().map_or(!self.holes.is_empty(), Board::has_holes);
+        match (&trial.verdict.fault, unreached) {
+            (Some(Fault::MissingNumber(_)), _) if are_clues(&trial.verdict.board, steps, first) => {
+                trial.verdict.fault = Some(Fault::Gaps(steps.len()));
                 notes.push("they can be taken for clues, with `solve --clues FILE`".to_owned());
             }
-            (Some(Fault::Unfinished), Some(mark)) => notes.push(match has_own_holes {
-                true => "only --holes and --map say which squares are holes".to_owned(),
-                false => {
-                    format!("if {} are holes, say so with --hole-char '{mark}'", mark.plural())
-                }
-            }),
+            (Some(Fault::Unfinished), Some(mark)) if !has_own_holes && self.hole.is_none() => {
+                let cells = mark.plural();
+                notes.push(format!("if {cells} are holes, say so with --hole-char '{mark}'"));
+            }
             _ => {}
         }
         Ok(trial.noting(grid.notes.iter().copied()).noting(notes))
     }
 }
 
-/// Gives a step to the one mark that stands for the piece, if there is one: the step before the
+/// Makes a step of the one mark that stands for the piece, if there is one: the step before the
 /// first, if that is missing or a move away, and else the one after the last. A cross can only be
-/// the start, and only if no other cell lacks a number.
+/// the start, and only if it is the only mark. Gives the number of a start.
 fn place_piece(
     board: &Board,
     steps: &mut Vec<Step>,
-    marks: impl Iterator<Item = (Square, Cell)> + Clone,
+    marks: &mut Vec<(Square, Cell)>,
     notes: &mut Vec<String>,
-) -> Option<Square> {
-    let piece = marks.clone().filter(|(_, cell)| cell.is_piece()).exactly_one().ok();
-    let cross = || {
-        marks
-            .filter(|&(_, cell)| cell != Cell::HOLE)
-            .exactly_one()
-            .ok()
-            .filter(|cell| cell.1 == Cell::Symbol('x'))
-    };
-    let (square, _) = piece.or_else(cross)?;
+) -> Option<u32> {
+    let is_cross = matches!(marks[..], [(_, Cell::Symbol('x'))]);
+    let index = marks.iter().positions(|mark| is_cross || mark.1.is_piece()).exactly_one().ok()?;
+    let square = marks[index].0;
     let (number, end) = match steps[..] {
         [] | [(2.., _), ..] => (1, "start"),
-        [(1, first), ..] if board.contains(first) && board.is_move(square, first) => (0, "start"),
-        [.., (last, _)] => (piece.and(Some(last + 1))?, "end"),
+        [one @ (1, _), ..] if links(board, &[(0, square), one])[0] == 1 => (0, "start"),
+        [.., (last, _)] => ((!is_cross).then_some(last + 1)?, "end"),
     };
+    marks.remove(index);
     steps.insert(steps.partition_point(|step| step.0 < number), (number, square));
     notes.push(format!("the mark on {} is taken for the {end}", board.name(square)));
-    Some(square)
+    (end == "start").then_some(number)
 }
 
 /// Repeated zeros are squares not reached. A single one is the first step, if it can be.
-fn first_step(board: &Board, steps: &[Step], has_marks: bool, notes: &mut Vec<String>) -> u32 {
+fn first_step(
+    board: &Board,
+    steps: &[Step],
+    marks: &[(Square, Cell)],
+    notes: &mut Vec<String>,
+) -> u32 {
     let (first, note) = match *steps {
         [(0, _), (0, _), ..] => (1, "the zeros are squares not reached"),
-        [(0, _), (1, _), ..] if links(board, &steps[..2])[0] == 0 && !has_marks => {
+        [(0, _), (1, _), ..] if links(board, &steps[..2])[0] == 0 && marks.is_empty() => {
             (1, "the 0 is taken for a square not reached; --first-step 0 takes it for the start")
         }
         [(0, _), ..] => {

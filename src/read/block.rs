@@ -143,8 +143,10 @@ impl<'a> Block<'a> {
         let marks = Gap::COMMA | Gap::ARROW;
         let style = match line.tokens() {
             all if all.iter().any(Token::is_name) => Style::Names,
-            // The gap before a line is partly the line above's, so it counts only for want of others.
+            // The gap before a line is partly the line above's, so it is the last resort.
             [one] if one.follows(marks) && !one.follows(Gap::BRACKET) => Style::Punctuated,
+            // A row's other cells may be marks.
+            [_] if self.text_of(&line.lines[0]).matches(',').count() > 1 => Style::Punctuated,
             [_, rest @ ..] if rest.iter().any(|t| t.follows(marks | Gap::BRACKET)) => {
                 Style::Punctuated
             }
@@ -167,6 +169,9 @@ impl<'a> Block<'a> {
         let (least, most) = written.windows(2).map(gap).minmax().into_option().unwrap_or_default();
         let step = |block: Self| block.tokens().iter().find(|t| t.key == Some(Key::Step))?.number();
         let (first_step, grids) = (step(self), self.ones().max(1));
+        // Two numbers far apart are a row with blanks.
+        let is_short =
+            |own: Self| own.len() <= 2 && !own.text_of(&own.lines[0]).trim().contains("   ");
         let is_first = |&(index, two): &(usize, &[usize])| {
             let [above, line] = [two[0], two[1]].map(|line| part(line..line + 1));
             match cut {
@@ -174,9 +179,7 @@ impl<'a> Block<'a> {
                 Cut::Caption => line.lines[0].wording == Wording::Caption,
                 Cut::Style => !above.is_like(line),
                 Cut::Blank => gap(two) > least || least == most && least > 0,
-                Cut::Width => {
-                    above.len().min(line.len()) <= 2 && (above.len() != line.len() || index == 1)
-                }
+                Cut::Width => (is_short(above) || is_short(line)) && above.len() != line.len(),
                 Cut::Restart if first_step.is_some() => step(line) == first_step,
                 // Grids in a stack have a 1 each, and one height.
                 Cut::Restart => written.len() % grids == 0 && index % (written.len() / grids) == 0,

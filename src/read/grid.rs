@@ -21,6 +21,11 @@ impl Cell {
     pub(crate) const HOLE: Self = Self::Symbol('#');
 
     pub(super) fn parse(text: &str) -> Option<Self> {
+        if let [symbol @ (b'.' | b'#')] = *text.as_bytes() {
+            return Some(Self::Symbol(symbol.into()));
+        } else if let Ok(number) = text.parse() {
+            return Some(Self::Number(number));
+        }
         let Some(first) = text.trim().chars().next() else { return Some(Self::Empty) };
         // A step may be marked, as in `*1`, `-1-` or `S1`, or end in a point.
         let step = text.trim_matches(|mark| matches!(mark, '*' | '-' | '^' | '@' | '♔'..='♟'));
@@ -37,9 +42,9 @@ impl Cell {
     }
 
     /// The mark that someone names for a hole.
-    pub(crate) fn of_hole(mark: Option<&str>) -> Result<Option<Self>, Problem> {
+    pub(crate) fn of_hole(mark: &str) -> Result<Self, Problem> {
         let refusal = || Problem::new("--hole-char takes one character, a number or null");
-        mark.map(|mark| Self::parse(&plain(mark)).ok_or_else(refusal)).transpose()
+        Self::parse(&plain(mark)).ok_or_else(refusal)
     }
 
     /// Its number, unless that is negative.
@@ -50,6 +55,10 @@ impl Cell {
     /// Whether it is a usual mark for the piece, or for its start.
     pub(crate) fn is_piece(self) -> bool {
         matches!(self, Self::Symbol('s' | 'k' | 'n' | '@' | '♔'..='♟'))
+    }
+
+    pub(super) fn is_letter(self) -> bool {
+        matches!(self, Self::Symbol(symbol) if symbol.is_alphanumeric() || symbol == '\u{fffd}')
     }
 
     /// What to call all such cells.

@@ -145,6 +145,9 @@ impl Search {
     fn object(&mut self, members: &Map<String, Value>, outer: Option<&Board>) {
         let own = members.get("board").and_then(Value::as_str).and_then(|text| text.parse().ok());
         let board = own.as_ref().or(outer);
+        if let Some(text) = columns(members) {
+            return self.found(board, Ok(text));
+        }
         let is_tour = |(name, value): &(&String, &Value)| {
             TOURS.iter().any(|tour| tour.eq_ignore_ascii_case(name))
                 && (value.is_array() || value.is_object() || value.as_str().is_some_and(is_listed))
@@ -155,10 +158,8 @@ impl Search {
                 && !value.is_string()
                 && !is_step(value);
             if is_tour(&member) && value.as_array().is_some_and(Vec::is_empty) {
-                self.found(
-                    board,
-                    Err(Problem::new(format!("there is no tour here: `{name}` is empty"))),
-                );
+                let message = format!("there is no tour here: `{name}` is empty");
+                self.found(board, Err(Problem::new(message)));
             } else if is_tour(&member) || !has_tours && may_be_tour {
                 self.value(value, board);
             }
@@ -168,8 +169,9 @@ impl Search {
 
 /// Whether a string is a list of squares, and no sentence.
 fn is_listed(text: &str) -> bool {
-    tokens(text)
-        .is_ok_and(|all| all.len() > STEP && all.iter().all(|t| t.is_value() || t.is_sign()))
+    text.len() > 2 * STEP
+        && tokens(text)
+            .is_ok_and(|all| all.len() > STEP && all.iter().all(|t| t.is_value() || t.is_sign()))
 }
 
 /// Gives each number, string and null in a value, until `take` says no.
@@ -190,24 +192,26 @@ fn is_step(value: &Value) -> bool {
     })
 }
 
-/// The scalars of a value, with blanks between.
-fn scalars(value: &Value) -> String {
+/// The scalars of some values, with blanks between.
+fn scalars<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
     let mut text = String::new();
-    each_scalar(value, &mut |scalar| {
+    let mut write = |scalar: &Value| {
+        let blanked = |symbol| if matches!(symbol, '\n' | '\r' | '|') { ' ' } else { symbol };
         match scalar.as_str() {
-            Some(string) => text.push_str(&string.replace(['\n', '\r', '|'], " ")),
+            Some(string) => text.extend(string.chars().map(blanked)),
             None => write!(text, "{scalar}").expect("a string takes any write"),
         }
         text.push(' ');
         true
-    });
+    };
+    values.into_iter().all(|value| each_scalar(value, &mut write));
     text
 }
 
 /// An array as a line with bars around its cells, and any other value as one such cell.
 fn row(value: &Value) -> String {
     let cells = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    format!("|{}|\n", cells.iter().map(scalars).join("|"))
+    format!("|{}|\n", cells.chunks(1).map(scalars).join("|"))
 }
 
 /// The members of an object, and of those inside it, whose names are keys.
@@ -224,9 +228,19 @@ fn keyed(value: &Value) -> Vec<(&str, &Value)> {
 fn labelled(item: &Value) -> Option<String> {
     let members = keyed(item);
     let keys = Vec::from_iter(members.iter().map(|(name, _)| Key::of(name)));
-    let mut labelled = members.iter().map(|(name, value)| format!("{name}: {}", scalars(value)));
+    let mut labelled = members.iter().map(|(name, value)| format!("{name}: {}", scalars([*value])));
     let is_name = keys == [Some(Key::Square)] && members[0].0 != "name";
     (is_name || Key::give_squares(&keys)).then(|| labelled.join("") + "\n")
+}
+
+/// An object like `{"x": [0, 1], "y": [0, 2]}` as a table.
+fn columns(members: &Map<String, Value>) -> Option<String> {
+    let keyed = members.iter().filter(|(name, value)| value.is_array() && Key::of(name).is_some());
+    let keys = keyed.clone().map(|(name, _)| Key::of(name)).collect_vec();
+    let rows = keyed.clone().filter_map(|(_, column)| column.as_array()).map(Vec::len).max()?;
+    let cells = |row: usize| keyed.clone().map(|(_, column)| scalars([&column[row]])).join("|");
+    let header = || keyed.clone().map(|(name, _)| name).join("|");
+    Key::give_squares(&keys).then(|| format!("{}\n{}", header(), (0..rows).map(cells).join("\n")))
 }
 
 /// An array of scalars as one line, or one of steps or of flat arrays as a line for each.
@@ -244,7 +258,7 @@ fn rows(items: &[Value]) -> Option<String> {
             .or_else(|| (is_row(item) || is_step(item) && !is_tour(item)).then(|| row(item)))
     };
     let text = match items.iter().all(is_list) {
-        true => items.iter().map(scalars).collect(),
+        true => scalars(items),
         false => items.iter().map(line).collect::<Option<String>>()?,
     };
     Some(text).filter(|text| text.bytes().any(|byte| byte.is_ascii_digit()))

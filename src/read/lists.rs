@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use strum::{Display, EnumMessage, EnumString, VariantArray};
 
 use super::block::{Block, are_named};
 use super::problem::Problem;
@@ -12,17 +13,7 @@ use super::token::{Gap, Item, Key, Token, narrow, only};
 use crate::board::Square;
 
 /// How a tour is written.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, EnumMessage)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Form {
     /// Squares in the order of their visits, as names or pairs
@@ -48,15 +39,8 @@ pub(crate) struct Listing {
 
 impl Listing {
     fn natural(list: List) -> Self {
-        let list = list.into_path();
-        Self {
-            list,
-            form: Form::List,
-            numbers: None,
-            is_natural: true,
-            names_rows: false,
-            note: None,
-        }
+        let (list, form) = (list.into_path(), Form::List);
+        Self { list, form, numbers: None, is_natural: true, names_rows: false, note: None }
     }
 
     fn possible(list: List, note: Option<&'static str>) -> Self {
@@ -161,36 +145,38 @@ impl Reader<'_> {
     /// A number before a name is its move's, unless it is the second of a pair.
     fn names(self, tokens: &[Token]) -> Result<Listing, Problem> {
         let is_number = |index: usize| tokens.get(index).is_some_and(|t| t.number().is_some());
-        let is_label = |index: usize| {
-            is_number(index)
-                && !is_number(index.wrapping_sub(1))
-                && tokens.get(index + 1).is_some_and(Token::is_name)
-        };
-        let unlabelled =
-            (0..tokens.len()).filter(|&index| !is_label(index)).map(|index| tokens[index]);
+        let is_name = |index: usize| tokens.get(index).is_some_and(Token::is_name);
+        let is_label = |i: usize| is_number(i) && !is_number(i.wrapping_sub(1)) && is_name(i + 1);
+        let unlabelled = (0..tokens.len()).filter(|&i| !is_label(i)).map(|i| tokens[i]);
         let squares = self.table(tokens).unwrap_or_else(|| Ok(unlabelled.collect()))?;
-        let listing = Listing::natural(self.list(&squares)?);
-        let is_from_zero = is_label(0) && tokens[0].number() == Some(0);
-        Ok(Listing {
-            numbers: is_from_zero.then(|| (0..listing.list.len() as u32).collect()),
-            ..listing
-        })
+        let mut listing = Listing::natural(self.list(&squares)?);
+        if is_label(0) && tokens[0].number() == Some(0) {
+            listing.numbers = Some((0..listing.list.len() as u32).collect());
+        }
+        Ok(listing)
     }
 
     /// The squares of a table with a step on each line. A line may name its square several times,
     /// and the one before or after it too. Its numbers are other columns.
     fn table(self, tokens: &[Token]) -> Option<Result<Vec<Token>, Problem>> {
+        let square = |name: &Token| match name.item {
+            Item::Name { col, after_piece, rank } => {
+                Some((after_piece.map_or(col, u16::from), rank))
+            }
+            _ => None,
+        };
         let names = |line: &[Token]| {
-            let names = line.iter().copied().filter(Token::is_name).unique_by(|name| name.item);
+            let names = line.iter().copied().filter(Token::is_name).unique_by(square);
             let names = Vec::from_iter(names.take(3));
             (matches!(names.len(), 1..=2) && line.iter().all(Token::is_value)).then_some(names)
         };
         let rows = lines(tokens).map(names).collect::<Option<Vec<_>>>().filter(|r| r.len() > 2)?;
-        let is_chain = rows[1].iter().any(|name| rows[0].iter().any(|own| own.item == name.item))
-            && rows[1].len() > 1;
+        let is_chain =
+            rows[1].iter().any(|name| rows[0].iter().any(|own| square(own) == square(name)))
+                && rows[1].len() > 1;
         let mut path = rows[0].clone();
         for row in &rows[1..] {
-            let is_new = |name: &&Token| !is_chain || name.item != path[path.len() - 1].item;
+            let is_new = |name: &&Token| !is_chain || square(name) != path.last().and_then(square);
             match Vec::from_iter(row.iter().filter(is_new).copied()) {
                 new if is_chain && new.len() > 1 => {
                     return Some(Err(new[0].is(self.text, "not where the move before it ended")));
@@ -232,7 +218,7 @@ impl Reader<'_> {
         others.next().map_or(Ok(list), |lone| Err(lone.is(self.text, HALF)))
     }
 
-    /// The names of squares that have pairs too. However those count, they must make the same leaps.
+    /// The names of squares that have pairs too. However they count, their leaps must agree.
     fn named_twice(self, tokens: &[Token], pairs: &List) -> Result<Listing, Problem> {
         let leap = |(from, to): (Square, Square)| {
             let sides = [from.row().abs_diff(to.row()), from.col().abs_diff(to.col())];
@@ -261,22 +247,16 @@ fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
 /// The tokens after a first line that gives the number of squares or moves, or the board's sides.
 fn below_size(tokens: &[Token]) -> Option<&[Token]> {
     let (first, rest) = tokens.split_at(lines(tokens).next()?.len());
-    let (indices, pairs) = (rest.len() as u64, rest.len() as u64 / 2);
-    let is_size = match Vec::from_iter(first.iter().take(3).map(|t| t.number().map(u64::from)))[..]
-    {
-        [Some(count)] => {
-            count == indices && count > 8
-                || indices % 2 == 0 && (count..=count + 1).contains(&pairs)
-        }
-        [Some(rows), Some(cols)] if !first[1].follows(Gap::COMMA) => {
-            [indices, pairs].contains(&(rows * cols)) && rows.min(cols) > 2
-        }
-        _ => false,
-    };
+    let size = match first {
+        [count] => count.number()?,
+        [rows, cols] if !cols.follows(Gap::COMMA) => rows.number()?.checked_mul(cols.number()?)?,
+        _ => return None,
+    } as usize;
+    let is_size = size == rest.len() && size > 8 || [2 * size, 2 * size + 2].contains(&rest.len());
     // The tour's own first step would be set apart from the next, as the others are.
-    Some(rest).filter(|_| {
-        is_size && rest.first().is_some_and(|next| !next.follows(Gap::COMMA | Gap::ARROW))
-    })
+    let is_apart = !rest.first()?.follows(Gap::COMMA | Gap::ARROW);
+    (is_size && is_apart && (first.len() == 1 || size > 8 && rest.len() != 2 * size + 2))
+        .then_some(rest)
 }
 
 /// Whether punctuation sets numbers apart in twos, as in `(1 1)->(3 2)`, `1,1 3,2` or `1/1, 3/2`.
@@ -312,12 +292,9 @@ fn without_numbers(tokens: &[Token], is_named: bool) -> Option<(Vec<Token>, Vec<
             let values = tokens.iter().skip(first).step_by(period).map(Token::number);
             tokens.len().is_multiple_of(period) && is_numbering(values, tokens.len() / period)
         })?;
-        tokens
-            .to_mut()
-            .iter_mut()
-            .skip(first)
-            .step_by(period)
-            .for_each(|t| t.key = Some(Key::Step));
+        for token in tokens.to_mut().iter_mut().skip(first).step_by(period) {
+            token.key = Some(Key::Step);
+        }
     }
     let steps = tokens.iter().filter(|token| is_step(token)).map(Token::number);
     let numbers = steps.clone().collect::<Option<Vec<u32>>>()?;

@@ -1,13 +1,14 @@
 //! A drawing of a board: `.` for a square and `#` for a hole.
 
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::grid::{Cell, Grid};
 use super::json::JsonGrid;
 use super::markup::without_markup;
-use super::problem::Problem;
+use super::problem::{Problem, lines};
 use super::sheet::Sheet;
-use super::table::{AS_IN_CHESS, Purpose};
+use super::table::{AS_IN_CHESS, MOST_LINES, Purpose};
 use super::token::{is_separator, narrow, plain};
 use crate::board::{Board, Square};
 use crate::run::error::Error;
@@ -40,7 +41,7 @@ impl Map {
 /// Reads a map. With a `hole` of the writer's choice, which may be a blank or `-1`, any one other
 /// mark is a square, and a short row ends in holes. One square may be marked as the start.
 pub fn read_map(text: &str, hole: Option<&str>) -> Result<Map, Error> {
-    let (text, hole) = (&plain(text), Cell::of_hole(hole)?);
+    let (text, hole) = (&plain(text), hole.map(Cell::of_hole).transpose()?);
     match JsonGrid::read(text) {
         Ok(Some(json)) => Ok(read(&json.text, hole)?),
         _ => read(text, hole).map_err(|problem| problem.in_text(text)),
@@ -48,27 +49,26 @@ pub fn read_map(text: &str, hole: Option<&str>) -> Result<Map, Error> {
 }
 
 fn read(text: &str, hole: Option<Cell>) -> Result<Map, Problem> {
+    const WIDE: &str = "the squares look wider than one character: draw each with one";
+    const UPSIDE_DOWN: &str = "these labels put a1 at the top, but it is the bottom left: turn the map over, or remove them";
     let text = &without_markup(text);
-    let sheet = Sheet::of_map(text, |line| drawn_part(line, hole))?;
-    let body = sheet.body().ok_or_else(|| Problem::new("the map has no squares").at(0))?;
-    let letters =
-        |line: &str| line.chars().filter(char::is_ascii_alphanumeric).take(3).eq(['a', 'b', 'c']);
-    let widths = |line: &str| Vec::from_iter(line.split(' ').map(|run| run.chars().count()));
-    let is_wide = |line: &str| matches!(widths(line.trim())[..], [2, 2, 2, ..] | [3, 3, 3, ..]);
-    if hole == Some(Cell::Empty)
-        && 2 * text.lines().filter(|line| is_wide(line)).count() > text.lines().count()
-    {
-        return Err(Problem::new("the squares look wider than one character: draw each with one"));
+    let lines = || lines(text).map(|(_, line)| line.trim()).filter(|line| !line.is_empty());
+    let widths = |line: &str| line.split(' ').map(|run| run.chars().count()).next_array();
+    let is_wide = |line: &&str| matches!(widths(line), Some([2, 2, 2] | [3, 3, 3]));
+    if lines().count() > MOST_LINES {
+        return Err(Problem::too_wide());
+    } else if hole == Some(Cell::Empty) && 2 * lines().filter(is_wide).count() > lines().count() {
+        return Err(Problem::new(WIDE));
     }
-    body.read_grid(Purpose::Map, hole, |grid| {
-        let first = grid.cells[0].1 as usize;
-        if grid.notes.contains(&AS_IN_CHESS) && text.split(['\n', '\r']).any(letters) {
-            let message = "these labels put a1 at the top, but it is the bottom left: \
-                           turn the map over, or remove them";
-            return Err(Problem::new(message).at(first));
+    let sheet = Sheet::of_map(text, |line| drawn_part(line, hole))?;
+    let empty = || Problem::new("the map has no squares, or words among them").at(0);
+    let has_files =
+        |line: &str| line.chars().filter(char::is_ascii_alphanumeric).take(3).eq('a'..='c');
+    sheet.body().ok_or_else(empty)?.read_grid(Purpose::Map, hole, |grid| {
+        if grid.notes.contains(&AS_IN_CHESS) && lines().any(has_files) {
+            return Err(Problem::new(UPSIDE_DOWN).at(grid.cells[0].1 as usize));
         }
-        let grid = if hole == Some(Cell::Empty) { grid.cropped() } else { grid.tidied(None, hole) };
-        map(&grid, hole)
+        map(&if hole == Some(Cell::Empty) { grid.cropped() } else { grid.tidied(None, hole) }, hole)
     })
 }
 
@@ -76,11 +76,11 @@ fn read(text: &str, hole: Option<Cell>) -> Result<Map, Problem> {
 /// and no kind fills half of it as a map's square would.
 fn drawn_part(line: &str, hole: Option<Cell>) -> Option<&str> {
     const LONGEST_TITLE: usize = 1 << 9;
-    let line = line
-        .rsplit_once('=')
-        .map(|(_, rest)| rest)
-        .filter(|rest| rest.contains(['[', '{', '(']))
-        .unwrap_or(line);
+    let value = line.rsplit_once(['=', ':']).map(|(_, value)| value);
+    let is_value = |value: &&str| {
+        value.contains(['[', '{']) || value.contains('.') && !value.contains(char::is_alphanumeric)
+    };
+    let line = value.filter(is_value).unwrap_or(line);
     let start = String::from_iter(line.chars().take(LONGEST_TITLE)).to_lowercase();
     let words = start.split(is_separator).filter(|word| Cell::parse(word) != Some(Cell::Null));
     let drawn = Vec::from_iter(words.flat_map(str::chars));
@@ -93,7 +93,11 @@ fn drawn_part(line: &str, hole: Option<Cell>) -> Option<&str> {
         && 2 * written > drawn.len()
         && kinds.values().all(|&count| 2 * count < written);
     let is_setting = letters > 0 && start.contains('=') && hole != Some(Cell::Symbol('='));
-    (!is_title && !is_setting).then_some(line)
+    // A row with a remark after it must not pass for a title.
+    let is_cell =
+        |&symbol: &char| matches!(symbol, '.' | '#') || hole == Some(Cell::Symbol(symbol));
+    let is_row = drawn.iter().take(3).all(is_cell) && !drawn.starts_with(&['#'; 3]);
+    (is_row || !is_title && !is_setting).then_some(line)
 }
 
 fn map(grid: &Grid, hole: Option<Cell>) -> Result<Map, Problem> {
@@ -105,30 +109,20 @@ fn map(grid: &Grid, hole: Option<Cell>) -> Result<Map, Problem> {
         None => row.iter().all(is_drawn),
     };
     if let Some(row) = grid.cells.chunks(grid.size[1]).find(|row| !is_whole(row)) {
-        let message = "this row has a gap, or ends early: draw each hole, or take blanks for holes with --hole-char ' '";
+        let message = "this row has a gap, or ends early: draw each hole, \
+                       or take blanks for holes with --hole-char ' '";
         return Err(grid.short_row.clone().unwrap_or(Problem::new(message).at(row[0].1 as usize)));
     }
     let is_hole = |cell: Cell| cell == Cell::Empty || cell == hole.unwrap_or(Cell::HOLE);
     let squares = || grid.cells.iter().filter(|&&(cell, _)| !is_hole(cell));
-    let runs =
-        squares().map(|&(cell, _)| cell).dedup_with_count().map(|(count, cell)| (cell, count));
-    let counts = runs.into_grouping_map().sum();
-    let lone = || {
-        counts
-            .iter()
-            .filter(|&(_, &count)| count == 1 && counts.len() > 1)
-            .map(|(&cell, _)| cell)
-            .sorted()
-    };
+    let counts = squares().map(|&(cell, _)| cell).counts_with_hasher(FxBuildHasher);
+    let lone = counts.keys().copied().filter(|cell| counts[cell] == 1 && counts.len() > 1).sorted();
     // Until the hole is named, an unusual mark could be one. `E` and `G` are an end and a goal.
     let may_start = |cell: &Cell| hole.is_some() && !"eg#.-_".contains(&cell.to_string());
-    let start = lone()
-        .find(|&cell| cell.is_piece() || cell == Cell::Number(1))
-        .or_else(|| lone().find(may_start));
-    let others = counts.iter().filter(|&(&cell, _)| Some(cell) != start);
-    let square = hole
-        .and(others.max_by_key(|&(cell, count)| (count, cell)))
-        .map_or(Cell::Symbol('.'), |(&cell, _)| cell);
+    let usual = lone.clone().find(|&cell| cell.is_piece() || cell == Cell::Number(1));
+    let start = usual.or_else(|| lone.clone().find(may_start));
+    let others = counts.keys().copied().filter(|&cell| hole.is_some() && Some(cell) != start);
+    let square = others.max_by_key(|cell| (counts[cell], *cell)).unwrap_or(Cell::Symbol('.'));
     if let Some(&(stray, at)) = squares().find(|&&(cell, _)| cell != square && Some(cell) != start)
     {
         let advice = match hole {
@@ -140,11 +134,8 @@ fn map(grid: &Grid, hole: Option<Cell>) -> Result<Map, Problem> {
     }
     let holes = grid.squares().filter(|&(_, cell)| is_hole(cell)).map(|(square, _)| square);
     let is_cut_short = hole != Some(Cell::Empty) && !grid.cells.iter().all(is_drawn);
-    Ok(Map {
-        board: Board::new(narrow(grid.size[0]), narrow(grid.size[1]))?.with_holes(holes)?,
-        start: grid.squares().find(|&(_, cell)| Some(cell) == start).map(|(square, _)| square),
-        notes: Vec::from_iter(
-            is_cut_short.then(|| "short rows are filled up with holes".to_owned()),
-        ),
-    })
+    let board = Board::new(narrow(grid.size[0]), narrow(grid.size[1]))?.with_holes(holes)?;
+    let start = grid.squares().find(|&(_, cell)| Some(cell) == start).map(|(square, _)| square);
+    let note = is_cut_short.then(|| "short rows are filled up with holes".to_owned());
+    Ok(Map { board, start, notes: note.into_iter().collect() })
 }

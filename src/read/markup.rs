@@ -26,12 +26,17 @@ pub(super) fn without_markup(text: &str) -> Cow<'_, str> {
     } else if has(&["&"]) && has(&["\\\\", "\\cr"]) {
         plain = rewrite(plain, |_, rest| latex(rest, &mut is_inside));
     }
-    rewrite(plain, |before, rest| match rest.as_bytes()[0] {
+    if has(&["\x1b"]) { rewrite(plain, |_, rest| Some((colour(rest)?, ""))) } else { plain }
+}
+
+/// A text whose digits are only squares and steps. In a map they could be cells.
+pub(super) fn with_plain_numbers(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !['.', ':', '-', '/', '+'].iter().any(|&mark| text.contains(mark)) {
+        return text;
+    }
+    rewrite(text, |before, rest| match rest.as_bytes()[0] {
         b'0'..=b'9' if before.is_ascii_alphanumeric() || before == b'.' => None,
-        b'0'..=b'9' => {
-            date(before, rest).map(|length| (length, String::new())).or_else(|| whole_number(rest))
-        }
-        b'\x1b' => Some((colour(rest)?, String::new())),
+        b'0'..=b'9' => date(before, rest).or_else(|| whole_number(rest)),
         b'[' => knight_of_fen(rest),
         _ => None,
     })
@@ -64,10 +69,13 @@ fn colour(rest: &str) -> Option<usize> {
     code[numbers..].starts_with(|end: char| end.is_ascii_alphabetic()).then_some(numbers + 3)
 }
 
-/// The length of a date or a time of day. Each 0 of a pattern is any digit.
-fn date(before: u8, rest: &str) -> Option<usize> {
-    const FIRST: [&str; 5] = ["0000-00-00", "0000/00/00", "00/00/0000", "00.00.0000", "00:00:00"];
-    const THEN: [&str; 8] = ["T00:00", " 00:00", ":00", ".000000", ".000", ",000", "Z", "+00:00"];
+/// A date or a time of day, as nothing. Each 0 of a pattern is any digit.
+fn date(before: u8, rest: &str) -> Option<(usize, String)> {
+    const FIRST: [&str; 6] =
+        ["0000-00-00", "0000/00/00", "00/00/0000", "00.00.0000", "00:00:00", "0:00:00"];
+    const THEN: [&str; 11] = [
+        "T00:00", " 00:00", ":00", ".000000", ".000", ",000", "Z", "+00:00", " AM", " PM", " 2000",
+    ];
     let take = |at: usize, pattern: &str| {
         let bytes = rest.as_bytes().get(at..at + pattern.len())?;
         let fits = |(due, byte): (u8, &u8)| *byte == due || due == b'0' && byte.is_ascii_digit();
@@ -77,7 +85,8 @@ fn date(before: u8, rest: &str) -> Option<usize> {
     // More numbers, set apart in the same way, make it a list or a row.
     let goes_on = b"-/:".contains(&before)
         || ["-0", "/0", ":0"].iter().any(|more| take(first, more).is_some());
-    (!goes_on).then(|| THEN.into_iter().fold(first, |at, pattern| take(at, pattern).unwrap_or(at)))
+    let length = THEN.into_iter().fold(first, |at, pattern| take(at, pattern).unwrap_or(at));
+    (!goes_on).then_some((length, String::new()))
 }
 
 /// A whole number as numerical programs save it, like `12.0` or `1.200e+01`, in the same width.

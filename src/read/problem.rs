@@ -9,11 +9,17 @@ pub(crate) struct Problem {
     /// A byte of the text.
     pub(crate) at: Option<usize>,
     message: String,
+    /// Whether the text was read too well: it is a tour in more than one way.
+    pub(crate) is_ambiguity: bool,
 }
 
 impl Problem {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { at: None, message: message.into() }
+        Self { at: None, message: message.into(), is_ambiguity: false }
+    }
+
+    pub(crate) fn ambiguity(message: String) -> Self {
+        Self { is_ambiguity: true, ..Self::new(message) }
     }
 
     pub(super) fn too_wide() -> Self {

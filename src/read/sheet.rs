@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::block::{Block, Line, Wording};
-use super::markup::without_markup;
+use super::markup::{with_plain_numbers, without_markup};
 use super::problem::{Problem, lines};
 use super::token::{
     DELIMITERS, Gap, Item, Key, MOST_TOKENS, Token, UNSEEN, only, tokens, too_many,
@@ -37,7 +37,7 @@ pub(crate) struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub(crate) fn new(text: &'a str) -> Result<Self, Problem> {
-        let text = without_markup(text);
+        let text = with_plain_numbers(without_markup(text));
         let mut all = tokens(&text)?;
         find_labels(&text, &mut all);
         let (mut header, mut rest, all_values) = (None::<Header>, &all[..], values(&all));
@@ -267,8 +267,9 @@ impl Written<'_> {
         let has_labels = line.iter().any(|token| token.item == Item::Label);
         let data_from = |start: usize| {
             let data = &line[start..start + before_remark(&line[start..])?];
+            let cells = data.iter().filter(|token| !token.is_letter()).take(FEW).count();
             let is_enough = match values(data) {
-                _ if start > 0 && line[start].follows(Gap::COLON) && data.len() >= FEW => true,
+                _ if start > 0 && line[start].follows(Gap::COLON) && cells >= FEW => true,
                 0 => false,
                 _ => data.len() > FEW || (is_alone || is_continued) && !has_labels,
             };
@@ -286,7 +287,25 @@ impl Written<'_> {
             Some(word) => (word..end).find(|&index| !is_word(line, index)),
             None => Some(0).filter(|_| words(line) > 0),
         };
-        (1..end).filter(is_colon).chain(after_words).find_map(data_from)
+        // A log's prefix has numbers and dashes among its words, and the list opens a bracket.
+        let is_list = |&index: &usize| {
+            let (before, first) = (line[index - 1], line[index]);
+            let gap = self.text.get(before.end()..first.at as usize).unwrap_or_default();
+            opening.is_some()
+                && gap.contains(['[', '('])
+                && !line[..index].iter().any(Token::is_name)
+        };
+        let bracketed = (1..end)
+            .filter(is_list)
+            .take(2)
+            .filter(|index| !has_labels || line.len() > index + 3 * FEW);
+        let after_last =
+            (opening.unwrap_or(end)..end).rfind(|&index| is_word(line, index)).map(|word| word + 1);
+        let is_named = |&start: &usize| {
+            line[start..].iter().any(Token::is_name) && !line[..start].iter().any(Token::is_name)
+        };
+        chain!((1..end).filter(is_colon), bracketed, after_words, after_last.filter(is_named))
+            .find_map(data_from)
     }
 
     /// The bytes of these tokens, with the brackets and empty fields around them.

@@ -1,6 +1,7 @@
 //! Squares as names or pairs: the one grammar for them, in flags and in files.
 
 use itertools::Itertools;
+use strum::{Display, EnumMessage, EnumString, VariantArray};
 
 use super::problem::Problem;
 use super::token::{Gap, Item, Token, narrow, only, plain, tokens};
@@ -12,16 +13,7 @@ pub(super) const NO_SQUARE: &str =
 
 /// What the two numbers of a pair mean. Columns always count from the left.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::EnumMessage,
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, EnumMessage,
 )]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Pairs {
@@ -248,10 +240,9 @@ impl List {
         self.places.iter().map(move |&place| self.square(place, size))
     }
 
-    /// A square as it was written, and whether that was by its name.
-    pub(crate) fn written(&self, index: usize) -> (String, bool) {
-        let place = self.places[index];
-        (place.to_string(), matches!(place, Place::Name { .. }))
+    /// A square as it was written.
+    pub(crate) fn written(&self, index: usize) -> String {
+        self.places[index].to_string()
     }
 
     /// Its indices, from 0.

@@ -6,9 +6,9 @@
 //! without each edge that may be labels.
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::block::{Block, Wording};
 use super::grid::{Cell, Grid};
@@ -19,7 +19,7 @@ use crate::board::Board;
 /// Room for the largest board, with its labels.
 const MOST_CELLS: usize = (Board::MAX_SIDE as usize + 10).pow(2);
 /// The same, with rules and tall cells.
-const MOST_LINES: usize = 5 * Board::MAX_SIDE as usize;
+pub(super) const MOST_LINES: usize = 5 * Board::MAX_SIDE as usize;
 
 /// The note for rows that are numbered from the top.
 pub(super) const AS_IN_CHESS: &str = "squares are named as in chess, with a1 at the bottom left";
@@ -87,11 +87,11 @@ impl<'a> Table<'a> {
     /// The table with and without each edge that may be no part of the grid.
     fn readings(mut self) -> Result<Vec<Self>, Problem> {
         let block = self.block;
-        let mut cells = block.lines.iter().flat_map(|line| self.cells(block.text_of(line)));
-        if block.lines.len() > MOST_LINES
-            || block.len() > MOST_CELLS
-            || cells.nth(MOST_CELLS).is_some()
-        {
+        let lines = || block.lines.iter().map(|line| block.text_of(line));
+        // A cell takes a byte or more. Empty ones are counted as the rows are laid out.
+        let is_long = lines().map(str::len).sum::<usize>() > MOST_CELLS;
+        let has_too_many = || lines().flat_map(|line| self.cells(line)).nth(MOST_CELLS).is_some();
+        if block.lines.len() > MOST_LINES || is_long && has_too_many() {
             return Err(Problem::too_wide().at(block.at()));
         }
         self.rows = self.lines()?;
@@ -112,6 +112,10 @@ impl<'a> Table<'a> {
         piece.as_ptr().addr() - self.block.text.as_ptr().addr()
     }
 
+    fn problem(&self, row: &Row, message: impl Into<String>) -> Problem {
+        Problem::new(message).at(self.at(row.text))
+    }
+
     /// The stretches of a row that have no separator in them.
     fn runs(&self, row: &'a str) -> impl DoubleEndedIterator<Item = &'a str> + Clone + use<'a> {
         let hole = self.hole;
@@ -120,7 +124,7 @@ impl<'a> Table<'a> {
         runs.filter(|run| !run.is_empty())
     }
 
-    /// The cells of a row that are not empty. In a map only `-1` and `null` have several characters.
+    /// The cells of a row that are not empty. In a map each is one character, `-1` or `null`.
     fn cells(&self, row: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
         let (is_map, has_dashes) =
             (self.purpose == Purpose::Map, self.hole == Some(Cell::Symbol('-')));
@@ -151,8 +155,7 @@ impl<'a> Table<'a> {
             if is_rule {
                 bands.push(Vec::new());
             } else if is_interrupted && !self.is_empty(&row) {
-                return Err(Problem::new("words come between this row and the one before")
-                    .at(self.at(row.text)));
+                return Err(self.problem(&row, "words come between this row and the one before"));
             } else {
                 has_cells |= !self.is_empty(&row);
                 bands.last_mut().expect("there is a band").push(row);
@@ -183,7 +186,7 @@ impl<'a> Table<'a> {
         let others = || lines.iter().filter(|line| !is_marks(line)).map(|line| self.cells(line));
         let width = LazyCell::new(|| others().map(Iterator::count).max().unwrap_or(usize::MAX));
         let used = LazyCell::new(|| {
-            HashSet::<&str>::from_iter(others().flatten().filter(|cell| is_marks(cell)))
+            FxHashSet::from_iter(others().flatten().filter(|cell| is_marks(cell)))
         });
         let is_fenced = is_marks(lines[0]) && is_marks(lines[lines.len() - 1]);
         let is_row = |index: usize, line: &'a str| {
@@ -205,12 +208,13 @@ impl<'a> Table<'a> {
         };
         let is_drawn = |line: &str| {
             line.contains(is_joint)
-                || !is_map && ["---|", "___|", ":-", "-:"].iter().any(|s| line.contains(s))
+                || !is_map
+                    && ["---|", "___|", ":-", "-:", "/*", "*/"].iter().any(|s| line.contains(s))
         };
-        (0..)
-            .zip(&lines)
-            .map(|(index, line)| is_marks(line) && (is_drawn(line) || !is_row(index, line)))
-            .collect()
+        let is_rule = |(index, line): (usize, &&'a str)| {
+            is_marks(line) && (is_drawn(line) || !is_row(index, line))
+        };
+        lines.iter().enumerate().map(is_rule).collect()
     }
 
     /// Drops a first line like `5 6` or `5`, which announces how many rows follow.
@@ -219,11 +223,11 @@ impl<'a> Table<'a> {
         let line = first.text.trim_end().replace(" x ", " ");
         let sides = line.split([' ', ',', 'x']).map(str::parse::<usize>);
         let sides = sides.take(3).collect::<Result<Vec<usize>, _>>().unwrap_or_default();
-        let is_wider = |row: &Row<'a>| self.width(row.text) > sides.len();
+        let is_wider = || rest.iter().any(|row| self.width(row.text) > sides.len());
         if sides.len() < 3
             && sides.contains(&rest.len())
-            && sides.iter().all(|&side| side > 1)
-            && rest.iter().any(is_wider)
+            && sides.iter().min() > Some(&1)
+            && is_wider()
         {
             self.rows.remove(0);
         }
@@ -236,22 +240,16 @@ impl<'a> Table<'a> {
         let whole = &self.block.text[self.at(first)..self.at(last) + last.len()];
         let lengths =
             |rows: &[Row<'a>]| Vec::from_iter(rows.iter().map(|row| self.cells(row.text).count()));
-        [&BRACKETS[..], &[';', '/', '|']].into_iter().find_map(|marks| {
-            let rows = whole
-                .split(marks)
-                .map(|text| Row { text, number: 0 })
-                .filter(|row| !self.is_empty(row));
-            let rows = Vec::from_iter(
-                rows.skip_while(|row| row.text.starts_with("# =>")).take(MOST_LINES),
-            );
+        let may_wrap = self.purpose == Purpose::Tour && self.hole.is_none() && first.contains('[');
+        let is_used = |marks: &&[char]| marks.iter().any(|&mark| whole.contains(mark));
+        [&BRACKETS[..], &[';', '/', '|']].into_iter().filter(is_used).find_map(|marks| {
+            let rows = whole.split(marks).map(|text| Row { text, number: 0 });
+            let rows = rows.filter(|row| !self.is_empty(row) && !row.text.starts_with("# =>"));
+            let rows = rows.take(MOST_LINES).collect_vec();
             let are_rows = match (&lengths(&rows)[..], self.rows.len()) {
                 // A long list in one pair of brackets is wrapped wherever its lines are full.
                 ([_], _) => {
-                    self.purpose == Purpose::Tour
-                        && self.hole.is_none()
-                        && marks == BRACKETS
-                        && first.contains(BRACKETS)
-                        && !lengths(&self.rows).iter().all_equal()
+                    marks == BRACKETS && may_wrap && !lengths(&self.rows).iter().all_equal()
                 }
                 (own, 1) => own.iter().filter(|&&length| length > 1).count() > 1,
                 (own, _) => marks == BRACKETS && own.first() > Some(&1) && own.iter().all_equal(),
@@ -264,7 +262,9 @@ impl<'a> Table<'a> {
     /// A mark that is also used as a cell, or is padded as one, is no such thing.
     fn uncommented(&self) -> Option<Self> {
         let top = self.rows.first().filter(|_| self.purpose == Purpose::Tour)?.text;
-        let mark = self.runs(top).next().filter(|run| ["#", "*", "--"].contains(run))?;
+        let is_mark =
+            |run: &&str| ["#", "*", "--"].contains(run) || top.contains("- [") && *run == "-";
+        let mark = self.runs(top).next().filter(is_mark)?;
         let mut rest =
             self.noting("the mark before each row is taken for a comment mark or a frame");
         let is_frame = self.rows.iter().all(|row| row.text.trim_end().ends_with(mark));
@@ -294,7 +294,7 @@ impl<'a> Table<'a> {
         self.beside_labels(self.rows[index].text, &self.rows[..index])
     }
 
-    /// The `rest`, if `line` has a label for each of its columns, perhaps after a word in the corner.
+    /// The `rest`, if `line` has a label for each of its columns, perhaps after a word.
     fn beside_labels(&self, line: &'a str, rest: &[Row<'a>]) -> Option<Self> {
         let labels =
             Vec::from_iter(self.runs(line).skip_while(|run| run.contains(char::is_alphabetic)));
@@ -330,10 +330,9 @@ impl<'a> Table<'a> {
     }
 
     fn grid(&self) -> Result<Grid, Problem> {
-        let refuse = |row: &Row, message: &str| Problem::new(message).at(self.at(row.text));
-        let first = self.rows.iter().find(|row| !self.is_empty(row));
-        let first =
-            first.ok_or_else(|| Problem::new("there is no grid here").at(self.block.at()))?;
+        if self.rows.iter().all(|row| self.is_empty(row)) {
+            return Err(Problem::new("there is no grid here").at(self.block.at()));
+        }
         let (cells, is_loose) = match DELIMITERS.into_iter().find_map(|mark| self.delimited(mark)) {
             Some(delimited) => delimited,
             None => (self.aligned().map_or_else(|| self.counted(), Ok)?, false),
@@ -345,56 +344,52 @@ impl<'a> Table<'a> {
             true => spread(rows.iter().map(|(row, _)| row.number)),
             false => (0..rows.len()).collect(),
         };
-        let size @ [height, width] =
-            [places[rows.len() - 1] + 1, rows.iter().fold(0, |most, row| row.1.len().max(most))];
+        let lengths = || rows.iter().map(|(_, cells)| cells.len());
+        let size @ [height, width] = [places[rows.len() - 1] + 1, lengths().fold(0, usize::max)];
         if height * width > MOST_CELLS {
-            return Err(Problem::too_wide().at(self.at(first.text)));
+            return Err(Problem::too_wide().at(self.block.at()));
         }
         let mut cells = Vec::with_capacity(height * width);
         for ((row, texts), place) in rows.iter().zip(places) {
             let empty = (Cell::Empty, self.at(row.text) as u32);
             cells.resize(place * width, empty);
             for text in texts {
-                cells.push(if text.is_empty() {
-                    empty
-                } else {
-                    (self.cell(text)?, self.at(text) as u32)
-                });
+                let at = self.at(if text.is_empty() { row.text } else { text });
+                cells.push((self.cell(text)?, at as u32));
             }
             cells.resize((place + 1) * width, empty);
         }
         let due = rows[0].1.len();
-        let short_row = rows.iter().find(|(_, cells)| cells.len() != due).map(|(row, cells)| {
-            let advice =
-                "give each a mark, or if short rows end in holes, say so with --hole-char ' '";
-            refuse(
-                row,
-                &format!("this row has {} squares and the first has {due}: {advice}", cells.len()),
-            )
+        let short_row = lengths().find_position(|&own| own != due).map(|(index, own)| {
+            let message = format!(
+                "this row has {own} squares and the first has {due}: give each a mark, \
+                 or if short rows end in holes, say so with --hole-char ' '"
+            );
+            self.problem(rows[index].0, message)
         });
         Ok(Grid { size, cells, is_loose, short_row, notes: self.notes.clone() })
     }
 
     /// Outside a map, a letter that nobody has given a meaning is more likely a slip than a mark.
     fn cell(&self, text: &str) -> Result<Cell, Problem> {
-        let is_letter = |cell| matches!(cell, Cell::Symbol(s) if s.is_alphanumeric() && s != 'x' || s == '\u{fffd}');
-        let is_known = |&cell: &Cell| {
-            !is_letter(cell)
-                || cell.is_piece()
-                || self.hole == Some(cell)
-                || self.purpose == Purpose::Map
+        const WHAT: &str = "a grid has whole numbers, . for a square without one, \
+                            and # or the --hole-char for a hole";
+        let is_known = |cell: Cell| {
+            cell.is_piece() || [Some(Cell::Symbol('x')), self.hole].contains(&Some(cell))
         };
-        Cell::parse(text).filter(is_known).ok_or_else(|| {
-            let wanted = if self.purpose == Purpose::Clues { "clue" } else { "step" };
-            let what = format!("no {wanted}: a grid has whole numbers, . for a square without one, and # or the --hole-char for a hole");
-            Problem::quoting(self.block.text, self.at(text), &what)
-        })
+        let is_cell =
+            |&cell: &Cell| !cell.is_letter() || is_known(cell) || self.purpose == Purpose::Map;
+        let wanted = if self.purpose == Purpose::Clues { "clue" } else { "step" };
+        let refusal =
+            || Problem::quoting(self.block.text, self.at(text), &format!("no {wanted}: {WHAT}"));
+        Cell::parse(text).filter(is_cell).ok_or_else(refusal)
     }
 
     /// The fields between delimiters, if none holds two cells, and whether they have no frame.
     fn delimited(&self, mark: char) -> Option<(Cells<'a>, bool)> {
         let rows = || self.rows.iter().map(|row| row.text);
         let most = rows().map(|row| row.matches(mark).count()).max()?;
+        (self.hole != Some(Cell::Symbol(mark))).then_some(())?;
         (most > 0 && most * self.rows.len() <= 2 * MOST_CELLS).then_some(())?;
         let cell = |field| self.cells(field).at_most_one().ok().map(Option::unwrap_or_default);
         let mut cells: Cells =
@@ -428,46 +423,44 @@ impl<'a> Table<'a> {
 
     /// The columns that blanks set apart from top to bottom, if no two cells of a row share one.
     fn aligned(&self) -> Option<Cells<'a>> {
-        let rows = Vec::from_iter(
-            self.rows.iter().filter(|_| self.are_lines).map(|row| self.spans(row.text)),
-        );
-        let pairs = || rows.iter().flat_map(|row| row.windows(2));
+        self.are_lines.then_some(())?;
+        let rows = self.rows.iter().map(|row| self.spans(row.text)).collect_vec();
+        let unlike = rows.iter().dedup().collect_vec();
+        let all = || unlike.iter().copied().flatten();
+        let pairs = || unlike.iter().flat_map(|row| row.windows(2));
         // In a spaced map, one square out of line must not make a column of every space.
-        let space =
-            u32::from(8 * pairs().filter(|two| two[0][1] == two[1][0]).count() <= pairs().count());
-        let spans = rows
-            .iter()
-            .flatten()
-            .map(|&[start, end]| (start, end + space))
-            .into_grouping_map()
-            .max();
-        let join = |one: (u32, u32), next: (u32, u32)| {
-            if next.0 < one.1 { Ok((one.0, one.1.max(next.1))) } else { Err((one, next)) }
-        };
-        let ends =
-            Vec::from_iter(spans.into_iter().sorted().coalesce(join).map(|(_, end)| end as usize));
+        let touching = pairs().filter(|two| two[0][1] == two[1][0]).count();
+        let space = u32::from(8 * touching <= pairs().count());
+        let mut ends: Vec<usize> = Vec::new();
+        for [start, end] in FxHashSet::from_iter(all().copied()).into_iter().sorted() {
+            let overlapped = ends.pop_if(|last| (start as usize) < *last);
+            ends.push(overlapped.unwrap_or(0).max((end + space) as usize));
+        }
         let col = |span: &[u32; 2]| ends.partition_point(|&end| end <= span[0] as usize);
         // Rows of one length have blanks only if the columns keep to one edge.
         let is_flush = |edge: usize| {
             let mut edges = vec![None; ends.len()];
-            rows.iter()
-                .flatten()
-                .all(|span| *edges[col(span)].get_or_insert(span[edge]) == span[edge])
+            all().all(|span| *edges[col(span)].get_or_insert(span[edge]) == span[edge])
         };
         let is_even = rows.iter().map(Vec::len).filter(|&length| length > 0).all_equal();
+        // A caption moves the first row to the right, and trimming a text moves it to the left.
+        let firsts = rows.iter().filter_map(|row| row.first()).collect_vec();
+        let is_trimmed = firsts[0][0] == 0
+            && matches!(firsts[1..].iter().map(|span| col(span)).all_equal_value(), Ok(1..));
         let has_caption = self.block.lines.iter().any(|line| line.wording == Wording::Caption);
+        let may_be_shaped = self.purpose == Purpose::Map || self.hole == Some(Cell::Empty);
+        let is_moved = has_caption || is_trimmed && !may_be_shaped;
         if !pairs().all(|two| col(&two[0]) < col(&two[1]))
-            || is_even && (has_caption || !is_flush(0) && !is_flush(1))
+            || is_even && (is_moved || !is_flush(0) && !is_flush(1))
         {
             return None;
         }
         // A wide gap is a whole column of holes.
-        let places = match self.purpose == Purpose::Map || self.hole == Some(Cell::Empty) {
+        let places = match may_be_shaped {
             true => spread(ends.iter().copied()),
             false => (0..ends.len()).collect(),
         };
-        let width = Some(places.last()? + 1)
-            .filter(|width| self.are_lines && width * rows.len() <= MOST_CELLS)?;
+        let width = Some(places.last()? + 1).filter(|width| width * rows.len() <= MOST_CELLS)?;
         let cells = |(row, spans): (&Row<'a>, &Vec<[u32; 2]>)| {
             let mut cells = vec![""; if spans.is_empty() { 0 } else { width }];
             self.cells(row.text)
@@ -488,13 +481,14 @@ impl<'a> Table<'a> {
         let least = LazyCell::new(|| self.rows.iter().filter_map(indent).min());
         let is_askew = |row: &&Row<'a>| indent(row) > *least || row.text.trim().contains("  ");
         let may_have_holes = self.are_lines && self.hole.is_some() && (!is_even || is_blank_map);
-        match may_have_holes.then(|| self.rows.iter().find(is_askew)).flatten() {
-            Some(row) => {
-                Err(Problem::new("this row is not in line with the others: draw each hole")
-                    .at(self.at(row.text)))
-            }
-            None => Ok(cells),
-        }
+        let refuse =
+            |row| self.problem(row, "this row is not in line with the others: draw each hole");
+        self.rows
+            .iter()
+            .filter(|_| may_have_holes)
+            .find(is_askew)
+            .map(refuse)
+            .map_or(Ok(cells), Err)
     }
 }
 
@@ -504,11 +498,11 @@ fn count_by_one(labels: &[&str]) -> bool {
         Cell::Symbol(letter @ 'a'..='z') => Some(letter as u32 - 'a' as u32),
         cell => cell.step(),
     });
-    let runs = [0, 1].map(|first| (first..first + labels.len() as u32).map(Some));
-    labels.len() > 1
-        && runs
-            .into_iter()
-            .any(|run| values.clone().eq(run.clone()) || values.clone().eq(run.rev()))
+    let counts_from = |first: u32| {
+        let run = (first..first + labels.len() as u32).map(Some);
+        values.clone().eq(run.clone()) || values.clone().eq(run.rev())
+    };
+    labels.len() > 1 && (counts_from(0) || counts_from(1))
 }
 
 /// Numbers ascending places from 0, with the closest two a step apart, so leaving out the empty.

@@ -144,7 +144,7 @@ fn a_hole_may_be_a_number_or_a_null() {
         ("[[1,0,0],[0,-1,0]]", "-1"),
         ("{ 1,  0, 0},\n{ 0, -1, 0},", "-1"),
         ("[[1, 0, 0], [0, None, 0]]", "null"),
-        ("1.0 0.0 0.0\n0.0 2.0 0.0", "2"),
+        ("100\n0.0", "."),
     ] {
         let map = read_map(text, Some(hole)).unwrap();
         assert_eq!(
@@ -172,6 +172,7 @@ fn a_map_that_could_be_misread_is_refused() {
         (".. \n ..", "line 1, column 1: this row has a gap"),
         (". .   .\n. .   .", "line 1, column 1: this row has a gap"),
         ("  abc\n1 #..\n2 ...", "line 2, column 3: these labels put a1 at the top"),
+        ("#... top row\n....", "line 1, column 1: this row has a gap"),
         ("##\n##", "every square of the board is a hole"),
         ("\n", "line 1, column 1: the map has no squares"),
     ] {

@@ -182,10 +182,13 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
 }
 
 /// Whether a symbol only ever stands between cells, and is never one itself.
+#[inline]
 pub(super) fn is_separator(symbol: char) -> bool {
-    matches!(symbol, UNSEEN | '"' | '\'' | '`' | '<' | '\\' | '%' | '!' | '─'..='╿')
-        || symbol.is_whitespace()
-        || Gap::of(symbol).intersects(!Gap::RANGE)
+    match symbol {
+        '0'..='9' | 'a'..='z' | '.' => false,
+        ' ' | UNSEEN | '"' | '\'' | '`' | '<' | '\\' | '%' | '!' | '─'..='╿' => true,
+        _ => symbol.is_whitespace() || Gap::of(symbol).intersects(!Gap::RANGE),
+    }
 }
 
 /// The front of a text, as far as its characters are `wanted`.
@@ -260,7 +263,7 @@ fn is_script(symbol: char) -> bool {
 }
 
 pub(super) fn digits(text: &str) -> &str {
-    leading(text, |symbol| symbol.is_ascii_digit())
+    &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
 }
 
 /// What a text opens with, and its length. `6x6` and `3ms` are words, but `1Nf3` opens with a number.

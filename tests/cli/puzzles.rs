@@ -69,7 +69,14 @@ fn unclear_clues_are_refused_for_their_reason() {
         ("", CLUES.replacen(". . . . .", ". x x . .", 1), "write # for a hole"),
         ("", CLUES.replacen(". . . . .", "see below", 1), "words come between"),
         ("", CLUES.replace('.', "").replace(' ', ",").replace("24", "N/A"), "`N` is no clue"),
-        ("", format!("Title,,,,\n,,,,\n{}", CLUES.replace('.', "").replace(' ', ",")), "6x5 grid"),
+        (
+            "",
+            format!(
+                "Title,,,,\n,,,,\n{}",
+                CLUES.replace("25", ".").replace("24", "22").replace('.', "").replace(' ', ",")
+            ),
+            "6x5 grid",
+        ),
         ("", "{\"clues\": [[1, null],]}".to_owned(), "not whole JSON"),
         ("", ". . .\n. . .".to_owned(), "there are no clues here"),
         ("", format!("piece=rook\n{CLUES}"), "line 1"),

@@ -84,10 +84,12 @@ fn cells_may_be_tall_or_stand_one_on_each_line() {
 }
 
 #[test]
-fn the_board_tells_empty_fields_from_what_a_spreadsheet_adds() {
+fn the_size_tells_empty_fields_from_what_a_spreadsheet_adds() {
     let sheet = "15,16,,8\n,13,,7\n1,,11,\n,,,\n";
     for text in [sheet.replace('\n', ",\n"), format!("{sheet},,,\n")] {
-        assert!(read(&king(""), &text).ends_with("give its size with --board"), "{text}");
+        let open_ended = text.replace("16", "");
+        assert!(read(&king(""), &open_ended).ends_with("give its size with --board"), "{text}");
+        assert_eq!(read(&king(""), &text), SQUARE, "{text}");
         assert_eq!(read(&king("4"), &text), SQUARE, "{text}");
     }
     let unclear = format!("Hidato,,,\n,,,\n{sheet}");

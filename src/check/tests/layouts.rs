@@ -69,6 +69,11 @@ impl Steps<'_> {
             all("\n", |s| format!("{}: {}", s.name, s.number)),
             all("\n", |s| format!("- row: {}\n  col: {}", s.row, s.col)),
             format!("[{}]", all(",", |s| format!(r#"{{"square":"{}","exits":2}}"#, s.name))),
+            format!(
+                r#"{{"x":[{}],"y":[{}]}}"#,
+                all(",", |s| s.col.to_string()),
+                all(",", |s| s.y.to_string())
+            ),
             all("\n", |s| s.index.to_string()),
             format!("x,y\n{}", all("\n", |s| format!("{},{}", s.col, s.y))),
             format!(

@@ -74,6 +74,7 @@ fn pairs_are_read_however_they_are_set_apart() {
         format!("11\n{}", each(PAIRS, |_, pair| format!("({})->", pair.replace(',', " ")))),
         format!("[{}]", each(PAIRS, |_, pair| format!("[{pair}], "))),
         format!("col,row\n(m),(m)\n{}", each(PAIRS, |_, p| format!("{},{}\n", &p[2..], &p[..1]))),
+        format!("{}\n12", PAIRS.replace(' ', "\n").replace(',', " ")),
         format!("row,col\n{}", PAIRS.replace(' ', "\n")),
         each(PAIRS, |_, pair| format!("（{}）→", pair.replace(',', "，"))),
         each(PAIRS, |number, pair| format!("{number}: ({pair})\n")),
@@ -90,6 +91,9 @@ fn grids_are_read_with_borders_labels_and_titles() {
         "Row 0: 1 4 7 10\nRow 1: 8 11 2 5\nRow 2: 3 6 9 12".to_owned(),
         format!("My tour, 3 x 4\n\n{GRID}\nDone."),
         format!("3 4\n{GRID}"),
+        "1  4  7 10\n    8 11  2  5\n    3  6  9 12".to_owned(),
+        "/*\n * 1 4 7 10\n * 8 11 2 5\n * 3 6 9 12\n */".to_owned(),
+        "- [1, 4, 7, 10]\n- [8, 11, 2, 5]\n- [3, 6, 9, 12]".to_owned(),
         GRID.replace('\n', "\n- - - - - -\n"),
         "| 1 | 4 | 7 | 10 |\n| - | - | - | - |\n| 8 | 11 | 2 | 5 |\n| 3 | 6 | 9 | 12 |".to_owned(),
         "* * * * * *\n* 1 4 7 10 *\n* 8 11 2 5 *\n* 3 6 9 12 *\n* * * * * *".to_owned(),
@@ -222,6 +226,9 @@ fn a_cell_without_a_number_is_a_hole_only_if_it_is_a_hash_or_someone_says_so() {
             assert!(said(&judge(""), &text).starts_with("legal so far, 12 of 16"), "{text}");
         }
     }
+    assert!(
+        said(&judge(""), &format!("{GRID}13 - - -").replace(' ', ",")).starts_with("not a tour")
+    );
     for text in [
         "- 1 4 7 10\n- 8 11 2 5\n- 3 6 9 12",
         "|1|4|7|10| |\n|8|11|2|5| |\n|3|6|9|12| |",
@@ -301,6 +308,7 @@ fn a_table_may_name_a_square_in_several_columns() {
         table("| Step | Now on | Then | Leap | Code |", |n, _, a, b| {
             format!("| {n} | {a} | {b} | {a} -> {b} | 2{n} |")
         }),
+        table("| # | From | To | Move |", |n, _, a, b| format!("| {n} | {a} | {b} | N{a}-{b} |")),
         table("move,from,to", |n, _, here, next| format!("{n},{here},{next}")),
         table("step;square;previous square", |n, last, here, _| format!("{n};{here};{last}")),
         table("Step Square Next", |n, _, here, next| format!("{n} {here} {next}")),
@@ -374,4 +382,14 @@ fn a_tour_passes_only_with_the_ends_and_the_kind_asked_for() {
     let unmet = "but it should start on a1 or z9 and end on a1 and be closed";
     assert_eq!(verdict.to_string(), format!("{TOUR}, {unmet}"));
     assert_eq!([right, wrong].map(|judge| judge.quick_check()(NAMES)), [Some(false), None]);
+}
+
+#[test]
+fn a_listings_csv_and_json_are_checked_by_their_squares() {
+    let squares = NAMES.replace(' ', r#"",""#);
+    let json = format!(r#"{{"start":"a3","end":"d1","kind":"open","squares":["{squares}"]}}"#);
+    for row in [format!("a3,d1,open,{NAMES}"), json] {
+        let rows = [row.replace("b2", "b3"), row.replacen("a3", "a3 c2", 1), row];
+        assert_eq!(rows.map(|row| judge("").quick_check()(&row)), [None, None, Some(false)]);
+    }
 }
