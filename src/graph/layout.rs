@@ -7,7 +7,7 @@ use super::{Bitboard, Graph, Vertex};
 use crate::board::{Board, Colour, Colouring, Route, Square};
 use crate::run::error::Error;
 
-/// The squares of a board, as vertices of a [`Graph`] that has at most 64, and their links as bitboards.
+/// Some vertices of a [`Graph`] that has at most 64, and the links among them, as bitboards.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     graph: Graph,
@@ -20,22 +20,29 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// A board that has at most 64 squares, numbered in reading order.
+    /// The whole of a board that has at most 64 squares, numbered in reading order.
     pub(crate) fn new(board: &Board) -> Result<Self, Error> {
         board.require_exhaustive()?;
-        Ok(Self::numbered(board, |square| square))
+        Ok(Self::numbered(board, board.squares().collect(), |square| square))
+    }
+
+    /// Some different squares of a board, unless they are more than 64.
+    pub(crate) fn of(board: &Board, squares: impl IntoIterator<Item = Square>) -> Option<Self> {
+        let squares: Vec<Square> = squares.into_iter().take(Bitboard::CAPACITY + 1).collect();
+        (squares.len() <= Bitboard::CAPACITY).then(|| Self::numbered(board, squares, |s| s))
     }
 
     /// The same squares, numbered down each column in turn.
     pub(super) fn by_columns(&self) -> Self {
-        Self::numbered(self.board(), Square::transposed)
+        let squares = self.vertices.into_iter().map(|vertex| self.square(vertex)).collect();
+        Self::numbered(self.board(), squares, Square::transposed)
     }
 
     /// Numbers the squares in the reading order of their `turned` selves. If the box around them
     /// fits in the bits, the graph is of that whole box, so that shifts can make moves.
-    fn numbered(board: &Board, turned: fn(Square) -> Square) -> Self {
+    fn numbered(board: &Board, members: Vec<Square>, turned: fn(Square) -> Square) -> Self {
         let [rows, cols] = [Square::row, Square::col].map(|line| {
-            let lines = board.squares().map(|square| line(turned(square)));
+            let lines = members.iter().map(|&square| line(turned(square)));
             lines.minmax().into_option().map_or(0..0, |(first, last)| first..last + 1)
         });
         let fits = (1..=Bitboard::CAPACITY).contains(&(rows.len() * cols.len()));
@@ -44,9 +51,9 @@ impl Layout {
             true => {
                 Graph::new(board, iproduct!(rows, cols).map(|(r, c)| turned(Square::new(r, c))))
             }
-            false => Graph::new(board, board.squares().sorted_by_key(|&s| turned(s))),
+            false => Graph::new(board, members.iter().copied().sorted_by_key(|&s| turned(s))),
         };
-        let vertices: Bitboard = board.squares().map(|square| graph.vertex(square)).collect();
+        let vertices: Bitboard = members.iter().map(|&square| graph.vertex(square)).collect();
         let mut moves = [Bitboard::EMPTY; Bitboard::CAPACITY];
         for vertex in vertices {
             moves[vertex] = vertices & graph.neighbours(vertex).collect();
@@ -106,7 +113,7 @@ impl Layout {
         self.vertices.into_iter().filter(|&vertex| test(self.square(vertex))).collect()
     }
 
-    /// Every different symmetry, the identity first.
+    /// Every different symmetry of a whole board's layout, the identity first.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         let mapping = |images: Vec<Vertex>| self.graph.vertices().zip(images).collect();
         self.graph.symmetries().into_iter().map(mapping).collect()

@@ -1,18 +1,25 @@
 //! One tour, on a board of any size, or the reason why there is none.
 //!
-//! The simple reasons go first, and then Warnsdorff's rule. What is still open becomes a
-//! [`Course`], on which repair and the exact searches take [`turns`]. Clues have a search of their
-//! own.
+//! The simple reasons go first, and then Warnsdorff's rule. If the flat knight has at most 64
+//! squares left, it gets a short run of the join search. What is still open becomes a [`Course`],
+//! on which repair and the exact searches take [`turns`]. Clues have a search of their own.
 
 use super::rule::{Rule, graph_after};
 use super::turns::{self, Answer};
 use crate::board::{Colour, Colouring, Route, Square};
 use crate::engine::clues::ClueSearch;
 use crate::engine::course::Course;
-use crate::graph::Graph;
+use crate::engine::join::Finder;
+use crate::engine::position::Position;
+use crate::graph::{Graph, Layout, Vertex};
 use crate::question::{Kind, Question, Reason};
 use crate::run::error::Error;
 use crate::run::watch::{Stopped, Watcher};
+
+/// The join search is quickest on most small questions, but has no answer to a few. It asks its
+/// watcher before each try of an end, and may do that so often for each, and so often besides.
+const POLLS_PER_END: u64 = 12;
+const SPARE_POLLS: u64 = 24;
 
 /// The answer to "give me one tour".
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -165,16 +172,35 @@ impl Solver<'_> {
         if self.answers(&stuck) {
             return Ok(Solution::Greedy(stuck));
         }
-        let (played, first) = stuck.squares().split_at(stuck.board().square_count() - graph.len());
-        let (played, first) = (played.to_vec(), first.to_vec());
-        drop(stuck);
-        let path = by_turns(&graph, first, |end| self.question.admits(start, end), self.watcher)?;
-        drop(graph);
-        let tour = path.map(|path| self.checked([played, path].concat()));
+        let tour = self.after(graph, stuck)?.map(|tour| self.checked(tour));
         Ok(tour.map_or_else(Solution::Impossible, |tour| {
             assert!(self.answers(&tour), "a repaired route is a tour as asked");
             Solution::Repaired(tour)
         }))
+    }
+
+    /// A tour from the start of `stuck`, the rule's route through `graph`.
+    fn after(self, graph: Graph, stuck: Route) -> Result<Answer, Stopped> {
+        let (board, start) = (self.question.board(), stuck.start());
+        let may_end_on = |end: Square| self.question.admits(start, end);
+        let (played, first) = stuck.squares().split_at(board.square_count() - graph.len());
+        let (played, first) = (played.to_vec(), first.to_vec());
+        drop(stuck);
+        if board.is_flat_knight()
+            && let Some(layout) = Layout::of(board, graph.vertices().map(|at| graph.square(at)))
+        {
+            let at = layout.vertex(first[0]);
+            let unvisited = layout.vertices().without(at);
+            let position = Position { at, unvisited, ends: unvisited & layout.select(may_end_on) };
+            if let Some(rest) =
+                by_join(&mut Finder::new(&layout), &layout, &[position], self.watcher)?
+            {
+                let Some(rest) = rest else { return Ok(Err(Reason::Exhausted)) };
+                let rest = [at].into_iter().chain(rest).map(|vertex| layout.square(vertex));
+                return Ok(Ok(played.into_iter().chain(rest).collect()));
+            }
+        }
+        Ok(by_turns(&graph, first, may_end_on, self.watcher)?.map(|path| [played, path].concat()))
     }
 
     /// Searches from all of `starts` as one, so that each proof rules out every start that it can.
@@ -252,6 +278,23 @@ impl Solver<'_> {
         let tour = Route::new(self.question.board(), squares).ok().filter(Route::is_tour);
         tour.expect("a repaired route is a tour")
     }
+}
+
+/// A way to finish one of `positions`, or that there is none, if a short join search can tell.
+/// Its orders suit the flat knight, and it is not tried for any other piece or wrap.
+pub(super) fn by_join(
+    finder: &mut Finder,
+    layout: &Layout,
+    positions: &[Position],
+    watcher: &dyn Watcher,
+) -> Result<Option<Option<Vec<Vertex>>>, Stopped> {
+    if !layout.board().is_flat_knight() {
+        return Ok(None);
+    }
+    let ends: usize = positions.iter().map(|position| position.live_ends(layout).len()).sum();
+    watcher.within(POLLS_PER_END * ends as u64 + SPARE_POLLS, |budget| {
+        finder.finish(positions, budget)
+    })
 }
 
 /// A path through a graph of two or more vertices, from where the path `first` starts.

@@ -1,5 +1,5 @@
 //! The longest path on up to 64 squares: branch and bound, until at most one square is spare. What
-//! is left is then a tour, which a short join search or else those of [`tour`] find or rule out.
+//! is left is then a tour, which the searches of [`tour`] find or rule out.
 
 use std::collections::HashMap;
 
@@ -13,11 +13,6 @@ use crate::question::Question;
 use crate::run::watch::{Stopped, Watcher};
 use crate::solve::tour;
 
-/// The join search is quickest on most positions, but has no answer to a few. It asks its watcher
-/// before each try of an end, and may do that so often for each, and so often besides.
-const POLLS_PER_END: u64 = 12;
-const SPARE_POLLS: u64 = 24;
-
 /// The failures remembered, at most: some 3 MB.
 const MOST_FAILURES: usize = 100_000;
 
@@ -30,8 +25,7 @@ pub(crate) fn narrow(
     watcher: &dyn Watcher,
 ) -> Result<(), Stopped> {
     let outer = layout.select(|square| layout.board().is_on_outer_line(square));
-    // Its orders suit the flat knight only.
-    let finder = layout.board().is_flat_knight().then(|| Finder::new(layout));
+    let finder = Some(Finder::new(layout));
     let mut brancher = Brancher { layout, watcher, finder, failures: HashMap::new(), outer };
     let route = |start: Square, rest: Vec<Vertex>| {
         layout.route(question.prefix(start).into_iter().map(|s| layout.vertex(s)).chain(rest))
@@ -162,11 +156,8 @@ impl Brancher<'_> {
     /// A way to visit all the squares of one of `positions`, if there is any.
     fn finish(&mut self, positions: &[Position]) -> Result<Option<Vec<Vertex>>, Stopped> {
         let (layout, watcher) = (self.layout, self.watcher);
-        let ends: usize = positions.iter().map(|position| position.live_ends(layout).len()).sum();
-        let polls = POLLS_PER_END * ends as u64 + SPARE_POLLS;
         if let Some(finder) = &mut self.finder
-            && let Some(answer) =
-                watcher.within(polls, |budget| finder.finish(positions, budget))?
+            && let Some(answer) = tour::by_join(finder, layout, positions, watcher)?
         {
             return Ok(answer);
         }
