@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use super::counts::Counts;
+use super::folds::Folds;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
 use super::sweeps::{Record, Sweeps};
 use crate::board::Wrap;
 use crate::engine::plan::Plan;
-use crate::engine::sweep::{Means, Need};
+use crate::engine::sweep::fold::Fold;
+use crate::engine::sweep::{Means, Need, Width};
 use crate::graph::order::sweep::log_tours;
 use crate::question::{Kind, Question};
 use crate::run::error::{Error, invalid};
@@ -23,6 +25,14 @@ const BEARABLE_TIMES: f64 = 10.0;
 /// The cache of `join` holds much the same states as a sweep, so it is at most so many times slower.
 const JOIN_PER_SWEEP: f64 = 100.0;
 
+/// A fold is not worth planning unless a sweep should take these seconds at the least. Each start
+/// takes a fold of its own, which only a wide board makes up for.
+const FOLDED_SECONDS: f64 = 0.005;
+const FOLDED_STARTS_SECONDS: f64 = 3.0;
+
+/// A checkpoint of residues takes about so many times as long as one pass.
+const ROUNDS: f64 = 3.0;
+
 /// How a question will be answered.
 pub(super) enum Method {
     /// With no search.
@@ -33,16 +43,18 @@ pub(super) enum Method {
     Walk(Box<Plan>),
     Join(Box<Plan>),
     Sweep(Box<Sweeps>),
+    Fold(Box<Folds>),
 }
 
 impl Method {
-    pub(super) fn forecast(&self) -> Forecast {
+    pub(super) fn forecast(&self, means: Means) -> Forecast {
         Forecast::unknown(match self {
             Self::Settled(_) | Self::Clued => Engine::Auto,
             Self::Naive => Engine::Naive,
             Self::Walk(_) => Engine::Walk,
             Self::Join(_) => Engine::Join,
             Self::Sweep(sweeps) => return sweeps.forecast(),
+            Self::Fold(folds) => return folds.forecast(&folds.all_tasks(), means.bytes),
         })
     }
 }
@@ -62,7 +74,7 @@ pub(super) fn choose(
     } else if engine == Engine::Sweep || engine == Engine::Auto && is_small.is_err() {
         return Ok(match settled(rows, means)? {
             Some(counts) => Method::Settled(counts.into()),
-            None => Method::Sweep(Sweeps::new(rows, record, means)?.into()),
+            None => sweep(rows, record, means)?,
         });
     }
     is_small.map_err(|error| Error::OutOfReach(format!("{error}: leave out --engine")))?;
@@ -72,6 +84,61 @@ pub(super) fn choose(
         Engine::Walk => plan().map(Method::Walk),
         Engine::Join => plan().map(Method::Join),
         _ => quickest(rows, plan()?, record, means),
+    }
+}
+
+/// The quicker way to sweep that fits in the means: right across the board, or by folds.
+fn sweep(rows: &Rows, record: Record, means: Means) -> Result<Method, Error> {
+    let across = || Sweeps::new(rows, record, means).map(|sweeps| Method::Sweep(sweeps.into()));
+    let Some(folds) = folds(rows, record, means).map(Box::new) else { return across() };
+    // Shards must all choose alike, so for them the memory decides nothing but a refusal.
+    let (is_shard, fits) = (record == Record::Shard, folds.fits(means));
+    let seconds = folds.least_seconds();
+    let rounds = if record == Record::None { 1.0 } else { ROUNDS };
+    // A census can take longer than the folds, so this goes by a guess.
+    let is_quicker = means.folds == Some(true) || seconds < rounds * folds.unfolded_seconds();
+    match (is_quicker, fits) {
+        (true, true) => return Ok(Method::Fold(folds)),
+        (true, false) if is_shard => return Err(folds.refusal(means)),
+        (false, _) if is_shard => return across(),
+        _ => {}
+    }
+    match across() {
+        Ok(method) if !fits || method.forecast(means).seconds < 2.0 * seconds => Ok(method),
+        Ok(_) | Err(Error::Memory { .. }) if fits => Ok(Method::Fold(folds)),
+        outcome => outcome.map_err(|error| lesser(error, folds.refusal(means))),
+    }
+}
+
+fn folds(rows: &Rows, record: Record, means: Means) -> Option<Folds> {
+    let question = &rows.question;
+    let has_starts =
+        rows.by == By::Start && !Plan::can_pivot(question) || question.has_chosen_starts();
+    let least = if has_starts && question.starts().nth(1).is_some() {
+        FOLDED_STARTS_SECONDS
+    } else {
+        FOLDED_SECONDS
+    };
+    let is_long = || {
+        Fold::suits(question.board())
+            && Sweeps::rough_seconds(rows).is_some_and(|seconds| seconds > least)
+    };
+    let is_free = !matches!(record, Record::Begun(_)) && means.width == Width::Exact;
+    (is_free && means.folds.unwrap_or_else(is_long)).then(|| Folds::new(rows, None))?
+}
+
+/// The refusal of a sweep across the board, with the memory of the folds if that is less.
+pub(super) fn lesser(across: Error, folds: Error) -> Error {
+    match (across, folds) {
+        (Error::Memory { task, needed, with_scratch }, Error::Memory { needed: Some(own), .. }) => {
+            let with_scratch = with_scratch.filter(|&[bytes, _]| bytes < own);
+            Error::Memory {
+                task,
+                needed: Some(needed.map_or(own, |needed| needed.min(own))),
+                with_scratch,
+            }
+        }
+        (across, _) => across,
     }
 }
 
@@ -91,17 +158,16 @@ fn quickest(rows: &Rows, plan: Box<Plan>, record: Record, means: Means) -> Resul
     let doubt = if rows.question.board().wrap() == Wrap::None { 1.0 } else { 10.0 };
     let is_bearable =
         (doubt * join).min(JOIN_PER_SWEEP * rough) < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
-    // Shards must all choose alike, so for them the memory decides nothing but a refusal.
     let is_shard = record == Record::Shard;
-    match Sweeps::new(rows, record, means) {
-        Ok(sweeps) => {
+    match sweep(rows, record, means) {
+        Ok(method) => {
             // A checkpoint is judged by one round, so that it gets the engine of a plain count.
-            let seconds = if record == Record::None {
-                sweeps.forecast().seconds
-            } else {
-                sweeps.least_seconds()
+            let seconds = match &method {
+                Method::Sweep(sweeps) if record != Record::None => sweeps.least_seconds(),
+                Method::Fold(folds) if record != Record::None => folds.least_seconds(),
+                _ => method.forecast(means).seconds,
             };
-            Ok(if seconds < join { Method::Sweep(sweeps.into()) } else { Method::Join(plan) })
+            Ok(if seconds < join { method } else { Method::Join(plan) })
         }
         Err(Error::Memory { .. }) if is_bearable && !is_shard => Ok(Method::Join(plan)),
         Err(Error::Memory { task, needed, with_scratch }) => {

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::choice::{Method, choose};
+use super::choice::{Method, choose, lesser};
 use super::counts::Counts;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
 use super::sweeps::{Record, Sweeps};
 use super::{clued, distinct};
+use crate::engine::sweep::fold::Halt;
 use crate::engine::sweep::{Means, Scratch, Width};
 use crate::engine::tally::Tally;
 use crate::engine::{join, naive, tasks, walk};
@@ -41,6 +42,7 @@ pub struct Counter {
     pub(super) is_distinct: bool,
     scratch: Option<PathBuf>,
     is_tiny: bool,
+    folds: Option<bool>,
     width: Width,
     pub(super) saves_every: Option<Duration>,
 }
@@ -100,6 +102,13 @@ impl Counter {
     #[must_use]
     pub fn with_tiny_parts(self) -> Self {
         Self { is_tiny: true, ..self }
+    }
+
+    /// Has a sweep fold whatever it can, or nothing.
+    #[cfg(feature = "hooks")]
+    #[must_use]
+    pub fn with_folds(self, folds: bool) -> Self {
+        Self { folds: Some(folds), ..self }
     }
 
     /// Sweeps with residues of 4 to 64 bits, and saves their layers this often.
@@ -164,7 +173,7 @@ impl Counter {
     }
 
     /// What [`Self::count`] would take for one question, or [`Self::count_each`] for several.
-    /// For a sweep this takes a census of its states, which is a small part of its work.
+    /// For a sweep this may take a census of its states, which is a small part of its work.
     pub fn forecast(
         &self,
         questions: &[Question],
@@ -180,7 +189,7 @@ impl Counter {
                 false => vec![Rows::new(question, by)],
             };
             for rows in &plain {
-                sum = sum.plus(choose(rows, self.engine, Record::None, means)?.forecast());
+                sum = sum.plus(choose(rows, self.engine, Record::None, means)?.forecast(means));
             }
         }
         Ok(sum)
@@ -224,6 +233,24 @@ impl Counter {
                     found = Some(counts)
                 })?;
                 found.expect("sweeps answer their question")
+            }
+            Method::Fold(folds) => {
+                let mut numbers = vec![0; folds.tasks.len()];
+                let take = &mut |task: usize, number| {
+                    numbers[task] = number;
+                    Ok(())
+                };
+                let halt = match folds.run(&folds.all_tasks(), means, take) {
+                    Ok(()) => return Ok(folds.counts(numbers.into_iter())),
+                    Err(Halt::Failed(error)) => return Err(error),
+                    Err(halt) => halt,
+                };
+                // The forecast was too low. A sweep right across has limbs, and residues.
+                let across = Means { folds: Some(false), ..means };
+                match (choose(&folds.jobs.rows, self.engine, Record::None, across), halt) {
+                    (Err(error), Halt::Full) => return Err(lesser(error, folds.refusal(means))),
+                    (method, _) => self.run(method?, question, across)?,
+                }
             }
         })
     }
@@ -294,7 +321,7 @@ impl Counter {
 
     /// What a count may use, unless its scratch folder can be of no use.
     pub(super) fn means<'a>(&self, watcher: &'a dyn Watcher) -> Result<Means<'a>, Error> {
-        let Self { lanes, is_tiny, width, .. } = *self;
+        let Self { lanes, is_tiny, folds, width, .. } = *self;
         match &self.scratch {
             Some(_) if !matches!(self.engine, Engine::Auto | Engine::Sweep) => {
                 Err(invalid!("only the sweep uses --scratch: leave out --engine"))
@@ -304,7 +331,7 @@ impl Counter {
             }
             scratch => {
                 let (bytes, has_scratch) = (watcher.cache_size(), scratch.is_some());
-                Ok(Means { bytes, held: 0, lanes, is_tiny, width, has_scratch, watcher })
+                Ok(Means { bytes, held: 0, lanes, is_tiny, folds, width, has_scratch, watcher })
             }
         }
     }

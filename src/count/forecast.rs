@@ -50,11 +50,23 @@ pub struct Forecast {
     pub tasks: Option<usize>,
     /// About the seconds that they take on one thread.
     pub seconds: f64,
+    /// Whether the states are an estimate, and not from a census. The memory and the seconds may
+    /// then be out by a factor of two.
+    pub is_rough: bool,
 }
 
 impl Forecast {
     pub(super) fn unknown(engine: Engine) -> Self {
-        Self { engine, passes: 0, states: None, memory: None, disk: 0, tasks: None, seconds: 0.0 }
+        Self {
+            engine,
+            passes: 0,
+            states: None,
+            memory: None,
+            disk: 0,
+            tasks: None,
+            seconds: 0.0,
+            is_rough: false,
+        }
     }
 
     pub(super) fn of_pass(states: f64, cost: &Cost) -> Self {
@@ -83,6 +95,7 @@ impl Forecast {
             disk: self.disk.max(other.disk),
             tasks: None,
             seconds: self.seconds + other.seconds,
+            is_rough: self.is_rough || other.is_rough,
         }
     }
 }

@@ -9,6 +9,7 @@ mod clued;
 mod counter;
 mod counts;
 mod distinct;
+mod folds;
 mod forecast;
 mod jobs;
 mod rows;

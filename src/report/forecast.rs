@@ -15,20 +15,22 @@ pub(crate) fn forecast(
     question: &Question,
     besides: u64,
 ) -> io::Result<()> {
-    let Forecast { engine, passes, states, memory, disk, tasks, seconds } = *forecast;
+    let Forecast { engine, passes, states, memory, disk, tasks, seconds, is_rough } = *forecast;
     let engine = match engine {
         Engine::Auto if question.clues().is_some() => "the search of clues".to_owned(),
         Engine::Auto => "none: the answer needs no search".to_owned(),
         _ => engine.to_string(),
     };
     let size = |bytes: u64| format!("{:.2}", ByteSize(bytes));
+    let estimate =
+        |figure: String| if is_rough { format!("{figure} (an estimate)") } else { figure };
     let work = |states| format!("{} states, {} on one thread", Grouped(states), roughly(seconds));
     let lines = [
         ("engine", Some(engine)),
         ("passes", (passes > 0).then(|| passes.to_string())),
         ("tasks", tasks.map(|tasks| tasks.to_string())),
-        ("work", states.map(work)),
-        ("memory", memory.map(|bytes| size(bytes + besides))),
+        ("work", states.map(work).map(estimate)),
+        ("memory", memory.map(|bytes| estimate(size(bytes + besides)))),
         ("disk", memory.map(|_| if disk > 0 { size(disk) } else { "none".to_owned() })),
     ];
     let mut known = lines.into_iter().filter_map(|(name, value)| Some((name, value?)));

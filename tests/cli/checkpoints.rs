@@ -7,7 +7,7 @@ use predicates::str::contains;
 use crate::common::*;
 
 /// Files that earlier releases wrote, never to be regenerated, and their questions.
-const SAMPLES: [(&str, &str); 8] = [
+const SAMPLES: [(&str, &str); 10] = [
     ("v1-closed", "-b 3x10 --kind closed"),
     ("v1-played", "-b 5x5 --holes e5,b5 --played c1,a2 --end e1 --kind open"),
     ("v1-starts", "-b 4x5 -s a1,b1"),
@@ -16,6 +16,8 @@ const SAMPLES: [(&str, &str); 8] = [
     ("v2-board", "-b 4x20 --holes a1,b1 --by board"),
     ("v2-starts", "-b 3x30 -s a1,b2 --piece king"),
     ("v2-ends", "-b 3x4 -s a1,a3 --by ends --engine sweep"),
+    ("v3-closed", "-b 6x8 --kind closed"),
+    ("v3-board", "-b 6x7 --by board"),
 ];
 
 #[test]
@@ -217,6 +219,6 @@ fn a_file_of_another_question_or_in_use_is_refused_and_left_alone() {
     assert_eq!(folder.read("file"), before);
     folder.write("file", before.replace('\n', "\r\n"));
     refused("-b 3x10 --kind closed", "changed to CRLF");
-    folder.write("file", "destrier checkpoint 3\n");
+    folder.write("file", "destrier checkpoint 4\n");
     refused("-b 5", "use a later destrier");
 }

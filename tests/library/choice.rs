@@ -12,7 +12,7 @@ use destrier::{
 use tempfile::tempdir;
 
 use crate::common::on_threads;
-use crate::sweep::{sweep, table, within};
+use crate::sweep::{across, sweep, table, within};
 
 fn question(board: &str) -> Question {
     Question::new(board.parse().unwrap())
@@ -96,7 +96,7 @@ fn a_file_keeps_its_engine_and_a_forecast_says_so() {
     let (question, folder) = (closed("6x8"), tempdir().unwrap());
     for (own, other) in [(Engine::Join, Engine::Sweep), (Engine::Sweep, Engine::Join)] {
         let file = folder.path().join(own.to_string());
-        let with = |engine: Engine| Counter::new().with_engine(engine);
+        let with = |engine: Engine| Counter::new().with_engine(engine).with_folds(false);
         let open =
             |engine| Checkpoint::open(&file, &question, Shard::WHOLE, &with(engine), &Unwatched);
         let forecast = |engine| {
@@ -188,12 +188,12 @@ fn the_memory_that_a_refusal_names_with_a_scratch_folder_is_enough() {
     let count =
         |counter: Counter, limits: Limits| on_threads(1, || counter.count(&question, &limits));
     let Err(Error::Memory { needed, with_scratch: Some([bytes, _]), .. }) =
-        count(sweep(), within(50))
+        count(across(), within(50))
     else {
         panic!("a scratch folder should help")
     };
     assert!(Some(bytes) < needed);
-    let streamed = count(sweep().with_scratch(folder.path()), Limits::new().with_memory(bytes));
+    let streamed = count(across().with_scratch(folder.path()), Limits::new().with_memory(bytes));
     assert_eq!(streamed.unwrap().tours(), count(sweep(), Limits::new()).unwrap().tours());
 }
 

@@ -4,6 +4,7 @@ mod agreement;
 mod choice;
 mod common;
 mod distinct;
+mod folds;
 mod judge;
 mod known;
 mod passes;

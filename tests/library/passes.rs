@@ -13,7 +13,7 @@ use proptest::sample::select;
 use tempfile::tempdir;
 
 use crate::common::*;
-use crate::sweep::{each, sweep, table, within};
+use crate::sweep::{across, each, sweep, table, within};
 
 fn question(board: &str) -> Question {
     Question::new(board.parse().unwrap())
@@ -88,13 +88,13 @@ fn less_memory_takes_more_passes_and_then_disk() {
     let forecast = |mebibytes: u64, counter: Counter| {
         on_threads(1, || counter.forecast(std::slice::from_ref(&closed), &within(mebibytes)))
     };
-    let (plenty, little) = (forecast(999, sweep()).unwrap(), forecast(100, sweep()).unwrap());
+    let (plenty, little) = (forecast(999, across()).unwrap(), forecast(100, across()).unwrap());
     assert_eq!([plenty.passes, little.passes], [1, 4]);
-    assert_eq!(forecast(100, sweep().with_scratch("unused")).unwrap(), little);
-    let Err(Error::Memory { with_scratch: Some([_, disk]), .. }) = forecast(64, sweep()) else {
+    assert_eq!(forecast(100, across().with_scratch("unused")).unwrap(), little);
+    let Err(Error::Memory { with_scratch: Some([_, disk]), .. }) = forecast(64, across()) else {
         panic!()
     };
-    assert_eq!(forecast(64, sweep().with_scratch("unused")).unwrap().disk, disk);
+    assert_eq!(forecast(64, across().with_scratch("unused")).unwrap().disk, disk);
 }
 
 #[test]

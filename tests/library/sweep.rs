@@ -15,6 +15,11 @@ pub(crate) fn sweep() -> Counter {
     Counter::new().with_engine(Engine::Sweep)
 }
 
+/// A sweep that goes right across the board, and never folds.
+pub(crate) fn across() -> Counter {
+    sweep().with_folds(false)
+}
+
 pub(crate) fn within(mebibytes: u64) -> Limits {
     Limits::new().with_memory(mebibytes << 20)
 }
@@ -36,7 +41,7 @@ fn agrees(question: &Question, other: Engine, lanes: Lanes) -> Result<(), TestCa
     let truth =
         Counter::new().with_engine(other).by(destrier::By::Ends).count(question, &Unwatched)?;
     for by in [By::Board, By::Start, By::Ends] {
-        for counter in [sweep(), sweep().with_tiny_parts()] {
+        for counter in [across(), across().with_tiny_parts()] {
             let counts = counter.with_lanes(lanes).by(by).count(question, &Unwatched)?;
             prop_assert_eq!(table(&counts, by), table(&truth, by), "{:?}", by);
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::shard::Shard;
 use crate::count::counts::Counts;
+use crate::count::folds::Folds;
 use crate::count::forecast::Engine;
 use crate::count::rows::{By, Rows};
 use crate::engine::join::Task;
@@ -16,7 +17,6 @@ use crate::run::error::Error;
 /// The numbers that each finished task found, by its index.
 pub(super) type Done = BTreeMap<usize, Vec<u128>>;
 
-#[derive(Debug)]
 pub(super) struct Journal {
     pub(super) plan: Plan,
     /// For every task of the count, the number of the shard that does it.
@@ -29,7 +29,10 @@ impl Journal {
     /// A count with nothing done. Dealing its tasks singly evens out the shards. Runs of related
     /// ones would save `join` little, since nearly all its tasks share their later states.
     pub(super) fn new(plan: Plan, shard: Shard) -> Self {
-        let owners = (1..=shard.of()).cycle().take(plan.tasks()).collect();
+        let owners = match &plan {
+            Plan::Fold(folds) => folds.owners(shard.of()),
+            _ => (1..=shard.of()).cycle().take(plan.tasks()).collect(),
+        };
         Self { plan, owners, shard, done: BTreeMap::new() }
     }
 
@@ -43,19 +46,20 @@ impl Journal {
     }
 }
 
-#[derive(Debug)]
 pub(super) enum Plan {
     /// Each task finds some of the paths of one pair of ends.
     Join(Box<Pairs>, Vec<Task>),
     /// Each task finds all the rows, modulo its own number.
     Sweep(Box<Rows>, Moduli),
+    /// Each task finds one part of one fold.
+    Fold(Box<Folds>),
 }
 
 impl Plan {
     pub(super) fn engine(&self) -> Engine {
         match self {
             Self::Join(..) => Engine::Join,
-            Self::Sweep(..) => Engine::Sweep,
+            Self::Sweep(..) | Self::Fold(_) => Engine::Sweep,
         }
     }
 
@@ -63,6 +67,7 @@ impl Plan {
         match self {
             Self::Join(pairs, _) => pairs.question(),
             Self::Sweep(rows, _) => &rows.question,
+            Self::Fold(folds) => &folds.jobs.rows.question,
         }
     }
 
@@ -72,6 +77,7 @@ impl Plan {
             Self::Join(pairs, _) if pairs.is_pivoted() => By::Start,
             Self::Join(..) => By::Ends,
             Self::Sweep(rows, _) => rows.by,
+            Self::Fold(folds) => folds.jobs.rows.by,
         }
     }
 
@@ -79,13 +85,14 @@ impl Plan {
         match self {
             Self::Join(_, tasks) => tasks.len(),
             Self::Sweep(_, moduli) => moduli.list().len(),
+            Self::Fold(folds) => folds.tasks.len(),
         }
     }
 
     /// Whether a task could have found these numbers.
     pub(super) fn admits(&self, task: usize, numbers: &[u128]) -> bool {
         match self {
-            Self::Join(..) => numbers.len() == 1,
+            Self::Join(..) | Self::Fold(_) => numbers.len() == 1,
             Self::Sweep(rows, moduli) => {
                 let modulus = u128::from(moduli.list()[task].get());
                 numbers.len() == rows.len() && numbers.iter().all(|&number| number < modulus)
@@ -101,6 +108,7 @@ impl Plan {
                 let narrow = |row: &Vec<u128>| row.iter().map(|&residue| residue as u64).collect();
                 Ok(rows.counts(moduli.join(&Vec::from_iter(done.values().map(narrow)))?))
             }
+            Self::Fold(folds) => Ok(folds.counts(done.values().map(|numbers| numbers[0]))),
         }
     }
 }
@@ -110,6 +118,7 @@ impl PartialEq for Plan {
         let has_same_tasks = match (self, other) {
             (Self::Join(a, of_a), Self::Join(b, of_b)) => (a.pairs(), of_a) == (b.pairs(), of_b),
             (Self::Sweep(_, of_a), Self::Sweep(_, of_b)) => of_a == of_b,
+            (Self::Fold(a), Self::Fold(b)) => a.tasks == b.tasks && a.cuts().eq(b.cuts()),
             _ => false,
         };
         has_same_tasks && (self.question(), self.by()) == (other.question(), other.by())

@@ -19,11 +19,13 @@ use parking_lot::Mutex;
 use super::choice::{Method, choose};
 use super::counter::Counter;
 use super::counts::Counts;
+use super::folds::Folds;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
 use super::sweeps::Record;
 use crate::engine::join::{self, Task};
 use crate::engine::plan::Plan as Pairs;
+use crate::engine::sweep::fold::Halt;
 use crate::engine::sweep::{Bookmarks, Crossing, Means, Moduli, Width};
 use crate::question::Question;
 use crate::run::error::{Error, invalid};
@@ -36,6 +38,10 @@ const SAVE_EVERY: Duration = Duration::from_secs(8 * 60);
 
 /// The most memory of a task of `join`, as it is made, written and recorded.
 const TASK_BYTES: usize = 768;
+
+/// Each fold has at least so many tasks, and so many for each shard.
+const PARTS: usize = 128;
+const PARTS_PER_SHARD: usize = 8;
 
 /// On a board of up to so many squares, closed tours cost no more by start than in total.
 const MOST_FREE_STARTS: usize = 4096;
@@ -84,7 +90,7 @@ impl Checkpoint {
             require_serves(path, found, question, shard, counter)
         })?;
         // Another process may have written another plan in the meantime.
-        let method = method.filter(|_| !is_found);
+        let method = method.flatten().filter(|_| !is_found);
         Ok(Self { log, journal, counter: counter.clone(), method })
     }
 
@@ -103,10 +109,13 @@ impl Checkpoint {
         require_serves(path, &journal, question, shard, counter)?;
         let left = journal.tasks_left().len();
         let mut forecast = match &journal.plan {
-            Plan::Sweep(rows, moduli) if left > 0 => match resumed(method, rows, moduli, means)? {
-                Method::Sweep(sweeps) => sweeps.round.times(left),
-                method => method.forecast(),
-            },
+            Plan::Sweep(rows, moduli) if left > 0 => {
+                match resumed(method.flatten(), rows, moduli, means)? {
+                    Method::Sweep(sweeps) => sweeps.round.times(left),
+                    method => method.forecast(means),
+                }
+            }
+            Plan::Fold(folds) => folds.forecast(&journal.tasks_left(), means.bytes),
             plan => Forecast::unknown(plan.engine()),
         };
         if journal.plan.by() < counter.by {
@@ -143,6 +152,7 @@ impl Checkpoint {
         let done = match &journal.plan {
             Plan::Join(pairs, all) => run.join(pairs, all)?,
             Plan::Sweep(rows, moduli) => run.sweep(rows, moduli, method)?,
+            Plan::Fold(folds) => run.fold(folds)?,
         };
         if journal.shard != Shard::WHOLE {
             return Ok(None);
@@ -162,14 +172,14 @@ impl Debug for Checkpoint {
     }
 }
 
-/// The journal of a new file and the method that it comes from, unless the file has a plan already.
+/// The journal of a new file, unless the file has a plan already. Residues come with their method.
 fn plan(
     path: &Path,
     question: &Question,
     shard: Shard,
     counter: &Counter,
     means: Means,
-) -> Result<Option<(Journal, Method)>, Error> {
+) -> Result<Option<(Journal, Option<Method>)>, Error> {
     if question.clues().is_some() || counter.is_distinct {
         return Err(invalid!("a checkpoint cannot hold a count with clues, or of distinct tours"));
     } else if matches!(counter.engine, Engine::Walk | Engine::Naive) {
@@ -182,18 +192,23 @@ fn plan(
     let rows =
         Rows::new(question, if has_free_starts { counter.by.max(By::Start) } else { counter.by });
     let record = if shard == Shard::WHOLE { Record::Whole } else { Record::Shard };
-    let mut method = choose(&rows, counter.engine, record, means)?;
-    let moduli = match &mut method {
-        Method::Join(pairs) => {
+    let method = choose(&rows, counter.engine, record, means)?;
+    let moduli = match method {
+        Method::Join(mut pairs) => {
             let wanted = 4096.max(4 * shard.of() as usize);
             let bytes = 3 * wanted * TASK_BYTES;
             if bytes > means.bytes {
                 return Err(Error::memory("the checkpoint", Some(bytes as u64)));
             }
-            let tasks = join::split(pairs, wanted);
-            return Ok(Some((Journal::new(Plan::Join(pairs.clone(), tasks), shard), method)));
+            let tasks = join::split(&mut pairs, wanted);
+            return Ok(Some((Journal::new(Plan::Join(pairs, tasks), shard), None)));
         }
-        Method::Sweep(sweeps) => sweeps.moduli.clone(),
+        Method::Fold(folds) => {
+            let each = PARTS_PER_SHARD * shard.of() as usize / folds.folds.len();
+            let plan = Plan::Fold(folds.split(|_| each.max(PARTS)).into());
+            return Ok(Some((Journal::new(plan, shard), None)));
+        }
+        Method::Sweep(ref sweeps) => sweeps.moduli.clone(),
         // What needs no search has one tour at most.
         _ => Moduli::new(Width::NARROWEST, 1),
     };
@@ -203,7 +218,7 @@ fn plan(
     if own_tasks * rows.len() > LIMIT / 2 / " 18446744073709551615".len() {
         return Err(refusal(path, "could not hold so many rows; it could with --by board"));
     }
-    Ok(Some((Journal::new(Plan::Sweep(rows.into(), moduli), shard), method)))
+    Ok(Some((Journal::new(Plan::Sweep(rows.into(), moduli), shard), Some(method))))
 }
 
 /// The method for the tasks of a sweep: the one that they were just made from, or one that suits them.
@@ -268,6 +283,27 @@ impl Run<'_> {
         );
         let (mut log, done) = shared.into_inner();
         outcome.and(log.sync()).map(|()| done)
+    }
+
+    fn fold(self, folds: &Folds) -> Result<Done, Error> {
+        let Self { mut log, journal, counter, watcher } = self;
+        let (left, mut done, means) =
+            (journal.tasks_left(), journal.done.clone(), counter.means(watcher)?);
+        if !left.is_empty() && !folds.fits(means) {
+            return Err(folds.refusal(means));
+        }
+        let record =
+            &mut |task: usize, number| log.record(task, done.entry(task).or_insert(vec![number]));
+        let outcome = folds.run(&left, means, record).map_err(|halt| match halt {
+            Halt::Full => folds.refusal(means),
+            Halt::Overflow => Error::OutOfReach(
+                "the counts outgrew this checkpoint's tasks: count without --checkpoint".to_owned(),
+            ),
+            Halt::Failed(error) => error,
+        });
+        outcome.and(log.sync())?;
+        watcher.progress(Progress::new(1.0, u64::MAX));
+        Ok(done)
     }
 
     fn sweep(

@@ -9,24 +9,33 @@ use itertools::Itertools;
 use super::journal::{Journal, Plan};
 use super::shard::Shard;
 use crate::board::{Board, Square};
+use crate::count::folds::Folds;
 use crate::count::rows::Rows;
 use crate::engine::join::Task;
 use crate::engine::plan::{Pair, Plan as Pairs};
-use crate::engine::sweep::Moduli;
+use crate::engine::sweep::fold::{Cut, SeamLink};
+use crate::engine::sweep::{Job, Moduli};
 use crate::graph::{Layout, Vertex};
 use crate::question::Question;
 
 const SIGNATURE: &str = "destrier checkpoint";
 
-/// The version that is written. The first is a part of it, and is read as it is.
-const VERSION: u32 = 2;
+/// The latest version. Each earlier one is a part of it, and is read as it is.
+const VERSION: u32 = 3;
+
+/// The lines of a fold that list squares, and those that list links.
+const SQUARE_LINES: [&str; 5] = ["upper", "lower", "seam", "mirror", "flip"];
+const LINK_LINES: [&str; 2] = ["upper-links", "lower-links"];
 
 /// All that comes before the first record, and its checksum.
 pub(super) fn header(Journal { plan, owners, shard, .. }: &Journal) -> (String, u32) {
-    let mut lines = vec![format!("{SIGNATURE} {VERSION}")];
+    // Only folds need the latest, so other files can still be shared with earlier releases.
+    let version = if matches!(plan, Plan::Fold(_)) { VERSION } else { 2 };
+    let mut lines = vec![format!("{SIGNATURE} {version}")];
     lines.extend(question_lines(plan.question()));
     match plan {
         Plan::Join(pairs, tasks) => lines.extend(join_lines(pairs, tasks, owners)),
+        Plan::Fold(folds) => lines.extend(fold_lines(folds, owners)),
         Plan::Sweep(rows, moduli) => {
             lines.push(format!("by {}", rows.by));
             let tasks = moduli.list().iter().zip(owners);
@@ -67,6 +76,36 @@ fn join_lines(pairs: &Pairs, tasks: &[Task], owners: &[u32]) -> Vec<String> {
         lines.push(format!("task {} {shard}{}", task.pair + 1, twos(&task.links, '-')));
     }
     lines
+}
+
+fn fold_lines(folds: &Folds, owners: &[u32]) -> Vec<String> {
+    let board = folds.jobs.rows.question.board();
+    let mut lines = vec![format!("by {}", folds.jobs.rows.by)];
+    for (fold, job) in folds.folds.iter().zip(&folds.jobs.jobs) {
+        let name = |&vertex: &Vertex| board.name(fold.graph.square(vertex));
+        let Cut { halves: [upper, lower], seam, links, mirror, flip } = &fold.cut;
+        lines.push(format!("fold {}", job_words(board, job)));
+        let lists = [Some(upper), Some(lower), Some(seam), mirror.as_ref(), flip.as_ref()];
+        for (keyword, list) in SQUARE_LINES.iter().zip(lists) {
+            lines.extend(list.map(|list| format!("{keyword} {}", list.iter().map(name).join(" "))));
+        }
+        for (keyword, links) in LINK_LINES.iter().zip(links) {
+            let words = links.iter().map(|link| link.iter().map(name).join("-"));
+            lines.push([keyword.to_string()].into_iter().chain(words).join(" "));
+        }
+    }
+    for (&(fold, part), shard) in folds.tasks.iter().zip(owners) {
+        lines.push(format!("part {} {shard} {}", fold + 1, folds.folds[fold].links(part).join("")));
+    }
+    lines
+}
+
+fn job_words(board: &Board, job: &Job) -> String {
+    match job.ends.as_ref().map(|ends| ends.anchor) {
+        None => "cycles".to_owned(),
+        Some(None) => "paths".to_owned(),
+        Some(Some(anchor)) => format!("paths {}", board.name(anchor)),
+    }
 }
 
 /// The line that records a finished task. Its checksum goes on from the header's, so that it is
@@ -165,7 +204,11 @@ fn parse_header(header: &str) -> Option<Journal> {
     lines.0.next();
     let question = parse_question(&mut lines)?;
     let (plan, owners) = match lines.take("by") {
-        Some(words) => parse_sweep(&mut lines, question, &words)?,
+        Some(words) => {
+            let rows = Rows { question, by: words.join(" ").parse().ok()? };
+            let has_folds = lines.0.peek()?.starts_with("fold ");
+            if has_folds { parse_folds(&mut lines, &rows)? } else { parse_sweep(&mut lines, rows)? }
+        }
         None => parse_join(&mut lines, &question)?,
     };
     let shard: Shard = lines.take("shard")?.join(" ").parse().ok()?;
@@ -175,15 +218,14 @@ fn parse_header(header: &str) -> Option<Journal> {
 }
 
 /// The plan, and the shard of each task.
-fn parse_sweep(lines: &mut Lines, question: Question, by: &[&str]) -> Option<(Plan, Vec<u32>)> {
-    let by = by.join(" ").parse().ok()?;
+fn parse_sweep(lines: &mut Lines, rows: Rows) -> Option<(Plan, Vec<u32>)> {
     let (mut moduli, mut owners) = (Vec::new(), Vec::new());
     while let Some(words) = lines.take("modulus") {
         let [modulus, shard] = words[..] else { return None };
         moduli.push(modulus.parse().ok()?);
         owners.push(shard.parse().ok()?);
     }
-    Some((Plan::Sweep(Rows { question, by }.into(), Moduli::from_list(moduli)?), owners))
+    Some((Plan::Sweep(rows.into(), Moduli::from_list(moduli)?), owners))
 }
 
 /// The plan, and the shard of each task.
@@ -206,6 +248,50 @@ fn parse_join(lines: &mut Lines, question: &Question) -> Option<(Plan, Vec<u32>)
         .spans()
         .all(|span| span.vertices.contains(span.from) && span.vertices.contains(span.to));
     is_sound.then(|| (Plan::Join(pairs.into(), tasks), owners))
+}
+
+/// The plan, and the shard of each task.
+fn parse_folds(lines: &mut Lines, rows: &Rows) -> Option<(Plan, Vec<u32>)> {
+    let (board, mut jobs, mut cuts) = (rows.question.board(), Vec::new(), Vec::new());
+    while let Some(words) = lines.take("fold") {
+        jobs.push(words.join(" "));
+        cuts.push(parse_cut(lines, board)?);
+    }
+    let (mut parts, mut owners) = (Vec::new(), Vec::new());
+    while let Some(words) = lines.take("part") {
+        let [fold, shard, links] = words[..] else { return None };
+        parts.push((fold.parse::<usize>().ok()?.checked_sub(1)?, links.to_owned()));
+        owners.push(shard.parse().ok()?);
+    }
+    let counts = parts.iter().map(|(fold, _)| fold).counts();
+    let folds = Folds::new(rows, Some(cuts))?.split(|fold| counts.get(&fold).copied().unwrap_or(0));
+    let tasks =
+        folds.tasks.iter().map(|&(fold, part)| (fold, folds.folds[fold].links(part).join("")));
+    let is_sound =
+        tasks.eq(parts) && folds.jobs.jobs.iter().map(|job| job_words(board, job)).eq(jobs);
+    is_sound.then(|| (Plan::Fold(folds.into()), owners))
+}
+
+fn parse_cut(lines: &mut Lines, board: &Board) -> Option<Cut> {
+    // A fold numbers its squares in reading order, and has none that was played before the last.
+    let lists = SQUARE_LINES.map(|keyword| lines.take(keyword));
+    let squares = lists[..3].iter().flatten().flatten().map(|name| board.square(name));
+    let squares = squares.sorted().collect::<Option<Vec<Square>>>()?;
+    let vertex = |name: &str| squares.binary_search(&board.square(name)?).ok().map(Vertex::new);
+    let vertices = |names: Vec<&str>| names.into_iter().map(vertex).collect::<Option<Vec<_>>>();
+    let link = |word: &str| SeamLink::try_from(vertices(word.split('-').collect())?).ok();
+    let [above, below]: [Option<Vec<SeamLink>>; 2] =
+        LINK_LINES.map(|keyword| lines.take(keyword)?.into_iter().map(link).collect());
+    let [upper, lower, seam, mirror, flip] = lists.map(|names| names.map(vertices));
+    let optional =
+        |images: Option<Option<Vec<Vertex>>>| images.map_or(Some(None), |own| own.map(Some));
+    Some(Cut {
+        halves: [upper??, lower??],
+        seam: seam??,
+        links: [above?, below?],
+        mirror: optional(mirror)?,
+        flip: optional(flip)?,
+    })
 }
 
 fn parse_question(lines: &mut Lines) -> Option<Question> {

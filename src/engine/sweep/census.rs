@@ -103,7 +103,7 @@ impl Kernel for Successors<'_> {
         let Self { step, parts } = self;
         let [mut bare, mut short, mut full] = [const { Vec::new() }; 3];
         for (part, rests) in parts.into_iter().zip([&mut bare, &mut short, &mut full]) {
-            step.rests(part, rests);
+            step.rests(part.iter().copied(), rests);
         }
         let (mut linked, mut merged) = (Vec::new(), Vec::new());
         if step.end == End::Always {
@@ -225,7 +225,7 @@ impl Kernel for Sift<'_> {
     fn run(self, _: impl Sieve) -> Sifted {
         let Self { step, links, here, next } = self;
         let mut rests = Vec::new();
-        step.rests(here, &mut rests);
+        step.rests(here.iter().copied(), &mut rests);
         let (mut sums, mut room) = (vec![(0.0_f32, 0_u32); here.len()], Room::default());
         for &way in &step.ways[links] {
             for edge in step.edges(&rests, way, next.profiles.padded(), &mut room) {

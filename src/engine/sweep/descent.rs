@@ -97,6 +97,7 @@ fn means(bytes: usize, watcher: &dyn Watcher) -> Means<'_> {
         held: 0,
         lanes: Lanes::default(),
         is_tiny: false,
+        folds: None,
         width: Width::Exact,
         has_scratch: false,
         watcher,

@@ -82,7 +82,7 @@ impl Kernel for &Fill<'_> {
                 if befores.is_empty() {
                     continue;
                 } else if befores != known {
-                    step.rests(&here[befores.clone()], &mut rests);
+                    step.rests(here[befores.clone()].iter().copied(), &mut rests);
                     known = befores;
                 }
                 for edge in step.edges(&rests, way, next.padded(), &mut room) {

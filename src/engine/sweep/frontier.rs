@@ -18,7 +18,9 @@ pub(super) struct Frontier<'a> {
     graph: &'a Graph,
     colouring: Option<Colouring>,
     /// Empty if there is no hub.
-    ends: &'a [End],
+    ends: Vec<End>,
+    /// The links between members that were taken or left already, each way round.
+    offered: Vec<[Vertex; 2]>,
     /// From the lowest digit up, which is from the last square to the first.
     members: Vec<Vertex>,
     finished: usize,
@@ -30,12 +32,13 @@ pub(super) struct Frontier<'a> {
 }
 
 impl<'a> Frontier<'a> {
-    pub(super) fn new(graph: &'a Graph, ends: &'a [End]) -> Self {
+    pub(super) fn new(graph: &'a Graph, ends: &[End]) -> Self {
         let count = |end: End| ends.iter().filter(|&&own| own == end).count() as u64;
         let mut frontier = Self {
             graph,
             colouring: Colouring::of(graph.board()),
-            ends,
+            ends: ends.to_vec(),
+            offered: Vec::new(),
             members: vec![Vertex::new(0)],
             finished: 0,
             anchors: count(End::Always),
@@ -83,14 +86,28 @@ impl<'a> Frontier<'a> {
         self.members.pop();
         self.finished += 1;
         self.surplus -= self.sign(vertex);
-        self.anchors -= u64::from(self.end(vertex) == End::Always);
-        self.takers -= u64::from(self.end(vertex) == End::Maybe);
-        let (graph, mut arrivals) = (self.graph, Vec::new());
-        for next in graph
-            .neighbours(vertex)
-            .chain(Some(Vertex::new(self.finished)).filter(|_| self.finished < graph.len()))
-        {
-            if let (Err(index), true) = (self.find(next), next > vertex) {
+        self.offer(vertex, vertex);
+        let later = self.graph.neighbours(vertex).filter(|&next| next > vertex);
+        let next = (self.finished < self.graph.len()).then(|| Vertex::new(self.finished));
+        self.admit(later.chain(next))
+    }
+
+    /// Notes that a square has taken or left its link to another, or if that is itself, to the hub.
+    pub(super) fn offer(&mut self, vertex: Vertex, other: Vertex) {
+        if other != vertex {
+            self.offered.extend([[vertex, other], [other, vertex]]);
+        } else if let Some(end) = self.ends.get_mut(vertex.index()) {
+            self.anchors -= u64::from(*end == End::Always);
+            self.takers -= u64::from(*end == End::Maybe);
+            *end = End::Never;
+        }
+    }
+
+    /// Makes members of some squares, and gives the bits of those that were none, from the lowest.
+    pub(super) fn admit(&mut self, vertices: impl Iterator<Item = Vertex>) -> Vec<u64> {
+        let mut arrivals = Vec::new();
+        for next in vertices {
+            if let Err(index) = self.find(next) {
                 self.members.insert(index, next);
                 arrivals.push(next);
             }
@@ -133,7 +150,8 @@ impl<'a> Frontier<'a> {
 
     fn need(&self, vertex: Vertex) -> Option<Need> {
         let (mut near, mut beyond) = (0, u64::from(self.end(vertex) == End::Always));
-        for next in self.graph.neighbours(vertex).filter(|next| next.index() >= self.finished) {
+        let left = self.graph.neighbours(vertex).filter(|next| next.index() >= self.finished);
+        for next in left.filter(|&next| !self.offered.contains(&[vertex, next])) {
             match self.bit(next) {
                 Some(bit) => near |= bit,
                 None => beyond += 1,

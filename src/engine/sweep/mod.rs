@@ -10,12 +10,15 @@
 //!
 //! Where the [`cost`] passes the memory, the counts are kept as [`residues`], and if those are
 //! still too many, the [`pager`] moves blocks of them to the [`scratch`] folder and back.
+//!
+//! A job that wants only its total may instead take the same steps from both sides, and [`fold`].
 
 mod bookmark;
 mod census;
 mod cost;
 pub(crate) mod descent;
 mod fill;
+pub(crate) mod fold;
 mod frontier;
 mod layer;
 mod meetings;
@@ -43,8 +46,10 @@ pub(crate) use scratch::Scratch;
 
 use num_bigint::BigUint;
 
+use self::frontier::End;
 use self::number::Radix;
 use crate::board::{Board, Square};
+use crate::graph::Graph;
 use crate::graph::lanes::Lanes;
 use crate::graph::order::sweep::Heading;
 use crate::run::watch::Watcher;
@@ -69,6 +74,17 @@ impl Job {
     /// All the paths, wherever they end.
     pub(crate) fn paths(board: &Board) -> Self {
         Self::new(board, Some(Ends { anchor: None, others: board.squares().collect() }))
+    }
+
+    /// Whether a path ends on each vertex. It is empty for cycles.
+    fn ends(&self, graph: &Graph) -> Vec<End> {
+        let Some(ends) = &self.ends else { return Vec::new() };
+        let end = |square: Square| match ends.others.binary_search(&square) {
+            _ if ends.anchor == Some(square) => End::Always,
+            Ok(_) => End::Maybe,
+            Err(_) => End::Never,
+        };
+        graph.vertices().map(|vertex| end(graph.square(vertex))).collect()
     }
 }
 
@@ -98,6 +114,8 @@ pub(crate) struct Means<'a> {
     pub(crate) lanes: Lanes,
     /// Whether limbs, blocks and the memory for streaming are so small that small boards test them.
     pub(crate) is_tiny: bool,
+    /// Whether to fold every job that can be, or none. If neither, the quicker way is taken.
+    pub(crate) folds: Option<bool>,
     pub(crate) width: Width,
     /// Whether layers may go to disk.
     pub(crate) has_scratch: bool,

@@ -164,9 +164,16 @@ impl Link {
         TABLES[size][place(first)][place(self.sides ^ first)].get_or_init(|| self.make_table())
     }
 
-    /// Carries each pairing's own number back across the link. A loop is left with zero.
     #[cold]
     fn make_table(self) -> Table {
+        let (outcomes, past) = (self.outcomes(), self.states_after() as u16);
+        let loops = (0..).zip(&outcomes).filter(|&(_, &to)| to == past).map(|(from, _)| from);
+        Table { after: outcomes.iter().map(|to| to % past).collect(), loops: loops.collect() }
+    }
+
+    /// What it makes of each pairing of a few ends. Where it closes a loop, that is one past the last.
+    pub(super) fn outcomes(self) -> Vec<u16> {
+        // Each pairing's own number is carried back across the link, which leaves a loop with zero.
         let own: Vec<[u16; 1]> = (1..=count(self.ends ^ self.sides) as u16).map(|n| [n]).collect();
         let mut reached = vec![[0]; count(self.ends)];
         let numbers =
@@ -175,21 +182,21 @@ impl Link {
         while let Some(part) = parts.pop() {
             part.split(numbers, &mut parts);
         }
-        let after = reached.iter().map(|[to]: &[u16; 1]| to.saturating_sub(1)).collect();
-        let loops =
-            (0..).zip(&reached).filter(|&(_, to)| *to == [0]).map(|(from, _)| from).collect();
-        Table { after, loops }
+        reached
+            .iter()
+            .map(|[to]: &[u16; 1]| to.checked_sub(1).unwrap_or(own.len() as u16))
+            .collect()
     }
 }
 
 #[inline(always)]
-fn highest(bits: u64) -> u64 {
+pub(super) fn highest(bits: u64) -> u64 {
     (1 << 63) >> (bits.leading_zeros() % u64::BITS)
 }
 
 /// How many of `ends` come before `bit`.
 #[inline(always)]
-fn rank(ends: u64, bit: u64) -> usize {
+pub(super) fn rank(ends: u64, bit: u64) -> usize {
     (ends & !(bit | (bit - 1))).count_ones() as usize
 }
 

@@ -43,6 +43,17 @@ impl Pool {
         self.limit
     }
 
+    /// Counts some memory from elsewhere against the limit, for good, unless that would pass it.
+    pub(super) fn set_aside(&self, bytes: usize) -> bool {
+        let mut stock = self.stock.lock();
+        let fits = stock.lent + bytes <= self.limit;
+        if fits {
+            stock.make_room(bytes, self.limit);
+            stock.lent += bytes;
+        }
+        fits
+    }
+
     /// A buffer of at least this many bytes, unless that would pass the limit. Sizes are few, so
     /// that an idle one is likely to fit.
     pub(super) fn take(self: &Arc<Self>, bytes: usize) -> Result<Option<Buffer>, Error> {
@@ -67,20 +78,24 @@ impl Pool {
 
 impl Stock {
     /// Gives idle buffers of other sizes back first, unless they are few.
-    fn map(&mut self, size: usize, limit: usize) -> io::Result<MmapMut> {
+    fn make_room(&mut self, size: usize, limit: usize) {
         let most = (self.most_lent + self.most_lent / 8 + 4 * BLOCK).min(limit);
         for buffers in self.idle.values_mut().rev() {
             while let Some(buffer) = buffers.pop_if(|_| self.mapped + size > most) {
                 self.mapped -= buffer.len();
             }
         }
+        self.mapped += size;
+    }
+
+    fn map(&mut self, size: usize, limit: usize) -> io::Result<MmapMut> {
+        self.make_room(size, limit);
         let memory = MmapMut::map_anon(size)?;
         // Without huge pages it is only slower.
         #[cfg(target_os = "linux")]
         if size >= BLOCK {
             memory.advise(memmap2::Advice::HugePage).ok();
         }
-        self.mapped += size;
         Ok(memory)
     }
 }

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::{self, Profiles, Survivors};
-use super::frontier::End;
 use super::layer::WAVES;
 use super::pass::gain;
 use super::pool::BLOCK;
 use super::profile::Profile;
 use super::step::Step;
 use super::{Job, Means, Need, Width};
-use crate::board::{Board, Colouring, Square, SquareMap};
+use crate::board::{Board, Colouring, SquareMap};
 use crate::graph::Graph;
 use crate::graph::order::sweep::{Order, log_tours};
 use crate::run::error::Error;
@@ -74,7 +73,7 @@ impl Schedule {
         let cuts: Vec<usize> = tails.map(|size| graph.len() - size).collect();
         let mut restarts = cuts.clone();
         restarts.sort_unstable();
-        let (ends, mut known) = (ends(job, &graph), FxHashSet::default());
+        let (ends, mut known) = (job.ends(&graph), FxHashSet::default());
         let steps =
             Step::all(&graph, &ends, &restarts).map(|step| shared(&mut known, Arc::new(step)));
         let steps: Vec<Arc<Step>> = steps.collect();
@@ -133,16 +132,6 @@ pub(crate) fn require_few_squares(board: &Board) -> Result<(), Error> {
 fn too_wide(board: &Board) -> Error {
     let (rows, cols) = (board.rows(), board.cols());
     Error::OutOfReach(format!("{rows}x{cols} is too wide to count in any amount of memory"))
-}
-
-fn ends(job: &Job, graph: &Graph) -> Vec<End> {
-    let Some(ends) = &job.ends else { return Vec::new() };
-    let end = |square: Square| match ends.others.binary_search(&square) {
-        _ if ends.anchor == Some(square) => End::Always,
-        Ok(_) => End::Maybe,
-        Err(_) => End::Never,
-    };
-    graph.vertices().map(|vertex| end(graph.square(vertex))).collect()
 }
 
 /// For each class, the step of its first square.

@@ -6,7 +6,7 @@ use super::frontier::{End, Frontier};
 use super::outlook::Outlook;
 use super::pairings::Link;
 use super::profile::{HUB, ONES, Profile};
-use crate::graph::Graph;
+use crate::graph::{Graph, Vertex};
 
 /// The way from one layer to the next. Bits are those of the next layer's profiles.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,21 +55,58 @@ impl Step {
     ) -> impl Iterator<Item = Self> + 'a {
         let mut frontier = Frontier::new(graph, ends);
         graph.vertices().map(move |vertex| {
-            let (top, end) = (frontier.top(), frontier.end(vertex));
-            let arrivals = frontier.pass(vertex).into_iter().map(|bit| bit - 1).collect();
-            let later = graph.neighbours(vertex).filter_map(|next| frontier.bit(next));
-            let mut links: Vec<u64> = later.chain((end == End::Maybe).then_some(HUB)).collect();
-            links.sort_unstable();
-            let (outlook, restarts) =
-                (frontier.outlook(), cuts.binary_search(&(vertex.index() + 1)).is_ok());
-            Self { top, arrivals, ways: ways(&links, end), links, end, outlook, restarts }
+            let restarts = cuts.binary_search(&(vertex.index() + 1)).is_ok();
+            Self { restarts, ..Self::finishing(graph, &mut frontier, vertex) }
         })
+    }
+
+    /// The step that finishes the frontier's next square.
+    pub(super) fn finishing(graph: &Graph, frontier: &mut Frontier, vertex: Vertex) -> Self {
+        let (top, end) = (frontier.top(), frontier.end(vertex));
+        let arrivals = frontier.pass(vertex).into_iter().map(|bit| bit - 1).collect();
+        let later = graph.neighbours(vertex).filter_map(|next| frontier.bit(next));
+        let mut links: Vec<u64> = later.chain((end == End::Maybe).then_some(HUB)).collect();
+        links.sort_unstable();
+        let outlook = frontier.outlook();
+        Self { top, arrivals, ways: ways(&links, end), links, end, outlook, restarts: false }
+    }
+
+    /// The step that offers a square its links to some `others`, and leaves it on the frontier.
+    /// It is offered the hub if it is among them itself. Those that are `kept` stay on offer.
+    pub(super) fn offering(
+        frontier: &mut Frontier,
+        vertex: Vertex,
+        others: &[Vertex],
+        kept: &[Vertex],
+    ) -> Self {
+        // No digit lies this high, so every profile is in the first part.
+        let top = frontier.top() + 2;
+        let end = if others.contains(&vertex) { frontier.end(vertex) } else { End::Never };
+        let arrivals = frontier.admit(others.iter().copied().chain([vertex]));
+        let near = others
+            .iter()
+            .filter(|&&other| other != vertex)
+            .filter_map(|&other| frontier.bit(other));
+        let links = Vec::from_iter(near.chain((end == End::Maybe).then_some(HUB)));
+        let ([two, one, none], own) = (ways(&links, end), frontier.bit(vertex).unwrap_or(0));
+        let taking = two.iter().map(|way| way + 2 * own).chain(one.iter().map(|way| way + own));
+        for &other in others.iter().filter(|other| !kept.contains(other)) {
+            frontier.offer(vertex, other);
+        }
+        let ways = [taking.chain(none).collect(), Vec::new(), Vec::new()];
+        let arrivals = arrivals.into_iter().map(|bit| bit - 1).collect();
+        Self { top, arrivals, links, end, ways, outlook: frontier.outlook(), restarts: false }
+    }
+
+    /// The links that the square has in a profile.
+    #[inline(always)]
+    pub(super) fn links_in(&self, profile: Profile) -> usize {
+        (profile.0 >> self.top) as usize
     }
 
     /// The part of a layer in which the square has so many links.
     pub(super) fn part(&self, layer: &[Profile], links: usize) -> Range<usize> {
-        let first =
-            |links: usize| layer.partition_point(|profile| profile.0 >> self.top < links as u64);
+        let first = |links: usize| layer.partition_point(|profile| self.links_in(*profile) < links);
         first(links)..first(links + 1)
     }
 
@@ -81,12 +118,9 @@ impl Step {
 
     /// The same of many, in loops that the compiler can spread over lanes.
     #[inline(always)]
-    pub(super) fn rests(&self, profiles: &[Profile], rests: &mut Vec<Profile>) {
+    pub(super) fn rests(&self, profiles: impl Iterator<Item = Profile>, rests: &mut Vec<Profile>) {
         rests.clear();
-        rests.extend_from_slice(profiles);
-        for rest in &mut *rests {
-            *rest = self.others(*rest);
-        }
+        rests.extend(profiles.map(|profile| self.others(profile)));
         for &below in &self.arrivals {
             for rest in &mut *rests {
                 *rest = rest.with_gap(below);
@@ -129,7 +163,7 @@ impl Step {
     pub(super) fn link(links: usize, rest: Profile, way: u64) -> Link {
         // The square comes before every digit, and this bit is no digit's low one.
         let own = if links == 1 { 1 << 63 } else { 0 };
-        Link { ends: rest.0 & ONES | own, sides: way | own }
+        Link { ends: rest.0 & ONES | own, sides: way & ONES | own }
     }
 
     /// Where one `way` leads from each of some sorted `rests`, if that is among `next`, which

@@ -64,6 +64,11 @@ impl Order {
         (Graph::new(board, best.vertices.iter().map(|&vertex| graph.square(vertex))), best)
     }
 
+    /// The forecast of one order of all a graph's vertices.
+    pub(crate) fn of(graph: &Graph, vertices: Vec<Vertex>) -> Self {
+        Model { graph, known: FxHashMap::default() }.forecast(vertices)
+    }
+
     /// The layer with the most states.
     pub(crate) fn widest(&self) -> usize {
         let most = self.log_widest();
@@ -73,6 +78,13 @@ impl Order {
     pub(crate) fn log_widest(&self) -> f64 {
         self.log_states.iter().copied().fold(0.0, f64::max)
     }
+}
+
+/// Some orders that cross a whole board's graph from one side to the other.
+pub(crate) fn crossings(graph: &Graph) -> impl Iterator<Item = Vec<Vertex>> {
+    let headings = [Heading::Down, Heading::Right].into_iter();
+    let weaves = headings.flat_map(|heading| Weave::usual(graph.board(), heading));
+    weaves.map(|weave| weave.vertices(graph)).chain(greedy(graph))
 }
 
 /// An order that goes line by line, and takes the squares of each in the same turns.
@@ -192,7 +204,7 @@ impl Model<'_> {
 
 /// The pairings of k ends are the mean of z^k for a normal z. So the states of a frontier are the
 /// mean of a product with a factor for each square: z, 1 + z or 2 + z. This takes it at its peak.
-fn log_states_of(freedoms: Freedoms) -> f64 {
+pub(crate) fn log_states_of(freedoms: Freedoms) -> f64 {
     let factors = || freedoms.into_iter().map(f64::from).zip([0.0, 1.0, 2.0]);
     let step = |z: f64, _| {
         factors().map(|(count, rest)| count * z / (rest + z)).sum::<f64>().sqrt().max(0.5)

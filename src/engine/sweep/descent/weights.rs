@@ -103,7 +103,7 @@ impl Kernel for Fill<'_> {
     fn run(self, _: impl Sieve) -> u64 {
         let Self { step, links, here, firsts, next, sums } = self;
         let (mut rests, mut room, mut pending) = (Vec::new(), Room::default(), Vec::new());
-        step.rests(here, &mut rests);
+        step.rests(here.iter().copied(), &mut rests);
         let numbers =
             &mut Slices { source: &next.weights, target: sums, vectors: 1, ring: Plain::default() };
         for &way in &step.ways[links] {

@@ -1,0 +1,231 @@
+//! The fold: a sweep of each half of a graph from its own side, and a join where they meet.
+//!
+//! A [`cut`] leaves two halves with a [`seam`] between them. The steps of each [`half`] go forward,
+//! and a [`layer`] keeps only the profiles that occur, with a [`row`] of the pairings that do. Near
+//! an edge of the board those are few. The counts have half the digits of the answer, so they fit
+//! in a word, until the [`join`] multiplies them. If a symmetry, the *mirror*, exchanges the halves,
+//! one sweep serves for both. A second one, the *flip*, saves half of the later steps.
+//!
+//! Once a half has offered a vertex of the seam all its links, the number that it took divides the
+//! tours into [`Part`]s that share nothing from there on. A [`run`] takes them one at a time, which
+//! bounds its memory, and they are the tasks of a checkpoint.
+
+mod cut;
+mod half;
+mod join;
+mod layer;
+mod renumber;
+mod row;
+mod run;
+mod seam;
+mod size;
+
+pub(crate) use cut::{Cut, SeamLink};
+pub(crate) use seam::Part;
+
+use std::f64::consts::LN_2;
+
+use num_bigint::BigUint;
+
+use self::cut::Cutter;
+use self::half::Half;
+use self::layer::Crew;
+use self::run::Run;
+use self::seam::Seam;
+use super::frontier::End;
+use super::{Job, Means};
+use crate::board::{Board, Colouring};
+use crate::graph::Graph;
+use crate::graph::order::sweep::log_tours;
+use crate::run::error::Error;
+use crate::run::watch::Stopped;
+
+/// With more than about so many bits in the answer, the counts of a half may not fit in a word.
+const MOST_BITS: f64 = 104.0;
+
+/// The share of a step's work that the flip leaves.
+const FLIPPED: f64 = 0.55;
+
+/// While a layer is made, so many times its bytes are held.
+const OVERLAP: f64 = 1.3;
+
+/// The same if smaller parts are swept afresh.
+const SQUEEZED: f64 = 0.8;
+
+/// A fold that should take more seconds than this is worth planning in more than one way.
+const LONG: f64 = 10.0;
+
+/// About what a fold takes on one thread, if it has all the memory that it can use.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Estimate {
+    pub(crate) states: f64,
+    pub(crate) seconds: f64,
+    pub(crate) bytes: f64,
+    /// The least that it can make do with, by sweeping its parts afresh.
+    pub(crate) least_bytes: f64,
+}
+
+/// Why a fold ended with no answer.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    /// Even its smallest parts do not fit in the memory.
+    Full,
+    /// A count might not fit in its word.
+    Overflow,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<Stopped> for Halt {
+    fn from(stopped: Stopped) -> Self {
+        Self::Failed(stopped.into())
+    }
+}
+
+/// A job that is ready to be folded.
+pub(crate) struct Fold {
+    /// In reading order.
+    pub(crate) graph: Graph,
+    pub(crate) cut: Cut,
+    /// Only the upper, if the lower is its mirror image.
+    halves: Vec<Half>,
+    seam: Seam,
+}
+
+impl Fold {
+    /// Finding a cut takes time in line with the square of the vertices.
+    pub(crate) const MOST_VERTICES: usize = 512;
+
+    /// Whether the counts of half of a board are likely to fit in a word.
+    pub(crate) fn suits(board: &Board) -> bool {
+        let moves = board.squares().map(|own| board.neighbours(own).count());
+        board.square_count() <= Self::MOST_VERTICES && log_tours(moves) <= MOST_BITS * LN_2
+    }
+
+    /// The fold for a job's total, if it has a seam that is short enough.
+    pub(crate) fn new(job: &Job) -> Option<Self> {
+        let fold = |is_hasty: bool| Self::cut_by(job, |cutter| cutter.best(is_hasty));
+        let usual = fold(false)?;
+        let hasty = (usual.estimate(1.0).seconds > LONG).then(|| fold(true)).flatten();
+        let cost = |fold: &Self| {
+            let Estimate { seconds, bytes, .. } = fold.estimate(1.0);
+            seconds * bytes.sqrt()
+        };
+        Some(hasty.filter(|hasty| cost(hasty) < 0.99 * cost(&usual)).unwrap_or(usual))
+    }
+
+    /// The same along a given cut, if that is sound.
+    pub(crate) fn along(job: &Job, cut: Cut) -> Option<Self> {
+        Self::cut_by(job, |cutter| cutter.admits(&cut).then_some(cut))
+    }
+
+    fn cut_by(job: &Job, cut: impl FnOnce(Cutter) -> Option<Cut>) -> Option<Self> {
+        let graph = Graph::new(&job.board, job.board.squares());
+        let ends = possible_ends(&graph, job.ends(&graph));
+        let cut = cut(Cutter::new(&graph, &ends))?;
+        let sides = 0..if cut.mirror.is_some() { 1 } else { 2 };
+        let halves =
+            sides.map(|side| Half::new(&graph, &ends, &cut, side)).collect::<Option<_>>()?;
+        Some(Self { halves, seam: Seam::new(&cut, !ends.is_empty()), graph, cut })
+    }
+
+    /// The parts that count, at the least depth that has so many of them, or else at the greatest.
+    pub(crate) fn parts(&self, least: usize) -> Vec<Part> {
+        let mut parts = self.seam.split(Part::default());
+        while parts.len() < least && self.seam.deeper(parts[0]).is_some() {
+            parts = parts.into_iter().flat_map(|part| self.seam.split(part)).collect();
+        }
+        parts
+    }
+
+    /// The links that the upper half gives each vertex of a part.
+    pub(crate) fn links(&self, part: Part) -> impl Iterator<Item = u64> {
+        self.seam.links(part)
+    }
+
+    /// About a part's share of the work that the parts do not have in common.
+    pub(crate) fn share(&self, part: Part) -> f64 {
+        let is_paired = self.cut.mirror.is_some() && self.seam.partner(part) != part;
+        self.seam.share(part) * if is_paired { 2.0 } else { 1.0 }
+    }
+
+    /// Gives `take` the index and the number of each of some parts, which are in order. It runs on
+    /// the current rayon pool.
+    pub(crate) fn run(
+        &self,
+        parts: &[Part],
+        means: Means,
+        take: &mut dyn FnMut(usize, u128) -> Result<(), Error>,
+    ) -> Result<(), Halt> {
+        Run::new(self, parts, means, take).afresh(Part::default(), 1.0)
+    }
+
+    /// The job's total, from the numbers of all the parts of some depth.
+    pub(crate) fn total(&self, numbers: &[u128]) -> BigUint {
+        numbers.iter().copied().map(BigUint::from).sum::<BigUint>() >> self.cut.doublings()
+    }
+
+    /// About the nanoseconds of each step of a half in all its parts, and then those of the join.
+    fn works<'a>(&self, half: &'a Half) -> impl Iterator<Item = f64> + use<'a> {
+        let flipped = self.seam.flipped_depth().map_or(usize::MAX, |depth| half.settling(depth));
+        let sizes = half.strides.iter().chain(half.strides.last()).map(|stride| stride.size);
+        sizes
+            .enumerate()
+            .map(move |(step, size)| size.work() * if step < flipped { 1.0 } else { FLIPPED })
+    }
+
+    /// About what it takes to count some share of its parts.
+    pub(crate) fn estimate(&self, share: f64) -> Estimate {
+        let mut sum = Estimate {
+            bytes: Crew::BYTES as f64,
+            least_bytes: 2.0 * Crew::BYTES as f64,
+            ..Estimate::default()
+        };
+        for half in &self.halves {
+            let settling =
+                Vec::from_iter(self.seam.depths().map(|depth| (half.settling(depth), depth)));
+            // The bytes of the layers that wait for their other parts, and of those in hand.
+            let (mut waiting, mut own, mut most, mut largest) = (0.0, 0.0, 0.0_f64, 0.0_f64);
+            let (mut depth, mut pending) = (0, settling.iter().peekable());
+            for (step, (stride, work)) in half.strides.iter().zip(self.works(half)).enumerate() {
+                if let Some(&(_, deeper)) = pending.next_if(|&&(settling, _)| settling <= step) {
+                    (waiting, depth) = (waiting + own, deeper);
+                }
+                // The largest part is the one whose vertices are all ends.
+                own = stride.size.bytes() * 0.5_f64.powi(depth as i32);
+                (most, largest) = (most.max(waiting + OVERLAP * own), largest.max(own));
+                let share = if depth == 0 { 1.0 } else { share };
+                sum.seconds += share * work / 1e9;
+                sum.states += share * stride.size.states * work / stride.size.work();
+            }
+            sum.seconds += share * self.works(half).last().unwrap_or(0.0) / 1e9;
+            sum.bytes += most;
+            sum.least_bytes += SQUEEZED * largest;
+        }
+        sum
+    }
+}
+
+/// Where every move changes colour, the colours of a path's ends depend on its length alone.
+fn possible_ends(graph: &Graph, mut ends: Vec<End>) -> Vec<End> {
+    let Some(colouring) = Colouring::of(graph.board()).filter(|_| !ends.is_empty()) else {
+        return ends;
+    };
+    let colours = Vec::from_iter(graph.vertices().map(|own| colouring.colour(graph.square(own))));
+    let anchor = ends.iter().position(|&end| end == End::Always).map(|anchor| colours[anchor]);
+    let is_commoner =
+        |colour| 2 * colours.iter().filter(|&&own| own == colour).count() > graph.len();
+    for (end, &colour) in ends.iter_mut().zip(&colours).filter(|(end, _)| **end == End::Maybe) {
+        let is_possible =
+            if graph.len() % 2 == 1 { is_commoner(colour) } else { anchor != Some(colour) };
+        if !is_possible {
+            *end = End::Never;
+        }
+    }
+    ends
+}

@@ -1,0 +1,269 @@
+//! What a link makes of one pairing, for rows that hold only some.
+//!
+//! A pairing's number has a digit for each pair. The top digit picks a block, in which the link is
+//! one among two ends fewer. So a few digits lead to a table that is small enough for the cache.
+
+use std::sync::OnceLock;
+
+use crate::engine::sweep::pairings::{Link, count, highest, rank};
+
+/// With more ends than this, a pairing's number would not fit in 32 bits.
+pub(super) const MOST_ENDS: usize = 20;
+
+/// A link that has at most this many ends before it has a table.
+const MOST_TABLED: usize = 10;
+
+/// The bits of a [`Renumbering::reciprocal`] that lie below the point.
+const POINT: u32 = 47;
+
+/// The number that each pairing has after a link. Where the link would close a loop, that is one
+/// past the last.
+#[derive(Clone, Copy)]
+pub(super) struct Renumbering {
+    /// The digits to be read before a table is reached.
+    depth: u32,
+    table: &'static [u16],
+    blocks: &'static [Block],
+    /// The pairings in each block.
+    block_len: u32,
+    /// One past the last pairing after the link.
+    past: u32,
+    /// Multiplying by this gives the top digit of a number that a block's own link gave.
+    reciprocal: u64,
+}
+
+/// The pairings in which the first end has one mate.
+struct Block {
+    rest: Renumbering,
+    /// What to add to a number that `rest` gave, by its top digit.
+    offsets: [u32; 32],
+    /// Whether that digit makes no difference.
+    is_even: bool,
+}
+
+impl Renumbering {
+    /// Links with as many ends, whose sides lie alike among them, share one.
+    #[inline(always)]
+    pub(super) fn of(link: Link) -> &'static Self {
+        const PLACES: usize = 2 * (MOST_ENDS + 1);
+        const SIZES: usize = MOST_ENDS / 2 + 1;
+        static ALL: [[[OnceLock<Box<Renumbering>>; PLACES]; PLACES]; SIZES] =
+            [const { [const { [const { OnceLock::new() }; PLACES] }; PLACES] }; SIZES];
+        let place = |side: u64| 2 * rank(link.ends, side) + usize::from(link.ends & side != 0);
+        let (first, size) = (highest(link.sides), link.ends.count_ones() as usize / 2);
+        ALL[size][place(first)][place(link.sides ^ first)].get_or_init(|| Self::new(link).into())
+    }
+
+    #[cold]
+    fn new(link: Link) -> Self {
+        let (ends, after) = (link.ends.count_ones() as usize, link.ends ^ link.sides);
+        let unit = pairings((after.count_ones() as usize).saturating_sub(4)) as u64;
+        let mut new = Self {
+            depth: (ends.saturating_sub(MOST_TABLED) / 2) as u32,
+            table: &[],
+            blocks: &[],
+            block_len: pairings(ends.saturating_sub(2)) as u32,
+            past: count(after) as u32,
+            reciprocal: (1 << POINT) / unit + 1,
+        };
+        if ends > MOST_TABLED {
+            let mates = bits(link.ends ^ highest(link.ends));
+            new.blocks = Vec::from_iter(mates.map(|mate| Block::new(link, mate))).leak();
+        } else {
+            new.table = link.outcomes().leak();
+        }
+        new
+    }
+
+    /// Gives `visitor` the quickest form of the map.
+    #[inline(always)]
+    pub(super) fn lend(&self, visitor: impl Visitor) {
+        let table = self.table;
+        match self.depth {
+            0 => visitor.visit(move |pairing| table[pairing as usize].into()),
+            1 => visitor.visit(move |pairing| self.descend(pairing, [945])),
+            2 => visitor.visit(move |pairing| self.descend(pairing, [10_395, 945])),
+            3 => visitor.visit(move |pairing| self.descend(pairing, [135_135, 10_395, 945])),
+            _ => visitor.visit(|pairing| self.apply(pairing)),
+        }
+    }
+
+    pub(super) fn apply(&self, pairing: u32) -> u32 {
+        if self.depth == 0 {
+            return self.table[pairing as usize].into();
+        }
+        let block = &self.blocks[(pairing / self.block_len) as usize];
+        self.lift(block, block.rest.apply(pairing % self.block_len))
+    }
+
+    /// The same with no loop, and with divisors that the compiler knows.
+    #[inline(always)]
+    fn descend<const DEPTH: usize>(&self, mut pairing: u32, block_lens: [u32; DEPTH]) -> u32 {
+        let (mut path, mut own) = ([None; DEPTH], self);
+        for (passed, len) in path.iter_mut().zip(block_lens) {
+            let block = &own.blocks[(pairing / len) as usize];
+            (*passed, own, pairing) = (Some((own, block)), &block.rest, pairing % len);
+        }
+        let mut after = u32::from(own.table[pairing as usize]);
+        for (own, block) in path.into_iter().rev().flatten() {
+            after = own.lift(block, after);
+        }
+        after
+    }
+
+    #[inline(always)]
+    fn lift(&self, block: &Block, rest: u32) -> u32 {
+        let digit = ((u64::from(rest) * self.reciprocal) >> POINT) as usize;
+        (rest + block.offsets[digit % 32]).min(self.past)
+    }
+
+    /// Adds the count of every pairing, times `weight`, to the sum of what it becomes. The
+    /// sum past the last takes the loops.
+    pub(super) fn add_all<W: Copy + Into<u64>>(&self, counts: &[W], weight: u64, sums: &mut [u64]) {
+        let add = |sum: &mut u64, count: W| *sum = sum.wrapping_add(count.into() * weight);
+        for (&after, &count) in self.table.iter().zip(counts) {
+            add(&mut sums[usize::from(after)], count);
+        }
+        for (block, counts) in self.blocks.iter().zip(counts.chunks(self.block_len as usize)) {
+            if !block.is_even {
+                for (pairing, &count) in (0..).zip(counts) {
+                    add(&mut sums[self.lift(block, block.rest.apply(pairing)) as usize], count);
+                }
+            } else if block.offsets[0] < self.past {
+                // The block's own loops land on the first sum of the next block.
+                let sums = &mut sums[block.offsets[0] as usize..];
+                let kept = sums[block.rest.past as usize];
+                block.rest.add_all(counts, weight, sums);
+                sums[block.rest.past as usize] = kept;
+            }
+        }
+    }
+}
+
+/// A loop over pairings, to be compiled once for each form of a [`Renumbering`].
+pub(super) trait Visitor {
+    fn visit(self, renumber: impl Fn(u32) -> u32 + Copy);
+}
+
+impl Block {
+    fn new(Link { ends, sides }: Link, mate: u64) -> Self {
+        let (first, after) = (highest(ends), ends ^ sides);
+        let (pair, front, past) = (first | mate, highest(after), count(after) as u32);
+        let rest = |sides: u64| *Renumbering::of(Link { ends: ends ^ pair, sides });
+        let even = |rest, offset: u32| Self { rest, offsets: [offset; 32], is_even: true };
+        if pair == sides {
+            // Every pairing of the block has a loop, so any link will do for the rest.
+            return even(rest(bits(ends ^ pair).take(2).sum()), past);
+        } else if pair & sides != 0 {
+            // The link runs on to the fragment's far end.
+            return even(rest(sides ^ pair), 0);
+        }
+        let (rest, others) = (rest(sides), after ^ pair);
+        let mut block = even(rest, (rank(after ^ first, mate) * count(others)) as u32);
+        let past_digit = others.count_ones() as usize - 1;
+        if front != first {
+            // A new end comes before the first, so its pair has the top digit.
+            let unit = count(others) / past_digit;
+            for (digit, other) in bits(others ^ front).enumerate() {
+                let top = rank(after ^ front, other) * count(others);
+                let second = rank(after ^ front ^ other ^ first, mate) * unit;
+                block.offsets[digit] = (top + second - digit * unit) as u32;
+            }
+            block.is_even = false;
+        }
+        block.offsets[past_digit..].fill(past);
+        block
+    }
+}
+
+/// The pairings of so many ends.
+#[inline(always)]
+pub(super) fn pairings(ends: usize) -> usize {
+    count((1 << ends) - 1)
+}
+
+/// From the highest down.
+pub(super) fn bits(mut word: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| highest(word))?;
+        word ^= bit;
+        Some(bit)
+    })
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+
+    /// The pairing of these ends that has this number, as the bits of each pair from the first.
+    pub(in crate::engine::sweep::fold) fn pairs(mut ends: u64, mut number: usize) -> Vec<u64> {
+        let mut pairs = Vec::new();
+        while ends != 0 {
+            let len = pairings(ends.count_ones() as usize - 2);
+            let pair = highest(ends) | bits(ends).nth(1 + number / len).unwrap();
+            pairs.push(pair);
+            (ends, number) = (ends ^ pair, number % len);
+        }
+        pairs
+    }
+
+    /// Checks each form of a renumbering on some pairings.
+    struct Check(Link, Vec<u32>);
+
+    impl Visitor for Check {
+        fn visit(self, renumber: impl Fn(u32) -> u32 + Copy) {
+            let Self(link @ Link { ends, sides }, numbers) = self;
+            for number in numbers {
+                let (touched, mut wanted): (Vec<u64>, Vec<u64>) =
+                    pairs(ends, number as usize).iter().partition(|&pair| pair & sides != 0);
+                let (joined, after) =
+                    (touched.iter().fold(sides, |ends, pair| ends ^ pair), renumber(number));
+                assert_eq!(after, Renumbering::of(link).apply(number));
+                assert_eq!(joined == 0, after as usize == link.states_after(), "{link:?} {number}");
+                if joined != 0 {
+                    wanted.push(joined);
+                    wanted.sort_unstable_by(|one, other| other.cmp(one));
+                    assert_eq!(pairs(ends ^ sides, after as usize), wanted, "{link:?} {number}");
+                }
+            }
+        }
+    }
+
+    /// Every link among so many ends, which have two places between them for a side that is none.
+    fn links(count: usize) -> impl Iterator<Item = Link> {
+        let ends = (0..count).map(|end| 4 << (3 * end)).sum();
+        let sides =
+            (0..3 * count + 2).flat_map(|one| (0..one).map(move |other| 1 << one | 1 << other));
+        sides
+            .map(move |sides| Link { ends, sides })
+            .filter(|link| link.states_after() <= pairings(MOST_ENDS))
+    }
+
+    #[test]
+    fn every_link_joins_the_right_fragments() {
+        for ends in (4..=MOST_ENDS).step_by(2) {
+            for (link, turn) in links(ends).zip(1_u64..) {
+                let spread = |index: u64| {
+                    ((turn * 12 + index) * 2_654_435_761 % pairings(ends) as u64) as u32
+                };
+                Renumbering::of(link).lend(Check(link, (0..12).map(spread).collect()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_whole_row_is_added_as_its_pairings_would_be() {
+        for (ends, stride) in [(8, 1), (12, 5), (14, 61)] {
+            let counts = Vec::from_iter(1..=pairings(ends) as u32);
+            for link in links(ends).step_by(stride) {
+                let (renumbering, past) = (Renumbering::of(link), link.states_after());
+                let (mut found, mut wanted) = (vec![7; past + 1], vec![7; past + 1]);
+                renumbering.add_all(&counts, 2, &mut found);
+                for &count in &counts {
+                    wanted[renumbering.apply(count - 1) as usize] += 2 * u64::from(count);
+                }
+                assert!(found[..past] == wanted[..past], "{link:?}");
+            }
+        }
+    }
+}

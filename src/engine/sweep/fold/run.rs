@@ -1,0 +1,222 @@
+//! Carrying out a fold: down the tree of its parts, with a join at each leaf.
+
+use std::ops::Range;
+
+use super::half::Half;
+use super::join::Joiner;
+use super::layer::{Chunk, Crew, Layer, Worker};
+use super::seam::{Part, Seam};
+use super::{Fold, Halt};
+use crate::engine::sweep::Means;
+use crate::engine::sweep::profile::Profile;
+use crate::graph::lanes::{Kernel, Sieve};
+use crate::run::error::Error;
+use crate::run::watch::{Progress, Watcher};
+
+/// A layer that weighs less than this for each thread is not worth splitting.
+const LIGHT: usize = 4 << 20;
+
+/// Parts of more vertices than this are too many to sweep each from the start.
+const DEEPEST_AFRESH: usize = 6;
+
+pub(super) struct Run<'a> {
+    fold: &'a Fold,
+    means: Means<'a>,
+    crew: Crew,
+    /// The parts that are wanted and not finished, in order.
+    wanted: &'a [Part],
+    /// The profiles before this one are done with.
+    next: Profile,
+    /// What they gave the first of the wanted parts.
+    sum: u128,
+    /// How many came before it.
+    finished: usize,
+    take: &'a mut dyn FnMut(usize, u128) -> Result<(), Error>,
+    /// About the share of the work that is done.
+    done: f64,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        fold: &'a Fold,
+        wanted: &'a [Part],
+        means: Means<'a>,
+        take: &'a mut dyn FnMut(usize, u128) -> Result<(), Error>,
+    ) -> Self {
+        Self {
+            fold,
+            means,
+            crew: Crew::new(means),
+            wanted,
+            next: Profile::UNTOUCHED,
+            sum: 0,
+            finished: 0,
+            take,
+            done: 0.0,
+        }
+    }
+
+    /// Sweeps a part from the start, which takes the progress up to `goal`. If memory runs short,
+    /// it does the same for what is left of each smaller part, whose layers are smaller.
+    pub(super) fn afresh(&mut self, part: Part, goal: f64) -> Result<(), Halt> {
+        let start = Layer::untouched(&self.crew)?;
+        match (self.descend(part, [start.clone(), start], goal), self.fold.seam.deeper(part)) {
+            (Err(Halt::Full), Some(depth)) if depth <= DEEPEST_AFRESH => {
+                for (smaller, goal) in self.split(part, goal) {
+                    self.afresh(smaller, goal)?;
+                }
+                self.pass(self.fold.seam.profiles(part).end)
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// Takes the layers of both halves on until the part can be split, or else to the seam.
+    fn descend(&mut self, part: Part, [upper, lower]: [Layer; 2], goal: f64) -> Result<(), Halt> {
+        let Fold { seam, halves, cut, .. } = self.fold;
+        let (partner, [above, below]) =
+            (seam.partner(part), [&halves[0], &halves[halves.len() - 1]]);
+        let lower = (cut.mirror.is_none() || partner != part).then_some(lower);
+        let work =
+            |half: &Half, layer: &Layer| self.fold.works(half).skip(layer.steps).sum::<f64>();
+        let rate = (goal - self.done)
+            / (work(above, &upper) + lower.as_ref().map_or(0.0, |lower| work(below, lower)));
+        let upper = self.advance(above, upper, part, rate)?;
+        let lower = match lower {
+            Some(lower) => self.advance(below, lower, partner, rate)?,
+            None => upper.clone(),
+        };
+        let is_at_seam = [upper.steps, lower.steps] == [above.strides.len(), below.strides.len()];
+        if is_at_seam || seam.deeper(part).is_none() {
+            self.join(part, &upper, &lower)?;
+        } else {
+            // The last part takes the layers themselves, and so frees them as it goes.
+            let parts = self.split(part, goal);
+            for (layers, (smaller, goal)) in
+                std::iter::repeat_n([upper, lower], parts.len()).zip(parts)
+            {
+                self.descend(smaller, layers, goal)?;
+            }
+        }
+        self.tell(goal);
+        self.pass(seam.profiles(part).end)
+    }
+
+    /// The smaller parts that have something left to give, each with its goal.
+    fn split(&self, part: Part, goal: f64) -> Vec<(Part, f64)> {
+        let seam = &self.fold.seam;
+        let work = |own: Part| {
+            let Range { start, end } = seam.profiles(own);
+            let wanted = self.wanted.iter().filter(|&&other| {
+                other.first < end && start.max(self.next) < seam.profiles(other).end.min(end)
+            });
+            wanted
+                .map(|&other| self.fold.share(if other.depth > own.depth { other } else { own }))
+                .sum::<f64>()
+        };
+        let works = seam.split(part).into_iter().map(|own| (own, work(own)));
+        let works = Vec::from_iter(works.filter(|&(_, work)| work > 0.0));
+        let (whole, mut done) = (works.iter().map(|&(_, work)| work).sum::<f64>(), 0.0);
+        let goal = |(own, work)| {
+            done += work;
+            (own, self.done + (goal - self.done) * done / whole)
+        };
+        works.into_iter().map(goal).collect()
+    }
+
+    /// Takes one step or more, and stops before one at which splitting the part would pay.
+    fn advance(
+        &mut self,
+        half: &Half,
+        mut layer: Layer,
+        part: Part,
+        rate: f64,
+    ) -> Result<Layer, Halt> {
+        let settling = self.fold.seam.deeper(part).map_or(usize::MAX, |depth| half.settling(depth));
+        let light = if self.means.is_tiny { 0 } else { LIGHT * self.crew.len() };
+        for (stride, work) in half.strides.iter().zip(self.fold.works(half)).skip(layer.steps) {
+            let window = stride.window(self.fold.seam.links(part));
+            layer = layer.advance(stride, window, &mut self.crew, self.means)?;
+            self.tell(self.done + rate * work);
+            if layer.steps >= settling && layer.weight() >= light {
+                break;
+            }
+        }
+        Ok(layer)
+    }
+
+    /// Adds up what is wanted of a part, from the last layers of its halves.
+    fn join(&mut self, part: Part, upper: &Layer, lower: &Layer) -> Result<(), Halt> {
+        let (seam, means) = (&self.fold.seam, self.means);
+        // A row counts for four at most.
+        lower.peak.checked_mul(4).ok_or(Halt::Overflow)?;
+        let Range { start, end } = seam.profiles(part);
+        while let Some(&wanted) =
+            self.wanted.first().filter(|wanted| wanted.first < end && self.next < end)
+        {
+            let profiles =
+                &(start.max(wanted.first).max(self.next)..end.min(seam.profiles(wanted).end));
+            let sums = self.crew.share(upper.chunks(profiles), |worker, chunks| {
+                means.lanes.run(Join {
+                    seam,
+                    chunks,
+                    lower,
+                    profiles,
+                    worker,
+                    watcher: means.watcher,
+                })
+            })?;
+            self.sum =
+                sums.into_iter().try_fold(self.sum, u128::checked_add).ok_or(Halt::Overflow)?;
+            self.pass(profiles.end)?;
+        }
+        Ok(())
+    }
+
+    /// Notes that the profiles before `next` are done with, which may finish some wanted parts.
+    fn pass(&mut self, next: Profile) -> Result<(), Halt> {
+        self.next = self.next.max(next);
+        while self.wanted.first().is_some_and(|&own| self.fold.seam.profiles(own).end <= next) {
+            (self.take)(self.finished, std::mem::take(&mut self.sum))?;
+            (self.wanted, self.finished) = (&self.wanted[1..], self.finished + 1);
+        }
+        Ok(())
+    }
+
+    fn tell(&mut self, done: f64) {
+        self.done = self.done.max(done);
+        self.means.watcher.progress(Progress::new(self.done, 0));
+    }
+}
+
+/// The joining of some rows of the upper half to their partners.
+struct Join<'a, 'b> {
+    seam: &'a Seam,
+    chunks: &'a mut dyn Iterator<Item = &'b Chunk>,
+    lower: &'a Layer,
+    profiles: &'a Range<Profile>,
+    worker: &'a mut Worker,
+    watcher: &'a dyn Watcher,
+}
+
+impl Kernel for Join<'_, '_> {
+    type Output = Result<u128, Halt>;
+
+    #[inline(always)]
+    fn run(self, _: impl Sieve) -> Self::Output {
+        let Self { seam, chunks, lower, profiles, worker, watcher } = self;
+        let (mut joiner, mut places) = (Joiner::new(&mut worker.adder, watcher), Vec::new());
+        for rows in chunks.map(Chunk::rows) {
+            watcher.carry_on()?;
+            let all = rows.profiles.iter().map(|&own| Profile(own)).enumerate();
+            for (index, profile) in all.filter(|(_, own)| profiles.contains(own)) {
+                let Some(images) = seam.images(seam.part(profile)) else { continue };
+                let partner = seam.partner(seam.part(profile)).first;
+                let Some(row) = lower.row(partner) else { continue };
+                seam.meet(profile, partner, &mut places);
+                joiner.add(rows.get(index), row, &mut places, images)?;
+            }
+        }
+        joiner.sum()
+    }
+}

@@ -1,0 +1,227 @@
+//! The fold against the judge and the other engines, in tiny parts, in little memory and in shards.
+
+use std::fs;
+use std::slice;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use destrier::{
+    By, Checkpoint, Counter, Engine, Error, Forecast, Kind, Lanes, Progress, Question, Shard,
+    Unwatched, Watcher, merge,
+};
+use itertools::iproduct;
+use proptest::prelude::*;
+use proptest::sample::select;
+use tempfile::tempdir;
+
+use crate::common::*;
+use crate::sweep::{across, sweep, table, within};
+
+fn question(board: &str) -> Question {
+    Question::new(board.parse().unwrap())
+}
+
+fn closed(board: &str) -> Question {
+    question(board).with_kind(Kind::Closed)
+}
+
+fn fold() -> Counter {
+    sweep().with_folds(true).by(By::Board)
+}
+
+fn forecast(counter: &Counter, question: &Question) -> Forecast {
+    counter.forecast(slice::from_ref(question), &Unwatched).unwrap()
+}
+
+/// Counts its polls, and stops at one of them.
+struct Polls {
+    seen: AtomicUsize,
+    last: usize,
+    bytes: Option<u64>,
+    shares: Mutex<Vec<f64>>,
+}
+
+impl Polls {
+    fn new(last: usize, bytes: Option<u64>) -> Self {
+        Self { seen: 0.into(), last, bytes, shares: Mutex::default() }
+    }
+}
+
+impl Watcher for Polls {
+    fn should_stop(&self) -> bool {
+        self.seen.fetch_add(1, Relaxed) >= self.last
+    }
+
+    fn memory(&self) -> Option<u64> {
+        self.bytes
+    }
+
+    fn progress(&self, progress: Progress) {
+        self.shares.lock().unwrap().push(progress.share());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn it_agrees_with_naive_and_the_judge(
+        (judge, question) in cases(),
+        lanes in select(Vec::from_iter(Lanes::available())),
+    ) {
+        let truth = Counter::new().with_engine(Engine::Naive).count(&question, &Unwatched)?;
+        for (by, counter) in iproduct!([By::Board, By::Start], [fold(), fold().with_tiny_parts()]) {
+            let counts = counter.with_lanes(lanes).by(by).count(&question, &Unwatched)?;
+            prop_assert_eq!(table(&counts, by), table(&truth, by), "{:?}", by);
+        }
+        prop_assert_eq!(total(&fold().count(&question, &Unwatched)?), judge.tours().len() as u64);
+    }
+}
+
+/// These have mirrors that reflect and that turn, flips or none, and links that the halves share.
+#[test]
+fn symmetric_boards_agree_with_a_sweep_right_across() {
+    let rests = [
+        "",
+        "a1 b1",
+        "b2",
+        "wrap=rows",
+        "piece=wazir",
+        "piece=king",
+        "piece=king a1",
+        "piece=wazir wrap=cols",
+        "piece=wazir wrap=both",
+        "piece=0:1,0:2",
+    ];
+    let mut folded = 0;
+    for ((rows, cols), rest) in iproduct!([(3, 7), (3, 8), (4, 5), (4, 6), (5, 5)], rests) {
+        let whole = question(format!("{rows}x{cols} {rest}").trim());
+        let middle = whole.board().square("c3").unwrap();
+        for question in [whole.clone().with_starts([middle]).unwrap(), whole] {
+            let truth = across().by(By::Board).count(&question, &Unwatched).unwrap();
+            let counter = if rows * cols <= 21 { fold().with_tiny_parts() } else { fold() };
+            let counts = counter.count(&question, &Unwatched).unwrap();
+            assert_eq!(counts.tours(), truth.tours(), "{question:?}");
+            folded += usize::from(forecast(&counter, &question).is_rough);
+        }
+    }
+    assert!(folded > 60, "{folded}");
+}
+
+#[test]
+fn wide_boards_are_folded_unasked_to_their_published_counts() {
+    let counter = Counter::new().by(By::Board);
+    for (question, cycles) in [(closed("7x8"), 34_524_432_316_u64), (question("6x8"), 55_488_142)] {
+        assert!(forecast(&counter, &question).is_rough);
+        assert_eq!(counter.count(&question, &Unwatched).unwrap().cycles(), Some(&cycles.into()));
+    }
+    assert!(forecast(&counter, &question("8x8")).is_rough);
+    for question in [question("3x1000"), closed("5x100"), question("6x10")] {
+        assert!(!forecast(&Counter::new(), &question).is_rough, "{question:?}");
+    }
+}
+
+#[test]
+fn parts_are_swept_afresh_where_memory_runs_short() {
+    let polls = [None, Some(19 << 20)].map(|bytes| {
+        let polls = Polls::new(usize::MAX, bytes);
+        let counts = on_threads(1, || fold().count(&question("7x7"), &polls)).unwrap();
+        assert_eq!(total(&counts), 165_575_218_320);
+        let shares = polls.shares.into_inner().unwrap();
+        assert!(shares.is_sorted_by(|one, next| *one <= next + 1e-9) && shares.len() > 100);
+        polls.seen.into_inner()
+    });
+    assert!(polls[0] < polls[1], "{polls:?}");
+}
+
+#[test]
+fn the_memory_that_a_refusal_names_is_enough_for_a_fold() {
+    let (question, counter) = (closed("7x8"), sweep().by(By::Board));
+    let Err(Error::Memory { needed: Some(needed), .. }) = counter.count(&question, &within(5))
+    else {
+        panic!()
+    };
+    assert!(needed < 48 << 20, "{needed}");
+    let counts = counter.count(&question, &Polls::new(usize::MAX, Some(needed))).unwrap();
+    assert_eq!(counts.cycles(), Some(&34_524_432_316_u64.into()));
+}
+
+#[test]
+fn counts_that_outgrow_their_words_are_swept_across_or_refused() {
+    let folder = tempdir().unwrap();
+    let mut refused = 0;
+    for length in (18..=26).step_by(2) {
+        let question = question(&format!("4x{length} piece=king"));
+        let truth = across().by(By::Board).count(&question, &Unwatched).unwrap();
+        assert_eq!(fold().count(&question, &Unwatched).unwrap().tours(), truth.tours());
+        let file = folder.path().join(length.to_string());
+        match Checkpoint::open(file, &question, Shard::WHOLE, &fold(), &Unwatched)
+            .unwrap()
+            .run(&Unwatched)
+        {
+            Err(Error::OutOfReach(_)) => refused += 1,
+            counts => assert_eq!(counts.unwrap().unwrap().tours(), truth.tours()),
+        }
+    }
+    assert!((1..5).contains(&refused), "{refused}");
+}
+
+#[test]
+fn shards_that_are_stopped_again_and_again_merge_to_the_count() {
+    let start = |question: Question| {
+        let starts = ["a1", "b3"].map(|name| question.board().square(name).unwrap());
+        question.with_starts(starts).unwrap()
+    };
+    for question in
+        [question("6x6"), closed("5x6 piece=king"), start(question("5x7")), question("5x6 a1")]
+    {
+        let (folder, counter) = (tempdir().unwrap(), fold().by(By::Start));
+        let counter = if question.has_chosen_starts() { counter } else { counter.by(By::Board) };
+        let files = [1, 2, 3].map(|number| folder.path().join(number.to_string()));
+        let mut stops = 0;
+        for (file, number) in files.iter().zip(1..) {
+            let shard = Shard::new(number, 3).unwrap();
+            let open = || Checkpoint::open(file, &question, shard, &counter, &Unwatched).unwrap();
+            assert!(open().tasks() > 5);
+            let run = |polls: usize| open().run(&Polls::new(5 * polls * polls, None));
+            stops +=
+                (1..).map(run).take_while(|outcome| matches!(outcome, Err(Error::Stopped))).count();
+            let finished = open();
+            assert_eq!(finished.finished_tasks(), finished.tasks());
+            assert!(fs::read_to_string(file).unwrap().starts_with("destrier checkpoint 3\n"));
+        }
+        let truth = across().by(By::Board).count(&question, &Unwatched).unwrap();
+        assert_eq!((merge(&files).unwrap().tours(), stops > 3), (truth.tours(), true));
+    }
+}
+
+#[test]
+fn a_plan_with_any_word_changed_is_refused_or_still_right() {
+    let (question, folder) = (question("5x5 piece=king"), tempdir().unwrap());
+    let (file, counter) = (folder.path().join("file"), fold());
+    let open = || Checkpoint::open(&file, &question, Shard::WHOLE, &counter, &Unwatched);
+    let truth = open().unwrap().run(&Unwatched).unwrap().unwrap();
+    let text = fs::read_to_string(&file).unwrap();
+    let header = &text[..text.find("sealed").unwrap()];
+    let words = header.match_indices(' ').map(|(space, _)| space + 1);
+    let mut refused = 0;
+    for start in words
+        .filter(|&start| (header.find("fold")..header.find("part 1 1 001")).contains(&Some(start)))
+    {
+        for word in ["a1", "c3", "e3"] {
+            let changed = format!("{}{word}{}", &header[..start], &header[start + 2..]);
+            fs::write(
+                &file,
+                format!("{changed}sealed {:08x}\n", crc32fast::hash(changed.as_bytes())),
+            )
+            .unwrap();
+            match open() {
+                Ok(checkpoint) => {
+                    assert_eq!(checkpoint.run(&Unwatched).unwrap().unwrap().tours(), truth.tours())
+                }
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(refused > 100, "{refused}");
+}
