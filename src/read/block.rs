@@ -169,9 +169,9 @@ impl<'a> Block<'a> {
         let (least, most) = written.windows(2).map(gap).minmax().into_option().unwrap_or_default();
         let step = |block: Self| block.tokens().iter().find(|t| t.key == Some(Key::Step))?.number();
         let (first_step, grids) = (step(self), self.ones().max(1));
-        // Two numbers far apart are a row with blanks.
-        let is_short =
-            |own: Self| own.len() <= 2 && !own.text_of(&own.lines[0]).trim().contains("   ");
+        // Two numbers among many spaces are a row with blanks.
+        let spaces = |own: Self| own.text_of(&own.lines[0]).matches(' ').count();
+        let is_short = |own: Self| own.len() == 1 || own.len() == 2 && spaces(own) < 4;
         let is_first = |&(index, two): &(usize, &[usize])| {
             let [above, line] = [two[0], two[1]].map(|line| part(line..line + 1));
             match cut {
