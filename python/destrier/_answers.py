@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, overload
 
 from . import _native
 from ._native import Route
@@ -14,9 +14,9 @@ from ._spelling import respelled
 
 if TYPE_CHECKING:
     import pandas
+    from typing_extensions import Self
 
 Row: TypeAlias = dict[str, Any]
-_Answer = TypeVar("_Answer", bound="Answer")
 
 # A longer `repr` keeps only its first and last lines.
 _MOST_LINES = 80
@@ -33,7 +33,7 @@ class Answer:
     _is_drawn: bool
 
     @classmethod
-    def _of(cls: type[_Answer], reply: "_native.Reply") -> _Answer:
+    def _of(cls, reply: "_native.Reply") -> "Self":
         """Each field is the fact, or the part of the reply, that has its name."""
         known = {**json.loads(reply["facts"]), **reply}
         return cls(*(known.get(field.name.lstrip("_")) for field in fields(cls)))  # type: ignore[arg-type]
@@ -44,7 +44,7 @@ class Answer:
         return _native.read_rows(self.render("csv")) if "csv" in self.formats else []
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """Its rows as a table whose sums are exact: a column of large counts keeps Python's ints."""
+        """Its rows as a table whose sums are exact, since large counts stay Python's ints."""
         import pandas
 
         table = pandas.DataFrame(self.rows, dtype=object)

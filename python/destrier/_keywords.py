@@ -34,7 +34,7 @@ def _refuse(value: object, wanted: str) -> NoReturn:
 
 
 def _unpacked(value: object, depth: int = 4) -> object:
-    """Any collection or array as nested lists, with ints for numbers and None for what is missing."""
+    """Any collection or array as nested lists, of ints, and None for what is missing."""
     if hasattr(value, "filled") and hasattr(value, "tolist"):
         # A masked array. As a plain one, it would show what it hides.
         value = value.tolist()

@@ -28,7 +28,7 @@ def _keyword(flag: re.Match[str]) -> str:
         return f"{name}:"
     if name in _SWITCHES:
         return f"{name}=True {value or ''}".rstrip()
-    if value is None or value.isupper() and not value[0].isdigit():
+    if value is None or (value.isupper() and not value[0].isdigit()):
         return f"{name}="
     if value.isdigit() or value.startswith("'"):
         return f"{name}={value}"

@@ -12,7 +12,7 @@ import pytest
 import destrier
 
 
-def board_of(**keywords: Any) -> str:  # noqa: ANN401
+def board_of(**keywords: Any) -> str:
     route = destrier.solve(**keywords, rule_only=True).route
     assert route
     return route.board

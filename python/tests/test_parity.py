@@ -114,7 +114,10 @@ def test_flags_become_keywords():
         ("--memory 120M is enough; -j 1", "memory='120M' is enough; threads=1"),
         ("with --scratch DIR it runs", "with scratch= it runs"),
         ("--hole-char ' ' or --as list", "hole_char=' ' or as_='list'"),
-        ("--first-step 0 takes it, or --pairs changes it", "first_step=0 takes it, or pairs= changes it"),
+        (
+            "--first-step 0 takes it, or --pairs changes it",
+            "first_step=0 takes it, or pairs= changes it",
+        ),
         ("--minimal takes time", "minimal=True takes time"),
         ("a1--b3 and x-n", "a1--b3 and x-n"),
     ]:
