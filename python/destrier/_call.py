@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
 from . import _native
 from ._keywords import plain
@@ -21,10 +22,13 @@ class Call:
             self._keywords.setdefault("time_limit", "none")
         options = dict(self._keywords)
         self.tour: str = options.pop("tour", "")
-        self.files: list[str] = options.pop("files", [])
+        self.files: list[Path] = options.pop("files", [])
         self.formats: list[str] = [options.pop("format")] if "format" in options else []
         self.limit: int | None = options.pop("limit", None)
         self.progress: Callable[[float], object] | None = options.pop("progress", None)
+        self.paths: list[tuple[str, Path]] = [
+            (name, options.pop(name)) for name in ("checkpoint", "scratch") if name in options
+        ]
         self.options: list[tuple[str, str]] = [
             (_FLAGS.get(name, name.replace("_", "-")), text) for name, text in options.items()
         ]

@@ -11,6 +11,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from numbers import Real
+from pathlib import Path
 from typing import Any, NoReturn, SupportsIndex
 
 from . import _native
@@ -23,7 +24,9 @@ def plain(arguments: Mapping[str, object]) -> dict[str, Any]:
     for name, value in arguments.items():
         try:
             if value is not None:
-                keywords[name] = _READERS[name](value)
+                keywords[name] = text = _READERS[name](value)
+                if isinstance(text, str):
+                    text.encode()  # This refuses half of a surrogate pair.
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None
     return keywords
@@ -187,11 +190,13 @@ def _time(value: object) -> str:
     return str(time) if isinstance(time, Real | str) else _whole(time)
 
 
-def _path(value: object) -> str:
-    return os.fsdecode(value) if isinstance(value, str | os.PathLike) else _refuse(value, "a path")
+def _path(value: object) -> Path:
+    if isinstance(value, str | os.PathLike) and os.fsencode(value):
+        return Path(value)
+    _refuse(value, "a path")
 
 
-def _paths(value: object) -> list[str]:
+def _paths(value: object) -> list[Path]:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return [_path(path) for path in value]
     return [_path(value)]

@@ -3,7 +3,6 @@
 //! Only the caller's thread touches Python. It waits without the GIL, and wakes now and then to
 //! hear of Ctrl-C, to pass on warnings, and to call `progress`.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::ops::ControlFlow;
@@ -30,7 +29,8 @@ pub(crate) const TICK: Duration = Duration::from_millis(100);
 /// The package's `Call`.
 #[derive(FromPyObject)]
 pub(crate) struct Call {
-    options: Vec<(String, OsString)>,
+    options: Vec<(String, String)>,
+    paths: Vec<(String, PathBuf)>,
     tour: String,
     files: Vec<PathBuf>,
     formats: Vec<String>,
@@ -61,6 +61,9 @@ impl Call {
         });
         for (option, value) in &self.options {
             request.set(option, value).map_err(exception)?;
+        }
+        for (option, path) in &self.paths {
+            request.set(option, path).map_err(exception)?;
         }
         let made = py.detach(|| make(request)).map_err(exception)?;
         let progress = self.progress.as_ref().map(|progress| progress.clone_ref(py));

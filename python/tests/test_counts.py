@@ -96,7 +96,7 @@ def test_a_sweep_that_does_not_fit_is_sent_to_a_scratch_folder(tmp_path: Path) -
     wide = partial(
         destrier.count, 8, holes=holes, kind="closed", engine="sweep", threads=1, memory="72M"
     )
-    with pytest.raises(ValueError, match="with scratch= it can run"):
+    with pytest.raises(ValueError, match="with scratch= it runs"):
         wide()
     (tmp_path / "file").touch()
     with pytest.raises(ValueError, match="is not a folder"):

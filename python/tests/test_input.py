@@ -77,14 +77,14 @@ def test_what_a_map_leaves_unsaid_is_a_warning() -> None:
         (destrier.count, {"map": "...", "board": 3}, "map= cannot be used with board="),
         (destrier.count, {"map": [[10, 1]]}, "map: give cells of one character, not 10"),
         (destrier.count, {"board": "5..6", "by": "start"}, "leave out by="),
-        (destrier.count, {"board": 30}, "counting 30x30 needs"),
+        (destrier.count, {"board": 30}, "30x30 is too wide"),
         (destrier.count, {"threads": -1}, "threads: give a whole number from 0 to 1024"),
-        (destrier.count, {"memory": "lots"}, "memory: give a number of bytes"),
-        (destrier.solve, {"memory": "1M"}, "memory: this needs at least"),
-        (destrier.solve, {"time_limit": 0}, "time_limit: give seconds above zero"),
+        (destrier.count, {"memory": "lots"}, "memory: write a size like"),
+        (destrier.solve, {"memory": "1M"}, "this needs at least"),
+        (destrier.solve, {"time_limit": 0}, "time_limit: write a time above zero"),
         (destrier.solve, {"board": "5..6"}, "only count and compare take a range"),
         (destrier.solve, {"order": "1234"}, "order: "),
-        (destrier.tours, {"board": 9}, "larger boards are for solve"),
+        (destrier.tours, {"board": 9}, "`solve` finds one tour"),
         (destrier.hint, {"played": ""}, "played: no square is given"),
         (destrier.check, {"tour": [[1, 2.5]]}, "tour: give whole numbers, not 2.5"),
         (destrier.check, {"tour": ""}, "tour: "),
@@ -98,7 +98,8 @@ def test_bad_input_is_explained(
         function(**keywords)
 
 
-def test_no_odd_value_of_any_keyword_raises_anything_but_a_value_error() -> None:
+def test_no_odd_value_of_any_keyword_raises_anything_but_a_value_error(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     loop: list[object] = []
     loop.append(loop)
     odd = [-1, 0, 10**30, 2.5, float("nan"), float("inf"), True, b"a1", {1: 2}, object(), loop]
@@ -115,7 +116,8 @@ def test_no_odd_value_of_any_keyword_raises_anything_but_a_value_error() -> None
     ]
     refusals = []
     for function, needed in calls:
-        for name in function.__annotations__.keys() - {"return"}:
+        # Any word would be a checkpoint's name.
+        for name in function.__annotations__.keys() - {"return", "checkpoint"}:
             for value in odd:
                 board = {} if name == "map" else {"board": "3x4"}
                 try:

@@ -111,9 +111,9 @@ def test_beside_another_search_a_small_one_runs_and_a_large_one_waits() -> None:
         assert destrier.count("5x8").total == 18_061_054 * 2
         assert destrier.puzzle(12, seed=1).solution
         with pytest.raises(TimeoutError):
-            destrier.count(30, time_limit=0.3)
+            destrier.count(12, time_limit=0.3)
     with pytest.raises(ValueError, match="needs"):
-        destrier.count(30)
+        destrier.count(12)
 
 
 @on_linux
@@ -159,7 +159,7 @@ def test_a_fork_leaves_the_searches_of_its_parent_behind() -> None:
             list(begun)
         assert len(list(unbegun)) == 1728
         with pytest.raises(ValueError, match="needs"):
-            destrier.count(30)
+            destrier.count(12)
 
     with a_count_in_another_thread():
         process = multiprocessing.get_context("fork").Process(target=child, daemon=True)

@@ -144,9 +144,10 @@ impl Question {
     fn consistent(self) -> Result<Self, Error> {
         match self.end {
             Some(end) if self.board.square_count() > 1 && self.chosen_starts() == [end] => {
+                let (name, is_closed) = (self.board.name(end), self.kind == Kind::Closed);
+                let way = if is_closed { "" } else { "--kind closed and " };
                 Err(invalid!(
-                    "a tour visits {} once, so it cannot both start and end there; a closed tour comes back to its start",
-                    self.board.name(end)
+                    "a tour visits {name} once, so it cannot both start and end there; for tours that come back, use {way}no --end"
                 ))
             }
             _ => Ok(self),

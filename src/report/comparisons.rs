@@ -108,7 +108,7 @@ pub fn comparisons(out: &mut dyn Write, format: Format, all: &[Comparison]) -> i
 
 /// A line for each figure of a comparison that is not known, but for ties that are out of reach. If
 /// it is whole, these are longest paths past 64 squares that do not meet their bound.
-pub fn unknowns(comparison: &Comparison) -> Vec<String> {
+pub(crate) fn unknowns(comparison: &Comparison) -> Vec<String> {
     let (board, has_trials) = (comparison.board(), comparison.runs.is_some());
     let Some(scores) = comparison.scores() else {
         let is_known = comparison.starts_with_tour.and(comparison.worst_gap).is_some()

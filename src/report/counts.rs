@@ -68,23 +68,36 @@ pub fn range(out: &mut dyn Write, format: Format, all: &[Counts]) -> io::Result<
 }
 
 /// Refuses, before the search, a table of one board that the format could not hold.
-pub fn require_room(format: Format, question: &Question, by: By) -> Result<(), Error> {
+pub(crate) fn require_room(format: Format, question: &Question, by: By) -> Result<(), Error> {
     /// What a sheet has room for: below its header, and in one cell.
     const ROWS: usize = (1 << 20) - 1;
     const CHARACTERS: usize = 32_767;
-    let (board, starts) = (question.board(), || question.starts().count());
     let fits = match (format, by) {
         (Format::Svg, By::Ends | By::Board) => {
             return Err(invalid!("a picture shows the tours from each start: leave out --by"));
         }
-        (Format::Xlsx, By::Start) => starts() <= ROWS,
-        (Format::Xlsx, By::Ends) => starts().saturating_mul(most_ends(question)) <= ROWS,
-        (Format::Xlsx, By::Board) => board.to_string().len() <= CHARACTERS,
+        (Format::Xlsx, By::Board) => question.board().to_string().len() <= CHARACTERS,
+        (Format::Xlsx, _) => most_rows(question, by) <= ROWS,
         _ => true,
     };
     let refusal =
         || invalid!("this table may be too large for a sheet: write csv, which takes any");
     fits.then_some(()).ok_or_else(refusal)
+}
+
+/// The memory that a table of one board takes to write, besides its rows. Only a workbook is made
+/// whole before it is written.
+pub(crate) fn bytes_to_write(formats: &[Format], question: &Question, by: By) -> u64 {
+    const BYTES_PER_ROW: u64 = 1280;
+    if formats.contains(&Format::Xlsx) { BYTES_PER_ROW * most_rows(question, by) as u64 } else { 0 }
+}
+
+fn most_rows(question: &Question, by: By) -> usize {
+    match by {
+        By::Board => 1,
+        By::Start => question.starts().count(),
+        By::Ends => question.starts().count().saturating_mul(most_ends(question)),
+    }
 }
 
 /// The most squares on which the tours from one start can end.

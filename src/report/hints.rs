@@ -26,7 +26,7 @@ pub fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<(
 }
 
 /// The position's fate, in a sentence or two.
-pub fn hints_summary(hints: &Hints) -> String {
+pub(crate) fn hints_summary(hints: &Hints) -> String {
     let (board, played) = (hints.board(), &hints.played);
     let name = |index: usize| board.name(played.squares()[index]);
     match (hints.can_finish, hints.fatal) {

@@ -33,11 +33,14 @@ mod table;
 mod title;
 mod verdicts;
 
-pub use comparisons::{COMPARISON_FORMATS, comparisons, unknowns};
-pub use counts::{COUNT_FORMATS, counts, range, require_room};
+pub(crate) use comparisons::unknowns;
+pub use comparisons::{COMPARISON_FORMATS, comparisons};
+pub use counts::{COUNT_FORMATS, counts, range};
+pub(crate) use counts::{bytes_to_write, require_room};
 pub(crate) use forecast::forecast;
 pub use format::Format;
-pub use hints::{HINT_FORMATS, hints, hints_summary};
+pub(crate) use hints::hints_summary;
+pub use hints::{HINT_FORMATS, hints};
 pub use listing::Listing;
 pub use puzzles::{PUZZLE_FORMATS, puzzle};
 pub(crate) use routes::{Answer, Source, answer, further_answer};

@@ -46,7 +46,9 @@ impl Request {
         }
         let paths = [Format::Json, Format::Html].into_iter();
         let shown = Vec::from_iter(paths.filter(|to| by == By::Start && formats.contains(to)));
-        let needs = needs(largest, by, !shown.is_empty());
+        let mut needs = needs(largest, by, !shown.is_empty());
+        // Its rows have twice the columns of a count's.
+        needs.once += 2 * report::bytes_to_write(formats, largest, by);
         let tips = [
             (self.start.is_none(), "--start SQUARES compares from fewer starts."),
             (self.trials.is_some(), "A smaller --trials takes less."),

@@ -14,8 +14,6 @@ use crate::report::{self, Format, Grouped};
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
 
-const NEEDS: Needs = Needs { once: 4 * MIB, per_thread: MIB };
-
 impl Request {
     /// Counts the tours of a board, or of each board of a range.
     pub fn count(self, formats: &[Format]) -> Result<Job, Error> {
@@ -23,7 +21,8 @@ impl Request {
         let by = self.rows(&questions[0], is_range, formats)?;
         let counter = self.counter()?.by(by);
         let tips = self.count_tips(&questions[0], is_range);
-        let job = Job::new(self, questions, NEEDS, move |job, watcher, _| {
+        let needs = needs(formats, &questions[0], by);
+        let job = Job::new(self, questions, needs, move |job, watcher, _| {
             match &job.request.checkpoint {
                 _ if job.request.dry_run => forecast(job, &counter, watcher),
                 Some(path) => record(job, path, &counter, by, watcher),
@@ -45,7 +44,8 @@ impl Request {
         let usual = if formats.contains(&Format::Svg) { By::Start } else { held.min(By::Start) };
         let (by, question) = (self.by.unwrap_or(usual), merged.question().clone());
         formats.iter().try_for_each(|&format| report::require_room(format, &question, by))?;
-        Ok(Job::new(self, vec![question], NEEDS, move |job, watcher, _| {
+        let needs = needs(formats, &question, by);
+        Ok(Job::new(self, vec![question], needs, move |job, watcher, _| {
             let mut counts = merged.clone();
             if by > held {
                 job.request.note(format!(
@@ -97,6 +97,10 @@ impl Request {
             (!is_range, "`solve` finds one tour."),
         ]
     }
+}
+
+fn needs(formats: &[Format], question: &Question, by: By) -> Needs {
+    Needs { once: 4 * MIB + report::bytes_to_write(formats, question, by), per_thread: MIB }
 }
 
 /// The counts, followed by the simple reasons why some starts have none.

@@ -78,7 +78,8 @@ impl Job {
             threads => threads,
         };
         let least = self.bytes(threads).div_ceil(MIB);
-        let refusal = || invalid!("--memory is too small to run in: this needs at least {least}M");
+        let refusal =
+            || invalid!("--memory: that is too small to run in; this needs at least {least}M");
         fits(threads).then_some(threads).ok_or_else(refusal)
     }
 
