@@ -34,10 +34,11 @@
 //! ends a move from its start, and *open* if it does not.
 //!
 //! Searches run on the current rayon pool, and their answers do not depend on its threads. The
-//! library never prints: a [`Watcher`] hears of progress, and can stop a search.
+//! library never prints: a [`Watcher`] hears of progress, and can stop a search. [`Limits`] is one
+//! that holds it to a time and a memory.
 //!
-//! The feature `notation` adds the modules that read and judge what people write, and `report` the
-//! one that writes answers as tables, CSV, JSON, pictures and pages.
+//! The feature `notation` adds the modules that read and judge what people write, and `report` those
+//! that take the command line's options and write answers as tables, CSV, JSON, pictures and pages.
 
 mod board;
 #[cfg(feature = "notation")]

@@ -35,6 +35,7 @@ fn the_commands_shown_without_output_succeed() {
         let script = format!("{PARALLEL}\ndestrier() {{ \"$0\" \"$@\"; }}\n{quick}");
         let mut bash = std::process::Command::new("bash");
         let run = bash.args(["-c", &script, BINARY]).current_dir(folder.path("")).assert();
-        assert!(!stdout(&run.success()).is_empty(), "{command}");
+        assert!(command.contains(" -o ") || !stdout(&run).is_empty(), "{command}");
+        run.success();
     }
 }
