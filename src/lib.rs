@@ -47,7 +47,6 @@ mod count;
 mod engine;
 mod graph;
 mod list;
-mod needs;
 mod puzzle;
 mod question;
 #[cfg(feature = "notation")]

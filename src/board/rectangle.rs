@@ -264,11 +264,7 @@ impl Board {
 
     /// The squares that a tour visits, as a set to strike them from.
     pub(crate) fn square_set(&self) -> SquareSet {
-        SquareSet {
-            rows: self.rows,
-            cols: self.cols,
-            words: self.holes.others(self.area()).collect(),
-        }
+        SquareSet::of_words(self.rows, self.cols, self.holes.others(self.area()).collect())
     }
 }
 

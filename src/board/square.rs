@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use bitvec::vec::BitVec;
+
 /// The most rows or columns that a board can have.
 pub(super) const MAX_SIDE: u16 = 2000;
 
@@ -52,39 +54,40 @@ impl Square {
 /// A set of the squares of one rectangle, at a bit for each.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SquareSet {
-    pub(super) rows: u16,
-    pub(super) cols: u16,
-    pub(super) words: Vec<u64>,
+    rows: u16,
+    cols: u16,
+    /// In whole words, so that passes over it can take a word at a time.
+    bits: BitVec,
 }
+
+const WORD: usize = usize::BITS as usize;
 
 impl SquareSet {
     /// None of the squares of a rectangle.
     pub(crate) fn empty(rows: u16, cols: u16) -> Self {
-        Self { rows, cols, words: vec![0; (usize::from(rows) * usize::from(cols)).div_ceil(64)] }
+        Self::of_words(rows, cols, vec![0; (usize::from(rows) * usize::from(cols)).div_ceil(WORD)])
+    }
+
+    pub(super) fn of_words(rows: u16, cols: u16, words: Vec<usize>) -> Self {
+        Self { rows, cols, bits: BitVec::from_vec(words) }
     }
 
     /// Whether the set holds `square`, which may lie outside the rectangle.
     #[inline]
     pub(crate) fn contains(&self, square: Square) -> bool {
-        let place = square.place(self.cols);
-        square.row < self.rows && square.col < self.cols && self.words[place / 64] & bit(place) != 0
+        square.row < self.rows && square.col < self.cols && self.bits[square.place(self.cols)]
     }
 
     /// Adds a square of the rectangle.
     #[inline]
     pub(crate) fn insert(&mut self, square: Square) {
-        let place = square.place(self.cols);
-        self.words[place / 64] |= bit(place);
+        self.bits.set(square.place(self.cols), true);
     }
 
     /// Takes `square` out, and says whether it was there.
     #[inline]
     pub(crate) fn remove(&mut self, square: Square) -> bool {
-        let (place, was_there) = (square.place(self.cols), self.contains(square));
-        if was_there {
-            self.words[place / 64] ^= bit(place);
-        }
-        was_there
+        self.contains(square) && self.bits.replace(square.place(self.cols), false)
     }
 
     pub(crate) fn without(mut self, squares: impl IntoIterator<Item = Square>) -> Self {
@@ -95,19 +98,13 @@ impl SquareSet {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        self.bits.count_ones()
     }
 
     /// The members, in reading order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Square> + '_ {
-        members(self.words.iter().copied(), self.cols)
+        members(self.bits.as_raw_slice().iter().copied(), self.cols)
     }
-}
-
-/// The bit of a place, within its word.
-#[inline]
-fn bit(place: usize) -> u64 {
-    1 << (place % 64)
 }
 
 /// The places of a word's bits, from the lowest.
@@ -119,9 +116,12 @@ pub(crate) fn ones(word: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The squares whose bits are set, in a rectangle this wide.
-pub(super) fn members(words: impl Iterator<Item = u64>, cols: u16) -> impl Iterator<Item = Square> {
+pub(super) fn members(
+    words: impl Iterator<Item = usize>,
+    cols: u16,
+) -> impl Iterator<Item = Square> {
     words.enumerate().flat_map(move |(index, word)| {
-        ones(word).map(move |place| Square::at_place(64 * index + place, cols))
+        ones(word as u64).map(move |place| Square::at_place(WORD * index + place, cols))
     })
 }
 
@@ -130,35 +130,36 @@ pub(super) fn members(words: impl Iterator<Item = u64>, cols: u16) -> impl Itera
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Holes {
     first: usize,
-    words: Box<[u64]>,
+    words: Box<[usize]>,
 }
 
 impl Holes {
-    pub(super) fn new(SquareSet { words, .. }: SquareSet) -> Self {
+    pub(super) fn new(holes: SquareSet) -> Self {
+        let words = holes.bits.as_raw_slice();
         let end = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
         let first = words.iter().position(|&word| word != 0).unwrap_or(0);
         Self { first, words: words[first..end].into() }
     }
 
     #[inline]
-    fn word(&self, index: usize) -> u64 {
+    fn word(&self, index: usize) -> usize {
         self.words.get(index.wrapping_sub(self.first)).copied().unwrap_or(0)
     }
 
     #[inline]
     pub(super) fn contains(&self, place: usize) -> bool {
-        self.word(place / 64) & bit(place) != 0
+        self.word(place / WORD) >> (place % WORD) & 1 == 1
     }
 
     /// The words of the holes, up to the last of them.
-    pub(super) fn words(&self) -> impl Iterator<Item = u64> {
+    pub(super) fn words(&self) -> impl Iterator<Item = usize> {
         (0..self.first + self.words.len()).map(|index| self.word(index))
     }
 
     /// The words of the other places below `area`.
-    pub(super) fn others(&self, area: usize) -> impl Iterator<Item = u64> {
-        let within = move |index: usize| u64::MAX >> (64 * (index + 1)).saturating_sub(area);
-        (0..area.div_ceil(64)).map(move |index| within(index) & !self.word(index))
+    pub(super) fn others(&self, area: usize) -> impl Iterator<Item = usize> {
+        let within = move |index: usize| usize::MAX >> (WORD * (index + 1)).saturating_sub(area);
+        (0..area.div_ceil(WORD)).map(move |index| within(index) & !self.word(index))
     }
 }
 

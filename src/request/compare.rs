@@ -6,7 +6,6 @@ use super::answer::Body;
 use super::job::Needs;
 use super::{Answer, Job, Outcome, Remark, Request, require};
 use crate::count::By;
-use crate::needs;
 use crate::question::Question;
 use crate::report::{self, Format};
 use crate::run::error::Error;
@@ -68,9 +67,9 @@ fn needs(question: &Question, by: By, has_paths: bool) -> Needs {
     let board = question.board();
     let paths = if has_paths { BYTES_PER_STEP * board.square_count() as u64 } else { 0 };
     let per_thread = match board.require_exhaustive() {
-        Ok(()) if board.is_flat_knight() || by == By::Board => needs::FINDER,
+        Ok(()) if board.is_flat_knight() || by == By::Board => Needs::FINDER,
         Ok(()) => FIXED_CACHE,
-        Err(_) => needs::to_solve(board),
+        Err(_) => Needs::to_solve(board),
     };
     Needs {
         once: 2 * MIB + (BYTES_PER_START + paths) * question.starts().count() as u64,

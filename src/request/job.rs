@@ -9,7 +9,7 @@ use std::{env, thread};
 use bytesize::{ByteSize, MIB};
 
 use super::{Answer, MOST_THREADS, Request};
-use crate::board::Route;
+use crate::board::{Board, Route};
 use crate::question::Question;
 use crate::run::error::{Error, invalid};
 use crate::run::memory;
@@ -36,6 +36,19 @@ pub struct Job {
 pub(super) struct Needs {
     pub(super) once: u64,
     pub(super) per_thread: u64,
+}
+
+impl Needs {
+    /// The bytes that a search for one tour, or for the longest path, remembers at most.
+    pub(super) const FINDER: u64 = 32 * MIB;
+
+    /// The bytes that following the rule on `board`, and repairing its route, take at most.
+    pub(super) fn to_solve(board: &Board) -> u64 {
+        let (area, squares) = (board.area() as u64, board.square_count() as u64);
+        let (tables, repair, exact_search) =
+            (4 * area, 56 * squares, (400 * squares).min(80 * MIB));
+        Self::FINDER + tables + repair + exact_search
+    }
 }
 
 impl Job {

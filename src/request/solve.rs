@@ -8,7 +8,6 @@ use super::answer::Body;
 use super::job::Needs;
 use super::{About, Answer, Job, Outcome, Remark, Request, require};
 use crate::board::{Board, Route, Square};
-use crate::needs;
 use crate::puzzle::is_only_solution;
 use crate::question::{Kind, Question, Reason};
 use crate::read::List;
@@ -48,7 +47,7 @@ impl Request {
             html::require_size(question.board()).map_err(|error| invalid!("{error}"))?;
         }
         self.time_limit.get_or_insert(PATIENCE);
-        let needs = Needs { once: needs::to_solve(question.board()), per_thread: 1 << 16 };
+        let needs = Needs { once: Needs::to_solve(question.board()), per_thread: 1 << 16 };
         Ok(Job::new(self, vec![question], needs, move |job, watcher, _| {
             let (request, question) = (&job.request, job.question());
             let (route, source) = match request.rule_only {
@@ -71,7 +70,7 @@ impl Request {
         let question = self.question()?;
         let lacks_summary = formats.iter().any(|to| matches!(to, Format::Csv | Format::Tsv));
         self.time_limit.get_or_insert(PATIENCE);
-        let needs = Needs { once: 4 * MIB, per_thread: needs::to_solve(question.board()) };
+        let needs = Needs { once: 4 * MIB, per_thread: Needs::to_solve(question.board()) };
         Ok(Job::new(self, vec![question], needs, move |job, watcher, _| {
             let hints = hint(job.question(), watcher)?;
             if lacks_summary {

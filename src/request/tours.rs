@@ -12,7 +12,6 @@ use super::job::Needs;
 use super::{Answer, Job, Outcome, Remark, Request};
 use crate::board::Route;
 use crate::list::Lister;
-use crate::needs;
 use crate::puzzle::Setter;
 use crate::question::{Kind, Question};
 use crate::run::error::Error;
@@ -32,7 +31,7 @@ impl Request {
             (question.kind() == Kind::All, "--kind closed has fewer."),
             (true, "`solve` finds one tour."),
         ];
-        let needs = Needs { once: needs::FINDER, per_thread: LISTING };
+        let needs = Needs { once: Needs::FINDER, per_thread: LISTING };
         let job = Job::new(self, vec![question], needs, move |job, watcher, each| {
             let mut left = job.request.limit.unwrap_or(u64::MAX);
             let listed = lister.list(job.question(), watcher, |tour: &Route| {
