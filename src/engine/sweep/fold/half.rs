@@ -168,8 +168,11 @@ fn tasks(graph: &Graph, cut: &Cut, side: usize) -> Vec<Task> {
         let is_near =
             |&vertex: &Vertex| graph.neighbours(vertex).any(|near| near == own || near == image);
         let last = half.iter().rposition(is_near).unwrap_or(0);
+        // The layer that waits for its parts is smaller if the step that splits it is the one that
+        // adds the most. In a seam's middle line that is the one that offers links.
+        let is_middle = cut.mirror.is_some() && image == own;
         // A profile with no ends is taken for a closed loop, so a vertex must be finished first.
-        finish(&mut tasks, last.max(1));
+        finish(&mut tasks, (last + usize::from(is_middle)).max(1));
         while let Some(&link) = links.iter().find(|link| link.contains(&own)) {
             // One step offers a vertex all its links, so a link goes to the end that has more.
             let count = |end: Vertex| links.iter().filter(|link| link.contains(&end)).count();

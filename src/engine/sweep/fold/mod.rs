@@ -46,8 +46,8 @@ const MOST_BITS: f64 = 104.0;
 /// The share of a step's work that the flip leaves.
 const FLIPPED: f64 = 0.55;
 
-/// While a layer is made, so many times its bytes are held.
-const OVERLAP: f64 = 1.3;
+/// While a layer is made, so many times its bytes are held, with its source and its partner.
+const OVERLAP: f64 = 1.8;
 
 /// The same if smaller parts are swept afresh.
 const SQUEEZED: f64 = 0.8;
