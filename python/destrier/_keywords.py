@@ -126,7 +126,7 @@ def _order(value: object) -> str:
 
 
 def _cell(value: object) -> str:
-    return str(int(value) if isinstance(value, bool) else value)
+    return "null" if value is None else str(int(value) if isinstance(value, bool) else value)
 
 
 def _hole_char(value: object) -> str:
@@ -152,12 +152,9 @@ def _json(value: object) -> str:
 
 
 def _map(value: object) -> str:
-    def cell(value: object) -> str:
-        return text if len(text := _cell(value)) == 1 else _refuse(value, "cells of one character")
-
     if (text := _text(value)) is not None:
         return text
-    lines = (row if isinstance(row, str) else "\t".join(map(cell, row)) for row in _rows(value))
+    lines = (row if isinstance(row, str) else "\t".join(map(_cell, row)) for row in _rows(value))
     return "\n".join(lines)
 
 

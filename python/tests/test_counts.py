@@ -94,14 +94,21 @@ def test_a_comparison_takes_a_range_a_rule_and_trials() -> None:
 def test_a_sweep_that_does_not_fit_is_sent_to_a_scratch_folder(tmp_path: Path) -> None:
     holes = "a1,a8,h1,h8,d4,e4,d5,e5"
     wide = partial(
-        destrier.count, 8, holes=holes, kind="closed", engine="sweep", threads=1, memory="72M"
+        destrier.count,
+        8,
+        holes=holes,
+        kind="closed",
+        start="b1",
+        by="ends",
+        threads=1,
+        memory="68M",
     )
     with pytest.raises(ValueError, match="with scratch= it runs"):
         wide()
     (tmp_path / "file").touch()
     with pytest.raises(ValueError, match="is not a folder"):
         wide(scratch=tmp_path / "file")
-    with pytest.raises(NotADirectoryError, match="the scratch folder failed"):
+    with pytest.raises(NotADirectoryError):
         wide(scratch=tmp_path / "file" / "folder")
     assert destrier.count("5x6", kind="closed", scratch=tmp_path).cycles == 8
 

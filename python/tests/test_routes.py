@@ -96,7 +96,9 @@ def test_a_route_is_checked_on_its_own_board() -> None:
     assert tour
     assert destrier.check(tour)
     assert destrier.check(tour.grid, tour.board)
-    assert destrier.check(numpy.array(tour.grid, dtype=float), piece="king", wrap="both")
+    array = numpy.array(tour.grid, dtype=float)
+    assert destrier.check(array, piece="king", wrap="both", hole_char=" ")
+    assert not destrier.check(array, piece="king", wrap="both")
     assert not destrier.check(tour.squares)
 
 

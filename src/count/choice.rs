@@ -33,6 +33,9 @@ const FOLDED_STARTS_SECONDS: f64 = 3.0;
 /// A checkpoint of residues takes about so many times as long as one pass.
 const ROUNDS: f64 = 3.0;
 
+/// The cache that `join` wants for each second of its work. With less it is slower in proportion.
+const JOIN_BYTES_PER_SECOND: f64 = 8e6;
+
 /// How a question will be answered.
 pub(super) enum Method {
     /// With no search.
@@ -156,8 +159,9 @@ fn quickest(rows: &Rows, plan: Box<Plan>, record: Record, means: Means) -> Resul
     };
     // On a wrapped board the guess at `join` can be far too low.
     let doubt = if rows.question.board().wrap() == Wrap::None { 1.0 } else { 10.0 };
-    let is_bearable =
-        (doubt * join).min(JOIN_PER_SWEEP * rough) < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
+    let roomy = (doubt * join).min(JOIN_PER_SWEEP * rough);
+    let cramped = roomy * (roomy * JOIN_BYTES_PER_SECOND / means.bytes as f64).max(1.0);
+    let is_bearable = cramped < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
     let is_shard = record == Record::Shard;
     match sweep(rows, record, means) {
         Ok(method) => {

@@ -111,7 +111,7 @@ fn a_file_past_the_limit_is_refused() {
 fn what_cannot_be_swept_is_refused_for_its_true_reason() {
     for (arguments, cause) in [
         ("-b 5..600 --memory 100M", "too wide"),
-        ("-b 3x2000 -f json --memory 32M", "room for the program"),
+        ("-b 3x2000 -f json --memory 32M", "M is enough"),
         ("-b 3x2000 --by ends --memory 1G", "of memory"),
         ("-b 70x70 --piece wazir --wrap both --kind closed", "too wide"),
     ] {

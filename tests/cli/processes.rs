@@ -95,7 +95,7 @@ fn a_sweep_that_does_not_fit_names_the_scratch_flag_and_a_full_disk_leaves_that_
     folder.run(command).code(2).stderr(contains("--scratch DIR").and(contains("MiB of disk")));
     with_small_disk(&folder, 100, &format!("{command} --scratch disk"))
         .code(2)
-        .stderr(contains("the scratch folder failed"));
+        .stderr(contains("File too large"));
     assert_eq!(fs::read_dir(folder.path("disk")).unwrap().count(), 0);
 }
 

@@ -73,6 +73,9 @@ fn join_stands_in_for_a_sweep_only_where_it_is_not_far_slower() {
     for board in ["4x16", "5x10", "6x6 piece=king"] {
         assert_eq!(plain(&question(board), &within(2)).unwrap().engine, Engine::Join, "{board}");
     }
+    // With room for its cache, `join` would take seconds on 6x9.
+    let cramped = plain(&question("6x9"), &within(1));
+    assert!(cramped.unwrap_err().to_string().contains("--engine join"));
     for question in [closed("8x8"), question("7x7"), closed("8x8 piece=wazir wrap=both")] {
         for refusal in [plain(&question, &within(2)), recorded(&question, "1/1", &within(2))] {
             assert!(refusal.unwrap_err().to_string().contains("--engine join"), "{question:?}");
