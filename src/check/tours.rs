@@ -131,6 +131,7 @@ fn only(problem: Problem) -> Findings {
 }
 
 /// Makes one of a list and a grid that have the same legal path. Only a grid shows holes.
+#[expect(clippy::result_large_err, reason = "the signature is that of `coalesce`")]
 fn merge(
     one: Placed<Trial>,
     next: Placed<Trial>,

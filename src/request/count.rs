@@ -87,8 +87,9 @@ impl Request {
 
     fn count_tips(&self, question: &Question, is_range: bool) -> [(bool, &'static str); 5] {
         let (has_clues, engine) = (question.clues().is_some(), self.engine.unwrap_or_default());
-        let may_record = !(is_range || has_clues || self.distinct || self.checkpoint.is_some())
-            && !matches!(engine, Engine::Walk | Engine::Naive);
+        let walks = matches!(engine, Engine::Walk | Engine::Naive);
+        let may_record =
+            !(is_range || has_clues || walks || self.distinct || self.checkpoint.is_some());
         [
             (has_clues, "More clues leave fewer tours to count."),
             (engine != Engine::Auto, "Without --engine, the quickest method is chosen."),
