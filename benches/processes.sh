@@ -39,10 +39,8 @@ job 6x7-walk 779938932 "$count -b 6x7 --engine walk"
 job 6x8-closed 55488142 "$count -b 6x8 --kind closed"
 job challenge '114496 379376 1245736 2426224 6637920 36122108' "sh -c '$challenge'"
 job 6x7 779938932 "$count -b 6x7"
-job 6x7-join 779938932 "$count -b 6x7 --engine join"
 job 7x7 165575218320 "$count -b 7"
 job 7x8-closed 34524432316 "$count -b 7x8 --kind closed"
-job 7x8-closed-join 34524432316 "$count -b 7x8 --kind closed --engine join"
 job 8x8-closed 13267364410532 "$count -b 8 --kind closed"
 # published BOARD QUANTITY
 published() { awk -F, -v size="$1" -v what="$2" '$1 == "knight" && $4 "x" $5 == size && $6 == what { print $7 }' "$root/tests/data/published-wider.csv"; }

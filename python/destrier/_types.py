@@ -22,7 +22,7 @@ Tour: TypeAlias = Grid | Squares
 Wrap: TypeAlias = Literal["none", "cols", "rows", "both", "cylinder", "torus"]
 Pairs: TypeAlias = Literal["row-col", "col-row", "x-y"]
 Kind: TypeAlias = Literal["all", "open", "closed"]
-Engine: TypeAlias = Literal["auto", "walk", "join", "naive", "sweep"]
+Engine: TypeAlias = Literal["auto", "walk", "naive", "sweep"]
 TieBreak: TypeAlias = Literal["order", "pohl", "centre", "center", "random"]
 Order: TypeAlias = str | int | Iterable[int]
 

@@ -52,7 +52,7 @@ def test_a_range_has_a_row_for_each_board_and_no_total() -> None:
 
 
 def test_every_engine_and_division_agrees() -> None:
-    for engine in ("auto", "walk", "join", "naive", "sweep"):
+    for engine in ("auto", "walk", "naive", "sweep"):
         rows = destrier.count("4x5", by="ends", engine=engine).rows
         assert sum(row["tours"] for row in rows) == 164
 

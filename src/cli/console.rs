@@ -123,7 +123,7 @@ struct Seen {
 impl Seen {
     /// A sweep finds its tours only at its end, and they may be too many to be told.
     fn counts_tours(&self) -> bool {
-        self.tours < u64::MAX && (self.tours > 0 || self.exact_since.is_none())
+        (1..u64::MAX).contains(&self.tours)
     }
 }
 

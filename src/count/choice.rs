@@ -9,7 +9,6 @@ use super::folds::Folds;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
 use super::sweeps::{Record, Sweeps};
-use crate::board::Wrap;
 use crate::engine::plan::Plan;
 use crate::engine::sweep::fold::Fold;
 use crate::engine::sweep::{Means, Need, Width};
@@ -17,13 +16,10 @@ use crate::graph::order::sweep::log_tours;
 use crate::question::{Kind, Question};
 use crate::run::error::{Error, invalid};
 
-/// Where a sweep does not fit, `join` stands in for it if that should take no more than these
+/// Where a sweep does not fit, the walk stands in for it if that should take no more than these
 /// seconds, or no more than so many times as long.
 const BEARABLE_SECONDS: f64 = 10.0;
 const BEARABLE_TIMES: f64 = 10.0;
-
-/// The cache of `join` holds much the same states as a sweep, so it is at most so many times slower.
-const JOIN_PER_SWEEP: f64 = 100.0;
 
 /// A fold is not worth planning unless a sweep should take these seconds at the least. Each start
 /// takes a fold of its own, which only a wide board makes up for.
@@ -33,9 +29,6 @@ const FOLDED_STARTS_SECONDS: f64 = 3.0;
 /// A checkpoint of residues takes about so many times as long as one pass.
 const ROUNDS: f64 = 3.0;
 
-/// The cache that `join` wants for each second of its work. With less it is slower in proportion.
-const JOIN_BYTES_PER_SECOND: f64 = 8e6;
-
 /// How a question will be answered.
 pub(super) enum Method {
     /// With no search.
@@ -44,7 +37,6 @@ pub(super) enum Method {
     Clued,
     Naive,
     Walk(Box<Plan>),
-    Join(Box<Plan>),
     Sweep(Box<Sweeps>),
     Fold(Box<Folds>),
 }
@@ -55,7 +47,6 @@ impl Method {
             Self::Settled(_) | Self::Clued => Engine::Auto,
             Self::Naive => Engine::Naive,
             Self::Walk(_) => Engine::Walk,
-            Self::Join(_) => Engine::Join,
             Self::Sweep(sweeps) => return sweeps.forecast(),
             Self::Fold(folds) => return folds.forecast(&folds.all_tasks(), means.bytes),
         })
@@ -74,7 +65,9 @@ pub(super) fn choose(
     if question.clues().is_some() {
         let refusal = || invalid!("clues have a search of their own: leave out --engine");
         return (engine == Engine::Auto).then_some(Method::Clued).ok_or_else(refusal);
-    } else if engine == Engine::Sweep || engine == Engine::Auto && is_small.is_err() {
+    }
+    let must_sweep = is_small.is_err() || record != Record::None;
+    if engine == Engine::Sweep || engine == Engine::Auto && must_sweep {
         return Ok(match settled(rows, means)? {
             Some(counts) => Method::Settled(counts.into()),
             None => sweep(rows, record, means)?,
@@ -85,8 +78,7 @@ pub(super) fn choose(
     match engine {
         Engine::Naive => Ok(Method::Naive),
         Engine::Walk => plan().map(Method::Walk),
-        Engine::Join => plan().map(Method::Join),
-        _ => quickest(rows, plan()?, record, means),
+        _ => quickest(rows, plan()?, means),
     }
 }
 
@@ -145,47 +137,29 @@ pub(super) fn lesser(across: Error, folds: Error) -> Error {
     }
 }
 
-/// The method for up to 64 squares, where any engine would do.
-fn quickest(rows: &Rows, plan: Box<Plan>, record: Record, means: Means) -> Result<Method, Error> {
-    if suits_walk(&plan) {
-        // The walk has no tasks to record, and at this size `join` is about as quick.
-        return Ok(if record == Record::None { Method::Walk(plan) } else { Method::Join(plan) });
+/// The method for up to 64 squares, where either engine would do. The walk has no tasks to record.
+fn quickest(rows: &Rows, plan: Box<Plan>, means: Means) -> Result<Method, Error> {
+    if suits_walk(&plan) || plan.pairs().is_empty() {
+        return Ok(Method::Walk(plan));
     }
     // A census is worth taking only if the sweep is promising without one.
-    let join = join_seconds(&rows.question);
-    let rough = (join > 1e-3 && !plan.pairs().is_empty()).then(|| Sweeps::rough_seconds(rows));
-    let Some(rough) = rough.flatten().filter(|&rough| rough < join) else {
-        return Ok(Method::Join(plan));
+    let walk = walk_seconds(&rows.question);
+    let rough = (walk > 1e-3).then(|| Sweeps::rough_seconds(rows));
+    let Some(rough) = rough.flatten().filter(|&rough| rough < walk) else {
+        return Ok(Method::Walk(plan));
     };
-    // On a wrapped board the guess at `join` can be far too low.
-    let doubt = if rows.question.board().wrap() == Wrap::None { 1.0 } else { 10.0 };
-    let roomy = (doubt * join).min(JOIN_PER_SWEEP * rough);
-    let cramped = roomy * (roomy * JOIN_BYTES_PER_SECOND / means.bytes as f64).max(1.0);
-    let is_bearable = cramped < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
-    let is_shard = record == Record::Shard;
-    match sweep(rows, record, means) {
-        Ok(method) => {
-            // A checkpoint is judged by one round, so that it gets the engine of a plain count.
-            let seconds = match &method {
-                Method::Sweep(sweeps) if record != Record::None => sweeps.least_seconds(),
-                Method::Fold(folds) if record != Record::None => folds.least_seconds(),
-                _ => method.forecast(means).seconds,
-            };
-            Ok(if seconds < join { method } else { Method::Join(plan) })
-        }
-        Err(Error::Memory { .. }) if is_bearable && !is_shard => Ok(Method::Join(plan)),
-        Err(Error::Memory { task, needed, with_scratch }) => {
-            let whom = if is_shard { " in every shard" } else { "" };
-            let task = format!("{task} without the slower --engine join{whom}");
-            Err(Error::Memory { task, needed, with_scratch })
-        }
+    let is_bearable = walk < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
+    match sweep(rows, Record::None, means) {
+        Ok(method) if method.forecast(means).seconds < walk => Ok(method),
+        Err(Error::Memory { .. }) if is_bearable => Ok(Method::Walk(plan)),
+        Ok(_) => Ok(Method::Walk(plan)),
         Err(error) => Err(error),
     }
 }
 
-/// The walk's work grows with the paths, and so with the links. The cache of `join` starts to pay
-/// at about 80 of them, and sooner on a narrow board, where states meet more often. It is
-/// quick only in its vector lanes, which need the squares to lie within a box of 64.
+/// The walk's work grows with the paths, and so with the links. A sweep starts to pay at about 80 of
+/// them, and sooner on a narrow board. The walk is quick only in its vector lanes, which need the
+/// squares to lie within a box of 64.
 fn suits_walk(plan: &Plan) -> bool {
     let (board, vertices) = (plan.layout().board(), plan.vertices());
     let is_narrow = board.rows().min(board.cols()) < 5;
@@ -195,8 +169,8 @@ fn suits_walk(plan: &Plan) -> bool {
         && vertices.len() <= if is_narrow { 32 } else { 36 }
 }
 
-/// About the seconds of `join`, which grow as a power of the number of tours.
-fn join_seconds(question: &Question) -> f64 {
+/// About the seconds of the walk, which grow with the number of tours.
+fn walk_seconds(question: &Question) -> f64 {
     let board = question.board();
     let Some(start) = question.starts().next() else { return 0.0 };
     let unvisited = question.unvisited(start);
@@ -209,7 +183,7 @@ fn join_seconds(question: &Question) -> f64 {
     let log_tours =
         log_tours(unvisited.iter().map(|square| board.neighbours_in(&unvisited, square).count()))
             + 2.5 * free_ends as f64;
-    2e-6 * (0.56 * log_tours).exp()
+    1e-7 * log_tours.exp()
 }
 
 /// The counts, if no square is left to visit or a simple reason bars every start.

@@ -55,7 +55,7 @@ fn tally_in_tasks(search: ClueSearch, watcher: &dyn Watcher) -> Result<ByEnds, S
     let mut parts = search.split(TASKS, watcher)?;
     tasks::shuffle(&mut parts);
     let sums = Mutex::new((ByEnds::new(), 0_u32));
-    tasks::run(parts.len(), |_, queue| {
+    tasks::run(parts.len(), |queue| {
         while let Some(index) = queue.take() {
             let own = tally(&parts[index], u64::MAX, watcher)?.expect("no search has 2^64 nodes");
             let (all, done) = &mut *sums.lock();

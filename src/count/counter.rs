@@ -15,7 +15,7 @@ use super::{clued, distinct};
 use crate::engine::sweep::fold::Halt;
 use crate::engine::sweep::{Means, Scratch, Width};
 use crate::engine::tally::Tally;
-use crate::engine::{join, naive, tasks, walk};
+use crate::engine::{naive, walk};
 use crate::graph::lanes::Lanes;
 use crate::question::Question;
 use crate::run::error::{Error, invalid};
@@ -218,14 +218,6 @@ impl Counter {
             }
             Method::Walk(plan) => {
                 Counts::from_pairs(&plan, &walk::count(&plan, self.lanes, watcher)?)
-            }
-            Method::Join(mut plan) => {
-                let wanted = tasks::wanted(plan.vertices());
-                let all = join::split(&mut plan, wanted);
-                let (tasks, tally) = (all.iter().collect(), Tally::new(&plan));
-                let run = join::Run { plan: &plan, tasks, tally: &tally, record: &|_, _| Ok(()) };
-                run.count(self.lanes, means.bytes, watcher)?;
-                Counts::from_pairs(&plan, &tally)
             }
             Method::Sweep(sweeps) => {
                 let mut found = None;

@@ -24,8 +24,6 @@ pub enum Engine {
     Auto,
     /// Move by move, in little memory
     Walk,
-    /// Link by link, with a cache: for few squares with many moves
-    Join,
     /// With no pruning, to check the others
     Naive,
     /// Square by square, with a count for each state of the frontier: for any length

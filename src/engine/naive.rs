@@ -48,7 +48,7 @@ pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
         watcher.progress(Progress::new(share, tally.tours()));
         Ok::<(), Stopped>(())
     };
-    tasks::run(tasks.len(), |_, queue| std::iter::from_fn(|| queue.take()).try_for_each(work))?;
+    tasks::run(tasks.len(), |queue| std::iter::from_fn(|| queue.take()).try_for_each(work))?;
     Ok((plan, tally))
 }
 

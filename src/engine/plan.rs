@@ -114,10 +114,6 @@ impl Plan {
         &self.pairs
     }
 
-    pub(crate) fn pairs_mut(&mut self) -> &mut [Pair] {
-        &mut self.pairs
-    }
-
     /// The paths of the pair at this index.
     pub(crate) fn span(&self, pair: usize) -> FixedEnds {
         let [from, to] = self.pairs[pair].ends;

@@ -46,15 +46,15 @@ impl Queue {
     }
 }
 
-/// Runs a numbered `worker` on each thread of the current pool, to share a queue of `len` tasks.
+/// Runs `worker` on each thread of the current pool, to share a queue of `len` tasks.
 /// If one fails, the others are handed no more.
 pub(crate) fn run<E: Send>(
     len: usize,
-    worker: impl Fn(usize, &Queue) -> Result<(), E> + Sync,
+    worker: impl Fn(&Queue) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
     let queue = Queue { next: AtomicUsize::new(0), len };
     let workers = (0..rayon::current_num_threads().min(len)).into_par_iter().with_max_len(1);
-    workers.try_for_each(|number| {
-        worker(number, &queue).inspect_err(|_| queue.next.store(len, Relaxed))
+    workers.try_for_each(|_| {
+        worker(&queue).inspect_err(|_| queue.next.store(len, Relaxed))
     })
 }

@@ -1,7 +1,7 @@
 //! The first moves of the tours, in order: the tasks of a listing.
 
 use crate::board::Square;
-use crate::engine::join::Finder;
+use crate::engine::links::Finder;
 use crate::engine::plan::opening;
 use crate::engine::position::Position;
 use crate::graph::{Bitboard, Layout, Vertex};

@@ -1,7 +1,7 @@
 //! One tour, on a board of any size, or the reason why there is none.
 //!
 //! The simple reasons go first, and then Warnsdorff's rule. If the flat knight has at most 64
-//! squares left, it gets a short run of the join search. What is still open becomes a [`Course`],
+//! squares left, it gets a short run of the search by links. What is still open becomes a [`Course`],
 //! on which repair and the exact searches take [`turns`]. Clues have a search of their own.
 
 use super::rule::{Rule, graph_after};
@@ -9,14 +9,14 @@ use super::turns::{self, Answer};
 use crate::board::{Colour, Colouring, Route, Square};
 use crate::engine::clues::ClueSearch;
 use crate::engine::course::Course;
-use crate::engine::join::Finder;
+use crate::engine::links::Finder;
 use crate::engine::position::Position;
 use crate::graph::{Graph, Layout, Vertex};
 use crate::question::{Kind, Question, Reason};
 use crate::run::error::Error;
 use crate::run::watch::{Stopped, Watcher};
 
-/// The join search is quickest on most small questions, but has no answer to a few. It asks its
+/// The search by links is quickest on most small questions, but has no answer to a few. It asks its
 /// watcher before each try of an end, and may do that so often for each, and so often besides.
 const POLLS_PER_END: u64 = 12;
 const SPARE_POLLS: u64 = 24;
@@ -280,7 +280,7 @@ impl Solver<'_> {
     }
 }
 
-/// A way to finish one of `positions`, or that there is none, if a short join search can tell.
+/// A way to finish one of `positions`, or that there is none, if a short search by links can tell.
 /// Its orders suit the flat knight, and it is not tried for any other piece or wrap.
 pub(super) fn by_join(
     finder: &mut Finder,

@@ -85,7 +85,7 @@ fn the_bytes_do_not_depend_on_threads_or_engine() {
         );
     }
     let tables =
-        ["walk", "join", "naive"].map(|engine| output(&format!("-b 4x6 --engine {engine}")));
+        ["walk", "naive"].map(|engine| output(&format!("-b 4x6 --engine {engine}")));
     assert!(tables.iter().all(|table| *table == tables[0]));
 }
 
@@ -310,7 +310,7 @@ fn the_limit_of_64_counts_squares_and_not_holes() {
     folder.write("map", Vec::from_iter((0..13).map(line)).join("\n"));
     let count =
         |engine: &str| folder.stdout(&format!("--map map --played f11 -f csv --engine {engine}"));
-    assert_eq!(count("join"), count("sweep"));
+    assert_eq!(count("walk"), count("sweep"));
     assert_eq!(folder.stdout("compare --map map -s f11 -f csv").lines().count(), 2);
     let tour = folder.stdout("list --map map --limit 1");
     folder.feed("check --map map", tour.clone()).success();

@@ -11,7 +11,7 @@ fn bad_usage_names_its_cause_and_leaves_files_alone() {
     folder.write("map", "...\n...\n");
     for (arguments, cause) in [
         ("-b 12 -o old.csv", "of memory"),
-        ("-b 9 --engine join", "at most 64"),
+        ("-b 9 --engine walk", "at most 64"),
         ("-b 5..6 --by start", "leave out --by"),
         ("list -b 5..6", "range"),
         ("--piece 0:0", "no move"),
@@ -43,7 +43,7 @@ fn bad_usage_names_its_cause_and_leaves_files_alone() {
         ("solve -s -", "no square is given"),
         ("--shard 5/4 --checkpoint new", "I from 1 to N"),
         ("--shard 1/4", "--checkpoint"),
-        ("--checkpoint new --engine walk", "join"),
+        ("--checkpoint new --engine walk", "sweep"),
         ("--checkpoint old.csv", "not a destrier checkpoint"),
         ("--checkpoint new -o ./new", "also an input"),
         ("--map map -o map", "also an input"),
@@ -69,7 +69,7 @@ fn a_time_limit_gives_up_and_leaves_the_old_file() {
     let folder = Folder::new();
     folder.write("old.csv", "kept");
     for command in
-        ["count", "count --engine join", "count --engine walk", "count --engine naive", "list"]
+        ["count", "count --engine walk", "count --engine naive", "list"]
     {
         folder
             .run(&format!("{command} -b 8 --time-limit 100ms -o old.csv"))

@@ -44,7 +44,7 @@ fn in_shell(folder: &Folder, setting: &str, arguments: &str) -> Command {
 
 #[test]
 fn a_count_killed_at_random_moments_resumes_to_the_same_table() {
-    kill_and_resume("-b 6x7", "--engine join");
+    kill_and_resume("-b 7 --by board", "--engine sweep");
     kill_and_resume("-b 5x80 --kind closed", "--scratch disk");
 }
 

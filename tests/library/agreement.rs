@@ -44,7 +44,7 @@ proptest! {
     fn every_engine_agrees_with_naive(question in questions(24), threads in 1..=4_usize) {
         let truth = naive(&question);
         for lanes in Lanes::available() {
-            for engine in [Engine::Walk, Engine::Join] {
+            for engine in [Engine::Walk, Engine::Auto] {
                 let counter = Counter::new().with_engine(engine).with_lanes(lanes);
                 let counts = on_threads(threads, || count(counter.clone(), &question));
                 prop_assert_eq!(by_start(&counts), by_start(&truth), "{:?}", counter);
@@ -88,16 +88,10 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(200))]
 
-    /// Too large for `naive`, and large enough for evictions, prefixes and the finder.
+    /// Too large for `naive`, and large enough for prefixes and the finder.
     #[test]
-    fn join_in_a_tiny_cache_and_list_agree_with_walk(
-        question in questions(35),
-        cache in prop::sample::select(vec![0, 200, 5000, 1 << 20]),
-    ) {
+    fn list_agrees_with_walk(question in questions(35)) {
         let walk = count(Counter::new().with_engine(Engine::Walk), &question);
-        let join = Counter::new().with_engine(Engine::Join);
-let limits = destrier::Limits::new().with_memory(cache);
-        prop_assert_eq!(by_start(&on_threads(8, || join.count(&question, &limits))?), by_start(&walk));
         let go_on = |_: &Route| std::ops::ControlFlow::Continue(());
         prop_assert_eq!(Lister::new().list(&question, &Unwatched, go_on)?, total(&walk));
     }

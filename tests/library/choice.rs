@@ -36,7 +36,8 @@ fn checkpoints_and_shards_get_the_engine_of_a_plain_count() {
         (closed("7x8"), Engine::Sweep),
         (question("6x7"), Engine::Sweep),
         (closed("8x8 piece=wazir wrap=both"), Engine::Sweep),
-        (question("4x4 wrap=both"), Engine::Join),
+        (question("4x4 wrap=both"), Engine::Sweep),
+        (closed("8x8 piece=0:5,3:4"), Engine::Sweep),
     ] {
         let all = [
             plain(&question, &Unwatched),
@@ -69,19 +70,12 @@ fn a_checkpoint_sweeps_wherever_a_plain_count_does_and_shards_keep_to_one_plan()
 }
 
 #[test]
-fn join_stands_in_for_a_sweep_only_where_it_is_not_far_slower() {
-    for board in ["4x16", "5x10", "6x6 piece=king"] {
-        assert_eq!(plain(&question(board), &within(2)).unwrap().engine, Engine::Join, "{board}");
-    }
-    // With room for its cache, `join` would take seconds on 6x9.
-    let cramped = plain(&question("6x9"), &within(1));
-    assert!(cramped.unwrap_err().to_string().contains("--engine join"));
+fn the_walk_stands_in_for_a_sweep_only_where_it_is_not_far_slower() {
+    assert_eq!(plain(&question("6x7"), &within(1)).unwrap().engine, Engine::Walk);
     for question in [closed("8x8"), question("7x7"), closed("8x8 piece=wazir wrap=both")] {
         for refusal in [plain(&question, &within(2)), recorded(&question, "1/1", &within(2))] {
-            assert!(refusal.unwrap_err().to_string().contains("--engine join"), "{question:?}");
+            assert!(matches!(refusal, Err(Error::Memory { needed: Some(_), .. })), "{question:?}");
         }
-        let join = Counter::new().with_engine(Engine::Join);
-        assert_eq!(join.forecast(&[question], &within(2)).unwrap().engine, Engine::Join);
     }
 }
 
@@ -95,27 +89,18 @@ fn a_few_squares_that_are_spread_too_widely_for_the_lanes_are_not_walked() {
 }
 
 #[test]
-fn a_file_keeps_its_engine_and_a_forecast_says_so() {
-    let (question, folder) = (closed("6x8"), tempdir().unwrap());
-    for (own, other) in [(Engine::Join, Engine::Sweep), (Engine::Sweep, Engine::Join)] {
-        let file = folder.path().join(own.to_string());
-        let with = |engine: Engine| Counter::new().with_engine(engine).with_folds(false);
-        let open =
-            |engine| Checkpoint::open(&file, &question, Shard::WHOLE, &with(engine), &Unwatched);
-        let forecast = |engine| {
-            Checkpoint::forecast(&file, &question, Shard::WHOLE, &with(engine), &Unwatched)
-        };
-        drop(open(own).unwrap());
-        let header = fs::read_to_string(&file).unwrap();
-        assert!(header.starts_with("destrier checkpoint 2\n"));
-        for refusal in [open(other).unwrap_err(), forecast(other).unwrap_err()] {
-            assert!(refusal.to_string().contains("leave out --engine"), "{refusal}");
-        }
-        assert_eq!(fs::read_to_string(&file).unwrap(), header);
-        assert_eq!(forecast(Engine::Auto).unwrap().engine, own);
-        let counts = open(Engine::Auto).unwrap().run(&Unwatched).unwrap().unwrap();
-        assert_eq!(counts.cycles(), Some(&55_488_142_u32.into()));
-    }
+fn a_file_of_join_is_not_passed_off_as_a_sweep() {
+    let (question, folder) = (closed("6x6"), tempdir().unwrap());
+    let file = folder.path().join("old");
+    fs::copy("tests/data/v1-closed.ckpt", &file).unwrap();
+    let open = |engine: Engine| {
+        let counter = Counter::new().with_engine(engine);
+        Checkpoint::open(&file, &question, Shard::WHOLE, &counter, &Unwatched)
+    };
+    let refusal = open(Engine::Sweep).unwrap_err();
+    assert!(refusal.to_string().contains("leave out --engine"), "{refusal}");
+    let counts = open(Engine::Auto).unwrap().run(&Unwatched).unwrap().unwrap();
+    assert_eq!(counts.cycles(), Some(&9862_u32.into()));
 }
 
 #[test]

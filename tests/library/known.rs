@@ -43,11 +43,9 @@ fn count(engine: Engine, question: &Question) -> Counts {
 /// The board both ways round, with each engine that counts it in about a second.
 fn quick_ways(board: &Board, kind: Kind) -> Vec<(Engine, Question)> {
     let slack = if kind == Kind::Closed { 6 } else { 0 };
-    let joins = board.square_count() <= 42 + slack || board.rows() <= 4;
     let sweeps = board.rows() <= if kind == Kind::Closed { 7 } else { 6 };
     let engines = [
         (Engine::Walk, board.square_count() <= 40 + slack),
-        (Engine::Join, joins),
         (Engine::Sweep, sweeps),
     ];
     let boards = [board.clone(), Board::new(board.cols(), board.rows()).unwrap()];
@@ -75,10 +73,9 @@ fn assert_as_published(
 }
 
 #[test]
-fn small_boards_of_other_pieces_are_as_published_by_backtracking() {
+fn small_boards_of_other_pieces_are_as_published() {
     let small = Published::all().into_iter().filter(|p| p.question.board().square_count() <= 25);
-    let join = Counter::new().with_engine(Engine::Join);
-    assert_eq!(small.map(|published| published.confirm(&join).unwrap()).count(), 71);
+    assert_eq!(small.map(|published| published.confirm(&Counter::new()).unwrap()).count(), 71);
 }
 
 #[test]
@@ -189,7 +186,7 @@ fn positions_with_holes_and_played_moves_have_the_known_completions() {
         let whole = board(&row["board"]);
         let (holes, played) = (squares(&whole, &row["holes"]), squares(&whole, &row["played"]));
         let question = Question::new(whole.with_holes(holes).unwrap()).with_played(played).unwrap();
-        for engine in [Engine::Walk, Engine::Join] {
+        for engine in [Engine::Walk, Engine::Sweep] {
             let tours = count(engine, &question).tours().clone();
             let found = [tours.open(), tours.closed()].map(|count| count.unwrap().to_string());
             assert_eq!(found, [&*row["open"], &*row["closed"]], "{row:?}");

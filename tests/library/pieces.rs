@@ -37,7 +37,7 @@ proptest! {
         };
         let starts: Vec<_> =
             judge.possible_starts().into_iter().map(|s| (s, from(s, false), from(s, true))).collect();
-        for engine in [Engine::Auto, Engine::Walk, Engine::Join, Engine::Naive, Engine::Sweep] {
+        for engine in [Engine::Auto, Engine::Walk, Engine::Naive, Engine::Sweep] {
             let counter = Counter::new().with_engine(engine);
             let counts = on_threads(threads, || counter.count(&question, &Unwatched))?;
             let found = counts.by_start().map(|(s, t)| (s, t.open().map_or(0, small), t.closed().map_or(0, small)));

@@ -26,7 +26,6 @@ fn advice_on_a_long_count_names_only_what_the_count_takes() {
         "board=5x5..6",
         "engine=walk",
         "engine=naive",
-        "engine=join",
     ];
     let advises = |options: &str, flag: &str| count(options).advice().concat().contains(flag);
     for (number, option) in options.into_iter().enumerate() {

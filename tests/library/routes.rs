@@ -101,7 +101,7 @@ fn a_stopped_search_gives_bounds_and_never_a_no() {
         solve(&from(5, 5, "c5"), &Rule::new(), &StopAfter(1.into())),
         Err(Error::Stopped)
     ));
-    for engine in [Engine::Walk, Engine::Join, Engine::Naive] {
+    for engine in [Engine::Walk, Engine::Naive] {
         let counted =
             Counter::new().with_engine(engine).count(&from(8, 8, "a1"), &StopAfter(5.into()));
         assert!(matches!(counted, Err(Error::Stopped)));

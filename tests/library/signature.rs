@@ -11,8 +11,6 @@ fn node_counts_are_pinned_on_every_instruction_set() {
         (Engine::Naive, (4, 5), Kind::All),
         (Engine::Walk, (6, 6), Kind::All),
         (Engine::Walk, (3, 14), Kind::Closed),
-        (Engine::Join, (6, 6), Kind::All),
-        (Engine::Join, (6, 8), Kind::Closed),
     ];
     for lanes in Lanes::available() {
         let nodes = searches.map(|(engine, (rows, cols), kind)| {
@@ -21,6 +19,6 @@ fn node_counts_are_pinned_on_every_instruction_set() {
             let limits = Limits::new().with_memory(16 << 20);
             on_threads(1, || counter.count(&question, &limits).unwrap().nodes())
         });
-        assert_eq!(nodes, [601_236, 9_491_604, 23_796, 153_804, 498_788], "{lanes}");
+        assert_eq!(nodes, [601_236, 9_491_604, 23_796], "{lanes}");
     }
 }

@@ -66,8 +66,8 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn it_agrees_with_join_for_the_knight(question in questions(32), lanes in lanes()) {
-        agrees(&question, Engine::Join, lanes)?;
+    fn it_agrees_with_the_walk_for_the_knight(question in questions(32), lanes in lanes()) {
+        agrees(&question, Engine::Walk, lanes)?;
     }
 
     #[test]
@@ -158,7 +158,7 @@ fn auto_walks_the_main_job_and_sweeps_larger_ones() {
     let boards = ["6x6", "6x8", "3x100", "8x8 piece=king", "4x4 wrap=both"];
     assert_eq!(
         boards.map(engine),
-        [Engine::Walk, Engine::Sweep, Engine::Sweep, Engine::Sweep, Engine::Join]
+        [Engine::Walk, Engine::Sweep, Engine::Sweep, Engine::Sweep, Engine::Sweep]
     );
 }
 
@@ -175,7 +175,7 @@ impl Watcher for Log {
 #[test]
 fn every_engines_progress_rises_to_the_whole_and_to_the_total() {
     let question = Question::new(Board::new(4, 7).unwrap());
-    for engine in [Engine::Walk, Engine::Join, Engine::Naive, Engine::Sweep] {
+    for engine in [Engine::Walk, Engine::Naive, Engine::Sweep] {
         let (counter, log) = (Counter::new().with_engine(engine), Log::default());
         on_threads(1, || counter.count(&question, &log)).unwrap();
         let heard = log.0.into_inner().unwrap();

@@ -7,7 +7,7 @@ use crate::count::counts::Counts;
 use crate::count::folds::Folds;
 use crate::count::forecast::Engine;
 use crate::count::rows::{By, Rows};
-use crate::engine::join::Task;
+use crate::engine::links::Task;
 use crate::engine::plan::Plan as Pairs;
 use crate::engine::sweep::Moduli;
 use crate::engine::tally::{Found, Tally};
@@ -26,8 +26,7 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// A count with nothing done. Dealing its tasks singly evens out the shards. Runs of related
-    /// ones would save `join` little, since nearly all its tasks share their later states.
+    /// A count with nothing done. Dealing its tasks singly evens out the shards.
     pub(super) fn new(plan: Plan, shard: Shard) -> Self {
         let owners = match &plan {
             Plan::Fold(folds) => folds.owners(shard.of()),
@@ -47,7 +46,7 @@ impl Journal {
 }
 
 pub(super) enum Plan {
-    /// Each task finds some of the paths of one pair of ends.
+    /// Each task finds some of the paths of one pair of ends. Such a plan is only ever read.
     Join(Box<Pairs>, Vec<Task>),
     /// Each task finds all the rows, modulo its own number.
     Sweep(Box<Rows>, Moduli),
@@ -56,13 +55,6 @@ pub(super) enum Plan {
 }
 
 impl Plan {
-    pub(super) fn engine(&self) -> Engine {
-        match self {
-            Self::Join(..) => Engine::Join,
-            Self::Sweep(..) | Self::Fold(_) => Engine::Sweep,
-        }
-    }
-
     pub(super) fn question(&self) -> &Question {
         match self {
             Self::Join(pairs, _) => pairs.question(),
@@ -126,7 +118,7 @@ impl PartialEq for Plan {
 }
 
 /// The paths that the finished tasks of `join` found.
-pub(super) fn tally(pairs: &Pairs, tasks: &[Task], done: &Done) -> Tally {
+fn tally(pairs: &Pairs, tasks: &[Task], done: &Done) -> Tally {
     let tally = Tally::new(pairs);
     for (&index, paths) in done {
         tally.add(tasks[index].pair, Found { paths: paths[0], nodes: 0 });

@@ -23,21 +23,19 @@ use super::folds::Folds;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
 use super::sweeps::Record;
-use crate::engine::join::{self, Task};
+use crate::engine::links::{Task, TaskCounter};
 use crate::engine::plan::Plan as Pairs;
 use crate::engine::sweep::fold::Halt;
 use crate::engine::sweep::{Bookmarks, Crossing, Means, Moduli, Width};
+use crate::engine::tasks;
 use crate::question::Question;
 use crate::run::error::{Error, invalid};
 use crate::run::watch::{Progress, Watcher};
 use file::{LIMIT, Log, refusal};
-use journal::{Done, Journal, Plan, tally};
+use journal::{Done, Journal, Plan};
 
 /// A layer can be saved only when it is finished, and this leaves two of ten minutes for that.
 const SAVE_EVERY: Duration = Duration::from_secs(8 * 60);
-
-/// The most memory of a task of `join`, as it is made, written and recorded.
-const TASK_BYTES: usize = 768;
 
 /// Each fold has at least so many tasks, and so many for each shard.
 const PARTS: usize = 128;
@@ -48,8 +46,6 @@ const MOST_FREE_STARTS: usize = 4096;
 
 /// A count, or one [`Shard`] of it, that is recorded in a file and can be resumed from there. The
 /// file is locked while this value lives.
-///
-/// A new file gets the engine of a plain count, with [`Engine::Join`] in place of the walk.
 ///
 /// ```
 /// use destrier::{Board, Checkpoint, Counter, Question, Shard, Unwatched};
@@ -116,7 +112,8 @@ impl Checkpoint {
                 }
             }
             Plan::Fold(folds) => folds.forecast(&journal.tasks_left(), means.bytes),
-            plan => Forecast::unknown(plan.engine()),
+            Plan::Sweep(..) => Forecast::unknown(Engine::Sweep),
+            Plan::Join(..) => Forecast::unknown(Engine::Auto),
         };
         if journal.plan.by() < counter.by {
             forecast = forecast.plus(counter.forecast(slice::from_ref(question), watcher)?);
@@ -183,7 +180,7 @@ fn plan(
     if question.clues().is_some() || counter.is_distinct {
         return Err(invalid!("a checkpoint cannot hold a count with clues, or of distinct tours"));
     } else if matches!(counter.engine, Engine::Walk | Engine::Naive) {
-        return Err(invalid!("--checkpoint uses the join engine or the sweep: leave out --engine"));
+        return Err(invalid!("--checkpoint uses the sweep: leave out --engine"));
     } else if file::has_plan(path)? {
         return Ok(None);
     }
@@ -194,15 +191,6 @@ fn plan(
     let record = if shard == Shard::WHOLE { Record::Whole } else { Record::Shard };
     let method = choose(&rows, counter.engine, record, means)?;
     let moduli = match method {
-        Method::Join(mut pairs) => {
-            let wanted = 4096.max(4 * shard.of() as usize);
-            let bytes = 3 * wanted * TASK_BYTES;
-            if bytes > means.bytes {
-                return Err(Error::memory("the checkpoint", Some(bytes as u64)));
-            }
-            let tasks = join::split(&mut pairs, wanted);
-            return Ok(Some((Journal::new(Plan::Join(pairs, tasks), shard), None)));
-        }
         Method::Fold(folds) => {
             let each = PARTS_PER_SHARD * shard.of() as usize / folds.folds.len();
             let plan = Plan::Fold(folds.split(|_| each.max(PARTS)).into());
@@ -239,7 +227,7 @@ fn require_serves(
     shard: Shard,
     counter: &Counter,
 ) -> Result<(), Error> {
-    let (plan, engine) = (&journal.plan, journal.plan.engine());
+    let (plan, is_join) = (&journal.plan, matches!(journal.plan, Plan::Join(..)));
     let problem = if plan.question() != question {
         format!(
             "belongs to another question ({});",
@@ -247,10 +235,10 @@ fn require_serves(
         )
     } else if journal.shard != shard {
         format!("holds shard {}, not {shard};", journal.shard)
-    } else if plan.by() < counter.by && (shard != Shard::WHOLE || engine == Engine::Join) {
+    } else if plan.by() < counter.by && (shard != Shard::WHOLE || is_join) {
         format!("counts the tours by {}, not by {};", plan.by(), counter.by)
-    } else if ![Engine::Auto, engine].contains(&counter.engine) {
-        format!("holds tasks of {engine}, not of {}; leave out --engine, or", counter.engine)
+    } else if is_join && counter.engine != Engine::Auto {
+        format!("holds tasks of join, not of {}; leave out --engine, or", counter.engine)
     } else {
         return Ok(());
     };
@@ -267,20 +255,19 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn join(self, pairs: &Pairs, all: &[Task]) -> Result<Done, Error> {
-        let Self { log, journal, counter, watcher } = self;
-        let (left, tally) = (journal.tasks_left(), tally(pairs, all, &journal.done));
-        let shared = Mutex::new((log, journal.done.clone()));
-        let record = &|task: usize, paths: u128| {
-            let (log, done) = &mut *shared.lock();
-            log.record(left[task], done.entry(left[task]).or_insert(vec![paths]))
-        };
-        let tasks = left.iter().map(|&index| &all[index]).collect();
-        let run = join::Run { plan: pairs, tasks, tally: &tally, record };
-        let outcome = run.count(
-            counter.lanes,
-            watcher.cache_size().saturating_sub(all.len() * TASK_BYTES),
-            watcher,
-        );
+        let Self { log, journal, watcher, .. } = self;
+        let (left, shared) = (journal.tasks_left(), Mutex::new((log, journal.done.clone())));
+        let (own, bytes) = (journal.own_tasks().count(), watcher.cache_size());
+        let outcome = tasks::run(left.len(), |queue| {
+            let mut counter = TaskCounter::new(pairs, bytes / rayon::current_num_threads(), watcher);
+            while let Some(task) = queue.take().map(|turn| left[turn]) {
+                let paths = counter.paths(&all[task])?;
+                let (log, done) = &mut *shared.lock();
+                log.record(task, done.entry(task).or_insert(vec![paths]))?;
+                watcher.progress(Progress::new(done.len() as f64 / own as f64, u64::MAX));
+            }
+            Ok(())
+        });
         let (mut log, done) = shared.into_inner();
         outcome.and(log.sync()).map(|()| done)
     }

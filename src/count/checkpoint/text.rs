@@ -11,7 +11,7 @@ use super::shard::Shard;
 use crate::board::{Board, Square};
 use crate::count::folds::Folds;
 use crate::count::rows::Rows;
-use crate::engine::join::Task;
+use crate::engine::links::Task;
 use crate::engine::plan::{Pair, Plan as Pairs};
 use crate::engine::sweep::fold::{Cut, SeamLink};
 use crate::engine::sweep::{Job, Moduli};
@@ -34,7 +34,7 @@ pub(super) fn header(Journal { plan, owners, shard, .. }: &Journal) -> (String, 
     let mut lines = vec![format!("{SIGNATURE} {version}")];
     lines.extend(question_lines(plan.question()));
     match plan {
-        Plan::Join(pairs, tasks) => lines.extend(join_lines(pairs, tasks, owners)),
+        Plan::Join(..) => unreachable!("no new file has tasks of join"),
         Plan::Fold(folds) => lines.extend(fold_lines(folds, owners)),
         Plan::Sweep(rows, moduli) => {
             lines.push(format!("by {}", rows.by));
@@ -59,22 +59,6 @@ pub(super) fn question_lines(question: &Question) -> Vec<String> {
     }
     lines.extend(question.end().map(|end| format!("end {}", name(end))));
     lines.push(format!("kind {}", question.kind()));
-    lines
-}
-
-fn join_lines(pairs: &Pairs, tasks: &[Task], owners: &[u32]) -> Vec<String> {
-    let layout = pairs.layout();
-    let name = |vertex: Vertex| layout.board().name(layout.square(vertex));
-    let twos = |twos: &[[Vertex; 2]], joint: char| -> String {
-        twos.iter().map(|&[one, other]| format!(" {}{joint}{}", name(one), name(other))).collect()
-    };
-    let mut lines = Vec::from_iter(pairs.is_pivoted().then(|| "pivoted".to_owned()));
-    for pair in pairs.pairs() {
-        lines.push(format!("pair{}{}", twos(&[pair.ends], '-'), twos(&pair.stands_for, '>')));
-    }
-    for (task, shard) in tasks.iter().zip(owners) {
-        lines.push(format!("task {} {shard}{}", task.pair + 1, twos(&task.links, '-')));
-    }
     lines
 }
 

@@ -35,7 +35,7 @@ fn count_in<W: Word>(
     let (spans, wanted) = (plan.spans().enumerate().collect(), tasks::wanted(plan.vertices()));
     let tasks = tasks::split(spans, wanted, is_settled, |span| span.branches(layout));
     let tally = Tally::new(plan);
-    tasks::run(tasks.len(), |_, queue| {
+    tasks::run(tasks.len(), |queue| {
         let levels = &mut Vec::new();
         while let Some((pair, span)) = queue.take().map(|index| tasks[index]) {
             watcher.carry_on()?;

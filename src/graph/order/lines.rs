@@ -1,83 +1,15 @@
 //! Orders that finish a board line by line: by its rows, or by its columns.
 //!
-//! Each search takes the way that is cheaper by its own measure. Shards, seeds and the tour that
+//! Each search takes the way that is cheaper by its own measure. Seeds and the tour that
 //! `solve` finds rest on these choices.
 
 use itertools::Itertools;
 
-use crate::board::{Board, Piece, Square};
-use crate::graph::{Bitboard, Graph, Layout, Mapping, Vertex};
+use crate::board::{Board, Square};
+use crate::graph::{Graph, Layout, Vertex};
 
 /// A square's row, or its column.
 type Line = fn(Square) -> u16;
-
-/// A layout numbered afresh, in the order in which `join` finishes its lines. Its states then differ
-/// only along the frontier.
-pub(crate) struct Direction {
-    pub(crate) layout: Layout,
-    /// From the first layout to this one, and back.
-    pub(crate) inward: Mapping,
-    pub(crate) outward: Mapping,
-}
-
-impl Direction {
-    /// By rows or by columns, whichever keeps the frontier through `vertices` smaller.
-    pub(crate) fn new(outer: &Layout, vertices: Bitboard) -> Self {
-        let along = |layout: Layout| {
-            let pairs = outer.vertices().into_iter().map(|v| (v, layout.vertex(outer.square(v))));
-            let outward = pairs.clone().map(|(outer, inner)| (inner, outer)).collect();
-            Self { inward: pairs.collect(), outward, layout }
-        };
-        let [rows, columns] = [outer.clone(), outer.by_columns()].map(along);
-        if columns.cost(vertices) < rows.cost(vertices) { columns } else { rows }
-    }
-
-    /// A guess at the number of states: it doubles with each square of the frontier.
-    fn cost(&self, vertices: Bitboard) -> u128 {
-        let (mut ahead, mut touched, mut cost) = (self.inward.set(vertices), Bitboard::EMPTY, 0);
-        while let Some(vertex) = ahead.first() {
-            (ahead, touched) = (ahead.rest(), touched | self.layout.moves(vertex));
-            cost += 1 << (ahead & touched).len();
-        }
-        cost
-    }
-
-    /// Where two vertices of the first layout lie in this one, the later first.
-    pub(crate) fn passing_order(&self, vertices: [Vertex; 2]) -> [Vertex; 2] {
-        let [one, other] = vertices.map(|vertex| self.inward.vertex(vertex));
-        [one.max(other), one.min(other)]
-    }
-}
-
-/// The lines of a layout, with the even squares of each going out and the odd ones coming back. The
-/// knight's frontier then grows more slowly than in reading order, which other pieces keep.
-///
-/// ```text
-///  0  5  1  4  2  3
-///  6 11  7 10  8  9
-/// ```
-pub(crate) struct Weave {
-    /// Each vertex's line, or the vertex alone if it is taken in reading order.
-    lines: [Bitboard; Bitboard::CAPACITY],
-    outward: Bitboard,
-}
-
-impl Weave {
-    pub(crate) fn new(layout: &Layout) -> Self {
-        let is_knight = layout.board().piece() == Piece::KNIGHT;
-        let width = layout.width().filter(|_| is_knight).map_or(1, usize::from);
-        let all = || layout.vertices().into_iter();
-        let line = |place: usize| all().filter(|v| v.index() / width == place / width).collect();
-        let outward = all().filter(|vertex| (vertex.index() % width).is_multiple_of(2)).collect();
-        Self { lines: std::array::from_fn(line), outward }
-    }
-
-    #[inline(always)]
-    pub(crate) fn first(&self, open: Bitboard) -> Option<Vertex> {
-        let line = self.lines[open.first()?] & open;
-        (line & self.outward).first().or(line.last())
-    }
-}
 
 /// From each edge of a layout to the opposite one. An order that goes by the long lines has too wide
 /// a frontier, and is left out unless the sides are near equal.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::bounds::{Census, Longest, most_links};
 use crate::board::Square;
-use crate::engine::join::Finder;
+use crate::engine::links::Finder;
 use crate::engine::plan::opening;
 use crate::engine::position::Position;
 use crate::graph::{Bitboard, Graph, Layout, Vertex};
@@ -60,7 +60,7 @@ pub(crate) fn narrow(
 struct Brancher<'a> {
     layout: &'a Layout,
     watcher: &'a dyn Watcher,
-    /// The join search, until it first fails. It is then likely to fail again on this board.
+    /// The search by links, until it first fails. It is then likely to fail again on this board.
     finder: Option<Finder<'a>>,
     /// The fewest moves known to be out of reach from each position.
     failures: HashMap<(Vertex, Bitboard), usize>,

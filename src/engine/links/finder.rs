@@ -1,4 +1,4 @@
-//! Is there a path? The join search, stopped at its first.
+//! Is there a path? The search by links, stopped at its first.
 
 use std::collections::HashSet;
 

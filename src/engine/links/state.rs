@@ -9,7 +9,6 @@ pub(crate) type Link = [Vertex; 2];
 /// Fragments that must be joined into one cycle. Squares with both their links are forgotten, so
 /// different histories meet in one state.
 #[derive(Clone, Copy)]
-#[repr(C)]
 pub(super) struct State {
     /// The far end of each open square's fragment. A bare square is its own mate.
     mates: Mapping,
@@ -28,27 +27,23 @@ pub(super) enum Outcome {
 }
 
 /// All that a [`State`]'s future depends on. Equal keys mean equal states.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Key {
-    pub(super) bare: u64,
-    pub(super) ends: u64,
-    /// Which ends are mates, as a number below 2^[`Key::PAIRING_BITS`].
-    pub(super) pairing: u64,
+    bare: u64,
+    ends: u64,
+    /// Which ends are mates, as a number.
+    pairing: u64,
 }
 
 impl Key {
-    pub(super) const PAIRING_BITS: u32 = 48;
     /// 28 ends can pair up in 27 × 25 × … × 1 ways, which is below 2^48.
     const MOST_ENDS: usize = 28;
 }
 
 impl State {
-    pub(super) const EMPTY: Self =
-        Self { mates: Mapping::IDENTITY, bare: Bitboard::EMPTY, ends: Bitboard::EMPTY };
-
     /// A path between two different squares is a cycle through a made-up link between them.
     pub(super) fn new(span: FixedEnds) -> Self {
-        let mut state = Self { bare: span.vertices, ..Self::EMPTY };
+        let mut state = Self { mates: Mapping::IDENTITY, bare: span.vertices, ends: Bitboard::EMPTY };
         state.link([span.from, span.to]);
         state
     }
@@ -147,15 +142,6 @@ impl State {
         }
     }
 
-    #[inline(always)]
-    fn reflect(&mut self, mirror: &Mirror) {
-        let mates = std::mem::replace(&mut self.mates, Mapping::IDENTITY);
-        for end in self.ends {
-            self.mates.insert(mirror.images.vertex(end), mirror.images.vertex(mates.vertex(end)));
-        }
-        (self.bare, self.ends) = (mirror.set(self.bare), mirror.set(self.ends));
-    }
-
     /// The key, unless there are too many fragments for one.
     #[inline(always)]
     pub(super) fn key(&self) -> Option<Key> {
@@ -201,59 +187,6 @@ impl Iterator for Choices<'_> {
                 return Some(self.first);
             }
             self.seconds = self.firsts.without(self.state.mate(first));
-        }
-    }
-}
-
-/// The reflection of a direction's rectangle in its long axis. A state and its image have as many
-/// cycles, so the cache needs only one of them.
-pub(super) struct Mirror {
-    images: Mapping,
-    /// Each column of the left half, and how far it is from its image. A rectangle wider than
-    /// nine has no mirror.
-    swaps: [(u64, u32); 4],
-}
-
-impl Mirror {
-    /// The mirror, if it maps `vertices` onto themselves and their links onto links.
-    pub(super) fn of(layout: &Layout, vertices: Bitboard) -> Option<Self> {
-        let width = usize::from(layout.width()?);
-        let all = layout.vertices().into_iter();
-        let image = |place: usize| Vertex::new(place + width - 1 - 2 * (place % width));
-        let images = all.clone().map(|vertex| (vertex, image(vertex.index()))).collect();
-        let mut mirror = Self { images, swaps: [(0, 0); 4] };
-        for col in 0..width / 2 {
-            let column = all.clone().filter(|vertex| vertex.index() % width == col);
-            *mirror.swaps.get_mut(col)? =
-                (column.collect::<Bitboard>().word(), (width - 1 - 2 * col) as u32);
-        }
-        let keeps_links = |vertex: Vertex| {
-            vertices.contains(images.vertex(vertex))
-                && mirror.set(layout.moves(vertex) & vertices)
-                    == layout.moves(images.vertex(vertex)) & vertices
-        };
-        vertices.into_iter().all(keeps_links).then_some(mirror)
-    }
-
-    #[inline(always)]
-    fn set(&self, set: Bitboard) -> Bitboard {
-        let swap = |image: u64, &(column, distance): &(u64, u32)| {
-            let unequal = (set.word() ^ set.word() >> distance) & column;
-            image ^ unequal ^ unequal << distance
-        };
-        Bitboard::from_word(self.swaps.iter().fold(set.word(), swap))
-    }
-
-    /// Of a state and its image, keeps the one that is further along.
-    #[inline(always)]
-    pub(super) fn fold(&self, state: &mut State) {
-        let (open, bare) = (state.open(), state.bare());
-        let is_behind = match (open ^ self.set(open)).first() {
-            Some(first_difference) => open.contains(first_difference),
-            None => self.set(bare) < bare,
-        };
-        if is_behind {
-            state.reflect(self);
         }
     }
 }
