@@ -17,7 +17,12 @@ fn count(criterion: &mut Criterion) {
         ("naive/5x5", Engine::Naive, question(5, 5), 1728),
         ("walk/6x6", Engine::Walk, question(6, 6), 6_637_920),
         ("sweep/6x6", Engine::Sweep, question(6, 6), 6_637_920),
-        ("sweep/6x8-closed", Engine::Sweep, question(6, 8).with_kind(Kind::Closed), 96 * 55_488_142),
+        (
+            "sweep/6x8-closed",
+            Engine::Sweep,
+            question(6, 8).with_kind(Kind::Closed),
+            96 * 55_488_142,
+        ),
     ];
     for (name, engine, question, tours) in jobs {
         for lanes in Lanes::available().take(if engine == Engine::Naive { 1 } else { usize::MAX }) {

@@ -14,7 +14,6 @@ use super::sweeps::{Record, Sweeps};
 use super::{clued, distinct};
 use crate::engine::sweep::fold::Halt;
 use crate::engine::sweep::{Means, Scratch, Width};
-use crate::engine::tally::Tally;
 use crate::engine::{naive, walk};
 use crate::graph::lanes::Lanes;
 use crate::question::Question;

@@ -17,11 +17,6 @@ impl FixedEnds {
         Self { from: self.to, to: self.from, ..self }
     }
 
-    pub(crate) fn image(self, mapping: &Mapping) -> Self {
-        let [from, to] = [self.from, self.to].map(|end| mapping.vertex(end));
-        Self { vertices: mapping.set(self.vertices), from, to }
-    }
-
     /// The vertices other than the ends.
     pub(crate) fn between(self) -> Bitboard {
         self.vertices.without(self.from).without(self.to)

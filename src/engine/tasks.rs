@@ -54,7 +54,5 @@ pub(crate) fn run<E: Send>(
 ) -> Result<(), E> {
     let queue = Queue { next: AtomicUsize::new(0), len };
     let workers = (0..rayon::current_num_threads().min(len)).into_par_iter().with_max_len(1);
-    workers.try_for_each(|_| {
-        worker(&queue).inspect_err(|_| queue.next.store(len, Relaxed))
-    })
+    workers.try_for_each(|_| worker(&queue).inspect_err(|_| queue.next.store(len, Relaxed)))
 }

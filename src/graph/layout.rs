@@ -23,35 +23,27 @@ impl Layout {
     /// The whole of a board that has at most 64 squares, numbered in reading order.
     pub(crate) fn new(board: &Board) -> Result<Self, Error> {
         board.require_exhaustive()?;
-        Ok(Self::numbered(board, board.squares().collect(), |square| square))
+        Ok(Self::numbered(board, board.squares().collect()))
     }
 
     /// Some different squares of a board, unless they are more than 64.
     pub(crate) fn of(board: &Board, squares: impl IntoIterator<Item = Square>) -> Option<Self> {
         let squares: Vec<Square> = squares.into_iter().take(Bitboard::CAPACITY + 1).collect();
-        (squares.len() <= Bitboard::CAPACITY).then(|| Self::numbered(board, squares, |s| s))
+        (squares.len() <= Bitboard::CAPACITY).then(|| Self::numbered(board, squares))
     }
 
-    /// The same squares, numbered down each column in turn.
-    pub(super) fn by_columns(&self) -> Self {
-        let squares = self.vertices.into_iter().map(|vertex| self.square(vertex)).collect();
-        Self::numbered(self.board(), squares, Square::transposed)
-    }
-
-    /// Numbers the squares in the reading order of their `turned` selves. If the box around them
+    /// Numbers the squares in reading order. If the box around them
     /// fits in the bits, the graph is of that whole box, so that shifts can make moves.
-    fn numbered(board: &Board, members: Vec<Square>, turned: fn(Square) -> Square) -> Self {
+    fn numbered(board: &Board, members: Vec<Square>) -> Self {
         let [rows, cols] = [Square::row, Square::col].map(|line| {
-            let lines = members.iter().map(|&square| line(turned(square)));
+            let lines = members.iter().map(|&square| line(square));
             lines.minmax().into_option().map_or(0..0, |(first, last)| first..last + 1)
         });
         let fits = (1..=Bitboard::CAPACITY).contains(&(rows.len() * cols.len()));
         let width = fits.then_some(cols.len() as u16);
         let graph = match fits {
-            true => {
-                Graph::new(board, iproduct!(rows, cols).map(|(r, c)| turned(Square::new(r, c))))
-            }
-            false => Graph::new(board, members.iter().copied().sorted_by_key(|&s| turned(s))),
+            true => Graph::new(board, iproduct!(rows, cols).map(|(r, c)| Square::new(r, c))),
+            false => Graph::new(board, members.iter().copied().sorted()),
         };
         let vertices: Bitboard = members.iter().map(|&square| graph.vertex(square)).collect();
         let mut moves = [Bitboard::EMPTY; Bitboard::CAPACITY];

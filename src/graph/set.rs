@@ -57,11 +57,6 @@ impl Bitboard {
     pub(crate) const fn word(self) -> u64 {
         self.0[0]
     }
-
-    #[inline]
-    pub(crate) fn last(self) -> Option<Vertex> {
-        self.word().checked_ilog2().map(Vertex)
-    }
 }
 
 impl<T: Numbered, const W: usize> Set<T, W> {

@@ -54,7 +54,7 @@ impl<T> IndexMut<Vertex> for Vec<T> {
     }
 }
 
-/// A table for the vertices of a [`Layout`](super::Layout). The remainder spares a bounds check.
+/// A table for the vertices of a layout. The remainder spares a bounds check.
 impl<T> Index<Vertex> for [T; 64] {
     type Output = T;
 

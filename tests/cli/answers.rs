@@ -84,8 +84,7 @@ fn the_bytes_do_not_depend_on_threads_or_engine() {
             "{command}"
         );
     }
-    let tables =
-        ["walk", "naive"].map(|engine| output(&format!("-b 4x6 --engine {engine}")));
+    let tables = ["walk", "naive"].map(|engine| output(&format!("-b 4x6 --engine {engine}")));
     assert!(tables.iter().all(|table| *table == tables[0]));
 }
 

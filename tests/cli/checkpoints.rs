@@ -85,7 +85,7 @@ fn merge_names_what_is_missing_unfinished_doubled_or_foreign() {
         folder.stdout(&format!("-b 5 --shard {shard}/3 --checkpoint {shard}"));
     }
     folder.stdout("-b 5 --kind open --shard 3/3 --checkpoint open");
-    folder.stdout("-b 5 --engine sweep --shard 3/3 --checkpoint swept");
+    folder.stdout("-b 5 --by ends --shard 3/3 --checkpoint ends");
     folder.write("short", folder.read("3").trim_end());
     for (files, cause) in [
         ("1 3", "shard 2/3 is missing"),
@@ -93,7 +93,7 @@ fn merge_names_what_is_missing_unfinished_doubled_or_foreign() {
         ("1 2 short", "shard 3/3 in short is unfinished"),
         ("1 2 3 2", "2 holds shard 2/3, as 2 does"),
         ("1 2 open", "open has another plan than 1"),
-        ("1 2 swept", "swept has another plan than 1"),
+        ("1 2 ends", "ends has another plan than 1"),
     ] {
         folder.run(&format!("merge {files}")).code(2).stdout("").stderr(contains(cause));
     }
@@ -211,7 +211,9 @@ fn a_file_of_another_question_or_in_use_is_refused_and_left_alone() {
     };
     refused("-b 3x10", "another question (board 3x10, kind closed)");
     refused("-b 3x10 --kind closed --shard 1/2", "holds shard 1/1");
-    refused("-b 3x10 --kind closed --by ends", "not by ends");
+    folder.stdout("-b 5 --shard 1/2 --checkpoint half");
+    let finer = folder.run("-b 5 --by ends --shard 1/2 --checkpoint half");
+    finer.code(2).stderr(contains("not by ends"));
     let holder = File::open(folder.path("file")).unwrap();
     holder.lock().unwrap();
     refused("-b 3x10 --kind closed", "file is in use");

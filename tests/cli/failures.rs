@@ -68,9 +68,7 @@ fn bad_usage_names_its_cause_and_leaves_files_alone() {
 fn a_time_limit_gives_up_and_leaves_the_old_file() {
     let folder = Folder::new();
     folder.write("old.csv", "kept");
-    for command in
-        ["count", "count --engine walk", "count --engine naive", "list"]
-    {
+    for command in ["count", "count --engine walk", "count --engine naive", "list"] {
         folder
             .run(&format!("{command} -b 8 --time-limit 100ms -o old.csv"))
             .code(3)

@@ -102,17 +102,17 @@ fn a_sweep_that_does_not_fit_names_the_scratch_flag_and_a_full_disk_leaves_that_
 #[test]
 fn a_full_disk_loses_no_record_and_no_old_file() {
     let folder = Folder::new();
-    folder.stdout("-b 5x6 --checkpoint whole");
+    folder.stdout("-b 5x6 --by ends --checkpoint whole");
     let blocks = folder.read("whole").len() as u32 / 512;
-    for blocks in [3, blocks - 20] {
-        with_small_disk(&folder, blocks, "-b 5x6 --checkpoint file")
+    for blocks in [1, blocks - 1] {
+        with_small_disk(&folder, blocks, "-b 5x6 --by ends --checkpoint file")
             .code(2)
             .stderr(contains("error: file"));
     }
     folder
-        .run("-b 5x6 --checkpoint file")
+        .run("-b 5x6 --by ends --checkpoint file")
         .success()
-        .stdout(output("-b 5x6"))
+        .stdout(output("-b 5x6 --by ends"))
         .stderr(contains("resuming"));
     folder.write("old.txt", "kept");
     for command in ["list", "count --by ends", "solve -b 30"] {
@@ -134,7 +134,7 @@ fn a_job_of_hours_says_so_and_a_signal_stops_it_with_its_code() {
         let mut command = with_signals(&folder, "--default-signal", &arguments);
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-        assert!(lines.next().unwrap().contains("tours"));
+        assert!(lines.next().unwrap().contains('%'));
         assert!(lines.next().unwrap().contains("hours"));
         signal(&child, name);
         assert_eq!(child.wait().unwrap().code(), Some(code));

@@ -90,7 +90,7 @@ fn a_few_squares_that_are_spread_too_widely_for_the_lanes_are_not_walked() {
 
 #[test]
 fn a_file_of_join_is_not_passed_off_as_a_sweep() {
-    let (question, folder) = (closed("6x6"), tempdir().unwrap());
+    let (question, folder) = (closed("3x10"), tempdir().unwrap());
     let file = folder.path().join("old");
     fs::copy("tests/data/v1-closed.ckpt", &file).unwrap();
     let open = |engine: Engine| {
@@ -100,7 +100,7 @@ fn a_file_of_join_is_not_passed_off_as_a_sweep() {
     let refusal = open(Engine::Sweep).unwrap_err();
     assert!(refusal.to_string().contains("leave out --engine"), "{refusal}");
     let counts = open(Engine::Auto).unwrap().run(&Unwatched).unwrap().unwrap();
-    assert_eq!(counts.cycles(), Some(&9862_u32.into()));
+    assert_eq!(counts.cycles(), Some(&16_u32.into()));
 }
 
 #[test]

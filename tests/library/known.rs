@@ -44,10 +44,7 @@ fn count(engine: Engine, question: &Question) -> Counts {
 fn quick_ways(board: &Board, kind: Kind) -> Vec<(Engine, Question)> {
     let slack = if kind == Kind::Closed { 6 } else { 0 };
     let sweeps = board.rows() <= if kind == Kind::Closed { 7 } else { 6 };
-    let engines = [
-        (Engine::Walk, board.square_count() <= 40 + slack),
-        (Engine::Sweep, sweeps),
-    ];
+    let engines = [(Engine::Walk, board.square_count() <= 40 + slack), (Engine::Sweep, sweeps)];
     let boards = [board.clone(), Board::new(board.cols(), board.rows()).unwrap()];
     let ways =
         |(engine, _)| boards.clone().map(|board| (engine, Question::new(board).with_kind(kind)));

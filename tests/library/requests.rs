@@ -19,14 +19,7 @@ fn count(options: &str) -> Job {
 #[test]
 fn advice_on_a_long_count_names_only_what_the_count_takes() {
     let folder = tempfile::tempdir().unwrap();
-    let options = [
-        "",
-        "kind=closed",
-        "distinct",
-        "board=5x5..6",
-        "engine=walk",
-        "engine=naive",
-    ];
+    let options = ["", "kind=closed", "distinct", "board=5x5..6", "engine=walk", "engine=naive"];
     let advises = |options: &str, flag: &str| count(options).advice().concat().contains(flag);
     for (number, option) in options.into_iter().enumerate() {
         let options = format!("board=5x6 {option}");

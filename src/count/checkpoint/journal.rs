@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::shard::Shard;
 use crate::count::counts::Counts;
 use crate::count::folds::Folds;
-use crate::count::forecast::Engine;
 use crate::count::rows::{By, Rows};
 use crate::engine::links::Task;
 use crate::engine::plan::Plan as Pairs;

@@ -259,7 +259,8 @@ impl Run<'_> {
         let (left, shared) = (journal.tasks_left(), Mutex::new((log, journal.done.clone())));
         let (own, bytes) = (journal.own_tasks().count(), watcher.cache_size());
         let outcome = tasks::run(left.len(), |queue| {
-            let mut counter = TaskCounter::new(pairs, bytes / rayon::current_num_threads(), watcher);
+            let mut counter =
+                TaskCounter::new(pairs, bytes / rayon::current_num_threads(), watcher);
             while let Some(task) = queue.take().map(|turn| left[turn]) {
                 let paths = counter.paths(&all[task])?;
                 let (log, done) = &mut *shared.lock();

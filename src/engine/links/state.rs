@@ -43,7 +43,8 @@ impl Key {
 impl State {
     /// A path between two different squares is a cycle through a made-up link between them.
     pub(super) fn new(span: FixedEnds) -> Self {
-        let mut state = Self { mates: Mapping::IDENTITY, bare: span.vertices, ends: Bitboard::EMPTY };
+        let mut state =
+            Self { mates: Mapping::IDENTITY, bare: span.vertices, ends: Bitboard::EMPTY };
         state.link([span.from, span.to]);
         state
     }
