@@ -42,6 +42,10 @@ job 6x7 779938932 "$count -b 6x7"
 job 7x7 165575218320 "$count -b 7"
 job 7x8-closed 34524432316 "$count -b 7x8 --kind closed"
 job 8x8-closed 13267364410532 "$count -b 8 --kind closed"
+job 8x8 19591828170979904 "$count -b 8 --memory 2G"
+# These two have no published value: they are checked against an earlier run.
+job torus 55671065280 "$count -b 4x6 --wrap both"
+job far-leaper 54609671144704 "$count -b 8 --piece 0:5,3:4 --kind closed"
 # published BOARD QUANTITY
 published() { awk -F, -v size="$1" -v what="$2" '$1 == "knight" && $4 "x" $5 == size && $6 == what { print $7 }' "$root/tests/data/published-wider.csv"; }
 # tests/data has no value for these two, so the other programs check destrier's answer.

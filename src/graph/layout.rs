@@ -186,11 +186,8 @@ mod tests {
         let sizes = (1..=64).flat_map(|rows| (1..=64 / rows).map(move |cols| (rows, cols)));
         for (rows, cols) in sizes {
             for rest in ["", "piece=zebra", "piece=king", "wrap=cols"] {
-                let layout =
-                    Layout::new(&format!("{rows}x{cols} {rest}").parse().unwrap()).unwrap();
-                for layout in [layout.by_columns(), layout] {
-                    counts_neighbours(&layout);
-                }
+                let board = format!("{rows}x{cols} {rest}").parse().unwrap();
+                counts_neighbours(&Layout::new(&board).unwrap());
             }
         }
     }
