@@ -34,7 +34,8 @@ pub enum Engine {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The engine that will run, or `Auto` if the answer needs no search, or that of clues.
+    /// The engine that will run, or `Auto` if the answer needs no search, or that of clues or of a
+    /// checkpoint's own tasks.
     pub engine: Engine,
     /// How many times a sweep crosses the board.
     pub passes: usize,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use super::counts::{Counts, Tours};
-use crate::board::Square;
+use crate::board::{Colouring, Square};
 use crate::engine::plan::Plan;
 use crate::engine::sweep::Modulus;
 use crate::question::{Kind, Question};
@@ -39,6 +39,20 @@ pub enum By {
     Ends,
 }
 
+impl By {
+    /// The most rows of a question's table that have any tours.
+    pub(crate) fn most_rows(self, question: &Question) -> usize {
+        let (board, starts) = (question.board(), question.starts().count());
+        let ends = match question.kind() {
+            _ if self == Self::Start || question.end().is_some() => 1,
+            Kind::Closed => board.steps().len(),
+            _ if Colouring::of(board).is_some() => board.square_count().div_ceil(2),
+            _ => board.square_count(),
+        };
+        if self == Self::Board { 1 } else { starts.saturating_mul(ends) }
+    }
+}
+
 /// The rows of the answer to a question.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Rows {
@@ -51,16 +65,9 @@ impl Rows {
         Self { question: question.clone(), by }
     }
 
-    /// About the most rows that have any tours.
+    /// The most rows that have any tours.
     pub(super) fn most(&self) -> usize {
-        let Self { question, by } = self;
-        let ends = match (question.end(), question.kind()) {
-            (None, Kind::All | Kind::Open) if *by == By::Ends => {
-                question.board().square_count() / 2
-            }
-            _ => 1,
-        };
-        if *by == By::Board { 1 } else { question.starts().count() * ends }
+        self.by.most_rows(&self.question)
     }
 
     /// The memory of so many rows, whose counts have about this natural logarithm. A row is held as

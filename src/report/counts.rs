@@ -13,7 +13,7 @@ use super::svg::{self, Series, Shade};
 use super::table::{self, FAINT, STRONG};
 use super::title::{range_title, size, title};
 use super::{Format, Grouped, json};
-use crate::board::{Board, Colouring, Square};
+use crate::board::{Board, Square};
 use crate::count::{By, Counts, Tours};
 use crate::question::{Kind, Question};
 use crate::run::error::{Error, invalid};
@@ -77,7 +77,7 @@ pub(crate) fn require_room(format: Format, question: &Question, by: By) -> Resul
             return Err(invalid!("a picture shows the tours from each start: leave out --by"));
         }
         (Format::Xlsx, By::Board) => question.board().to_string().len() <= CHARACTERS,
-        (Format::Xlsx, _) => most_rows(question, by) <= ROWS,
+        (Format::Xlsx, _) => by.most_rows(question) <= ROWS,
         _ => true,
     };
     let refusal =
@@ -89,26 +89,7 @@ pub(crate) fn require_room(format: Format, question: &Question, by: By) -> Resul
 /// whole before it is written.
 pub(crate) fn bytes_to_write(formats: &[Format], question: &Question, by: By) -> u64 {
     const BYTES_PER_ROW: u64 = 1280;
-    if formats.contains(&Format::Xlsx) { BYTES_PER_ROW * most_rows(question, by) as u64 } else { 0 }
-}
-
-fn most_rows(question: &Question, by: By) -> usize {
-    match by {
-        By::Board => 1,
-        By::Start => question.starts().count(),
-        By::Ends => question.starts().count().saturating_mul(most_ends(question)),
-    }
-}
-
-/// The most squares on which the tours from one start can end.
-fn most_ends(question: &Question) -> usize {
-    let board = question.board();
-    match question.kind() {
-        _ if question.end().is_some() => 1,
-        Kind::Closed => board.steps().len(),
-        _ if Colouring::of(board).is_some() => board.square_count().div_ceil(2),
-        _ => board.square_count(),
-    }
+    if formats.contains(&Format::Xlsx) { BYTES_PER_ROW * by.most_rows(question) as u64 } else { 0 }
 }
 
 /// Open, closed and total: those that a question of this kind has.

@@ -18,6 +18,7 @@ pub(crate) fn forecast(
     let Forecast { engine, passes, states, memory, disk, tasks, seconds, is_rough } = *forecast;
     let engine = match engine {
         Engine::Auto if question.clues().is_some() => "the search of clues".to_owned(),
+        Engine::Auto if tasks.is_some() => "the search by links, for this file's tasks".to_owned(),
         Engine::Auto => "none: the answer needs no search".to_owned(),
         _ => engine.to_string(),
     };

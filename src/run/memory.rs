@@ -9,8 +9,8 @@ const FALLBACK: u64 = 2 << 30;
 /// Left free for the rest of the process.
 const SPARE: u64 = 16 << 20;
 
-/// The bytes that the cache may grow to: what was `asked`, or three quarters of what is free. It
-/// is never all that is free, since a small cache is slow but a large one gets the process killed.
+/// The bytes that a search's tables may grow to: what was `asked`, or three quarters of what is free. It
+/// is never all that is free, since that gets the process killed.
 pub(crate) fn cache_size(asked: Option<u64>) -> usize {
     let free = free(&|path: &Path| fs::read_to_string(path).ok());
     let bytes = match (asked, free.map(|free| free.saturating_sub(SPARE))) {

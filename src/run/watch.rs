@@ -18,7 +18,7 @@ pub trait Watcher: Sync {
     }
 
     /// The most bytes that the search may keep in its tables, in place of three quarters of the
-    /// free memory. A cache that is too small is only slower.
+    /// free memory. With too few it is slower, or is refused.
     fn memory(&self) -> Option<u64> {
         None
     }

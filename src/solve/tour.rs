@@ -193,7 +193,7 @@ impl Solver<'_> {
             let unvisited = layout.vertices().without(at);
             let position = Position { at, unvisited, ends: unvisited & layout.select(may_end_on) };
             if let Some(rest) =
-                by_join(&mut Finder::new(&layout), &layout, &[position], self.watcher)?
+                by_links(&mut Finder::new(&layout), &layout, &[position], self.watcher)?
             {
                 let Some(rest) = rest else { return Ok(Err(Reason::Exhausted)) };
                 let rest = [at].into_iter().chain(rest).map(|vertex| layout.square(vertex));
@@ -282,7 +282,7 @@ impl Solver<'_> {
 
 /// A way to finish one of `positions`, or that there is none, if a short search by links can tell.
 /// Its orders suit the flat knight, and it is not tried for any other piece or wrap.
-pub(super) fn by_join(
+pub(super) fn by_links(
     finder: &mut Finder,
     layout: &Layout,
     positions: &[Position],

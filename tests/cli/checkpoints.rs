@@ -51,6 +51,14 @@ fn a_resumed_count_follows_the_plan_in_its_file() {
 }
 
 #[test]
+fn a_dry_run_of_tasks_that_name_links_does_not_deny_their_search() {
+    let folder = Folder::new();
+    folder.write("file", include_str!("../data/v1-closed.ckpt"));
+    let forecast = folder.stdout("-b 3x10 --kind closed --checkpoint file --dry-run");
+    assert!(forecast.contains("the search by links"), "{forecast}");
+}
+
+#[test]
 fn shards_merge_to_what_count_prints() {
     for flags in [
         "-b 5x6",

@@ -157,7 +157,7 @@ impl Brancher<'_> {
     fn finish(&mut self, positions: &[Position]) -> Result<Option<Vec<Vertex>>, Stopped> {
         let (layout, watcher) = (self.layout, self.watcher);
         if let Some(finder) = &mut self.finder
-            && let Some(answer) = tour::by_join(finder, layout, positions, watcher)?
+            && let Some(answer) = tour::by_links(finder, layout, positions, watcher)?
         {
             return Ok(answer);
         }
