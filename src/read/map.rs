@@ -93,11 +93,16 @@ fn drawn_part(line: &str, hole: Option<Cell>) -> Option<&str> {
         && 2 * written > drawn.len()
         && kinds.values().all(|&count| 2 * count < written);
     let is_setting = letters > 0 && start.contains('=') && hole != Some(Cell::Symbol('='));
-    // A row with a remark after it must not pass for a title.
+    // A row with a remark after it is no title.
     let is_cell =
         |&symbol: &char| matches!(symbol, '.' | '#') || hole == Some(Cell::Symbol(symbol));
     let is_row = drawn.iter().take(3).all(is_cell) && !drawn.starts_with(&['#'; 3]);
-    (is_row || !is_title && !is_setting).then_some(line)
+    let is_word =
+        |word: &&str| word.chars().all(char::is_alphabetic) && word.chars().unique().count() > 2;
+    match line.split(is_separator).find(is_word).filter(|_| is_row) {
+        Some(remark) => line.split(remark).next().map(|row| row.trim_end_matches(is_separator)),
+        None => (is_row || !is_title && !is_setting).then_some(line),
+    }
 }
 
 fn map(grid: &Grid, hole: Option<Cell>) -> Result<Map, Problem> {

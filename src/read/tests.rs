@@ -165,6 +165,15 @@ fn pairs_may_put_the_column_first() {
 }
 
 #[test]
+fn remarks_after_the_rows_of_a_map_are_left_out() {
+    for text in
+        ["#... top row\n....", "#,.,.,.,Remarks\n.,.,.,.,checked", "#;.;.;.;\n.;.;.;.;see it"]
+    {
+        assert_eq!(read_map(text, None).unwrap().board().to_string(), "2x4 a2", "{text}");
+    }
+}
+
+#[test]
 fn a_map_that_could_be_misread_is_refused() {
     for (text, error) in [
         ("....\n.X..", "line 2, column 2: `x` could mean a hole or a square"),
@@ -172,7 +181,6 @@ fn a_map_that_could_be_misread_is_refused() {
         (".. \n ..", "line 1, column 1: this row has a gap"),
         (". .   .\n. .   .", "line 1, column 1: this row has a gap"),
         ("  abc\n1 #..\n2 ...", "line 2, column 3: these labels put a1 at the top"),
-        ("#... top row\n....", "line 1, column 1: this row has a gap"),
         ("##\n##", "every square of the board is a hole"),
         ("\n", "line 1, column 1: the map has no squares"),
     ] {

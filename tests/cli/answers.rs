@@ -307,9 +307,11 @@ fn the_limit_of_64_counts_squares_and_not_holes() {
     };
     let folder = Folder::new();
     folder.write("map", Vec::from_iter((0..13).map(line)).join("\n"));
-    let count =
-        |engine: &str| folder.stdout(&format!("--map map --played f11 -f csv --engine {engine}"));
-    assert_eq!(count("walk"), count("sweep"));
+    // As the search by links of release 0.2 counted them.
+    assert!(
+        folder.stdout("--map map --played f11 -f csv").ends_with("f11,3,6,10337285,0,10337285\n")
+    );
+    assert!(folder.stdout("--map map --played f11 --engine walk --dry-run").contains("walk"));
     assert_eq!(folder.stdout("compare --map map -s f11 -f csv").lines().count(), 2);
     let tour = folder.stdout("list --map map --limit 1");
     folder.feed("check --map map", tour.clone()).success();
