@@ -94,11 +94,11 @@ fn merge_names_what_is_missing_unfinished_doubled_or_foreign() {
     }
     folder.stdout("-b 5 --kind open --shard 3/3 --checkpoint open");
     folder.stdout("-b 5 --by ends --shard 3/3 --checkpoint ends");
-    folder.write("short", folder.read("3").trim_end());
+    folder.write("short", folder.read("2").trim_end());
     for (files, cause) in [
         ("1 3", "shard 2/3 is missing"),
         ("2", "shards 1, 3 of 3 are missing"),
-        ("1 2 short", "shard 3/3 in short is unfinished"),
+        ("1 short 3", "shard 2/3 in short is unfinished"),
         ("1 2 3 2", "2 holds shard 2/3, as 2 does"),
         ("1 2 open", "open has another plan than 1"),
         ("1 2 ends", "ends has another plan than 1"),
