@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Arg, Command, value_parser};
-use destrier::report::COUNT_FORMATS;
+use destrier::report::{COUNT_FORMATS, RANGE_FORMATS};
 use destrier::{By, Engine};
 use strum::VariantArray;
 
@@ -46,13 +46,13 @@ pub(super) fn count_command() -> Command {
     Command::new("count")
         .about("Count the tours from each start (the default)")
         .args(flags::board().chain(flags::tours()).chain([flags::distinct(), by()]))
-        .args(flags::outputs(COUNT_FORMATS))
+        .args(flags::outputs(RANGE_FORMATS))
         .args(flags::search().chain(flags::under("Long counts", own)))
         .after_help(EXAMPLES)
 }
 
 pub(super) fn count(call: &Call) -> Result<Exit> {
-    let targets = call.targets(COUNT_FORMATS)?;
+    let targets = call.targets(RANGE_FORMATS)?;
     let job = call.request()?.count(&formats(&targets))?;
     if call.is_on("dry-run") {
         let printed = Vec::from_iter(targets.into_iter().filter(|target| target.is_stdout()));

@@ -18,9 +18,20 @@ use crate::count::{By, Counts, Tours};
 use crate::question::{Kind, Question};
 use crate::run::error::{Error, invalid};
 
-/// The formats of [`counts`] and [`range`].
+/// The formats of [`counts`].
 pub const COUNT_FORMATS: &[Format] =
     &[Format::Table, Format::Csv, Format::Tsv, Format::Xlsx, Format::Json, Format::Svg];
+
+/// The formats of [`range`].
+pub const RANGE_FORMATS: &[Format] = &[
+    Format::Table,
+    Format::Csv,
+    Format::Tsv,
+    Format::Xlsx,
+    Format::Json,
+    Format::Svg,
+    Format::Bfile,
+];
 
 /// Writes a count with these rows.
 pub fn counts(out: &mut dyn Write, format: Format, counts: &Counts, by: By) -> io::Result<()> {
@@ -52,6 +63,7 @@ pub fn range(out: &mut dyn Write, format: Format, all: &[Counts]) -> io::Result<
     match format {
         Format::Csv | Format::Tsv | Format::Xlsx => records.write(out, format),
         Format::Json => json::write_document(out, &json!({ "rows": json::rows(&records) })),
+        Format::Bfile => write_bfile(out, &title, all),
         Format::Svg => {
             let caption = "On a scale of powers of ten. Boards with none are left out.";
             svg::write(out, &[plot(all).titled(&title, caption)])
@@ -67,11 +79,40 @@ pub fn range(out: &mut dyn Write, format: Format, all: &[Counts]) -> io::Result<
     }
 }
 
+/// The terms go by the side that grows.
+fn write_bfile(out: &mut dyn Write, title: &str, all: &[Counts]) -> io::Result<()> {
+    let (first, last) = (&all[0], &all[all.len() - 1]);
+    let only_rows_grow =
+        all.len() > 1 && first.question().board().cols() == last.question().board().cols();
+    let (lines, side): (_, fn(&Board) -> u16) =
+        if only_rows_grow { ("rows", Board::rows) } else { ("columns", Board::cols) };
+    let question = last.question();
+    let is_directed =
+        question.has_chosen_starts() || question.played().is_some() || question.end().is_some();
+    let (term, meaning): (fn(&Counts) -> BigUint, _) = if last.is_distinct() {
+        (|counts| counts.tours().total().clone(), "classes under symmetry")
+    } else if is_directed {
+        (|counts| counts.tours().total().clone(), "tours")
+    } else if question.kind() == Kind::Closed {
+        (|counts| counts.cycles().cloned().unwrap_or_default(), "cycles")
+    } else {
+        // The tour of one square is its own reverse.
+        (|counts| (counts.tours().total() + 1_u8) / 2_u8, "tours, with a reverse as one")
+    };
+    writeln!(out, "# {title}\n# a(n) counts the {meaning}, on the board of n {lines}.")?;
+    all.iter().try_for_each(|counts| {
+        writeln!(out, "{} {}", side(counts.question().board()), term(counts))
+    })
+}
+
 /// Refuses, before the search, a table of one board that the format could not hold.
 pub(crate) fn require_room(format: Format, question: &Question, by: By) -> Result<(), Error> {
     /// What a sheet has room for: below its header, and in one cell.
     const ROWS: usize = (1 << 20) - 1;
     const CHARACTERS: usize = 32_767;
+    if format == Format::Bfile {
+        return Err(invalid!("a b-file has a line for each board of a range, such as -b 3x1..100"));
+    }
     let fits = match (format, by) {
         (Format::Svg, By::Ends | By::Board) => {
             return Err(invalid!("a picture shows the tours from each start: leave out --by"));

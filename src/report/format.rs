@@ -44,6 +44,8 @@ pub enum Format {
     Tsv,
     /// The rows of CSV as a workbook, which keeps every digit
     Xlsx,
+    /// A term on each line, for the OEIS
+    Bfile,
     /// One object
     Json,
     /// An object on each line

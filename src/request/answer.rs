@@ -103,7 +103,8 @@ impl Answer {
     pub fn formats(&self) -> Vec<Format> {
         let all = match &self.body {
             Body::Range(all) if all.is_empty() => &[],
-            Body::Counts(..) | Body::Range(_) => report::COUNT_FORMATS,
+            Body::Counts(..) => report::COUNT_FORMATS,
+            Body::Range(_) => report::RANGE_FORMATS,
             Body::Forecast(..) => &[Format::Table],
             Body::Route(answer, _) if answer.route.is_none() => &[Format::Json],
             Body::Route(..) => report::ROUTE_FORMATS,

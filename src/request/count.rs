@@ -70,9 +70,8 @@ impl Request {
                 !formats.contains(&Format::Svg),
                 "distinct tours have no count for each start, so only a range of them has a picture",
             )?;
-            return Ok(By::Board);
         }
-        let by = self.by.unwrap_or_default();
+        let by = if self.distinct { By::Board } else { self.by.unwrap_or_default() };
         formats.iter().try_for_each(|&format| report::require_room(format, question, by))?;
         Ok(by)
     }

@@ -335,3 +335,20 @@ fn count_distinct_gives_the_lines_of_list_distinct_in_the_columns_of_a_board() {
     }
     assert_eq!(folder.files(), 0);
 }
+
+#[test]
+fn a_bfile_has_the_terms_that_the_oeis_would() {
+    let terms = |flags: &str| {
+        let file = output(&format!("{flags} -f bfile"));
+        Vec::from_iter(file.lines().filter(|line| !line.starts_with('#'))).join(", ")
+    };
+    // OEIS A120443 and A003763, and half of A165134 but for its first term.
+    assert_eq!(terms("-b 1..4 --piece wazir"), "1 1, 2 4, 3 20, 4 276");
+    assert_eq!(terms("-b 3..6 --piece wazir --kind closed"), "3 0, 4 6, 5 0, 6 1072");
+    assert_eq!(terms("-b 4..5"), "4 0, 5 864");
+    assert_eq!(terms("-b 4..5x5 -s a1"), "4 32, 5 304");
+    assert_eq!(terms("-b 5..6 --kind closed --distinct"), "5 0, 6 1245");
+    for flags in ["-b 5", "-b 5 --distinct"] {
+        Folder::new().run(&format!("{flags} -f bfile")).code(2).stderr(contains("a range"));
+    }
+}
