@@ -21,6 +21,9 @@ use crate::run::error::{Error, invalid};
 const BEARABLE_SECONDS: f64 = 10.0;
 const BEARABLE_TIMES: f64 = 10.0;
 
+/// The knight in its vector lanes beats the guess at a walk by about so many times.
+const LANES_GAIN: f64 = 3000.0;
+
 /// A fold is not worth planning unless a sweep should take these seconds at the least. Each start
 /// takes a fold of its own, which only a wide board makes up for.
 const FOLDED_SECONDS: f64 = 0.005;
@@ -148,7 +151,8 @@ fn quickest(rows: &Rows, plan: Box<Plan>, means: Means) -> Result<Method, Error>
     let Some(rough) = rough.flatten().filter(|&rough| rough < walk) else {
         return Ok(Method::Walk(plan));
     };
-    let is_bearable = walk < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
+    let gain = if has_lanes(&plan) { LANES_GAIN } else { 1.0 };
+    let is_bearable = walk / gain < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
     match sweep(rows, Record::None, means) {
         Ok(method) if method.forecast(means).seconds < walk => Ok(method),
         Err(Error::Memory { .. }) if is_bearable => Ok(Method::Walk(plan)),
@@ -158,18 +162,21 @@ fn quickest(rows: &Rows, plan: Box<Plan>, means: Means) -> Result<Method, Error>
 }
 
 /// The walk's work grows with the paths, and so with the links. A sweep starts to pay at about 80 of
-/// them, and sooner on a narrow board. The walk is quick only in its vector lanes, which need the
-/// squares to lie within a box of 64.
+/// them, and sooner on a narrow board.
 fn suits_walk(plan: &Plan) -> bool {
     let (board, vertices) = (plan.layout().board(), plan.vertices());
     let is_narrow = board.rows().min(board.cols()) < 5;
-    board.is_flat_knight()
-        && plan.layout().width().is_some()
+    has_lanes(plan)
         && plan.layout().links(vertices) <= 80
         && vertices.len() <= if is_narrow { 32 } else { 36 }
 }
 
-/// About the seconds of the walk, which grow with the number of tours.
+/// The walk is quick only in its vector lanes, which need the squares to lie within a box of 64.
+fn has_lanes(plan: &Plan) -> bool {
+    plan.layout().board().is_flat_knight() && plan.layout().width().is_some()
+}
+
+/// The most seconds that a walk should take, which grow with the number of tours.
 fn walk_seconds(question: &Question) -> f64 {
     let board = question.board();
     let Some(start) = question.starts().next() else { return 0.0 };

@@ -63,8 +63,11 @@ impl<'a> Sheet<'a> {
         text: &'a str,
         drawn: impl Fn(&str) -> Option<&str>,
     ) -> Result<Self, Problem> {
-        let sheet = Self::of_lines(text, |sheet, bytes| match drawn(&text[bytes.clone()]) {
-            Some(drawn) => sheet.keep(bytes.end - drawn.len()..bytes.end, &[], Wording::None),
+        let sheet = Self::of_lines(text, |sheet, bytes| match drawn(&text[bytes]) {
+            Some(drawn) => {
+                let start = drawn.as_ptr().addr() - text.as_ptr().addr();
+                sheet.keep(start..start + drawn.len(), &[], Wording::None);
+            }
             None => sheet.follows_prose = true,
         })?;
         Ok(Self { text: text.into(), ..sheet })

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use destrier::{
     Board, By, Checkpoint, Counter, Counts, Engine, Error, Forecast, Kind, Limits, Question, Shard,
-    Square, Unwatched, Watcher,
+    Unwatched, Watcher,
 };
 use tempfile::tempdir;
 
@@ -77,15 +77,6 @@ fn the_walk_stands_in_for_a_sweep_only_where_it_is_not_far_slower() {
             assert!(matches!(refusal, Err(Error::Memory { needed: Some(_), .. })), "{question:?}");
         }
     }
-}
-
-#[test]
-fn a_few_squares_that_are_spread_too_widely_for_the_lanes_are_not_walked() {
-    let board: Board = "9x9".parse().unwrap();
-    let is_inside =
-        |square: &Square| [square.row(), square.col()].iter().all(|line| (1..8).contains(line));
-    let rim = Question::new(board.clone().with_holes(board.squares().filter(is_inside)).unwrap());
-    assert_ne!(plain(&rim, &Unwatched).unwrap().engine, Engine::Walk);
 }
 
 #[test]

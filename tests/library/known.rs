@@ -238,3 +238,29 @@ fn longest_paths_are_as_published() {
         assert_eq!((longest.squares().len() == at_most, at_most.to_string()), (true, squares));
     }
 }
+
+#[test]
+fn the_checkpoints_in_results_add_up_to_their_tables_and_to_the_published_values() {
+    let published = rows("tests/data/published-wider.csv");
+    let mut compared = 0;
+    for name in ["total-8x9", "total-8x10", "cycles-9x10"] {
+        let counts = destrier::merge([format!("results/{name}.ckpt")]).unwrap();
+        let (board, table) = (counts.question().board(), &rows(&format!("results/{name}.csv"))[0]);
+        let found = [
+            ("directed_tours", "total", counts.tours().total()),
+            ("cycles", "cycles", counts.cycles().unwrap()),
+        ];
+        for (quantity, column, value) in found.into_iter().filter(|own| table.contains_key(own.1)) {
+            assert_eq!(table[column], value.to_string(), "{name}");
+            let is_same = |row: &&Row| {
+                [&row["piece"], &row["wrap"], &row["quantity"]] == ["knight", "none", quantity]
+                    && format!("{}x{}", row["rows"], row["cols"]) == board.to_string()
+            };
+            for row in published.iter().filter(is_same) {
+                assert_eq!(row["value"], table[column], "{name}");
+                compared += 1;
+            }
+        }
+    }
+    assert_eq!(compared, 5);
+}
