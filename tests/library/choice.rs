@@ -6,7 +6,7 @@ use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use destrier::{
-    Board, By, Checkpoint, Counter, Counts, Engine, Error, Forecast, Kind, Limits, Question, Shard,
+    By, Checkpoint, Counter, Counts, Engine, Error, Forecast, Kind, Limits, Question, Shard,
     Unwatched, Watcher,
 };
 use tempfile::tempdir;
