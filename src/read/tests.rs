@@ -167,7 +167,7 @@ fn pairs_may_put_the_column_first() {
 #[test]
 fn remarks_after_the_rows_of_a_map_are_left_out() {
     for text in
-        ["#... top row\n....", "#,.,.,.,Remarks\n.,.,.,.,checked", "#;.;.;.;\n.;.;.;.;see it"]
+        ["#... top row\n....", "#,.,.,.,Remarks\n.,.,.,.,checked", "#;.;.;.;\n.;.;.;.;looks fine"]
     {
         assert_eq!(read_map(text, None).unwrap().board().to_string(), "2x4 a2", "{text}");
     }
