@@ -51,7 +51,7 @@ impl Method {
             Self::Naive => Engine::Naive,
             Self::Walk(_) => Engine::Walk,
             Self::Sweep(sweeps) => return sweeps.forecast(),
-            Self::Fold(folds) => return folds.forecast(&folds.all_tasks(), means.bytes),
+            Self::Fold(folds) => return folds.forecast(&folds.all_tasks(), means),
         })
     }
 }
@@ -69,6 +69,7 @@ pub(super) fn choose(
         let refusal = || invalid!("clues have a search of their own: leave out --engine");
         return (engine == Engine::Auto).then_some(Method::Clued).ok_or_else(refusal);
     }
+    // The walk has no tasks to record.
     let must_sweep = is_small.is_err() || record != Record::None;
     if engine == Engine::Sweep || engine == Engine::Auto && must_sweep {
         return Ok(match settled(rows, means)? {
@@ -128,19 +129,20 @@ fn folds(rows: &Rows, record: Record, means: Means) -> Option<Folds> {
 /// The refusal of a sweep across the board, with the memory of the folds if that is less.
 pub(super) fn lesser(across: Error, folds: Error) -> Error {
     match (across, folds) {
-        (Error::Memory { task, needed, with_scratch }, Error::Memory { needed: Some(own), .. }) => {
-            let with_scratch = with_scratch.filter(|&[bytes, _]| bytes < own);
-            Error::Memory {
-                task,
-                needed: Some(needed.map_or(own, |needed| needed.min(own))),
-                with_scratch,
-            }
+        (
+            Error::Memory { task, needed, with_scratch },
+            Error::Memory { needed: Some(own), with_scratch: paged, .. },
+        ) => {
+            let needed = needed.map_or(own, |needed| needed.min(own));
+            // With a scratch folder, folds that fit are taken.
+            let with_scratch = paged.or(with_scratch).filter(|&[bytes, _]| bytes < needed);
+            Error::Memory { task, needed: Some(needed), with_scratch }
         }
         (across, _) => across,
     }
 }
 
-/// The method for up to 64 squares, where either engine would do. The walk has no tasks to record.
+/// The method for up to 64 squares, where either engine would do.
 fn quickest(rows: &Rows, plan: Box<Plan>, means: Means) -> Result<Method, Error> {
     if suits_walk(&plan) || plan.pairs().is_empty() {
         return Ok(Method::Walk(plan));
@@ -154,10 +156,9 @@ fn quickest(rows: &Rows, plan: Box<Plan>, means: Means) -> Result<Method, Error>
     let gain = if has_lanes(&plan) { LANES_GAIN } else { 1.0 };
     let is_bearable = walk / gain < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
     match sweep(rows, Record::None, means) {
-        Ok(method) if method.forecast(means).seconds < walk => Ok(method),
+        Ok(method) if method.forecast(means).seconds >= walk => Ok(Method::Walk(plan)),
         Err(Error::Memory { .. }) if is_bearable => Ok(Method::Walk(plan)),
-        Ok(_) => Ok(Method::Walk(plan)),
-        Err(error) => Err(error),
+        outcome => outcome,
     }
 }
 

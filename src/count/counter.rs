@@ -65,7 +65,7 @@ impl Counter {
         Self { lanes, ..self }
     }
 
-    /// Lets a sweep that does not fit in memory, even as residues, keep the rest of its layers in
+    /// Lets a sweep that does not fit in memory keep the rest of its layers in
     /// this folder. Under a [`Checkpoint`](crate::Checkpoint), a long pass is saved there too.
     #[must_use]
     pub fn with_scratch(self, folder: impl Into<PathBuf>) -> Self {
@@ -231,7 +231,9 @@ impl Counter {
                     numbers[task] = number;
                     Ok(())
                 };
-                let halt = match folds.run(&folds.all_tasks(), means, take) {
+                let outcome =
+                    folds.run(&folds.all_tasks(), means, self.open_scratch(None)?.as_ref(), take);
+                let halt = match outcome {
                     Ok(()) => return Ok(folds.counts(numbers.into_iter())),
                     Err(Halt::Failed(error)) => return Err(error),
                     Err(halt) => halt,

@@ -6,8 +6,8 @@ use super::counts::Counts;
 use super::forecast::{Engine, Forecast};
 use super::jobs::{Jobs, Starts};
 use super::rows::{By, Rows};
-use crate::engine::sweep::fold::{Cut, Fold, Halt, Part};
-use crate::engine::sweep::{Ends, Job, Means, Need, Schedule, Sums};
+use crate::engine::sweep::fold::{Cut, Estimate, Fold, Halt, Part};
+use crate::engine::sweep::{Ends, Job, Means, Need, Schedule, Scratch, Sums};
 use crate::run::error::Error;
 
 /// A refusal advises so many times the least memory, since the forecast of that may be low.
@@ -89,21 +89,24 @@ impl Folds {
     }
 
     /// What some tasks take in so much memory. They are in order.
-    pub(super) fn forecast(&self, tasks: &[usize], bytes: usize) -> Forecast {
-        let wholes = self.wholes();
+    pub(super) fn forecast(&self, tasks: &[usize], means: Means) -> Forecast {
+        let (wholes, bytes) = (self.wholes(), means.bytes as f64);
         let forecast = |own: &[usize]| {
             let index = self.tasks[own[0]].0;
             let share: f64 =
                 own.iter().map(|&task| self.folds[index].share(self.tasks[task].1)).sum();
             let estimate = self.folds[index].estimate(share / wholes[index]);
-            // Where memory is short, some steps are taken again for each part.
-            let is_short = estimate.bytes > bytes as f64;
-            let again =
-                if is_short { 1.0 + (estimate.least_bytes / bytes as f64).min(1.0) } else { 1.0 };
+            // Where memory is short, layers go to disk, or some steps are taken again for each part.
+            let (again, disk) = match (estimate.bytes > bytes, means.has_scratch) {
+                (false, _) => (1.0, 0.0),
+                (true, false) => (1.0 + (estimate.least_bytes / bytes).min(1.0), 0.0),
+                (true, true) => (1.0, estimate.bytes - bytes / 2.0),
+            };
             Forecast {
                 passes: 1,
                 states: Some(two_figures(again * estimate.states)),
-                memory: Some(estimate.bytes.min(bytes as f64) as u64),
+                memory: Some(estimate.bytes.min(bytes) as u64),
+                disk: disk as u64,
                 seconds: again * estimate.seconds,
                 is_rough: true,
                 ..Forecast::unknown(Engine::Sweep)
@@ -138,18 +141,26 @@ impl Folds {
         all.k_largest_by(3, f64::total_cmp).sum()
     }
 
-    fn least_bytes(&self) -> f64 {
-        self.folds.iter().map(|fold| fold.estimate(1.0).least_bytes).fold(0.0, f64::max)
+    fn need(&self) -> Need {
+        let need = |fold: &Fold| {
+            let Estimate { bytes, least_bytes, streamed_bytes, .. } = fold.estimate(1.0);
+            Need { memory: least_bytes, streamed: streamed_bytes, disk: bytes }
+        };
+        self.folds.iter().map(need).fold(Need::default(), Need::max)
     }
 
     pub(super) fn fits(&self, means: Means) -> bool {
-        means.folds == Some(true) || self.least_bytes() <= means.bytes as f64
+        let Need { memory, streamed, .. } = self.need();
+        means.folds == Some(true)
+            || means.bytes as f64 >= if means.has_scratch { streamed } else { memory }
     }
 
     /// The error for means that proved too small, or that do not [fit](Self::fits).
     pub(super) fn refusal(&self, means: Means) -> Error {
-        let bytes = AMPLE * self.least_bytes().max(means.bytes as f64);
-        Need::of(bytes).refusal(self.jobs.rows.question.board(), means)
+        let (Need { memory, streamed, disk }, bytes) = (self.need(), means.bytes as f64);
+        let streamed = if means.has_scratch { streamed.max(bytes) } else { streamed };
+        let need = Need { memory: AMPLE * memory.max(bytes), streamed: AMPLE * streamed, disk };
+        need.refusal(self.jobs.rows.question.board(), means)
     }
 
     /// Gives `take` the number of each of some tasks, which are in order.
@@ -157,15 +168,17 @@ impl Folds {
         &self,
         tasks: &[usize],
         means: Means,
+        scratch: Option<&Scratch>,
         take: &mut dyn FnMut(usize, u128) -> Result<(), Error>,
     ) -> Result<(), Halt> {
-        let (whole, mut done) = (self.forecast(tasks, usize::MAX).seconds, 0.0);
+        let seconds = |tasks| self.forecast(tasks, Means { bytes: usize::MAX, ..means }).seconds;
+        let (whole, mut done) = (seconds(tasks), 0.0);
         for own in self.by_fold(tasks) {
-            let share = self.forecast(own, usize::MAX).seconds / whole;
+            let share = seconds(own) / whole;
             let watcher = &means.watcher.part(done..done + share);
             let parts = Vec::from_iter(own.iter().map(|&task| self.tasks[task].1));
             let fold = &self.folds[self.tasks[own[0]].0];
-            fold.run(&parts, Means { watcher, ..means }, &mut |index, number| {
+            fold.run(&parts, Means { watcher, ..means }, scratch, &mut |index, number| {
                 take(own[index], number)
             })?;
             done += share;

@@ -1,6 +1,7 @@
 //! The fold against the judge and the other engines, in tiny parts, in little memory and in shards.
 
 use std::fs;
+use std::path::PathBuf;
 use std::slice;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -132,6 +133,33 @@ fn parts_are_swept_afresh_where_memory_runs_short() {
         polls.seen.into_inner()
     });
     assert!(polls[0] < polls[1], "{polls:?}");
+}
+
+#[test]
+fn layers_wait_on_disk_where_there_is_a_scratch_folder() {
+    /// Notes the most files that it ever sees in the folders within this one.
+    struct Files(PathBuf, AtomicUsize);
+
+    impl Watcher for Files {
+        fn memory(&self) -> Option<u64> {
+            Some(20 << 20)
+        }
+
+        fn progress(&self, _: Progress) {
+            let folders = fs::read_dir(&self.0).unwrap().flatten();
+            let files = folders.flat_map(|folder| fs::read_dir(folder.path()).unwrap());
+            self.1.fetch_max(files.count(), Relaxed);
+        }
+    }
+
+    let folder = tempdir().unwrap();
+    let files = Files(folder.path().to_owned(), 0.into());
+    let counts = fold().with_scratch(folder.path()).count(&closed("7x8"), &files).unwrap();
+    assert_eq!(counts.cycles(), Some(&34_524_432_316_u64.into()));
+    let counts = fold().with_scratch(folder.path()).count(&question("7x7"), &files).unwrap();
+    assert_eq!(total(&counts), 165_575_218_320);
+    assert!(files.1.into_inner() > 20);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
 #[test]

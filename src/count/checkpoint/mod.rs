@@ -111,7 +111,7 @@ impl Checkpoint {
                     method => method.forecast(means),
                 }
             }
-            Plan::Fold(folds) => folds.forecast(&journal.tasks_left(), means.bytes),
+            Plan::Fold(folds) => folds.forecast(&journal.tasks_left(), means),
             Plan::Sweep(..) => Forecast::unknown(Engine::Sweep),
             Plan::Join(..) => Forecast::unknown(Engine::Auto),
         };
@@ -282,13 +282,16 @@ impl Run<'_> {
         }
         let record =
             &mut |task: usize, number| log.record(task, done.entry(task).or_insert(vec![number]));
-        let outcome = folds.run(&left, means, record).map_err(|halt| match halt {
-            Halt::Full => folds.refusal(means),
-            Halt::Overflow => Error::OutOfReach(
-                "the counts outgrew this checkpoint's tasks: count without --checkpoint".to_owned(),
-            ),
-            Halt::Failed(error) => error,
-        });
+        let scratch = counter.open_scratch(None)?;
+        let outcome =
+            folds.run(&left, means, scratch.as_ref(), record).map_err(|halt| match halt {
+                Halt::Full => folds.refusal(means),
+                Halt::Overflow => Error::OutOfReach(
+                    "the counts outgrew this checkpoint's tasks: count without --checkpoint"
+                        .to_owned(),
+                ),
+                Halt::Failed(error) => error,
+            });
         outcome.and(log.sync())?;
         watcher.progress(Progress::new(1.0, u64::MAX));
         Ok(done)

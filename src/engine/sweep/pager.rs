@@ -32,12 +32,13 @@ pub(super) struct Pager<'a> {
     queue: Mutex<Queue>,
 }
 
-/// The blocks in memory. A layer is read from front to back, so the last block of the newest layer
-/// is the last to be needed, and the first to leave. Those that were brought back are in use, and
+/// The blocks in memory. Those of layers that wait leave first. A layer is read from front to back,
+/// so the last block of the newest layer is the next. Those that were brought back are in use, and
 /// leave after all others.
 #[derive(Default)]
 struct Queue {
     layers: u64,
+    waiting: VecDeque<Weak<Block>>,
     /// By their layer, and their place in it.
     made: BTreeMap<(u64, usize), Weak<Block>>,
     brought_back: VecDeque<Weak<Block>>,
@@ -61,21 +62,32 @@ impl<'a> Pager<'a> {
 
     /// The blocks that are made from now on belong to a new layer.
     pub(super) fn begin_layer(&self) {
-        let mut queue = self.queue.lock();
-        queue.layers += 1;
-        queue.made.retain(|_, block| block.strong_count() > 0);
-        queue.brought_back.retain(|block| block.strong_count() > 0);
+        let Queue { layers, waiting, made, brought_back } = &mut *self.queue.lock();
+        let source = made.split_off(&(*layers, 0));
+        waiting.extend(std::mem::replace(made, source).into_values().chain(brought_back.drain(..)));
+        waiting.retain(|block| block.strong_count() > 0);
+        *layers += 1;
     }
 
     /// A buffer of at least this many bytes, for which other blocks may have to leave.
     pub(super) fn take(&self, bytes: usize) -> Result<Buffer, Error> {
+        self.make_room(|| self.pool.take(bytes))
+    }
+
+    /// The same for memory from elsewhere, which then counts against the limit for good.
+    pub(super) fn set_aside(&self, bytes: usize) -> Result<(), Error> {
+        self.make_room(|| Ok(self.pool.set_aside(bytes).then_some(())))
+    }
+
+    /// Sends blocks to disk until the `attempt` succeeds.
+    fn make_room<T>(&self, attempt: impl Fn() -> Result<Option<T>, Error>) -> Result<T, Error> {
         loop {
-            if let Some(buffer) = self.pool.take(bytes)? {
-                return Ok(buffer);
+            if let Some(taken) = attempt()? {
+                return Ok(taken);
             }
             self.watcher.carry_on()?;
             let Some((scratch, block)) = self.scratch.zip(self.next_to_leave()) else {
-                return self.pool.take(bytes)?.ok_or_else(|| Error::memory("the count", None));
+                return attempt()?.ok_or_else(|| Error::memory("the count", None));
             };
             let copies = &mut *block.copies.lock();
             if let Copies { memory: Some(memory), file: None } = copies {
@@ -86,8 +98,9 @@ impl<'a> Pager<'a> {
     }
 
     fn next_to_leave(&self) -> Option<Arc<Block>> {
-        let Queue { made, brought_back, .. } = &mut *self.queue.lock();
-        let next = || made.pop_last().map(|(_, block)| block).or_else(|| brought_back.pop_front());
+        let Queue { waiting, made, brought_back, .. } = &mut *self.queue.lock();
+        let mut newest = || made.pop_last().map(|(_, block)| block);
+        let next = || waiting.pop_front().or_else(&mut newest).or_else(|| brought_back.pop_front());
         std::iter::from_fn(next).find_map(|block| block.upgrade())
     }
 

@@ -21,8 +21,8 @@ type Vector = [u64; LANES];
 const LANES: usize = 4;
 
 /// Sums the products of the counts of two rows, over the pairs of pairings that make one loop.
-pub(super) struct Joiner<'a> {
-    adder: &'a mut Adder,
+pub(super) struct Joiner<'a, 'p> {
+    adder: &'a mut Adder<'p>,
     watcher: &'a dyn Watcher,
     /// By their pairs of ends.
     batches: [Batch; MOST_COMPLETED / 2 + 1],
@@ -42,8 +42,8 @@ struct Batch {
     len: usize,
 }
 
-impl<'a> Joiner<'a> {
-    pub(super) fn new(adder: &'a mut Adder, watcher: &'a dyn Watcher) -> Self {
+impl<'a, 'p> Joiner<'a, 'p> {
+    pub(super) fn new(adder: &'a mut Adder<'p>, watcher: &'a dyn Watcher) -> Self {
         let (batches, above, below, spare, sum) = Default::default();
         Self { adder, watcher, batches, above, below, spare, sum }
     }
@@ -260,15 +260,13 @@ fn reorder(entries: &mut [Entry], places: &mut [u8]) {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use itertools::Itertools;
 
     use super::*;
     use crate::engine::sweep::fold::renumber::bits;
     use crate::engine::sweep::fold::renumber::tests::pairs;
     use crate::engine::sweep::fold::row::{Form, Head};
-    use crate::engine::sweep::pool::Pool;
+    use crate::engine::sweep::pager::Pager;
     use crate::run::watch::Unwatched;
 
     fn is_one_loop(above: &[u64], below: &[u64]) -> bool {
@@ -285,7 +283,8 @@ mod tests {
             seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             (seed >> 33) as usize % sides
         };
-        let mut adder = Adder::new(&Arc::new(Pool::new(1 << 30)));
+        let pager = Pager::new(1 << 30, 1 << 20, None, &Unwatched);
+        let mut adder = Adder::new(&pager);
         for (ends, len) in (2..=20).step_by(2).cartesian_product([1, 6, 150]) {
             let (mut joiner, mut wanted) = (Joiner::new(&mut adder, &Unwatched), 0);
             let shift = usize::BITS - (pairings(ends) - 1).leading_zeros();

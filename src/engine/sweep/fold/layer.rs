@@ -5,16 +5,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Halt;
 use super::half::{Stride, Way, Window};
 use super::renumber::{MOST_ENDS, Renumbering};
 use super::row::{Adder, Form, Head, Row, Term};
-use crate::engine::sweep::Means;
-use crate::engine::sweep::pool::{BLOCK, Buffer, PAGE, Pool};
+use crate::engine::sweep::pager::{Block, Pager};
+use crate::engine::sweep::pool::{BLOCK, Buffer, PAGE};
 use crate::engine::sweep::profile::Profile;
 use crate::engine::sweep::step::Step;
+use crate::engine::sweep::{Means, Scratch};
 use crate::graph::lanes::{Kernel, Sieve};
 
 /// A chunk ends once it has this many words, or rows.
@@ -34,36 +36,48 @@ const WAVES: usize = 24;
 const TABLE_BYTES: usize = 6 << 20;
 const WORKER_BYTES: usize = 3 << 20;
 
+/// A thread may hold this many blocks while it makes a piece, and those cannot go to disk.
+const OPEN_BLOCKS: usize = 128;
+
 /// The memory and the threads of a fold.
-pub(super) struct Crew {
-    pool: Arc<Pool>,
-    workers: Vec<Worker>,
+pub(super) struct Crew<'p> {
+    pub(super) pager: &'p Pager<'p>,
+    workers: Vec<Worker<'p>>,
 }
 
 /// What one thread works with.
-pub(super) struct Worker {
-    pub(super) adder: Adder,
-    writer: Writer,
+pub(super) struct Worker<'p> {
+    pub(super) adder: Adder<'p>,
+    writer: Writer<'p>,
     edges: Vec<Edge>,
     profiles: Vec<Profile>,
 }
 
-impl Crew {
+impl<'p> Crew<'p> {
     /// The least bytes that it holds besides the layers.
     pub(super) const BYTES: usize = TABLE_BYTES + WORKER_BYTES;
 
-    /// It has fewer workers than the threads if they would take much of the memory.
-    pub(super) fn new(means: Means) -> Self {
-        let workers = (means.bytes / 8 / WORKER_BYTES).clamp(1, rayon::current_num_threads());
-        let pool =
-            Arc::new(Pool::new(means.bytes.saturating_sub(TABLE_BYTES + workers * WORKER_BYTES)));
+    /// Fewer than the threads, if they would take much of the memory.
+    fn workers(means: Means) -> usize {
+        (means.bytes / 8 / WORKER_BYTES).clamp(1, rayon::current_num_threads())
+    }
+
+    /// The keeper of all the memory that the crew itself leaves.
+    pub(super) fn pager(means: Means<'p>, scratch: Option<&'p Scratch>) -> Pager<'p> {
+        let workers = Self::workers(means);
+        let bytes = means.bytes.saturating_sub(TABLE_BYTES + workers * WORKER_BYTES);
+        let block = if scratch.is_some() { bytes / OPEN_BLOCKS / workers } else { BLOCK };
+        Pager::new(bytes, 1 << block.clamp(PAGE, BLOCK).ilog2(), scratch, means.watcher)
+    }
+
+    pub(super) fn new(pager: &'p Pager<'p>, means: Means) -> Self {
         let worker = |_| Worker {
-            adder: Adder::new(&pool),
-            writer: Writer::new(&pool),
+            adder: Adder::new(pager),
+            writer: Writer::new(pager),
             edges: Vec::new(),
             profiles: Vec::new(),
         };
-        Self { workers: (0..workers).map(worker).collect(), pool }
+        Self { workers: (0..Self::workers(means)).map(worker).collect(), pager }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -74,7 +88,7 @@ impl Crew {
     pub(super) fn share<T: Sync, R: Send>(
         &mut self,
         items: &[T],
-        work: impl Fn(&mut Worker, &mut dyn Iterator<Item = &T>) -> Result<R, Halt> + Sync,
+        work: impl Fn(&mut Worker<'p>, &mut dyn Iterator<Item = &T>) -> Result<R, Halt> + Sync,
     ) -> Result<Vec<R>, Halt> {
         let taken = AtomicUsize::new(0);
         let next = || items.iter().nth_back(taken.fetch_add(1, Relaxed));
@@ -96,14 +110,17 @@ pub(super) struct Layer {
 
 /// Some adjacent rows.
 #[derive(Clone)]
-pub(super) struct Chunk<Block = Arc<Buffer>> {
+pub(super) struct Chunk<B = Arc<Block>> {
     /// The first and the last profile.
     span: [Profile; 2],
     len: usize,
-    block: Block,
+    block: B,
     /// Where in the block the profiles lie, then their heads, and then the words of the rows.
     words: Range<usize>,
 }
+
+/// A chunk that stays in memory for as long as this lives.
+pub(super) type OpenChunk = Chunk<Arc<Buffer>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
@@ -112,9 +129,27 @@ pub(super) struct Rows<'a> {
     words: &'a [u64],
 }
 
+impl<B> Chunk<B> {
+    fn within<C>(&self, block: C) -> Chunk<C> {
+        Chunk { span: self.span, len: self.len, block, words: self.words.clone() }
+    }
+}
+
 impl Chunk {
     fn weight(&self) -> usize {
         8 * self.words.len() + ROW_BYTES * self.len
+    }
+
+    pub(super) fn open(&self, pager: &Pager) -> Result<OpenChunk, Halt> {
+        Ok(self.within(pager.read(&self.block)?))
+    }
+}
+
+impl OpenChunk {
+    /// The row of a profile, if it is in one of some chunks that are in order.
+    pub(super) fn find(chunks: &[Self], profile: Profile) -> Option<Row<'_>> {
+        let rows = chunks.get(chunks.partition_point(|chunk| chunk.span[1] < profile))?.rows();
+        Some(rows.get(rows.profiles.binary_search(&profile.0).ok()?))
     }
 
     #[inline(always)]
@@ -137,7 +172,7 @@ impl<'a> Rows<'a> {
 impl Layer {
     /// No square has a link, and there is one way to that.
     pub(super) fn untouched(crew: &Crew) -> Result<Self, Halt> {
-        let mut writer = Writer::new(&crew.pool);
+        let mut writer = Writer::new(crew.pager);
         writer.words.push(1);
         writer.push(Profile::UNTOUCHED, Head { form: Form::Dense64, len: 1 }, 0)?;
         writer.seal()?;
@@ -151,10 +186,8 @@ impl Layer {
         &chunks[chunks.partition_point(|chunk| chunk.span[1] < profiles.start)..]
     }
 
-    pub(super) fn row(&self, profile: Profile) -> Option<Row<'_>> {
-        let rows =
-            self.chunks.get(self.chunks.partition_point(|chunk| chunk.span[1] < profile))?.rows();
-        Some(rows.get(rows.profiles.binary_search(&profile.0).ok()?))
+    pub(super) fn bytes(&self) -> usize {
+        self.chunks.iter().map(|chunk| 8 * chunk.words.len()).sum()
     }
 
     /// About the work of reading it, in bytes.
@@ -173,14 +206,15 @@ impl Layer {
         // A way brings at most one pairing for each end to the same.
         let gain: u64 = stride.ways.iter().map(|way| MOST_ENDS as u64 * way.weight).sum();
         self.peak.checked_mul(gain).ok_or(Halt::Overflow)?;
-        let bytes: usize = self.chunks.iter().map(|chunk| 8 * chunk.words.len()).sum();
-        let block = (bytes / 16 / crew.len()).next_power_of_two().clamp(PAGE, BLOCK);
+        let block = (self.bytes() / 16 / crew.len()).next_power_of_two();
+        let block = block.clamp(PAGE, crew.pager.block);
+        crew.pager.begin_layer();
         for worker in &mut crew.workers {
             (worker.writer.block, worker.adder.peak) = (block, 0);
         }
         let (piece, least_wave) =
             if means.is_tiny { (4 * ROW_BYTES, 2) } else { (PIECE_BYTES, 32 * crew.len()) };
-        let bounds = self.bounds(stride, piece);
+        let bounds = self.bounds(stride, piece, crew.pager)?;
         let pieces = Vec::from_iter(bounds.windows(2).map(|bounds| bounds[0]..bounds[1]));
         // Links only add to a profile, so going down from the top spends the source as it goes.
         let outcome = pieces.rchunks((pieces.len() / WAVES).max(least_wave)).try_for_each(|wave| {
@@ -202,10 +236,10 @@ impl Layer {
     }
 
     /// Profiles of the next layer, between which about equal weights of this one lead.
-    fn bounds(&self, stride: &Stride, piece: usize) -> Vec<Profile> {
+    fn bounds(&self, stride: &Stride, piece: usize, pager: &Pager) -> Result<Vec<Profile>, Halt> {
         let mut marks = Vec::new();
         for chunk in &self.chunks {
-            let weight = chunk.weight();
+            let (weight, chunk) = (chunk.weight(), chunk.open(pager)?);
             let sampled =
                 chunk.rows().profiles.iter().step_by(chunk.len.div_ceil(1 + 8 * weight / piece));
             let share = weight / sampled.len();
@@ -226,36 +260,39 @@ impl Layer {
             }
         }
         bounds.push(Profile::PAST_ALL);
-        bounds
+        Ok(bounds)
     }
 }
 
 /// Packs rows into chunks, and those into blocks.
-struct Writer {
-    pool: Arc<Pool>,
+struct Writer<'p> {
+    pager: &'p Pager<'p>,
     /// The bytes of most blocks.
     block: usize,
     /// Of the chunk that is being written.
     profiles: Vec<u64>,
     heads: Vec<u64>,
     words: Vec<u64>,
-    blocks: Vec<Buffer>,
-    /// The words of the last block that are not used yet.
+    /// The block that is being filled, its words that are not used yet, and its chunks.
+    buffer: Option<Buffer>,
     free: Range<usize>,
-    chunks: Vec<Chunk<usize>>,
+    sealed: Vec<Chunk<()>>,
+    /// Those of the blocks before it.
+    chunks: Vec<Chunk>,
 }
 
-impl Writer {
-    fn new(pool: &Arc<Pool>) -> Self {
+impl<'p> Writer<'p> {
+    fn new(pager: &'p Pager<'p>) -> Self {
         let [profiles, heads, words] = Default::default();
         Self {
-            pool: pool.clone(),
+            pager,
             block: PAGE,
             profiles,
             heads,
             words,
-            blocks: Vec::new(),
+            buffer: None,
             free: 0..0,
+            sealed: Vec::new(),
             chunks: Vec::new(),
         }
     }
@@ -277,33 +314,37 @@ impl Writer {
             return Ok(());
         };
         let (len, size) = (self.profiles.len(), 2 * self.profiles.len() + self.words.len());
-        if self.free.len() < size {
-            let buffer = self.pool.take(self.block.max(8 * size))?.ok_or(Halt::Full)?;
-            self.free = 0..buffer.bytes().len() / 8;
-            self.blocks.push(buffer);
-        }
-        let (block, words) = (self.blocks.len() - 1, self.free.start..self.free.start + size);
-        let memory: &mut [u64] = cast_slice_mut(self.blocks[block].bytes_mut());
+        let buffer = match &mut self.buffer {
+            Some(buffer) if self.free.len() >= size => buffer,
+            _ => {
+                self.close_block();
+                let buffer = self.pager.take(self.block.max(8 * size))?;
+                self.free = 0..buffer.bytes().len() / 8;
+                self.buffer.insert(buffer)
+            }
+        };
+        let words = self.free.start..self.free.start + size;
+        let memory: &mut [u64] = cast_slice_mut(buffer.bytes_mut());
         for own in [&mut self.profiles, &mut self.heads, &mut self.words] {
             memory[self.free.start..][..own.len()].copy_from_slice(own);
             self.free.start += own.len();
             own.clear();
         }
-        self.chunks.push(Chunk { span: [first, last].map(Profile), len, block, words });
+        self.sealed.push(Chunk { span: [first, last].map(Profile), len, block: (), words });
         Ok(())
+    }
+
+    /// Hands the block that is being filled to the pager. Layers are read from the top down.
+    fn close_block(&mut self) {
+        let (Some(buffer), Some(first)) = (self.buffer.take(), self.sealed.first()) else { return };
+        let block = self.pager.keep(!first.span[0].0 as usize, buffer, 8 * self.free.start);
+        self.chunks.extend(self.sealed.drain(..).map(|chunk| chunk.within(block.clone())));
     }
 
     /// The chunks that were sealed. It is then as new.
     fn finish(&mut self) -> Vec<Chunk> {
-        let Self { blocks, chunks, .. } = std::mem::replace(self, Self::new(&self.pool));
-        let blocks = Vec::from_iter(blocks.into_iter().map(Arc::new));
-        let shared = |Chunk { span, len, block, words }: Chunk<usize>| Chunk {
-            span,
-            len,
-            block: blocks[block].clone(),
-            words,
-        };
-        chunks.into_iter().map(shared).collect()
+        self.close_block();
+        std::mem::replace(self, Self::new(self.pager)).chunks
     }
 }
 
@@ -317,20 +358,22 @@ struct Edge {
 }
 
 /// The making of the rows whose profiles are among `targets`.
-struct Piece<'a> {
+struct Piece<'a, 'p> {
     source: &'a Layer,
     stride: &'a Stride,
     window: Window,
     targets: Range<Profile>,
-    worker: &'a mut Worker,
+    worker: &'a mut Worker<'p>,
 }
 
-impl Kernel for Piece<'_> {
+impl Kernel for Piece<'_, '_> {
     type Output = Result<(), Halt>;
 
     #[inline(always)]
     fn run(mut self, _: impl Sieve) -> Result<(), Halt> {
-        let (runs, len) = self.find_edges();
+        let sources = self.sources()?;
+        let runs = Vec::from_iter(sources.iter().map(|(chunk, way)| (chunk.rows(), *way)));
+        let len = self.find_edges(&runs);
         let Worker { adder, writer, edges, profiles: targets } = self.worker;
         let edges = &mut edges[..len];
         // Each way's edges are in order already, which this sort makes use of.
@@ -362,38 +405,45 @@ impl Kernel for Piece<'_> {
     }
 }
 
-impl<'a> Piece<'a> {
-    /// Gives the runs of rows that each way leads from, and how many of the worker's edges it wrote.
+impl<'a> Piece<'a, '_> {
+    /// Whether a way leads from a profile, if at all, to one before `bound`.
     #[inline(always)]
-    fn find_edges(&mut self) -> (Vec<(Rows<'a>, &'a Way)>, usize) {
-        let (chunks, step, window) = (&self.source.chunks, &self.stride.step, self.window);
-        let (Worker { edges, profiles: rests, .. }, Range { start, end }) =
-            (&mut *self.worker, self.targets.clone());
-        let (mut runs, mut len) = (Vec::new(), 0);
-        for way in &self.stride.ways {
-            let is_before = |own: Profile, bound: Profile| {
-                (step.links_in(own), step.rest(own).with(way.adds)) < (way.links, bound)
-            };
-            let first = chunks.partition_point(|chunk| is_before(chunk.span[1], start));
-            for chunk in chunks[first..].iter().take_while(|chunk| is_before(chunk.span[0], end)) {
-                let rows = chunk.rows();
-                let place =
-                    |bound| rows.profiles.partition_point(|&own| is_before(Profile(own), bound));
-                let from = if is_before(chunk.span[0], start) { place(start) } else { 0 };
-                let to = if is_before(chunk.span[1], end) { chunk.len } else { place(end) };
-                step.rests(rows.profiles[from..to].iter().map(|&own| Profile(own)), rests);
-                edges.resize(edges.len().max(len + rests.len()), Edge::default());
-                let (edges, run, Way { adds, barred, .. }) =
-                    (&mut edges[..], runs.len() as u32, *way);
-                // Each edge is kept or overwritten, so that no branch can be mispredicted.
-                for (rest, index) in rests.iter().zip(from as u32..) {
-                    let target = rest.with(adds);
-                    edges[len] = Edge { target, run, index };
-                    len += usize::from((rest.0 & barred == 0) & window.admits(target));
-                }
-                runs.push((rows, way));
+    fn is_before(&self, way: &Way, own: Profile, bound: Profile) -> bool {
+        let step = &self.stride.step;
+        (step.links_in(own), step.rest(own).with(way.adds)) < (way.links, bound)
+    }
+
+    /// The chunks that each way leads from.
+    fn sources(&self) -> Result<Vec<(OpenChunk, &'a Way)>, Halt> {
+        let (chunks, Range { start, end }) = (&self.source.chunks, self.targets.clone());
+        let sources = |way: &'a Way| {
+            let first = chunks.partition_point(|chunk| self.is_before(way, chunk.span[1], start));
+            let own = chunks[first..].iter();
+            let own = own.take_while(move |chunk| self.is_before(way, chunk.span[0], end));
+            own.map(move |chunk| Ok((chunk.open(self.worker.writer.pager)?, way)))
+        };
+        self.stride.ways.iter().flat_map(sources).try_collect()
+    }
+
+    /// Writes the worker's edges from some runs of rows, and gives their number.
+    #[inline(always)]
+    fn find_edges(&mut self, runs: &[(Rows, &Way)]) -> usize {
+        let (step, window, mut len) = (&self.stride.step, self.window, 0);
+        for (&(Rows { profiles, .. }, way), run) in runs.iter().zip(0..) {
+            let [from, to] = [self.targets.start, self.targets.end].map(|bound| {
+                profiles.partition_point(|&own| self.is_before(way, Profile(own), bound))
+            });
+            let Worker { edges, profiles: rests, .. } = &mut *self.worker;
+            step.rests(profiles[from..to].iter().map(|&own| Profile(own)), rests);
+            edges.resize(edges.len().max(len + rests.len()), Edge::default());
+            let (edges, Way { adds, barred, .. }) = (&mut edges[..], *way);
+            // Each edge is kept or overwritten, so that no branch can be mispredicted.
+            for (rest, index) in rests.iter().zip(from as u32..) {
+                let target = rest.with(adds);
+                edges[len] = Edge { target, run, index };
+                len += usize::from((rest.0 & barred == 0) & window.admits(target));
             }
         }
-        (runs, len)
+        len
     }
 }

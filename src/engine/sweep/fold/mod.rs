@@ -8,7 +8,8 @@
 //!
 //! Once a half has offered a vertex of the seam all its links, the number that it took divides the
 //! tours into [`Part`]s that share nothing from there on. A [`run`] takes them one at a time, which
-//! bounds its memory, and they are the tasks of a checkpoint.
+//! bounds its memory, and they are the tasks of a checkpoint. Where memory still runs short, layers go
+//! to the scratch folder, or if there is none, smaller parts are each swept from the start.
 
 mod cut;
 mod half;
@@ -33,7 +34,7 @@ use self::layer::Crew;
 use self::run::Run;
 use self::seam::Seam;
 use super::frontier::End;
-use super::{Job, Means};
+use super::{Job, Means, Scratch};
 use crate::board::{Board, Colouring};
 use crate::graph::Graph;
 use crate::graph::order::sweep::log_tours;
@@ -52,6 +53,9 @@ const OVERLAP: f64 = 1.8;
 /// The same if smaller parts are swept afresh.
 const SQUEEZED: f64 = 0.8;
 
+/// The same if the layers may go to disk.
+const STREAMED: f64 = 0.03;
+
 /// A fold that should take more seconds than this is worth planning in more than one way.
 const LONG: f64 = 10.0;
 
@@ -63,6 +67,8 @@ pub(crate) struct Estimate {
     pub(crate) bytes: f64,
     /// The least that it can make do with, by sweeping its parts afresh.
     pub(crate) least_bytes: f64,
+    /// The same if it has a scratch folder.
+    pub(crate) streamed_bytes: f64,
 }
 
 /// Why a fold ended with no answer.
@@ -77,7 +83,7 @@ pub(crate) enum Halt {
 
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
-        Self::Failed(error)
+        if let Error::Memory { .. } = error { Self::Full } else { Self::Failed(error) }
     }
 }
 
@@ -160,9 +166,11 @@ impl Fold {
         &self,
         parts: &[Part],
         means: Means,
+        scratch: Option<&Scratch>,
         take: &mut dyn FnMut(usize, u128) -> Result<(), Error>,
     ) -> Result<(), Halt> {
-        Run::new(self, parts, means, take).afresh(Part::default(), 1.0)
+        let pager = Crew::pager(means, scratch);
+        Run::new(self, parts, means, &pager, take).afresh(Part::default(), 1.0)
     }
 
     /// The job's total, from the numbers of all the parts of some depth.
@@ -184,6 +192,7 @@ impl Fold {
         let mut sum = Estimate {
             bytes: Crew::BYTES as f64,
             least_bytes: 2.0 * Crew::BYTES as f64,
+            streamed_bytes: 2.0 * Crew::BYTES as f64,
             ..Estimate::default()
         };
         for half in &self.halves {
@@ -206,6 +215,7 @@ impl Fold {
             sum.seconds += share * self.works(half).last().unwrap_or(0.0) / 1e9;
             sum.bytes += most;
             sum.least_bytes += SQUEEZED * largest;
+            sum.streamed_bytes += STREAMED * largest;
         }
         sum
     }

@@ -1,12 +1,10 @@
 //! The counts of one profile's pairings, and how such rows are added up.
 
-use std::sync::Arc;
-
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::Halt;
 use super::renumber::{Renumbering, Visitor};
-use crate::engine::sweep::pool::Pool;
+use crate::engine::sweep::pager::Pager;
 
 /// Sums of at most this many pairings always have an array.
 const MOST_ARRAYED: usize = 135_135;
@@ -195,9 +193,9 @@ impl Appending<'_> {
 }
 
 /// Room in which rows are added up.
-pub(super) struct Adder {
-    pool: Arc<Pool>,
-    /// The bytes that the pool has set aside for it.
+pub(super) struct Adder<'a> {
+    pager: &'a Pager<'a>,
+    /// The bytes that the pager has set aside for it.
     room: usize,
     /// A sum for each pairing, and one for the loops. Between rows they are all zero.
     sums: Vec<u64>,
@@ -206,9 +204,9 @@ pub(super) struct Adder {
     pub(super) peak: u64,
 }
 
-impl Adder {
-    pub(super) fn new(pool: &Arc<Pool>) -> Self {
-        Self { pool: pool.clone(), room: 0, sums: Vec::new(), entries: Vec::new(), peak: 0 }
+impl<'a> Adder<'a> {
+    pub(super) fn new(pager: &'a Pager<'a>) -> Self {
+        Self { pager, room: 0, sums: Vec::new(), entries: Vec::new(), peak: 0 }
     }
 
     /// Answers for the memory of lists of so many entries, and of so many sums.
@@ -217,7 +215,7 @@ impl Adder {
         // The entries are then written as a row.
         let bytes = 24 * entries + 8 * sums.max(self.sums.len());
         if bytes > self.room {
-            self.pool.set_aside(bytes + bytes / 4 - self.room).then_some(()).ok_or(Halt::Full)?;
+            self.pager.set_aside(bytes + bytes / 4 - self.room)?;
             self.room = bytes + bytes / 4;
         }
         Ok(())

@@ -2,27 +2,30 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::half::Half;
 use super::join::Joiner;
-use super::layer::{Chunk, Crew, Layer, Worker};
+use super::layer::{Chunk, Crew, Layer, OpenChunk, Worker};
 use super::seam::{Part, Seam};
 use super::{Fold, Halt};
 use crate::engine::sweep::Means;
+use crate::engine::sweep::pager::Pager;
 use crate::engine::sweep::profile::Profile;
 use crate::graph::lanes::{Kernel, Sieve};
 use crate::run::error::Error;
-use crate::run::watch::{Progress, Watcher};
+use crate::run::watch::Progress;
 
 /// A layer that weighs less than this for each thread is not worth splitting.
 const LIGHT: usize = 4 << 20;
 
-/// Parts of more vertices than this are too many to sweep each from the start.
-const DEEPEST_AFRESH: usize = 6;
+/// A run gives up once its memory has run short so many times.
+const MOST_SETBACKS: usize = 64;
 
 pub(super) struct Run<'a> {
     fold: &'a Fold,
     means: Means<'a>,
-    crew: Crew,
+    crew: Crew<'a>,
     /// The parts that are wanted and not finished, in order.
     wanted: &'a [Part],
     /// The profiles before this one are done with.
@@ -34,6 +37,11 @@ pub(super) struct Run<'a> {
     take: &'a mut dyn FnMut(usize, u128) -> Result<(), Error>,
     /// About the share of the work that is done.
     done: f64,
+    /// The last part that had nearly all the memory to itself.
+    unhindered: Part,
+    /// What that was when memory last ran short, and how often it has.
+    stuck: Part,
+    setbacks: usize,
 }
 
 impl<'a> Run<'a> {
@@ -41,38 +49,63 @@ impl<'a> Run<'a> {
         fold: &'a Fold,
         wanted: &'a [Part],
         means: Means<'a>,
+        pager: &'a Pager<'a>,
         take: &'a mut dyn FnMut(usize, u128) -> Result<(), Error>,
     ) -> Self {
         Self {
             fold,
             means,
-            crew: Crew::new(means),
+            crew: Crew::new(pager, means),
             wanted,
             next: Profile::UNTOUCHED,
             sum: 0,
             finished: 0,
             take,
             done: 0.0,
+            unhindered: Part::default(),
+            stuck: Part::default(),
+            setbacks: 0,
         }
     }
 
     /// Sweeps a part from the start, which takes the progress up to `goal`. If memory runs short,
     /// it does the same for what is left of each smaller part, whose layers are smaller.
     pub(super) fn afresh(&mut self, part: Part, goal: f64) -> Result<(), Halt> {
-        let start = Layer::untouched(&self.crew)?;
-        match (self.descend(part, [start.clone(), start], goal), self.fold.seam.deeper(part)) {
-            (Err(Halt::Full), Some(depth)) if depth <= DEEPEST_AFRESH => {
-                for (smaller, goal) in self.split(part, goal) {
-                    self.afresh(smaller, goal)?;
+        let profiles = self.fold.seam.profiles(part);
+        // Memory would run short again just where it did with no layer waiting.
+        let is_doomed = self.setbacks > 0
+            && self.stuck.depth >= part.depth
+            && profiles.contains(&self.stuck.first);
+        if !is_doomed {
+            let start = Layer::untouched(&self.crew)?;
+            match self.descend(part, [start.clone(), start], goal, 0) {
+                Err(Halt::Full) => {
+                    (self.stuck, self.setbacks) = (self.unhindered, self.setbacks + 1)
                 }
-                self.pass(self.fold.seam.profiles(part).end)
+                outcome => return outcome,
             }
-            (outcome, _) => outcome,
         }
+        if self.setbacks > MOST_SETBACKS || self.fold.seam.deeper(part).is_none() {
+            return Err(Halt::Full);
+        }
+        for (smaller, goal) in self.split(part, goal) {
+            self.afresh(smaller, goal)?;
+        }
+        self.pass(profiles.end)
     }
 
-    /// Takes the layers of both halves on until the part can be split, or else to the seam.
-    fn descend(&mut self, part: Part, [upper, lower]: [Layer; 2], goal: f64) -> Result<(), Halt> {
+    /// Takes the layers of both halves on until the part can be split, or else to the seam. So many
+    /// bytes of other layers are `waiting` for their later parts.
+    fn descend(
+        &mut self,
+        part: Part,
+        [upper, lower]: [Layer; 2],
+        goal: f64,
+        waiting: usize,
+    ) -> Result<(), Halt> {
+        if waiting <= self.means.bytes / 16 {
+            self.unhindered = part;
+        }
         let Fold { seam, halves, cut, .. } = self.fold;
         let (partner, [above, below]) =
             (seam.partner(part), [&halves[0], &halves[halves.len() - 1]]);
@@ -91,11 +124,11 @@ impl<'a> Run<'a> {
             self.join(part, &upper, &lower)?;
         } else {
             // The last part takes the layers themselves, and so frees them as it goes.
-            let parts = self.split(part, goal);
-            for (layers, (smaller, goal)) in
-                std::iter::repeat_n([upper, lower], parts.len()).zip(parts)
-            {
-                self.descend(smaller, layers, goal)?;
+            let (parts, bytes) = (self.split(part, goal), upper.bytes() + lower.bytes());
+            let mut copies = std::iter::repeat_n([upper, lower], parts.len());
+            for (smaller, goal) in parts {
+                let layers = copies.next().expect("each part has a copy");
+                self.descend(smaller, layers, goal, waiting + bytes * copies.len().min(1))?;
             }
         }
         self.tell(goal);
@@ -150,21 +183,17 @@ impl<'a> Run<'a> {
         let (seam, means) = (&self.fold.seam, self.means);
         // A row counts for four at most.
         lower.peak.checked_mul(4).ok_or(Halt::Overflow)?;
-        let Range { start, end } = seam.profiles(part);
+        let (Range { start, end }, pager) = (seam.profiles(part), self.crew.pager);
+        // Partners lie in no order, so all of them stay in memory.
+        let lower = lower.chunks(&seam.profiles(seam.partner(part))).iter();
+        let lower: &Vec<OpenChunk> = &lower.map(|chunk| chunk.open(pager)).try_collect()?;
         while let Some(&wanted) =
             self.wanted.first().filter(|wanted| wanted.first < end && self.next < end)
         {
             let profiles =
                 &(start.max(wanted.first).max(self.next)..end.min(seam.profiles(wanted).end));
             let sums = self.crew.share(upper.chunks(profiles), |worker, chunks| {
-                means.lanes.run(Join {
-                    seam,
-                    chunks,
-                    lower,
-                    profiles,
-                    worker,
-                    watcher: means.watcher,
-                })
+                means.lanes.run(Join { seam, chunks, lower, profiles, worker, pager })
             })?;
             self.sum =
                 sums.into_iter().try_fold(self.sum, u128::checked_add).ok_or(Halt::Overflow)?;
@@ -190,29 +219,31 @@ impl<'a> Run<'a> {
 }
 
 /// The joining of some rows of the upper half to their partners.
-struct Join<'a, 'b> {
+struct Join<'a, 'b, 'p> {
     seam: &'a Seam,
     chunks: &'a mut dyn Iterator<Item = &'b Chunk>,
-    lower: &'a Layer,
+    lower: &'a [OpenChunk],
     profiles: &'a Range<Profile>,
-    worker: &'a mut Worker,
-    watcher: &'a dyn Watcher,
+    worker: &'a mut Worker<'p>,
+    pager: &'p Pager<'p>,
 }
 
-impl Kernel for Join<'_, '_> {
+impl Kernel for Join<'_, '_, '_> {
     type Output = Result<u128, Halt>;
 
     #[inline(always)]
     fn run(self, _: impl Sieve) -> Self::Output {
-        let Self { seam, chunks, lower, profiles, worker, watcher } = self;
-        let (mut joiner, mut places) = (Joiner::new(&mut worker.adder, watcher), Vec::new());
-        for rows in chunks.map(Chunk::rows) {
-            watcher.carry_on()?;
+        let Self { seam, chunks, lower, profiles, worker, pager } = self;
+        let (mut joiner, mut places) = (Joiner::new(&mut worker.adder, pager.watcher), Vec::new());
+        for chunk in chunks {
+            pager.watcher.carry_on()?;
+            let chunk = chunk.open(pager)?;
+            let rows = chunk.rows();
             let all = rows.profiles.iter().map(|&own| Profile(own)).enumerate();
             for (index, profile) in all.filter(|(_, own)| profiles.contains(own)) {
                 let Some(images) = seam.images(seam.part(profile)) else { continue };
                 let partner = seam.partner(seam.part(profile)).first;
-                let Some(row) = lower.row(partner) else { continue };
+                let Some(row) = OpenChunk::find(lower, partner) else { continue };
                 seam.meet(profile, partner, &mut places);
                 joiner.add(rows.get(index), row, &mut places, images)?;
             }
