@@ -1,6 +1,7 @@
 //! Exact answers about knight's tours: count them, list them, find one, or prove there is none.
 //!
-//! A [`Question`] names a [`Board`], with its [`Piece`] and [`Wrap`], and which of its tours are wanted. Then:
+//! A [`Question`] names a [`Board`], with its [`Piece`] and [`Wrap`], and which of its tours are
+//! wanted. Any graph can be [a board](Board::of_graph) too. Then:
 //!
 //! | to | use | squares |
 //! |---|---|---|
@@ -60,9 +61,9 @@ mod sample;
 mod solve;
 mod warnsdorff;
 
-pub use board::{Board, Piece, Route, Square, Wrap};
+pub use board::{Board, Link, Piece, Route, Square, Wrap};
 pub use count::checkpoint::{Checkpoint, Shard, merge};
-pub use count::{By, Counter, Counts, Engine, Forecast, Tours};
+pub use count::{By, Counter, Counts, Engine, Forecast, Symmetry, Tours};
 #[cfg(feature = "hooks")]
 pub use graph::lanes::Lanes;
 pub use list::Lister;

@@ -11,6 +11,8 @@ The board:
     holes: squares to leave out.
     map: a drawing of the board, as text, a `Path` or a grid, with "." for a square, "#" for a
         hole and "S" for the start.
+    graph: an undirected graph in place of the board: one of networkx, pairs of vertices, or the text
+        or `Path` of a file. A vertex is named by its `str`, and given as itself or by that name.
     hole_char: what a map, clues or a checked grid has for a hole, in place of "#".
     piece: a name like "king", or leaps like "0:3,2:2" or [(0, 3), (2, 2)].
     wrap: the edges to join: "cols" (a cylinder), "rows", or "both" (a torus).
@@ -22,6 +24,7 @@ Which tours:
     played: only those that begin with these squares.
     end: only those whose last square is this.
     kind: only the "closed" ones, which end a move from their start, or only the "open" ones.
+    use, avoid: only those that take these links, or none of them: "a1-b3" or [("a1", "b3")].
     clues: only those that fit a puzzle, or a grid of some step numbers, which gives the board
         too. A blank is None, 0 or ".", and a hole "#".
 

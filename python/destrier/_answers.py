@@ -227,7 +227,7 @@ class Solution(Answer):
         if self.route:
             title = repr(self.route)[1:-1]
             lines.append(f"the longest path: {title}" if self.source == "longest" else title)
-            lines.extend([self.route.render("grid").rstrip()] if shows_grid else [])
+            lines.extend([self.route.render(self.route.formats[0]).rstrip()] if shows_grid else [])
         return "\n".join(lines)
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from numbers import Real
 from pathlib import Path
-from typing import Any, NoReturn, SupportsIndex
+from typing import Any, NoReturn, SupportsIndex, TypeGuard
 
 from . import _native
 from ._answers import Puzzle, Solution
@@ -21,10 +21,11 @@ from ._answers import Puzzle, Solution
 def plain(arguments: Mapping[str, object]) -> dict[str, Any]:
     """A function's arguments as the native module takes them, less those that are None."""
     keywords = {}
+    readers = _READERS if arguments.get("graph") is None else _READERS | _GRAPH_READERS
     for name, value in arguments.items():
         try:
             if value is not None:
-                keywords[name] = text = _READERS[name](value)
+                keywords[name] = text = readers[name](value)
                 if isinstance(text, str):
                     text.encode()  # This refuses half of a surrogate pair.
         except ValueError as error:
@@ -178,6 +179,61 @@ def _tour(value: object) -> str:
     return _json(_unpacked(value))
 
 
+def _links(squares: Callable[[object], str]) -> Callable[[object], str]:
+    """A reader of text, or of links that are each text or two squares."""
+
+    def read(value: object) -> str:
+        def link(item: object) -> str:
+            if isinstance(item, str):
+                return item
+            ends = list(item) if isinstance(item, Iterable) else []
+            if len(ends) != 2:
+                _refuse(value, "links like 'a1-b3' or [('a1', 'b3')]")
+            return " - ".join(squares([end]) for end in ends)
+
+        return "; ".join(map(link, value)) if _is_several(value) else link(value)
+
+    return read
+
+
+def _is_several(value: object) -> TypeGuard[Iterable[Any]]:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def _graph(value: Any) -> str:  # noqa: ANN401
+    """A graph goes as networkx's node-link JSON, with the `str` of each node for its name."""
+    if (text := _text(value)) is not None:
+        return text
+    is_network = hasattr(value, "is_directed")
+    rows = value.edges() if is_network else value
+    rows = rows.__array__().tolist() if hasattr(rows, "__array__") else rows
+    edges = [list(row) if _is_several(row) else [] for row in (rows if _is_several(rows) else [0])]
+    if any(len(edge) != 2 for edge in edges):
+        _refuse(value, "a networkx graph, pairs of vertices, text or a Path")
+    nodes = value.nodes if is_network else dict.fromkeys(end for edge in edges for end in edge)
+    return _json(
+        {
+            "directed": is_network and value.is_directed(),
+            "nodes": [{"id": str(node)} for node in nodes],
+            "edges": [{"source": str(one), "target": str(other)} for one, other in edges],
+        }
+    )
+
+
+def _vertices(value: object) -> str:
+    """A tuple is one vertex, as in networkx's grids, and any other collection is several."""
+    if isinstance(value, str):
+        return value
+    several = value if _is_several(value) and not isinstance(value, tuple) else [value]
+    return " ".join(json.dumps(str(vertex)) for vertex in several)
+
+
+def _graph_tour(value: object) -> str:
+    if _is_several(value) and not isinstance(value, Solution | _native.Route):
+        return _vertices([*value])
+    return _tour(value)
+
+
 def _memory(value: object) -> str:
     return str(_unpacked(value))
 
@@ -212,9 +268,11 @@ _READERS: dict[str, Callable[[object], object]] = {
     **dict.fromkeys(["distinct", "dry_run", "minimal", "rule_only"], _truth),
     **dict.fromkeys(["first_step", "n", "seed", "threads", "trials"], _whole),
     **dict.fromkeys(["checkpoint", "scratch"], _path),
+    **dict.fromkeys(["avoid", "use"], _links(_squares)),
     "board": _board,
     "clues": _clues,
     "files": _paths,
+    "graph": _graph,
     "hole_char": _hole_char,
     "limit": _limit,
     "map": _map,
@@ -225,4 +283,10 @@ _READERS: dict[str, Callable[[object], object]] = {
     "shard": _shard,
     "time_limit": _time,
     "tour": _tour,
+}
+
+_GRAPH_READERS: dict[str, Callable[[object], object]] = {
+    **dict.fromkeys(["end", "holes", "played", "start"], _vertices),
+    **dict.fromkeys(["avoid", "use"], _links(_vertices)),
+    "tour": _graph_tour,
 }

@@ -11,8 +11,8 @@ _FLAG = re.compile(
 _RENAMED = {"as": "as_", "number": "n", "j": "threads"}
 _SWITCHES = {"distinct", "dry_run", "minimal", "rule_only"}
 _WORDS = {
-    *("all", "open", "closed", "auto", "walk", "naive", "sweep", "start", "ends", "board"),
-    *("list", "grid", "indices", "row-col", "col-row", "x-y", "random"),
+    *("all", "open", "closed", "auto", "walk", "naive", "sweep", "start", "ends", "board", "move"),
+    *("list", "grid", "indices", "row-col", "col-row", "x-y", "random", "symmetry"),
 }
 
 

@@ -28,14 +28,18 @@ impl Report {
 
     /// Tours of one board, as the command line lists them.
     pub(crate) fn listing(tours: Vec<Route>) -> Self {
-        Self::writing(Listing::FORMATS.to_vec(), move |out, format| {
-            let Some(first) = tours.first() else { return Ok(()) };
-            let mut listing = Listing::new(first.board(), format);
-            tours.iter().try_for_each(|tour| {
-                listing.push(tour);
-                out.write_all(listing.take())
-            })
-        })
+        let suits = |format: &Format| tours.first().is_none_or(|tour| format.suits(tour.board()));
+        Self::writing(
+            Listing::FORMATS.iter().copied().filter(suits).collect(),
+            move |out, format| {
+                let Some(first) = tours.first() else { return Ok(()) };
+                let mut listing = Listing::new(first.board(), format);
+                tours.iter().try_for_each(|tour| {
+                    listing.push(tour);
+                    out.write_all(listing.take())
+                })
+            },
+        )
     }
 
     pub(crate) fn writing(
@@ -95,17 +99,31 @@ impl Report {
     }
 }
 
+/// The columns that hold names, even where those are all digits.
+const NAME_COLUMNS: [&str; 7] = ["board", "square", "squares", "start", "end", "from", "to"];
+
 /// A dict for each row of the library's CSV, with numbers as numbers and `None` for an empty field.
 #[pyfunction]
 pub(crate) fn read_rows<'py>(py: Python<'py>, csv: &str) -> PyResult<Vec<Bound<'py, PyDict>>> {
     let mut reader = csv::Reader::from_reader(csv.as_bytes());
     let header = reader.headers().map_err(refusal)?;
     let columns = Vec::from_iter(header.iter().map(|column| PyString::new(py, column)));
+    let has_names = Vec::from_iter(header.iter().map(|column| NAME_COLUMNS.contains(&column)));
     let row = |record: csv::Result<csv::StringRecord>| {
         py.check_signals()?;
         let row = PyDict::new(py);
-        for (column, field) in columns.iter().zip(&record.map_err(refusal)?) {
-            row.set_item(column, value(py, field)?)?;
+        for ((column, &is_name), field) in
+            columns.iter().zip(&has_names).zip(&record.map_err(refusal)?)
+        {
+            // CSV has an apostrophe before what a spreadsheet would run.
+            let name = field
+                .strip_prefix('\'')
+                .filter(|own| own.starts_with(['=', '+', '-', '@']))
+                .unwrap_or(field);
+            row.set_item(
+                column,
+                if is_name { name.into_bound_py_any(py)? } else { value(py, field)? },
+            )?;
         }
         Ok(row)
     };

@@ -22,7 +22,16 @@ pub(crate) struct Route(pub(crate) destrier::Route);
 impl Route {
     fn report(&self) -> Report {
         let route = self.0.clone();
-        Report::writing(ROUTE_FORMATS.to_vec(), move |out, to| report::route(out, to, &route))
+        let formats = ROUTE_FORMATS.iter().copied().filter(|format| format.suits(route.board()));
+        Report::writing(formats.collect(), move |out, to| report::route(out, to, &route))
+    }
+
+    fn require_grid(&self) -> PyResult<()> {
+        if self.0.board().is_graph() {
+            Err(refusal("a graph has no rows and columns"))
+        } else {
+            Ok(())
+        }
     }
 
     fn name(&self, square: Square) -> String {
@@ -32,7 +41,7 @@ impl Route {
 
 /// Whether a notebook should draw `board` unasked.
 pub(crate) fn is_drawn(board: &Board) -> bool {
-    usize::from(board.rows()) * usize::from(board.cols()) <= MOST_DRAWN
+    usize::from(board.rows()) * usize::from(board.cols()) <= MOST_DRAWN && !board.is_graph()
 }
 
 #[pymethods]
@@ -48,7 +57,7 @@ impl Route {
     /// The board with its holes, piece and wrap, as any `board=` takes it.
     #[getter]
     fn board(&self) -> String {
-        self.0.board().to_string()
+        format!("{:#}", self.0.board())
     }
 
     /// The names of the squares, in the order of their visits.
@@ -59,18 +68,20 @@ impl Route {
 
     /// The row and the column of each square, from 1 at the top left.
     #[getter]
-    fn pairs(&self) -> Vec<(u16, u16)> {
-        self.0.squares().iter().map(|square| (square.row() + 1, square.col() + 1)).collect()
+    fn pairs(&self) -> PyResult<Vec<(u16, u16)>> {
+        self.require_grid()?;
+        Ok(self.0.squares().iter().map(|square| (square.row() + 1, square.col() + 1)).collect())
     }
 
     /// The board's rows, with each square's step from 1, or `None` where the route does not go.
     #[getter]
-    fn grid(&self) -> Vec<Vec<Option<usize>>> {
+    fn grid(&self) -> PyResult<Vec<Vec<Option<usize>>>> {
+        self.require_grid()?;
         let mut grid = vec![vec![None; self.0.board().cols().into()]; self.0.board().rows().into()];
         for (square, step) in self.0.squares().iter().zip(1..) {
             grid[usize::from(square.row())][usize::from(square.col())] = Some(step);
         }
-        grid
+        Ok(grid)
     }
 
     /// A dict for each square, with `step`, `square`, `row` and `col`.

@@ -45,7 +45,8 @@ impl Colouring {
     /// The same, unless the watcher stops it.
     pub(crate) fn watched(board: &Board, watcher: &dyn Watcher) -> Result<Option<Self>, Stopped> {
         let is_odd_seam = |is_joined: bool, side: u16| is_joined && !side.is_multiple_of(2);
-        let is_chequered = board.piece().leaps().all(|(short, long)| (short + long) % 2 == 1)
+        let is_chequered = !board.is_graph()
+            && board.piece().leaps().all(|(short, long)| (short + long) % 2 == 1)
             && !is_odd_seam(board.wrap().joins_rows(), board.rows())
             && !is_odd_seam(board.wrap().joins_cols(), board.cols());
         if is_chequered {

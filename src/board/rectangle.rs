@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::marks::Marks;
 use super::square::{Holes, MAX_SIDE, members};
+use super::wiring::Wiring;
 use super::{Piece, Square, SquareMap, SquareSet, Step, Wrap};
 use crate::run::error::{Error, invalid};
 
 /// A rectangle of squares, with the piece that tours it and the edges that are joined. Some
-/// squares may be holes, which the piece jumps over but never lands on.
+/// squares may be holes, which the piece jumps over but never lands on. Any graph can be a
+/// board too: see [`Board::of_graph`].
 ///
-/// It displays as its size, its holes, and any piece but the knight and any wrap. It parses from
-/// the same words, or from one number for a square board.
+/// It displays as its size, its holes, any piece but the knight, any wrap, and any links that are
+/// used or avoided. It parses from the same words, or from one number for a square board. A graph
+/// displays as its title, and with `{:#}` as a word that holds all of it, and parses.
 ///
 /// ```
 /// use destrier::{Board, Wrap};
@@ -32,7 +36,10 @@ pub struct Board {
     square_count: usize,
     /// The piece's steps that lead to different squares, and to another than their own. Across a
     /// seam they are reduced to the shorter way round.
-    links: Arc<[Step]>,
+    leaps: Arc<[Step]>,
+    /// A graph has this in place of any leaps.
+    pub(super) wiring: Option<Arc<Wiring>>,
+    pub(super) marks: Option<Arc<Marks>>,
 }
 
 impl Board {
@@ -50,9 +57,18 @@ impl Board {
                 Self::MAX_SIDE
             ));
         }
+        Ok(Self::unlinked(rows, cols).linked())
+    }
+
+    pub(super) fn wired(wiring: Arc<Wiring>) -> Self {
+        let row = Self::unlinked(1, wiring.len() as u16);
+        Self { wiring: Some(wiring), ..row }
+    }
+
+    fn unlinked(rows: u16, cols: u16) -> Self {
         let square_count = usize::from(rows) * usize::from(cols);
-        let (piece, wrap, links) = (Piece::KNIGHT, Wrap::None, Arc::default());
-        Ok(Self { rows, cols, piece, wrap, square_count, holes: Arc::default(), links }.linked())
+        let (piece, wrap, holes, leaps, wiring, marks) = Default::default();
+        Self { rows, cols, piece, wrap, holes, square_count, leaps, wiring, marks }
     }
 
     /// This board with more holes. At least one square must be left.
@@ -76,22 +92,22 @@ impl Board {
         }
     }
 
-    /// This board for another piece.
+    /// This board for another piece. If that changes anything, no link is used or avoided.
     #[must_use]
     pub fn with_piece(self, piece: Piece) -> Self {
-        Self { piece, ..self }.linked()
+        if piece == self.piece || self.is_graph() { self } else { Self { piece, ..self }.linked() }
     }
 
-    /// This board with these edges joined.
+    /// This board with these edges joined, in the same way.
     #[must_use]
     pub fn with_wrap(self, wrap: Wrap) -> Self {
-        Self { wrap, ..self }.linked()
+        if wrap == self.wrap || self.is_graph() { self } else { Self { wrap, ..self }.linked() }
     }
 
     fn linked(self) -> Self {
         let steps = self.piece.steps().into_iter().map(|step| self.shortened(step));
-        let links = steps.filter(|step| (step.down, step.right) != (0, 0)).unique().collect();
-        Self { links, ..self }
+        let leaps = steps.filter(|step| (step.down, step.right) != (0, 0)).unique().collect();
+        Self { leaps, marks: None, ..self }
     }
 
     /// The step that does the same by the shorter way round: down or right, if both are as short.
@@ -157,7 +173,9 @@ impl Board {
     /// Whether one move leads from one square of the rectangle to another, be they holes or not.
     #[inline]
     pub fn is_move(&self, from: Square, to: Square) -> bool {
-        self.offset(from, to).is_some()
+        let is_wired = |wiring: &Arc<Wiring>| wiring.near(from).binary_search(&to).is_ok();
+        self.wiring.as_ref().map_or_else(|| self.offset(from, to).is_some(), is_wired)
+            && !self.avoids([from, to])
     }
 
     /// The rows down and the columns right that a move goes, if there is one between these
@@ -169,16 +187,17 @@ impl Board {
         }
         let (down, right) = (to.row().wrapping_sub(from.row()), to.col().wrapping_sub(from.col()));
         let step = self.shortened(Step { down: down as i16, right: right as i16 });
-        self.links.contains(&step).then_some((step.down, step.right))
+        self.leaps.contains(&step).then_some((step.down, step.right))
     }
 
     /// Refuses a board that is too large to search by backtracking: one of more than 64 squares.
     pub fn require_exhaustive(&self) -> Result<(), Error> {
-        let (rows, cols, squares, most) =
-            (self.rows, self.cols, self.square_count, Self::MAX_EXHAUSTIVE);
+        let (squares, most) = (self.square_count, Self::MAX_EXHAUSTIVE);
         let refusal = || {
             format!(
-                "{rows}x{cols} has {squares} squares to visit, and this search takes at most {most}"
+                "{} has {squares} {} to visit, and this search takes at most {most}",
+                self.title(),
+                self.noun()
             )
         };
         if squares <= most { Ok(()) } else { Err(Error::OutOfReach(refusal())) }
@@ -198,14 +217,17 @@ impl Board {
     fn leaps_from(&self, square: Square) -> impl Iterator<Item = Square> + '_ {
         // From farther out no leap reaches a board, and a line's number could overflow.
         let is_near = square.row().max(square.col()) < 2 * Self::MAX_SIDE;
-        let links = if is_near { &self.links[..] } else { &[] };
-        links.iter().map(move |&step| self.after(square, step))
+        let leaps = if is_near { &self.leaps[..] } else { &[] };
+        let wired = self.wiring.as_ref().map_or(&[][..], |wiring| wiring.near(square));
+        let all =
+            leaps.iter().map(move |&step| self.after(square, step)).chain(wired.iter().copied());
+        all.filter(move |&next| !self.avoids([square, next]))
     }
 
     /// The piece's moves, in the order of their digits. Round joined edges, two of them may lead
-    /// to one square, and one back to its own.
+    /// to one square, and one back to its own. A graph has none.
     pub(crate) fn steps(&self) -> Vec<Step> {
-        self.piece.steps()
+        if self.is_graph() { Vec::new() } else { self.piece.steps() }
     }
 
     /// Where `step` leads from a square of the rectangle. Over an edge that is not joined, it is
@@ -228,7 +250,10 @@ impl Board {
 
     /// Whether the knight's own theorems, and the engine made for it, apply here.
     pub(crate) fn is_flat_knight(&self) -> bool {
-        self.piece == Piece::KNIGHT && self.wrap == Wrap::None
+        self.piece == Piece::KNIGHT
+            && self.wrap == Wrap::None
+            && !self.is_graph()
+            && !self.has_marks()
     }
 
     /// Whether `square` is inside the rectangle, hole or not.

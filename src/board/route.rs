@@ -8,7 +8,8 @@ use super::{Board, Square};
 use crate::run::error::{Error, invalid};
 
 /// A path of moves that visits no square twice, and at least one. It is a *tour* when it visits
-/// every square of its board. It displays as the names of its squares: `a1 b3 c5`.
+/// every square of its board. It displays as the names of its squares: `a1 b3 c5`. The
+/// names of a graph are in quotes unless each is one plain word.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Route {
     board: Board,
@@ -54,8 +55,8 @@ impl Route {
             Flaw::Hole => invalid!("{name} is a hole"),
             Flaw::Repeated => invalid!("{name} is visited twice"),
             Flaw::NoMove => {
-                let from = board.name(squares[index - 1]);
-                invalid!("{from} to {name} is no {} move", board.piece().noun())
+                let link @ [from, _] = [squares[index - 1], squares[index]];
+                invalid!("{} to {name} is {}", board.name(from), board.no_move(link))
             }
         })
     }
@@ -148,6 +149,6 @@ impl Board {
 
 impl Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.squares.iter().map(|&square| self.board.name(square)).format(" ").fmt(f)
+        self.squares.iter().map(|&square| self.board.word(square)).format(" ").fmt(f)
     }
 }

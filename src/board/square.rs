@@ -164,7 +164,7 @@ impl Holes {
 }
 
 /// A table indexed by the squares of one rectangle.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SquareMap<T> {
     pub(super) cols: u16,
     pub(super) values: Vec<T>,

@@ -1,15 +1,131 @@
-//! The reflections, rotations and shifts that map a board onto itself, and the classes of tours
-//! that they make.
+//! The symmetries that map a board onto itself, and the classes of squares and of tours that they
+//! make. Those of a rectangle are its reflections, rotations and shifts.
 
 use std::ops::Index;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Board, Square, Step};
+use super::{Board, Square, SquareMap, Step, automorphisms};
+use crate::run::error::Error;
+
+/// A symmetry, as the image of each square.
+pub(crate) type Images = SquareMap<Square>;
+
+/// The steps of the search for a graph's symmetries, where they only save work, and where the answer
+/// needs them all.
+const FEW_STEPS: u64 = 10_000_000;
+const MOST_STEPS: u64 = 1_000_000_000;
+
+/// The most symmetries of a graph that are listed only to save work.
+const MOST_HANDY: usize = 512;
+
+/// The most symmetries that are ever listed, and the most squares in them.
+const MOST_LISTED: usize = 1 << 16;
+const MOST_IMAGES: usize = 1 << 25;
+
+impl Board {
+    /// Some symmetries, which are few even on a large torus. Mostly, all the others can be put
+    /// together from these.
+    pub(crate) fn some_symmetries(&self) -> Vec<Images> {
+        match self.is_graph() {
+            true => automorphisms::generators(self, FEW_STEPS).0,
+            false => Motion::some_symmetries(self).map(|motion| motion.images(self)).collect(),
+        }
+    }
+
+    /// Every different symmetry, the identity first, unless they are too many.
+    pub(crate) fn symmetries(&self) -> Result<Vec<Images>, Error> {
+        let (most, wrap) = (MOST_LISTED.min(MOST_IMAGES / self.area()), self.wrap());
+        let shifts = |is_joined: bool, side: u16| if is_joined { side.into() } else { 1_usize };
+        let all = if self.is_graph() {
+            let (generators, is_whole) = automorphisms::generators(self, MOST_STEPS);
+            Some(self.products(&generators, most)).filter(|all| is_whole && all.len() <= most)
+        } else {
+            let shifts =
+                shifts(wrap.joins_rows(), self.rows()) * shifts(wrap.joins_cols(), self.cols());
+            (4 * shifts <= most || self.square_count() <= MOST_HANDY)
+                .then(|| self.handy_symmetries())
+        };
+        let refusal = || format!("{} has too many symmetries to sort tours by", self.title());
+        all.ok_or_else(|| Error::OutOfReach(refusal()))
+    }
+
+    /// The same of a rectangle. Of a graph they may be only some.
+    pub(crate) fn handy_symmetries(&self) -> Vec<Images> {
+        match self.is_graph() {
+            true => self.products(&self.some_symmetries(), MOST_HANDY),
+            false => Motion::symmetries(self).map(|motion| motion.images(self)).unique().collect(),
+        }
+    }
+
+    /// What some symmetries make together, the identity first. It stops soon after the `most`.
+    fn products(&self, generators: &[Images], most: usize) -> Vec<Images> {
+        let (mut all, mut next) = (vec![self.images(|own| own)], 0);
+        let mut known = FxHashSet::from_iter(all.clone());
+        while let Some(first) = all.get(next).filter(|_| all.len() <= most).cloned() {
+            let made = generators.iter().map(|second| self.images(|own| second[first[own]]));
+            all.extend(made.filter(|images| known.insert(images.clone())));
+            next += 1;
+        }
+        all
+    }
+
+    pub(super) fn images(&self, image: impl Fn(Square) -> Square) -> Images {
+        let mut images = SquareMap::new(self, Square::new(0, 0));
+        self.squares().for_each(|square| images[square] = image(square));
+        images
+    }
+
+    /// Whether a map takes squares to squares, moves to moves, and marks to the same marks.
+    pub(super) fn is_kept_by(&self, image: impl Fn(Square) -> Square) -> bool {
+        let keeps_moves = |own: Square| {
+            self.contains(image(own))
+                && self.neighbours(own).all(|next| self.is_move(image(own), image(next)))
+        };
+        self.squares().all(keeps_moves)
+            && self.used().all(|link| self.uses(link.map(&image)))
+            && self.avoided().all(|link| self.avoids(link.map(&image)))
+    }
+
+    /// What a symmetry does to the rectangle, if it only turns or reflects it.
+    pub(crate) fn turn_name(&self, image: impl Fn(Square) -> Square) -> Option<&'static str> {
+        let is_it = |turn: &Motion| self.squares().all(|own| turn.apply(self, own) == image(own));
+        let turn = Motion::turns(self).filter(|_| !self.is_graph()).find(is_it)?;
+        Some(match (turn.transposes, turn.flips_rows, turn.flips_cols) {
+            (false, false, false) => "none",
+            (false, true, true) => "half turn",
+            (false, true, false) => "top-bottom mirror",
+            (false, false, true) => "left-right mirror",
+            (true, rows, cols) if rows == cols => "diagonal mirror",
+            (true, ..) => "quarter turn",
+        })
+    }
+}
+
+/// The squares that some symmetries reach from each of `squares`, each such class once.
+pub(crate) fn classes(
+    board: &Board,
+    symmetries: &[Images],
+    squares: impl Iterator<Item = Square>,
+) -> Vec<Vec<Square>> {
+    let mut is_met = SquareMap::new(board, false);
+    let mut is_new = |square: &Square| !std::mem::replace(&mut is_met[*square], true);
+    let mut classes = Vec::new();
+    for square in squares {
+        let (mut class, mut next) = (Vec::from_iter(Some(square).filter(&mut is_new)), 0);
+        while let Some(&member) = class.get(next) {
+            class.extend(symmetries.iter().map(|images| images[member]).filter(&mut is_new));
+            next += 1;
+        }
+        classes.extend(Some(class).filter(|class| !class.is_empty()));
+    }
+    classes
+}
 
 /// A reflection or rotation of a board's rectangle, and then a shift round its joined edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Motion {
+struct Motion {
     flips_rows: bool,
     flips_cols: bool,
     transposes: bool,
@@ -18,7 +134,7 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
-    pub(crate) const IDENTITY: Self = Self {
+    const IDENTITY: Self = Self {
         flips_rows: false,
         flips_cols: false,
         transposes: false,
@@ -28,7 +144,7 @@ impl Motion {
     /// Every motion that maps squares to squares and moves to moves, the identity first, and all that
     /// those make together. On a thin board two of them may do the same. Each takes time in line
     /// with the area.
-    pub(crate) fn symmetries(board: &Board) -> impl Iterator<Item = Self> + '_ {
+    fn symmetries(board: &Board) -> impl Iterator<Item = Self> + '_ {
         let shifted = move |turn: Self| {
             // A shift is settled by where it takes one square.
             let first = board.squares().next().map(|first| turn.apply(board, first));
@@ -72,9 +188,8 @@ impl Motion {
         Self { shift: Self::round(board, from, to), ..turn }
     }
 
-    /// Some symmetries, which are few even on a large torus. Of a board without holes, all the
-    /// others can be put together from these.
-    pub(crate) fn some_symmetries(board: &Board) -> impl Iterator<Item = Self> + '_ {
+    /// The turns, and the shifts by one line.
+    fn some_symmetries(board: &Board) -> impl Iterator<Item = Self> + '_ {
         let wrap = board.wrap();
         let shifts = [(wrap.joins_rows(), 1, 0), (wrap.joins_cols(), 0, 1)].into_iter();
         let shifts = shifts
@@ -110,15 +225,15 @@ impl Motion {
     }
 
     fn is_symmetry(self, board: &Board) -> bool {
-        let image = |square: Square| self.apply(board, square);
-        board.squares().all(|square| {
-            board.contains(image(square))
-                && board.neighbours(square).all(|next| board.is_move(image(square), image(next)))
-        })
+        board.is_kept_by(|square| self.apply(board, square))
+    }
+
+    fn images(self, board: &Board) -> Images {
+        board.images(|square| self.apply(board, square))
     }
 
     /// The image of a square of the rectangle.
-    pub(crate) fn apply(self, board: &Board, square: Square) -> Square {
+    fn apply(self, board: &Board, square: Square) -> Square {
         let flipped =
             |flips: bool, line: u16, side: u16| if flips { side - 1 - line } else { line };
         let square = Square::new(

@@ -146,7 +146,7 @@ impl Judge {
         Ok(board.with_holes(holes)?)
     }
 
-    /// What is asked of a tour with the ends of `path`, and not done.
+    /// What is asked of a tour, and not done. Unless the board has marks, its ends will do for `path`.
     pub(super) fn unmet(&self, board: &Board, path: &[Square]) -> Option<String> {
         let (&start, &end) = path.first().zip(path.last())?;
         let missed = |verb: &str, wanted: &Option<List>, square: Square| {
@@ -164,7 +164,15 @@ impl Judge {
             Kind::Closed if !board.closes(start, end) => Some("be closed".to_owned()),
             _ => None,
         };
-        let unmet = [missed("start", &self.starts, start), missed("end", &self.end, end), kind];
+        let link = board.breach(path).map(|link| {
+            format!(
+                "{} {}",
+                if board.uses(link) { "use" } else { "not close by" },
+                board.link_name(link)
+            )
+        });
+        let unmet =
+            [missed("start", &self.starts, start), missed("end", &self.end, end), kind, link];
         unmet.into_iter().flatten().reduce(|all, next| format!("{all} and {next}"))
     }
 }

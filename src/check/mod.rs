@@ -15,6 +15,7 @@
 // `trial` follows one of them across its board.
 mod choose;
 mod clues;
+mod graphs;
 mod judge;
 mod quick;
 #[cfg(test)]

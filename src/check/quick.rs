@@ -59,10 +59,14 @@ impl Judge {
 }
 
 impl Tables {
-    /// There is none for a board with longer names.
+    /// There is none for a board with longer names, or with links that are not all alike.
     fn new(board: Board) -> Option<Self> {
         let (rows, cols) = (board.rows(), board.cols());
-        if usize::from(rows) >= RANKS || usize::from(cols) > COLS {
+        if usize::from(rows) >= RANKS
+            || usize::from(cols) > COLS
+            || board.is_graph()
+            || board.has_marks()
+        {
             return None;
         }
         let name = |square: Square| ((rows - square.row()) as u8, square.col() as u8);

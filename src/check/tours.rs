@@ -47,6 +47,9 @@ impl Judge {
     }
 
     fn check_from(&self, text: &str, first_line: u64) -> Vec<Result<Verdict, Error>> {
+        if let Some(graph) = self.board.as_ref().filter(|board| board.is_graph()) {
+            return self.check_graph(graph, text, first_line);
+        }
         let text = &plain(text);
         let (outcomes, titles) = self.findings(text).unwrap_or_else(only);
         let is_alone = outcomes.len() == 1 && first_line == 1;

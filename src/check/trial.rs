@@ -67,6 +67,13 @@ impl Trial {
         Self { verdict, form, steps: steps.len(), repeats, reach }
     }
 
+    /// Follows some squares of a board, if there are any.
+    pub(super) fn of_squares(board: &Board, squares: Vec<Square>) -> Option<Self> {
+        let mut steps = Vec::from_iter((1..).zip(squares));
+        drop_return(board, &mut steps);
+        steps.first().map(|_| Self::follow(board.clone(), &steps, 1, Form::List, |_| String::new()))
+    }
+
     pub(super) fn is_tour(&self) -> bool {
         self.verdict.is_tour()
     }
@@ -96,6 +103,17 @@ pub(super) fn links(board: &Board, steps: &[Step]) -> [usize; 2] {
     [next().filter(is_move).count(), next().count()]
 }
 
+/// A closed tour is often written with its start again at the end.
+fn drop_return(board: &Board, steps: &mut Vec<Step>) {
+    if let [(_, start), .., (_, end), (_, again)] = steps[..]
+        && (start, steps.len()) == (again, board.square_count() + 1)
+        && links(board, &[(0, end), (1, start)])[0] == 1
+        && board.closes(start, end)
+    {
+        steps.pop();
+    }
+}
+
 fn repeats(board: &Board, steps: &[Step]) -> usize {
     let mut unvisited = board.square_set();
     let revisits = steps.iter().filter(|step| board.contains(step.1) && !unvisited.remove(step.1));
@@ -116,14 +134,7 @@ impl Judge {
         let number = |index: usize| numbers.map_or(index as u32 + 1, |numbers| numbers[index]);
         let mut steps = (0..list.len()).map(number).zip(squares).collect_vec();
         steps.sort_by_key(|&(number, _)| number);
-        // A closed tour is often written with its start again at the end.
-        if let [(_, start), .., (_, end), (_, again)] = steps[..]
-            && (start, steps.len()) == (again, board.square_count() + 1)
-            && links(&board, &[(0, end), (1, start)])[0] == 1
-            && board.closes(start, end)
-        {
-            steps.pop();
-        }
+        drop_return(&board, &mut steps);
         let order = LazyCell::new(|| (0..list.len()).sorted_by_key(|&i| number(i)).collect_vec());
         let written = |step: usize| list.written(order[step]);
         let is_long = steps.len() >= 2 * board.square_count();

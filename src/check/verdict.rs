@@ -81,7 +81,8 @@ impl Verdict {
     /// The piece and the wrap are named, since the text itself may have chosen them.
     fn write_tour(&self, f: &mut Formatter<'_>, ends: &str) -> fmt::Result {
         let (board, kind) = (&self.board, if self.is_closed() { "closed" } else { "open" });
-        write!(f, "{kind} {}x{} tour {ends}", board.rows(), board.cols())?;
+        let size = if board.is_graph() { String::new() } else { board.title() + " " };
+        write!(f, "{kind} {size}tour {ends}")?;
         match board.area() - board.square_count() {
             0 => {}
             1 => write!(f, ", with 1 hole")?,
@@ -104,13 +105,13 @@ impl Verdict {
     fn write_unfinished(&self, f: &mut Formatter<'_>, ends: &str) -> fmt::Result {
         const MOST_NAMED: usize = 10;
         let (reached, all) = (self.path.len(), self.board.square_count());
-        write!(f, "legal so far, {reached} of {all} squares {ends};")?;
+        write!(f, "legal so far, {reached} of {all} {} {ends};", self.board.noun())?;
         let mut missing = self.board.square_set();
         for &square in &self.path {
             missing.remove(square);
         }
         for square in missing.iter().take(MOST_NAMED) {
-            write!(f, " {}", self.board.name(square))?;
+            write!(f, " {}", self.board.word(square))?;
         }
         match all - reached {
             1 => write!(f, " is missing"),
@@ -122,7 +123,7 @@ impl Verdict {
 
 impl Display for Verdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let name = |square: &Square| self.board.name(*square).to_string();
+        let name = |square: &Square| self.board.word(*square).to_string();
         let [start, end] =
             [self.path.first(), self.path.last()].map(|s| s.map(name).unwrap_or_default());
         let ends = format!("from {start} to {end}");
@@ -136,8 +137,8 @@ impl Display for Verdict {
                 return write!(f, "an unfinished grid with gaps: it gives {given} of {all} steps");
             }
             Some(Fault::Jump(to)) => {
-                let (last, piece) = (next - 1, self.board.piece().noun());
-                format!("{end} (square {last}) to {} is no {piece} move", name(to))
+                let what = self.board.no_move([self.path[self.path.len() - 1], *to]);
+                format!("{end} (square {}) to {} is {what}", next - 1, name(to))
             }
             Some(Fault::Revisit(square)) => {
                 let first = number(self.path.iter().position(|s| s == square).unwrap_or(0));

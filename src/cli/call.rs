@@ -24,7 +24,7 @@ const OWN: [&str; 8] =
     ["format", "output", "progress", "quiet", "files", "each-line", "port", "no-open"];
 
 /// The options whose value is a file to read.
-const TEXTS: [&str; 2] = ["map", "clues"];
+const TEXTS: [&str; 3] = ["map", "graph", "clues"];
 
 pub(super) struct Call<'a> {
     flags: &'a ArgMatches,
@@ -117,7 +117,14 @@ impl<'a> Call<'a> {
     }
 
     fn target_at(&self, path: &Path, asked: Option<Format>, formats: &[Format]) -> Result<Target> {
-        let format = Format::for_file(path, asked, formats);
+        let suits = |format: &Format| !(format.needs_grid() && self.value("graph").is_some());
+        if let Some(format) =
+            asked.into_iter().chain(Format::of_path(path).ok()).find(|own| !suits(own))
+        {
+            anyhow::bail!("the {format} format shows a grid, and a graph has none");
+        }
+        let format =
+            Format::for_file(path, asked, &Vec::from_iter(formats.iter().copied().filter(suits)));
         let format = format.with_context(|| format!("cannot write {}", path.display()))?;
         Target::new(path, format, &Vec::from_iter(self.inputs().map(|(_, path)| path)))
     }

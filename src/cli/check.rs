@@ -50,7 +50,8 @@ pub(super) fn command() -> Command {
             choice(option("as", "FORM", form), Form::VARIANTS),
             option("first-step", "0|1", first_step),
         ])
-        .args(flags::board().chain([flags::start(), flags::end(), flags::kind()]))
+        .args(flags::board_or_graph().chain([flags::start(), flags::end(), flags::kind()]))
+        .args(flags::links())
         .args(flags::output(report::VERDICT_FORMATS))
         .after_help(EXAMPLES)
 }
@@ -66,6 +67,7 @@ pub(super) fn run(call: &Call) -> Result<Exit> {
         judge: &request.judge()?,
         format: target.format,
         output: target.open()?,
+        is_graph: call.value("graph").is_some(),
         names_files: files.len() > 1,
         summary: Summary::default(),
         owes_names: true,
@@ -83,6 +85,7 @@ struct Run<'a> {
     judge: &'a Judge,
     format: Format,
     output: Output,
+    is_graph: bool,
     names_files: bool,
     summary: Summary,
     /// Whether the starts that were given as pairs are still to be named, for want of a board.
@@ -149,7 +152,8 @@ impl Run<'_> {
 
     fn check_line(&mut self, file: &Path, number: u64, line: &str) -> Result<()> {
         // A blank line, or the count of moves that comes before arrows.
-        if line.trim().bytes().all(|byte| byte.is_ascii_digit()) || line == CSV_HEADER {
+        let is_count = line.trim().bytes().all(|byte| byte.is_ascii_digit()) && !self.is_graph;
+        if line.trim().is_empty() || is_count || line == CSV_HEADER {
             return Ok(());
         }
         match self.judge.check_line(line, number) {

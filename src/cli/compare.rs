@@ -23,7 +23,7 @@ pub(super) fn command() -> Command {
     let by = "What each row is for [default: start, but board for a range like -b 5..20]";
     Command::new("compare")
         .about("Compare Warnsdorff's rule with the true longest paths")
-        .args(flags::board().chain([flags::start()]).chain(flags::rule()))
+        .args(flags::board_or_graph().chain([flags::start()]).chain(flags::rule()))
         .arg(option("trials", "N", trials).help_heading("Warnsdorff's rule"))
         .arg(choice(option("by", "ROWS", by), &[By::Start, By::Board]).help_heading(flags::OUTPUT))
         .args(flags::outputs(COMPARISON_FORMATS))

@@ -45,7 +45,7 @@ pub(super) fn count_command() -> Command {
     ];
     Command::new("count")
         .about("Count the tours from each start (the default)")
-        .args(flags::board().chain(flags::tours()).chain([flags::distinct(), by()]))
+        .args(flags::board_or_graph().chain(flags::tours()).chain([flags::distinct(), by()]))
         .args(flags::outputs(RANGE_FORMATS))
         .args(flags::search().chain(flags::under("Long counts", own)))
         .after_help(EXAMPLES)

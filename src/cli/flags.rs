@@ -63,9 +63,27 @@ pub(super) fn board() -> impl Iterator<Item = Arg> {
     under("The board", flags)
 }
 
+/// The same, or any graph.
+pub(super) fn board_or_graph() -> impl Iterator<Item = Arg> {
+    let help = "An undirected graph in place of the board: an edge list, DIMACS, TSPLIB's HCP or \
+                graph6; - is stdin";
+    board().chain(under("The board", [option("graph", "FILE", help)]))
+}
+
 /// Every way to choose tours.
 pub(super) fn tours() -> impl Iterator<Item = Arg> {
-    [start(), played(), end(), kind(), clues()].into_iter()
+    [start(), played(), end(), kind(), clues()].into_iter().chain(links())
+}
+
+pub(super) fn links() -> impl Iterator<Item = Arg> {
+    let used = "Only tours that take these links, like d4-e6,a1-b3; a closing move counts";
+    under(
+        TOURS,
+        [
+            option("use", "LINKS", used),
+            option("avoid", "LINKS", "Only tours that take none of these links"),
+        ],
+    )
 }
 
 pub(super) fn start() -> Arg {

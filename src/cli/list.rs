@@ -30,7 +30,7 @@ Examples:
 
 fn command(name: &'static str) -> Command {
     Command::new(name)
-        .args(flags::board().chain(flags::tours()).chain([flags::distinct()]))
+        .args(flags::board_or_graph().chain(flags::tours()).chain([flags::distinct()]))
         .args(flags::output(Listing::FORMATS))
         .args(flags::search())
 }

@@ -36,7 +36,7 @@ pub(super) fn solve_command() -> Command {
     let rule_only = switch("rule-only", "Show the bare rule's route, even where it gets stuck");
     Command::new("solve")
         .about("Find one tour, or say why there is none")
-        .args(flags::board().chain(flags::tours()).chain(flags::rule()))
+        .args(flags::board_or_graph().chain(flags::tours()).chain(flags::rule()))
         .arg(rule_only.help_heading("Warnsdorff's rule"))
         .args(flags::output(ROUTE_FORMATS))
         .args(flags::search())
@@ -102,7 +102,8 @@ pub(super) fn hint_command() -> Command {
     let played = flags::played().required(true).help("The squares visited so far, in order");
     Command::new("hint")
         .about("Say whether a position can still be finished, and by which move")
-        .args(flags::board().chain([played, flags::end(), flags::kind(), flags::clues()]))
+        .args(flags::board_or_graph().chain([played, flags::end(), flags::kind(), flags::clues()]))
+        .args(flags::links())
         .args(flags::output(HINT_FORMATS))
         .args(flags::search())
         .after_help(HINT_EXAMPLES)

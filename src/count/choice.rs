@@ -1,7 +1,8 @@
 //! Which engine answers a question. Counts, forecasts, checkpoints and hints all ask here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::counts::Counts;
@@ -9,6 +10,7 @@ use super::folds::Folds;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
 use super::sweeps::{Record, Sweeps};
+use crate::board::{Link, Square};
 use crate::engine::plan::Plan;
 use crate::engine::sweep::fold::Fold;
 use crate::engine::sweep::{Means, Need, Width};
@@ -38,6 +40,8 @@ pub(super) enum Method {
     Settled(Box<Counts>),
     /// By the search that clues have.
     Clued,
+    /// By listing the tours.
+    Listed,
     Naive,
     Walk(Box<Plan>),
     Sweep(Box<Sweeps>),
@@ -49,7 +53,7 @@ impl Method {
         Forecast::unknown(match self {
             Self::Settled(_) | Self::Clued => Engine::Auto,
             Self::Naive => Engine::Naive,
-            Self::Walk(_) => Engine::Walk,
+            Self::Walk(_) | Self::Listed => Engine::Walk,
             Self::Sweep(sweeps) => return sweeps.forecast(),
             Self::Fold(folds) => return folds.forecast(&folds.all_tasks(), means),
         })
@@ -67,12 +71,17 @@ pub(super) fn choose(
     let (question, is_small) = (&rows.question, rows.question.board().require_exhaustive());
     if question.clues().is_some() {
         let refusal = || invalid!("clues have a search of their own: leave out --engine");
-        return (engine == Engine::Auto).then_some(Method::Clued).ok_or_else(refusal);
+        return (engine == Engine::Auto)
+            .then_some(if rows.by == By::Move { Method::Listed } else { Method::Clued })
+            .ok_or_else(refusal);
     }
     // The walk has no tasks to record.
     let must_sweep = is_small.is_err() || record != Record::None;
-    if engine == Engine::Sweep || engine == Engine::Auto && must_sweep {
+    // Nor does it know which links its paths take.
+    let needs_links = rows.by == By::Move || question.board().used().next().is_some();
+    if engine == Engine::Sweep || engine == Engine::Auto && (must_sweep || needs_links) {
         return Ok(match settled(rows, means)? {
+            Some(counts) if rows.by == By::Move => Method::Settled(with_moves(counts).into()),
             Some(counts) => Method::Settled(counts.into()),
             None => sweep(rows, record, means)?,
         });
@@ -80,7 +89,8 @@ pub(super) fn choose(
     is_small.map_err(|error| Error::OutOfReach(format!("{error}: leave out --engine")))?;
     let plan = || Plan::new(question, rows.by == By::Ends).map(Box::new);
     match engine {
-        Engine::Naive => Ok(Method::Naive),
+        Engine::Naive if rows.by != By::Move => Ok(Method::Naive),
+        _ if needs_links => Ok(Method::Listed),
         Engine::Walk => plan().map(Method::Walk),
         _ => quickest(rows, plan()?, means),
     }
@@ -194,6 +204,19 @@ fn walk_seconds(question: &Question) -> f64 {
     1e-7 * log_tours.exp()
 }
 
+/// Counts that were [`settled`] have no tour, or the one that was played.
+fn with_moves(counts: Counts) -> Counts {
+    let (question, tours) = (counts.question(), counts.tours().total().clone());
+    let played = question.prefix(question.first_start());
+    let (start, end) = (played[0], played[played.len() - 1]);
+    let closing = question.board().closes(start, end).then_some(start);
+    let taken: BTreeSet<(Square, Square)> =
+        played.into_iter().chain(closing).tuple_windows().collect();
+    let is_taken =
+        |[one, other]: Link| taken.contains(&(one, other)) || taken.contains(&(other, one));
+    counts.with_moves(|link| &tours * u8::from(is_taken(link)))
+}
+
 /// The counts, if no square is left to visit or a simple reason bars every start.
 fn settled(Rows { question, by }: &Rows, means: Means) -> Result<Option<Counts>, Error> {
     let (board, start) = (question.board(), question.first_start());
@@ -201,11 +224,11 @@ fn settled(Rows { question, by }: &Rows, means: Means) -> Result<Option<Counts>,
     let end = played[played.len() - 1];
     let bytes = Rows::bytes(question.starts().count(), 0.0);
     if played.len() == board.square_count() {
-        let tour = question.admits(start, end).then(|| ((start, end), 1_u8.into()));
+        let tour = question.is_answered_by(&played).then(|| ((start, end), 1_u8.into()));
         Ok(Some(Counts::from_ends(question, tour.into_iter().collect())))
     } else if !question.is_barred(means.watcher) {
         Ok(means.watcher.carry_on().map(|()| None)?)
-    } else if *by == By::Board {
+    } else if matches!(by, By::Board | By::Move) {
         Ok(Some(Counts::from_totals(question, [BigUint::ZERO; 2])))
     } else if bytes > means.bytes.max(1 << 20) {
         Err(Need::of(bytes as f64).refusal(board, means))

@@ -11,7 +11,7 @@ use super::counts::Counts;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
 use super::sweeps::{Record, Sweeps};
-use super::{clued, distinct};
+use super::{clued, distinct, listed};
 use crate::engine::sweep::fold::Halt;
 use crate::engine::sweep::{Means, Scratch, Width};
 use crate::engine::{naive, walk};
@@ -72,17 +72,17 @@ impl Counter {
         Self { scratch: Some(folder.into()), ..self }
     }
 
-    /// Divides the count at least this finely.
+    /// Divides the count at least this finely. [`By::Symmetry`] is the same as [`Self::distinct`].
     #[must_use]
     pub fn by(self, by: By) -> Self {
-        Self { by, ..self }
+        if by == By::Symmetry { self.distinct() } else { Self { by, ..self } }
     }
 
-    /// Counts the tours that [`Lister::distinct`](crate::Lister::distinct) gives, on up to 64
-    /// squares. The answer has only totals, in which a closed tour stands for a class of cycles.
+    /// Counts the tours that [`Lister::distinct`](crate::Lister::distinct) gives. The answer has only
+    /// totals and [`Counts::by_symmetry`], in which a closed tour stands for a class of cycles.
     ///
     /// This takes little longer than a plain count. But tours with played moves or clues, and closed
-    /// ones with both their starts and their end chosen, are listed one by one.
+    /// ones with both their starts and their end chosen, are listed one by one, on up to 64 squares.
     ///
     /// ```
     /// use destrier::{Board, Counter, Kind, Question, Unwatched};
@@ -165,10 +165,19 @@ impl Counter {
         Ok(())
     }
 
-    /// The same counts, divided as finely as this counter asks. The totals are checked.
+    /// The same counts, divided as finely as this counter asks. Totals that are counted again are
+    /// checked.
     pub fn refine(&self, coarse: &Counts, watcher: &dyn Watcher) -> Result<Counts, Error> {
-        let counts = self.count(coarse.question(), watcher)?;
-        if counts.tours() == coarse.tours() { Ok(counts) } else { Err(Error::Inconsistent) }
+        let question = coarse.question();
+        if self.is_distinct && distinct::is_whole(question) {
+            return distinct::count(question, slice::from_ref(coarse), watcher);
+        }
+        let counts = self.count(question, watcher)?;
+        if self.is_distinct || counts.tours() == coarse.tours() {
+            Ok(counts)
+        } else {
+            Err(Error::Inconsistent)
+        }
     }
 
     /// What [`Self::count`] would take for one question, or [`Self::count_each`] for several.
@@ -196,21 +205,17 @@ impl Counter {
 
     fn count_rows(&self, rows: &Rows, watcher: &dyn Watcher) -> Result<Counts, Error> {
         let means = self.means(watcher)?;
-        self.run(choose(rows, self.engine, Record::None, means)?, &rows.question, means)
+        self.run(choose(rows, self.engine, Record::None, means)?, rows, means)
     }
 
-    pub(super) fn run(
-        &self,
-        method: Method,
-        question: &Question,
-        means: Means,
-    ) -> Result<Counts, Error> {
-        let watcher = means.watcher;
+    pub(super) fn run(&self, method: Method, rows: &Rows, means: Means) -> Result<Counts, Error> {
+        let (question, watcher) = (&rows.question, means.watcher);
         Ok(match method {
             Method::Settled(counts) => *counts,
             Method::Clued => clued::count(question, watcher, |plain| {
                 self.count_rows(&Rows::new(plain, self.by), watcher)
             })?,
+            Method::Listed => listed::count(rows, watcher)?,
             Method::Naive => {
                 let (plan, tally) = naive::count(question, watcher)?;
                 Counts::from_pairs(&plan, &tally)
@@ -240,9 +245,9 @@ impl Counter {
                 };
                 // The forecast was too low. A sweep right across has limbs, and residues.
                 let across = Means { folds: Some(false), ..means };
-                match (choose(&folds.jobs.rows, self.engine, Record::None, across), halt) {
+                match (choose(rows, self.engine, Record::None, across), halt) {
                     (Err(error), Halt::Full) => return Err(lesser(error, folds.refusal(means))),
-                    (method, _) => self.run(method?, question, across)?,
+                    (method, _) => self.run(method?, rows, across)?,
                 }
             }
         })
@@ -256,8 +261,9 @@ impl Counter {
     ) -> Result<(&'a [Question], Option<Sweeps>), Error> {
         let (tiny, rest) =
             questions.split_at(questions.iter().take_while(|q| is_played_out(q)).count());
-        let may_nest =
-            self.takes_any_size() && rest.iter().all(|q| !is_played_out(q) && q.clues().is_none());
+        let may_nest = self.takes_any_size()
+            && !self.is_distinct
+            && rest.iter().all(|q| !is_played_out(q) && q.clues().is_none());
         match may_nest.then(|| Sweeps::nested(rest, means)) {
             Some(Ok(Some(sweeps))) => Ok((tiny, Some(sweeps))),
             // One by one, the boards may need no search, or have another order or engine.
@@ -304,8 +310,13 @@ impl Counter {
         Ok(())
     }
 
+    /// The rows of a new checkpoint. Distinct tours follow from the totals.
+    pub(super) fn recorded_rows(&self) -> By {
+        if self.is_distinct { By::Board } else { self.by }
+    }
+
     fn takes_any_size(&self) -> bool {
-        matches!(self.engine, Engine::Auto | Engine::Sweep) && !self.is_distinct
+        matches!(self.engine, Engine::Auto | Engine::Sweep)
     }
 
     pub(super) fn open_scratch(&self, name: Option<u32>) -> Result<Option<Scratch>, Error> {

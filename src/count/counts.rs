@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use crate::board::Square;
+use crate::board::{Link, Square};
 use crate::engine::plan::Plan;
 use crate::engine::tally::Tally;
 use crate::question::{Kind, Question};
@@ -45,6 +45,18 @@ impl Tours {
     }
 }
 
+/// A kind of symmetry that a tour can have. They sort from the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Symmetry {
+    /// How many of the board's symmetries map the tour onto itself or its reverse, or if it is
+    /// closed, map its cycle onto itself.
+    pub order: usize,
+    /// `none`, or words like `half turn` and `diagonal mirror`. Where they are not all turns and
+    /// mirrors of a rectangle, it is `cyclic` or `dihedral`.
+    pub name: &'static str,
+}
+
 /// How many tours answer a [`Question`]. A tour is directed: its reverse is another.
 #[derive(Clone, Debug)]
 pub struct Counts {
@@ -53,7 +65,9 @@ pub struct Counts {
     cycles: Option<BigUint>,
     by_start: BTreeMap<Square, Tours>,
     by_ends: Option<BTreeMap<(Square, Square), BigUint>>,
-    is_distinct: bool,
+    by_move: Vec<(Link, BigUint)>,
+    /// Empty unless its numbers are of classes.
+    by_symmetry: BTreeMap<Symmetry, Tours>,
     #[cfg_attr(not(feature = "hooks"), expect(dead_code))]
     nodes: u64,
 }
@@ -76,6 +90,18 @@ impl Counts {
         Some(self.by_ends.as_ref()?.iter().map(|(&(start, end), tours)| (start, end, tours)))
     }
 
+    /// Each of the board's [links](crate::Board::links), and the tours that take it. Only a count
+    /// [`By::Move`](super::By) has them.
+    pub fn by_move(&self) -> impl Iterator<Item = (Link, &BigUint)> {
+        self.by_move.iter().map(|(link, tours)| (*link, tours))
+    }
+
+    /// If it [is distinct](Self::is_distinct), the classes with no symmetry, and those with each
+    /// kind that occurs.
+    pub fn by_symmetry(&self) -> impl Iterator<Item = (Symmetry, &Tours)> {
+        self.by_symmetry.iter().map(|(&symmetry, classes)| (symmetry, classes))
+    }
+
     /// The tours from all the starts together.
     pub fn tours(&self) -> &Tours {
         &self.tours
@@ -89,7 +115,7 @@ impl Counts {
 
     /// Whether its numbers are of classes, by [`Counter::distinct`](super::Counter::distinct).
     pub fn is_distinct(&self) -> bool {
-        self.is_distinct
+        !self.by_symmetry.is_empty()
     }
 
     /// The positions that this run examined.
@@ -104,15 +130,38 @@ impl Counts {
         let is_whole = !question.has_chosen_starts() && question.end().is_none();
         let per_cycle = 2 * question.board().square_count();
         let cycles = tours.closed.as_ref().filter(|_| is_whole).map(|closed| closed / per_cycle);
-        let (question, by_start) = (question.clone(), BTreeMap::new());
-        Self { question, tours, cycles, by_start, by_ends: None, is_distinct: false, nodes: 0 }
+        let (by_start, by_ends, by_move, by_symmetry, nodes) = Default::default();
+        Self {
+            question: question.clone(),
+            tours,
+            cycles,
+            by_start,
+            by_ends,
+            by_move,
+            by_symmetry,
+            nodes,
+        }
     }
 
-    /// From the open and the closed classes. A closed one is a class of cycles.
-    pub(super) fn from_classes(question: &Question, classes: [BigUint; 2]) -> Self {
-        let totals = Self::from_totals(question, classes);
+    /// The same with the tours that take each link.
+    pub(super) fn with_moves(self, mut tours: impl FnMut(Link) -> BigUint) -> Self {
+        Self {
+            by_move: self.question.board().links().map(|link| (link, tours(link))).collect(),
+            ..self
+        }
+    }
+
+    /// From the open and the closed classes of each symmetry. A closed one is a class of cycles.
+    pub(super) fn from_classes(
+        question: &Question,
+        mut classes: BTreeMap<Symmetry, [BigUint; 2]>,
+    ) -> Self {
+        classes.entry(Symmetry { order: 1, name: "none" }).or_default();
+        let sum = |kind: usize| classes.values().map(|own| &own[kind]).sum();
+        let totals = Self::from_totals(question, [sum(0), sum(1)]);
         let cycles = totals.cycles.as_ref().and(totals.tours.closed.clone());
-        Self { cycles, is_distinct: true, ..totals }
+        let of_kind = |(symmetry, own)| (symmetry, Tours::of(question.kind(), own));
+        Self { cycles, by_symmetry: classes.into_iter().map(of_kind).collect(), ..totals }
     }
 
     /// From the open and the closed tours of each of the question's starts.

@@ -138,7 +138,11 @@ impl Folds {
         };
         // Every start can share one sweep, which is made forward and backward.
         let all = self.jobs.jobs.iter().map(seconds);
-        all.k_largest_by(3, f64::total_cmp).sum()
+        all.k_largest_by(
+            if self.jobs.rows.by == By::Move { self.folds.len() } else { 3 },
+            f64::total_cmp,
+        )
+        .sum()
     }
 
     fn need(&self) -> Need {

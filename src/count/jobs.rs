@@ -1,13 +1,14 @@
 //! A question as jobs for the sweep, and their sums as its counts. The jobs of a long board can
 //! count the shorter ones on the way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::counts::Counts;
 use super::rows::{By, Rows};
-use crate::board::{Board, Colour, Colouring, Motion, Square, SquareMap};
+use crate::board::{Board, Colour, Colouring, Images, Link, Square, classes};
 use crate::engine::sweep::{Ends, Job, Modulus, Sums};
 use crate::graph::order::sweep::{Heading, early_squares};
 use crate::question::{Kind, Question};
@@ -19,6 +20,9 @@ pub(super) struct Jobs {
     pub(super) rows: Rows,
     pub(super) jobs: Vec<Job>,
     shape: Shape,
+    /// Each start and end of the tours that close by a used link, which the paths of an anchored job
+    /// lack. If there are any, the first job counts the cycles.
+    closings: Vec<(Square, Square)>,
 }
 
 /// How the paths from different starts share sweeps. Each way needs less memory than the one
@@ -33,16 +37,18 @@ pub(super) enum Starts {
 
 /// What the jobs count.
 enum Shape {
-    /// The cycles, and then unless only closed tours are wanted, the paths: all of them, or those
-    /// from each of these classes of starts in turn.
+    /// The cycles, and then unless only closed tours are wanted, those through each avoided link and
+    /// the paths: all of them, or those from each of these classes of starts in turn.
     Free(Vec<Vec<Square>>),
     /// From a square that every tour ends on, or that all have reached: the paths that make an
     /// open tour, and then those that make a closed one.
     Anchored,
     /// From that square, the paths to each other one.
     EachOther,
-    /// The same from one square of each class of starts, with the motions that map it onto the others.
-    EachPair(Vec<Motion>),
+    /// The same from one square of each class of starts, with symmetries that map it onto the others.
+    EachPair(Vec<Images>),
+    /// For each class of links in turn, the tours that use its first. Then all the tours.
+    EachLink(Vec<(Vec<Link>, Jobs)>),
 }
 
 impl Jobs {
@@ -50,8 +56,10 @@ impl Jobs {
     pub(super) fn new(rows: &Rows, starts: Starts) -> Result<Self, Error> {
         let (question, board, by) = (&rows.question, rows.question.board(), rows.by);
         let is_anchored = question.played().is_some() || question.end().is_some();
-        let (shape, jobs) = if by == By::Ends && !is_anchored {
-            let motions: Vec<Motion> = Motion::some_symmetries(board).collect();
+        let (shape, mut jobs) = if by == By::Move {
+            each_link(question, starts)?
+        } else if by == By::Ends && !is_anchored {
+            let motions = board.some_symmetries();
             let from = |class: &Vec<Square>| question.with_any_opening().with_starts([class[0]]);
             let starts = classes(board, &motions, question.starts());
             let jobs =
@@ -60,24 +68,34 @@ impl Jobs {
         } else if !is_anchored {
             free(question, by, starts).map(|(classes, jobs)| (Shape::Free(classes), jobs))?
         } else if by == By::Board || by == By::Start && question.played().is_some() {
-            let of_kind = |kind: Kind| anchored(&question.clone().with_kind(kind));
+            let of_kind = |kind: Kind| {
+                let question = question.clone().with_kind(kind);
+                played_cycles(&question).map_or_else(|| anchored(&question), Ok)
+            };
             let kinds = [Kind::Open, Kind::Closed].into_iter();
             let wanted = kinds.filter(|&kind| [Kind::All, kind].contains(&question.kind()));
             (Shape::Anchored, wanted.map(of_kind).collect::<Result<_, _>>()?)
         } else {
             (Shape::EachOther, vec![each_other(question)?])
         };
-        Ok(Self { rows: rows.clone(), jobs, shape })
+        let has_anchor = !matches!(shape, Shape::Free(_) | Shape::EachLink(_));
+        let closings = if has_anchor { closings(question) } else { Vec::new() };
+        jobs.splice(..0, closings.first().map(|_| Job::new(board, None)));
+        Ok(Self { rows: rows.clone(), jobs, shape, closings })
     }
 
     /// The counts, from the sums of each job. With a modulus, both are right only modulo that.
     pub(super) fn counts(&self, sums: &[Sums], modulus: Option<Modulus>) -> Counts {
         let question = &self.rows.question;
+        let (cycles, sums) = sums.split_at(self.closings.len().min(1));
+        let jobs = &self.jobs[cycles.len()..];
+        let closed = self.closings.iter().map(|&ends| (ends, cycles[0].total.clone()));
         match &self.shape {
             Shape::Free(classes) => self.free_counts(classes, sums, modulus),
             Shape::Anchored => {
                 // Where one kind is asked for, the other is dropped.
-                let tours = [&sums[0], &sums[sums.len() - 1]].map(|sums| sums.total.clone());
+                let mut tours = [&sums[0], &sums[sums.len() - 1]].map(|sums| sums.total.clone());
+                closed.for_each(|(_, cycles)| tours[1] += cycles);
                 match question.played() {
                     Some(_) => Counts::from_starts(question, |_| tours.clone()),
                     None => Counts::from_totals(question, tours),
@@ -88,9 +106,26 @@ impl Jobs {
                     Some(played) => ((played.start(), other), paths.clone()),
                     None => ((other, question.end().unwrap_or(other)), paths.clone()),
                 };
-                Counts::from_ends(question, by_square(&self.jobs[0], &sums[0]).map(ends).collect())
+                Counts::from_ends(
+                    question,
+                    by_square(&jobs[0], &sums[0]).map(ends).chain(closed).collect(),
+                )
             }
-            Shape::EachPair(motions) => Counts::from_ends(question, self.by_ends(motions, sums)),
+            Shape::EachPair(motions) => {
+                let by_ends = self.by_ends(motions, jobs, sums).into_iter();
+                Counts::from_ends(question, by_ends.chain(closed).collect())
+            }
+            Shape::EachLink(each) => {
+                let (mut sums, mut by_move, mut all) = (sums, BTreeMap::new(), Default::default());
+                for (links, own) in each {
+                    let counts =
+                        own.counts(sums.split_off(..own.jobs.len()).unwrap_or_default(), modulus);
+                    by_move
+                        .extend(links.iter().map(|&link| (link, counts.tours().total().clone())));
+                    all = counts.tours().both();
+                }
+                Counts::from_totals(question, all).with_moves(|link| by_move[&link].clone())
+            }
         }
     }
 
@@ -101,18 +136,26 @@ impl Jobs {
         modulus: Option<Modulus>,
     ) -> Counts {
         let (question, closed) = (&self.rows.question, &sums[0].total * 2_u8);
-        let split = |all: &BigUint, closed: &BigUint| {
-            // The residue of all the tours may be less than that of the closed ones.
-            [all + closed * modulus.map_or(0, Modulus::get) - closed, closed.clone()]
+        let board = question.board();
+        let (walls, paths) = sums[1..].split_at(board.avoided().count().min(sums.len() - 1));
+        // The paths from a square that are no open tours: those that an avoided link would close, and
+        // each cycle by each of its links there that is not used.
+        let shut = |start: Square| {
+            let own = board.avoided().zip(walls).filter(|(link, _)| link.contains(&start));
+            let free = 2_usize.saturating_sub(board.used_from(start).count());
+            own.map(|(_, wall)| &wall.total).sum::<BigUint>() + &sums[0].total * free
         };
-        match &sums[1..] {
+        // The residue of all the paths may be less than that of those.
+        let open =
+            |all: &BigUint, shut: BigUint| all + &shut * modulus.map_or(0, Modulus::get) - shut;
+        match paths {
             [] if self.rows.by == By::Board => {
                 Counts::from_totals(question, [BigUint::ZERO, closed * question.starts().count()])
             }
             [] => Counts::from_starts(question, |_| [BigUint::ZERO, closed.clone()]),
             [paths] if classes.is_empty() => {
-                let closed = closed * question.board().square_count();
-                Counts::from_totals(question, split(&(&paths.total * 2_u8), &closed))
+                let open = open(&(&paths.total * 2_u8), board.squares().map(shut).sum());
+                Counts::from_totals(question, [open, closed * board.square_count()])
             }
             paths => {
                 let by_class = paths.iter().flat_map(|sums| match &sums.by_class[..] {
@@ -120,27 +163,32 @@ impl Jobs {
                     several => several,
                 });
                 let all: BTreeMap<Square, &BigUint> = spread(classes, by_class).collect();
-                Counts::from_starts(question, |start| split(all[&start], &closed))
+                Counts::from_starts(question, |start| {
+                    [open(all[&start], shut(start)), closed.clone()]
+                })
             }
         }
     }
 
     /// Carries each job's paths from its anchor to every square that the motions reach from there.
-    fn by_ends(&self, motions: &[Motion], sums: &[Sums]) -> BTreeMap<(Square, Square), BigUint> {
+    fn by_ends(
+        &self,
+        motions: &[Images],
+        jobs: &[Job],
+        sums: &[Sums],
+    ) -> BTreeMap<(Square, Square), BigUint> {
         let (board, mut by_ends) = (self.rows.question.board(), BTreeMap::new());
         let (starts, mut unreached): (Vec<Square>, _) =
             (self.rows.question.starts().collect(), board.square_set());
-        for (job, sums) in self.jobs.iter().zip(sums) {
+        for (job, sums) in jobs.iter().zip(sums) {
             let anchor =
                 job.ends.iter().filter_map(|ends| ends.anchor).filter(|&a| unreached.remove(a));
             let mut fresh: Vec<_> =
                 anchor.map(|start| (start, Vec::from_iter(by_square(job, sums)))).collect();
             while let Some((start, row)) = fresh.pop() {
-                for motion in
-                    motions.iter().filter(|motion| unreached.remove(motion.apply(board, start)))
-                {
-                    let image = row.iter().map(|&(end, paths)| (motion.apply(board, end), paths));
-                    fresh.push((motion.apply(board, start), image.collect()));
+                for motion in motions.iter().filter(|motion| unreached.remove(motion[start])) {
+                    let image = row.iter().map(|&(end, paths)| (motion[end], paths));
+                    fresh.push((motion[start], image.collect()));
                 }
                 if starts.binary_search(&start).is_ok() {
                     by_ends
@@ -163,11 +211,16 @@ fn free(
     let paths = || Job::paths(board);
     if question.kind() == Kind::Closed {
         return Ok((Vec::new(), vec![cycles]));
-    } else if by == By::Board && !question.has_chosen_starts() && starts == Starts::Together {
-        return Ok((Vec::new(), vec![cycles, paths()]));
     }
-    let motions: Vec<Motion> = Motion::some_symmetries(board).collect();
-    let mut classes = classes(board, &motions, question.starts());
+    let through = |wall: Link| {
+        let others = board.avoided().filter(|&other| other != wall);
+        Job::new(&board.unmarked().marked(board.used().chain([wall]), others), None)
+    };
+    let cycles = [cycles].into_iter().chain(board.avoided().map(through));
+    if by == By::Board && !question.has_chosen_starts() && starts == Starts::Together {
+        return Ok((Vec::new(), cycles.chain([paths()]).collect()));
+    }
+    let mut classes = classes(board, &board.some_symmetries(), question.starts());
     let shared = match starts {
         Starts::Together if classes.len() > 1 => {
             Some(Job { classes: classes.clone(), ..by_colour(paths()) })
@@ -177,11 +230,56 @@ fn free(
     };
     // The shared job is the largest, and so must be the last.
     let apart = &classes[..classes.len() - shared.as_ref().map_or(0, |job| job.classes.len())];
-    let from =
-        |class: &Vec<Square>| anchored(&Question::new(board.clone()).with_starts([class[0]])?);
-    let jobs = [Ok(cycles)].into_iter().chain(apart.iter().map(from)).chain(shared.map(Ok));
-    let jobs = jobs.collect::<Result<Vec<Job>, Error>>()?;
+    let from = |class: &Vec<Square>| {
+        let others = board.squares().filter(|&other| other != class[0]).collect();
+        Job::new(board, Some(Ends { anchor: Some(class[0]), others }))
+    };
+    let jobs = cycles.chain(apart.iter().map(from)).chain(shared).collect();
     Ok((classes, jobs))
+}
+
+/// The jobs of each class of links under the symmetries that keep the question, and its own.
+fn each_link(question: &Question, starts: Starts) -> Result<(Shape, Vec<Job>), Error> {
+    let (board, mut each) = (question.board(), Vec::new());
+    let is_whole = !question.has_chosen_starts() && question.end().is_none();
+    let symmetries = if is_whole { board.some_symmetries() } else { Vec::new() };
+    let totals = |question: &Question| Jobs::new(&Rows::new(question, By::Board), starts);
+    let mut left = BTreeSet::from_iter(board.links());
+    while let Some(first) = left.pop_first() {
+        let (mut class, mut next) = (vec![first], 0);
+        while let Some(&[one, other]) = class.get(next) {
+            let images =
+                symmetries.iter().map(|own| [own[one].min(own[other]), own[one].max(own[other])]);
+            class.extend(images.filter(|image| left.remove(image)));
+            next += 1;
+        }
+        each.push((class, totals(&question.on(board.clone().marked([first], []))?)?));
+    }
+    each.push((Vec::new(), totals(question)?));
+    let jobs = each.iter().flat_map(|(_, own)| own.jobs.clone()).collect();
+    Ok((Shape::EachLink(each), jobs))
+}
+
+/// Each start and end that a used link joins. Once a move is played, the ends that the question
+/// admits see to that.
+fn closings(question: &Question) -> Vec<(Square, Square)> {
+    let (board, has_left) =
+        (question.board(), question.played().is_some_and(|own| own.squares().len() > 1));
+    let ends = |start: Square| board.used_from(start).map(move |end| (start, end));
+    let all = question.starts().take_while(|_| board.has_marks() && !has_left).flat_map(ends);
+    all.filter(|&(start, end)| board.closes(start, end) && question.admits(start, end)).collect()
+}
+
+/// The closed tours that begin with some moves are the cycles that use them, which need no hub.
+fn played_cycles(question: &Question) -> Option<Job> {
+    let (board, played) = (question.board(), question.played()?.squares());
+    let is_possible =
+        question.end().is_none_or(|end| board.closes(played[0], end) && !played.contains(&end));
+    let squares = question.end().into_iter().chain(played.iter().copied());
+    let marked =
+        || board.clone().marked(squares.tuple_windows().map(|(one, other)| [one, other]), []);
+    (question.kind() == Kind::Closed && played.len() > 1 && is_possible)
+        .then(|| Job::new(&marked(), None))
 }
 
 /// One job for the classes that have an early square, which are moved to the end.
@@ -246,28 +344,6 @@ fn each_other(question: &Question) -> Result<Job, Error> {
     Ok(Job { classes, ..job })
 }
 
-/// The squares that the motions reach from each of `squares`, each such class once.
-fn classes(
-    board: &Board,
-    motions: &[Motion],
-    squares: impl Iterator<Item = Square>,
-) -> Vec<Vec<Square>> {
-    let mut is_met = SquareMap::new(board, false);
-    let mut is_new = |square: &Square| !std::mem::replace(&mut is_met[*square], true);
-    let mut classes = Vec::new();
-    for square in squares {
-        let (mut class, mut next) = (Vec::from_iter(Some(square).filter(&mut is_new)), 0);
-        while let Some(&member) = class.get(next) {
-            class.extend(
-                motions.iter().map(|motion| motion.apply(board, member)).filter(&mut is_new),
-            );
-            next += 1;
-        }
-        classes.extend(Some(class).filter(|class| !class.is_empty()));
-    }
-    classes
-}
-
 /// The paths that end on each square of a job's classes.
 fn by_square<'a>(job: &'a Job, sums: &'a Sums) -> impl Iterator<Item = (Square, &'a BigUint)> {
     spread(&job.classes, sums.by_class.iter())
@@ -327,7 +403,9 @@ impl Nest {
 /// The heading that leaves `first` of `last`, unless a sweep with it would be the wider one.
 fn heading(first: &Board, last: &Board) -> Option<Heading> {
     let (rows, cols, wrap) = (last.rows(), last.cols(), last.wrap());
-    if first.cols() == cols {
+    if last.is_graph() || first.is_graph() {
+        None
+    } else if first.cols() == cols {
         (rows >= cols && !wrap.joins_rows()).then_some(Heading::Down)
     } else {
         (first.rows() == rows && cols >= rows && !wrap.joins_cols()).then_some(Heading::Left)
@@ -337,7 +415,8 @@ fn heading(first: &Board, last: &Board) -> Option<Heading> {
 /// Whether `tail` is the bottom rows or the left columns of `whole`, and wants only a total.
 fn is_tail(tail: &Job, whole: &Job, heading: Heading) -> bool {
     let (small, large) = (&tail.board, &whole.board);
-    let is_alike = (small.piece(), small.wrap()) == (large.piece(), large.wrap())
+    let is_alike = (small.piece(), small.wrap(), small.is_graph())
+        == (large.piece(), large.wrap(), false)
         && match heading {
             Heading::Down => small.cols() == large.cols() && small.rows() <= large.rows(),
             _ => small.rows() == large.rows() && small.cols() <= large.cols(),
@@ -350,7 +429,10 @@ fn is_tail(tail: &Job, whole: &Job, heading: Heading) -> bool {
         anchor: ends.anchor.map(|anchor| moved(anchor).unwrap_or(Square::new(u16::MAX, 0))),
         others: ends.others.iter().copied().filter_map(moved).collect(),
     };
+    let moved_link = |[one, other]: Link| Some([moved(one)?, moved(other)?]);
     is_alike
+        && large.used().map(moved_link).eq(small.used().map(Some))
+        && large.avoided().filter_map(moved_link).eq(small.avoided())
         && tail.classes.is_empty()
         && large.holes().filter_map(moved).eq(small.holes())
         && whole.ends.as_ref().map(moved_ends) == tail.ends

@@ -12,10 +12,11 @@ mod distinct;
 mod folds;
 mod forecast;
 mod jobs;
+mod listed;
 mod rows;
 mod sweeps;
 
 pub use counter::Counter;
-pub use counts::{Counts, Tours};
+pub use counts::{Counts, Symmetry, Tours};
 pub use forecast::{Engine, Forecast};
 pub use rows::By;

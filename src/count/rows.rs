@@ -12,7 +12,7 @@ use crate::engine::plan::Plan;
 use crate::engine::sweep::Modulus;
 use crate::question::{Kind, Question};
 
-/// How finely a count is divided. Finer ones can take longer.
+/// What each row of a count is for. Finer ones can take longer.
 #[derive(
     Clone,
     Copy,
@@ -37,19 +37,34 @@ pub enum By {
     Start,
     /// The tours between each start and end that have any
     Ends,
+    /// The tours that take each link
+    Move,
+    /// The distinct tours that have each kind of symmetry
+    Symmetry,
 }
 
 impl By {
+    /// Whether a count with these rows has those too.
+    pub(crate) fn serves(self, other: Self) -> bool {
+        other == self || other == Self::Board || (self, other) == (Self::Ends, Self::Start)
+    }
+
     /// The most rows of a question's table that have any tours.
     pub(crate) fn most_rows(self, question: &Question) -> usize {
         let (board, starts) = (question.board(), question.starts().count());
-        let ends = match question.kind() {
+        let most_moves = || board.squares().map(|own| board.neighbours(own).count()).max();
+        let ends = || match question.kind() {
             _ if self == Self::Start || question.end().is_some() => 1,
+            Kind::Closed if board.is_graph() => most_moves().unwrap_or(0),
             Kind::Closed => board.steps().len(),
             _ if Colouring::of(board).is_some() => board.square_count().div_ceil(2),
             _ => board.square_count(),
         };
-        if self == Self::Board { 1 } else { starts.saturating_mul(ends) }
+        match self {
+            Self::Board | Self::Symmetry => 1,
+            Self::Move => board.links().count(),
+            Self::Start | Self::Ends => starts.saturating_mul(ends()),
+        }
     }
 }
 
@@ -65,11 +80,6 @@ impl Rows {
         Self { question: question.clone(), by }
     }
 
-    /// The most rows that have any tours.
-    pub(super) fn most(&self) -> usize {
-        self.by.most_rows(&self.question)
-    }
-
     /// The memory of so many rows, whose counts have about this natural logarithm. A row is held as
     /// numbers twice, and then as text.
     pub(super) fn bytes(rows: usize, log_count: f64) -> usize {
@@ -78,7 +88,7 @@ impl Rows {
 
     /// Whether one number stands for all, since every start has as many of the tours.
     fn is_pivoted(&self) -> bool {
-        self.by != By::Ends && Plan::can_pivot(&self.question)
+        self.by <= By::Start && Plan::can_pivot(&self.question)
     }
 
     /// How many numbers they have.
@@ -87,7 +97,8 @@ impl Rows {
         let kinds = if question.kind() == Kind::All { 2 } else { 1 };
         match self.by {
             _ if self.is_pivoted() => 1,
-            By::Board => kinds,
+            By::Board | By::Symmetry => kinds,
+            By::Move => kinds + question.board().links().count(),
             By::Start => kinds * starts,
             By::Ends => starts * question.end().map_or(question.board().square_count(), |_| 1),
         }
@@ -96,8 +107,11 @@ impl Rows {
     /// The most bits in one of them, if no sweep finds more than so many. A sweep takes each path
     /// one way, and a total may be the sum of a sweep for each start.
     pub(super) fn most_bits(&self, of_sweeps: u64) -> u64 {
-        let is_sum = self.by == By::Board && !self.is_pivoted();
+        let is_sum = matches!(self.by, By::Board | By::Move) && !self.is_pivoted();
         let terms = if is_sum { self.question.starts().count() } else { 1 };
+        // Tours that close by a used link come from a sweep of their own.
+        let terms =
+            terms * if self.by == By::Move || self.question.board().has_marks() { 2 } else { 1 };
         of_sweeps + u64::from((2 * terms).next_power_of_two().ilog2())
     }
 
@@ -110,7 +124,10 @@ impl Rows {
             |tours: &Tours| [tours.open().cloned(), tours.closed().cloned()].into_iter().flatten();
         match self.by {
             _ if self.is_pivoted() => vec![counts.tours().total() / self.question.starts().count()],
-            By::Board => kinds(counts.tours()).collect(),
+            By::Board | By::Symmetry => kinds(counts.tours()).collect(),
+            By::Move => kinds(counts.tours())
+                .chain(counts.by_move().map(|(_, tours)| tours.clone()))
+                .collect(),
             By::Start => counts.by_start().flat_map(|(_, tours)| kinds(tours)).collect(),
             By::Ends => {
                 let found = counts.by_ends().into_iter().flatten();
@@ -130,7 +147,14 @@ impl Rows {
             By::Board if self.is_pivoted() => {
                 Counts::from_totals(question, both(&[&numbers[0] * question.starts().count()]))
             }
-            By::Board => Counts::from_totals(question, both(&numbers)),
+            By::Board | By::Symmetry => Counts::from_totals(question, both(&numbers)),
+            By::Move => {
+                let (totals, moves) =
+                    numbers.split_at(if question.kind() == Kind::All { 2 } else { 1 });
+                let mut moves = moves.iter().cloned();
+                Counts::from_totals(question, both(totals))
+                    .with_moves(|_| moves.next().unwrap_or_default())
+            }
             By::Start if self.is_pivoted() => Counts::from_starts(question, |_| both(&numbers)),
             By::Start => {
                 let kinds = numbers.chunks(numbers.len() / question.starts().count());

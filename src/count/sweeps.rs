@@ -67,7 +67,7 @@ impl Sweeps {
     /// The quickest sweeps that fit. A refusal names the memory in which all the starts fit together.
     pub(super) fn new(rows: &Rows, record: Record, means: Means) -> Result<Self, Error> {
         let Rows { question, by } = rows;
-        let means = less_rows(question.board(), rows.most(), means)?;
+        let means = less_rows(question.board(), by.most_rows(question), means)?;
         if means.bytes == 0 && *by == By::Ends {
             // Even the jobs may not fit. None is larger than this one, whose census is now refused.
             Schedule::new(
@@ -76,7 +76,7 @@ impl Sweeps {
             )?;
         }
         let can_part = record != Record::Shard
-            && *by != By::Ends
+            && *by <= By::Start
             && question.played().is_none()
             && question.end().is_none()
             && question.kind() != Kind::Closed

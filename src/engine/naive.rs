@@ -6,7 +6,7 @@ use super::plan::{Pair, Plan, opening};
 use super::position::Position;
 use super::tally::{Found, Tally};
 use super::tasks;
-use crate::graph::{Bitboard, Layout, Vertex};
+use crate::graph::{Bitboard, Layout};
 use crate::question::Question;
 use crate::run::error::Error;
 use crate::run::watch::{Progress, Stopped, Watcher};
@@ -24,14 +24,17 @@ pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
     let mut first_pairs: Vec<(usize, Position)> = Vec::new();
     for start in question.starts() {
         let position = opening(&layout, question, start);
-        first_pairs.push((pairs.len(), position));
+        first_pairs.extend((!position.ends.is_empty()).then_some((pairs.len(), position)));
         let pair =
             |end| Pair { ends: [position.at, end], stands_for: vec![[layout.vertex(start), end]] };
         pairs.extend(position.ends.into_iter().map(pair));
     }
     let plan = Plan::with_pairs(question, pairs, false)?;
     let children = |from: Position| {
-        (layout.moves(from.at) & from.unvisited).into_iter().map(move |step| from.after(step))
+        let layout = &layout;
+        (layout.moves(from.at) & from.unvisited)
+            .into_iter()
+            .map(move |step| from.heeding_links(layout, step))
     };
     let tasks = tasks::split(first_pairs, TASKS, |task| task.unvisited.is_empty(), children);
     let (tally, done) = (Tally::new(&plan), AtomicU64::new(0));
@@ -39,8 +42,11 @@ pub(crate) fn count(question: &Question, watcher: &dyn Watcher) -> Result<(Plan,
         watcher.carry_on()?;
         let (first_pair, position) = tasks[index];
         let mut search = Backtracker { layout: &layout, watcher, ending_on: [0; _], nodes: 0 };
-        search.visit(position.at, position.unvisited)?;
-        for (pair, end) in (first_pair..).zip(position.ends) {
+        search.visit(position)?;
+        let pairs = plan.pairs().iter().enumerate().skip(first_pair);
+        let start = |pair: &Pair| pair.stands_for[0][0];
+        let own = |&(_, pair): &(usize, &Pair)| start(pair) == start(&plan.pairs()[first_pair]);
+        for (pair, &Pair { ends: [_, end], .. }) in pairs.take_while(own) {
             let nodes = std::mem::take(&mut search.nodes);
             tally.add(pair, Found { paths: search.ending_on[end].into(), nodes });
         }
@@ -60,14 +66,14 @@ struct Backtracker<'a> {
 }
 
 impl Backtracker<'_> {
-    fn visit(&mut self, at: Vertex, unvisited: Bitboard) -> Result<(), Stopped> {
+    fn visit(&mut self, position: Position) -> Result<(), Stopped> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL) {
             self.watcher.carry_on()?;
         }
-        self.ending_on[at] += u64::from(unvisited.is_empty());
-        for step in self.layout.moves(at) & unvisited {
-            self.visit(step, unvisited.without(step))?;
+        self.ending_on[position.at] += u64::from(position.is_finished());
+        for step in self.layout.moves(position.at) & position.unvisited {
+            self.visit(position.heeding_links(self.layout, step))?;
         }
         Ok(())
     }

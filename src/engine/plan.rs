@@ -90,7 +90,7 @@ impl Plan {
     }
 
     /// The symmetries of what is left to search.
-    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+    fn symmetries(&self) -> Vec<Symmetry> {
         let mut symmetries = self.layout.symmetries();
         symmetries.retain(|symmetry| symmetry.set(self.vertices()) == self.vertices());
         symmetries

@@ -49,6 +49,20 @@ impl Position {
         Self { at: step, unvisited: self.unvisited.without(step), ..self }
     }
 
+    /// The same on a whole board that may have used links. One that is passed over leaves no end,
+    /// unless it is from the start: the tour may still close by that.
+    #[inline]
+    pub(crate) fn heeding_links(self, layout: &Layout, step: Vertex) -> Self {
+        let next = self.after(step);
+        let passed = layout.used(self.at) & next.unvisited;
+        if passed.is_empty() {
+            return next;
+        }
+        let may_close =
+            self.unvisited == layout.vertices().without(self.at) && !passed.has_several();
+        Self { ends: if may_close { self.ends & passed } else { Bitboard::EMPTY }, ..next }
+    }
+
     pub(crate) fn image(self, mapping: &Mapping) -> Self {
         let [unvisited, ends] = [self.unvisited, self.ends].map(|set| mapping.set(set));
         Self { at: mapping.vertex(self.at), unvisited, ends }

@@ -13,6 +13,8 @@ pub(crate) struct Layout {
     graph: Graph,
     vertices: Bitboard,
     moves: [Bitboard; Bitboard::CAPACITY],
+    /// Those of the moves that every tour takes, if there are any.
+    used: Option<Box<[Bitboard; Bitboard::CAPACITY]>>,
     /// The vertices of one colour, if every link joins two colours.
     even: Option<Bitboard>,
     width: Option<u16>,
@@ -55,7 +57,11 @@ impl Layout {
             let is_even = |&vertex: &Vertex| colouring.colour(graph.square(vertex)) == Colour::Even;
             vertices.into_iter().filter(is_even).collect()
         });
-        Self { graph, vertices, moves, even, width, counter }
+        let used = |index: usize| {
+            moves[index].into_iter().filter(|&next| graph.uses(Vertex::new(index), next)).collect()
+        };
+        let used = board.used().next().map(|_| std::array::from_fn(used).into());
+        Self { graph, vertices, moves, used, even, width, counter }
     }
 
     pub(crate) fn graph(&self) -> &Graph {
@@ -105,7 +111,7 @@ impl Layout {
         self.vertices.into_iter().filter(|&vertex| test(self.square(vertex))).collect()
     }
 
-    /// Every different symmetry of a whole board's layout, the identity first.
+    /// The [`Graph::symmetries`] of a whole board's layout.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         let mapping = |images: Vec<Vertex>| self.graph.vertices().zip(images).collect();
         self.graph.symmetries().into_iter().map(mapping).collect()
@@ -121,6 +127,12 @@ impl Layout {
     #[inline]
     pub(crate) fn moves(&self, vertex: Vertex) -> Bitboard {
         self.moves[vertex]
+    }
+
+    /// Those to which every tour has a link.
+    #[inline]
+    pub(crate) fn used(&self, vertex: Vertex) -> Bitboard {
+        self.used.as_ref().map_or(Bitboard::EMPTY, |used| used[vertex])
     }
 
     /// The moves between vertices of `set`, each taken one way.

@@ -9,13 +9,11 @@ pub(crate) mod order;
 mod set;
 mod vertex;
 
-use itertools::Itertools;
-
 pub(crate) use layout::{Layout, Mapping, Symmetry};
 pub(crate) use set::{Bitboard, Numbered, Set};
 pub(crate) use vertex::{Offset, Vertex};
 
-use crate::board::{Board, Motion, Route, Square, SquareMap};
+use crate::board::{Board, Images, Route, Square, SquareMap};
 use crate::run::watch::{Stopped, Unwatched, Watcher};
 
 /// Some squares of a board, numbered, and the links among them.
@@ -128,17 +126,49 @@ impl Graph {
         Route::found(&self.board, path.into_iter().map(|vertex| self.square(vertex)).collect())
     }
 
-    /// Every different symmetry of a whole board's graph, as the image of each vertex. The identity
-    /// is the first.
-    pub(crate) fn symmetries(&self) -> Vec<Vec<Vertex>> {
-        let images = |motion: Motion| {
-            let moved = |square: Square| match self.board.contains(square) {
-                true => motion.apply(&self.board, square),
-                false => square,
-            };
+    /// Some symmetries of a whole board's graph, as the image of each vertex.
+    pub(crate) fn renumbered(&self, symmetries: Vec<Images>) -> Vec<Vec<Vertex>> {
+        let renumbered = |images: Images| {
+            let moved = |own: Square| if self.board.contains(own) { images[own] } else { own };
             self.vertices().map(|vertex| self.vertex(moved(self.square(vertex)))).collect()
         };
-        Motion::symmetries(&self.board).map(images).unique().collect()
+        symmetries.into_iter().map(renumbered).collect()
+    }
+
+    /// Those that may save work. The identity is the first.
+    pub(crate) fn symmetries(&self) -> Vec<Vec<Vertex>> {
+        self.renumbered(self.board.handy_symmetries())
+    }
+
+    /// Whether every tour takes the link between two vertices.
+    pub(crate) fn uses(&self, one: Vertex, other: Vertex) -> bool {
+        self.board.uses([self.square(one), self.square(other)])
+    }
+
+    /// The same graph with two more vertices along one of its links, which a path through them all
+    /// must then take. Each stands on the square of the end that has its colour.
+    pub(crate) fn with_detour(mut self, [one, other]: [Vertex; 2]) -> Self {
+        let mut squares = Vec::from_iter(self.vertices().map(|own| self.square(own)));
+        squares.extend([squares[other], squares[one]]);
+        let [near, far] = [0, 1].map(|more| Vertex::new(self.len() + more));
+        let instead = |own: Vertex, old: Vertex, new: Vertex| {
+            (
+                own,
+                Vec::from_iter(
+                    self.neighbours(own).map(|next| if next == old { new } else { next }),
+                ),
+            )
+        };
+        let ends = [instead(one, other, near), instead(other, one, far)];
+        self.runs.extend([0; 2]);
+        for (own, links) in
+            ends.into_iter().chain([(near, vec![one, far]), (far, vec![near, other])])
+        {
+            self.runs[own] = self.bounds.len() as u32 - 1;
+            self.offsets.extend(links.into_iter().map(|next| own.offset_to(next)));
+            self.bounds.push(self.offsets.len());
+        }
+        Self { squares: Some(squares), is_in_reading_order: false, ..self }
     }
 
     /// The vertices that are linked to `vertex`, in the order of the piece's moves.

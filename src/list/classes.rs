@@ -3,6 +3,7 @@
 use crate::board::{Square, class};
 use crate::graph::{Graph, Vertex};
 use crate::question::{Kind, Question};
+use crate::run::error::Error;
 
 /// The classes of a question's tours. The tours that it is given must answer the question.
 pub(crate) struct Classes {
@@ -16,11 +17,12 @@ pub(crate) struct Classes {
 
 impl Classes {
     /// `graph` is that of the question's whole board, in reading order.
-    pub(crate) fn new(graph: Graph, question: &Question) -> Self {
+    pub(crate) fn new(graph: Graph, question: &Question) -> Result<Self, Error> {
         let mut is_start = vec![false; graph.len()];
         question.starts().for_each(|start| is_start[graph.vertex(start)] = true);
         let given = question.given_steps().map(|(step, at)| (step - 1, graph.vertex(at))).collect();
-        Self { symmetries: graph.symmetries(), graph, is_start, given, kind: question.kind() }
+        let symmetries = graph.renumbered(question.board().symmetries()?);
+        Ok(Self { symmetries, graph, is_start, given, kind: question.kind() })
     }
 
     pub(crate) fn vertices(&self, tour: &[Square]) -> Vec<Vertex> {

@@ -94,8 +94,10 @@ impl Lister {
             each(tour)
         };
         if question.clues().is_some() {
-            let classes =
-                self.distinct.then(|| Classes::new(Graph::new(board, board.squares()), question));
+            let classes = self
+                .distinct
+                .then(|| Classes::new(Graph::new(board, board.squares()), question))
+                .transpose()?;
             ClueSearch::new(question).list(watcher, |tour, share| match &classes {
                 Some(classes) if !classes.is_least(&classes.vertices(tour.squares())) => {
                     Continue(())
@@ -104,7 +106,9 @@ impl Lister {
             })?;
         } else {
             let layout = &Layout::new(board)?;
-            Rounds::new(layout, question, self.lanes, self.distinct).list(watcher, &mut give)?;
+            let classes = self.distinct.then(|| Classes::new(layout.graph().clone(), question));
+            Rounds::new(layout, question, self.lanes, classes.transpose()?)
+                .list(watcher, &mut give)?;
         }
         watcher.progress(Progress::new(1.0, given));
         Ok(given)

@@ -102,7 +102,12 @@ impl<'a> Prefixes<'a> {
     fn advance(&mut self) -> Option<(Position, bool)> {
         while let Some((position, fork)) = self.forks.last_mut() {
             match fork.take() {
-                Some(step) => return Some((position.after(step), fork.moves.has_several())),
+                Some(step) => {
+                    return Some((
+                        position.heeding_links(self.layout, step),
+                        fork.moves.has_several(),
+                    ));
+                }
                 None => self.forks.pop(),
             };
         }

@@ -52,9 +52,8 @@ impl<'a> Rounds<'a> {
         layout: &'a Layout,
         question: &'a Question,
         lanes: Lanes,
-        distinct: bool,
+        classes: Option<Classes>,
     ) -> Self {
-        let classes = distinct.then(|| Classes::new(layout.graph().clone(), question));
         let starts = layout.set(question.starts().filter(|&s| question.reason(s).is_none()));
         let is_wanted = |&start: &Vertex| classes.as_ref().is_none_or(|c| !c.rules_out(start));
         let starts = starts.into_iter().filter(is_wanted).collect();

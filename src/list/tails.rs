@@ -45,7 +45,7 @@ pub(super) fn one_by_one(layout: &Layout, from: Position) -> Vec<Tail> {
         all.extend(at.is_finished().then_some(*tail));
         for step in at.moves(layout) {
             tail.set(place, step);
-            extend(layout, at.after(step), place + 1, tail, all);
+            extend(layout, at.heeding_links(layout, step), place + 1, tail, all);
         }
     }
     let mut tails = Vec::new();

@@ -106,7 +106,7 @@ impl Setter {
             tours => (tours?.pop(), true),
         };
         let Some(solution) = solution else { return Ok(None) };
-        let rules = Question::new(question.board().clone()).with_kind(question.kind());
+        let rules = Question::new(question.board().unmarked()).with_kind(question.kind());
         let is_given =
             |&(step, _): &Clue| question.clues().is_some_and(|c| c.square_of(step).is_some());
         let (kept, doubtful) = (1..).zip(solution.squares().iter().copied()).partition(is_given);

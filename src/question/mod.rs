@@ -6,7 +6,7 @@ mod reason;
 pub use clues::Clues;
 pub use reason::Reason;
 
-use crate::board::{Board, Route, Square, SquareSet};
+use crate::board::{Board, Link, Route, Square, SquareSet};
 use crate::run::error::{Error, invalid};
 
 /// Which tours count, by whether they could go on to their start.
@@ -50,7 +50,8 @@ enum Opening {
     Anywhere,
     /// In reading order, each once.
     Starts(Vec<Square>),
-    Played(Route),
+    /// With the used links that it has passed over. Only the closing move can still be one.
+    Played(Route, Vec<Link>),
 }
 
 impl Question {
@@ -61,7 +62,7 @@ impl Question {
 
     /// Only the tours that start on one of `starts`.
     pub fn with_starts(self, starts: impl IntoIterator<Item = Square>) -> Result<Self, Error> {
-        if matches!(self.opening, Opening::Played(_)) {
+        if matches!(self.opening, Opening::Played(..)) {
             return Err(invalid!("the played moves already fix the start"));
         }
         let starts = starts.into_iter().map(|start| self.board.require(start));
@@ -78,7 +79,8 @@ impl Question {
             return Err(invalid!("the played moves already fix the start"));
         }
         let played = Route::new(&self.board, played.into_iter().collect())?;
-        Self { opening: Opening::Played(played), ..self }.consistent()
+        let passed = self.board.passed_over(played.squares(), played.squares().len() - 1);
+        Self { opening: Opening::Played(played, passed), ..self }.consistent()
     }
 
     /// Only the tours whose last square is `end`.
@@ -102,6 +104,15 @@ impl Question {
         Ok(Self { clues: clues.map(|clues| Clues::new(&self.board, clues)).transpose()?, ..self })
     }
 
+    /// The same filters on a board that has the same squares, and other marks.
+    pub(crate) fn on(&self, board: Board) -> Result<Self, Error> {
+        let question = Self { board, ..self.clone() };
+        match self.played() {
+            Some(played) => question.with_any_opening().with_played(played.squares().to_vec()),
+            None => Ok(question),
+        }
+    }
+
     /// A question without clues that has the same tours, if they only give the first moves or the
     /// end. The engines for those are far quicker where the tours are many.
     pub(crate) fn without_clues(&self) -> Option<Self> {
@@ -116,10 +127,13 @@ impl Question {
         if played.is_empty() { plain.consistent() } else { plain.with_played(played) }.ok()
     }
 
-    /// Fails if there are clues, for a search that cannot heed them. `what` names it.
-    pub(crate) fn refuse_clues(&self, what: &str) -> Result<(), Error> {
-        let refusal = |_| Err(invalid!("{what} takes no clues"));
-        self.clues().map_or(Ok(()), refusal)
+    /// Fails if there are clues or marks, for a search that cannot heed them. `what` names it.
+    pub(crate) fn require_plain(&self, what: &str) -> Result<(), Error> {
+        match (self.clues(), self.board.has_marks()) {
+            (Some(_), _) => Err(invalid!("{what} takes no clues")),
+            (_, true) => Err(invalid!("{what} takes no links to use or avoid")),
+            _ => Ok(()),
+        }
     }
 
     /// The same starts or played moves, with no demand on the end or the kind.
@@ -176,7 +190,7 @@ impl Question {
         match &self.opening {
             Opening::Anywhere => &[],
             Opening::Starts(starts) => starts,
-            Opening::Played(played) => &played.squares()[..1],
+            Opening::Played(played, _) => &played.squares()[..1],
         }
     }
 
@@ -194,7 +208,7 @@ impl Question {
     /// The moves that every tour begins with, if any were played.
     pub fn played(&self) -> Option<&Route> {
         match &self.opening {
-            Opening::Played(played) => Some(played),
+            Opening::Played(played, _) => Some(played),
             _ => None,
         }
     }
@@ -232,12 +246,17 @@ impl Question {
             && self.clues().is_none_or(|clues| clues.are_met_by(tour))
             && self.played().is_none_or(|played| tour.starts_with(played.squares()))
             && self.admits(tour[0], tour[tour.len() - 1])
+            && self.board.breach(tour).is_none()
             && (self.chosen_starts().is_empty() || self.chosen_starts().contains(&tour[0]))
     }
 
-    /// Whether a tour from `start` to `end` has the end and the kind asked for.
+    /// Whether a tour from `start` to `end` has the end and the kind asked for, and closes as the
+    /// board's marks demand.
     pub(crate) fn admits(&self, start: Square, end: Square) -> bool {
+        let passed = if let Opening::Played(_, passed) = &self.opening { &passed[..] } else { &[] };
         self.end.is_none_or(|fixed| fixed == end)
+            && !self.board.bars_ends(start, end)
+            && passed.iter().all(|&link| link == [start, end])
             && match self.kind {
                 Kind::All => true,
                 Kind::Open => !self.board.closes(start, end),

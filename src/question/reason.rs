@@ -47,6 +47,8 @@ pub enum Reason {
     /// Some patches of the board can be covered only if the tour ends in them, and it has too few
     /// ends to spare.
     Pockets,
+    /// More than two of the links that are used meet on this square.
+    Overused(Square),
     /// A search ruled out every possibility.
     Exhausted,
 }
@@ -83,19 +85,25 @@ impl Reason {
                 "{} can be entered only by the next move, and could not be left",
                 name(square)
             ),
-            Self::Schwenk => {
-                let (rows, cols) = (board.rows(), board.cols());
-                &format!("by Schwenk's theorem, {rows}x{cols} has no closed tour")
-            }
+            Self::Schwenk => &format!("by Schwenk's theorem, {} has no closed tour", board.title()),
             Self::NoCover => "there are too few moves to give every square a way in and out",
             Self::ShortCircuit => "forced moves finish the path before it covers the board",
             Self::Pockets => {
                 "some patches can be covered only by ending in them, \
                  and the tour has too few ends to spare"
             }
+            Self::Overused(square) => {
+                &format!("more than two links to use meet on {}", name(square))
+            }
             Self::Exhausted => "an exhaustive search found none",
         };
-        clause.to_owned()
+        match self {
+            // A name may have any word in it.
+            Self::Colours | Self::OddCycle | Self::NoEnd | Self::NoCover if board.is_graph() => {
+                clause.replace("squares", "vertices").replace("square", "vertex")
+            }
+            _ => clause.to_owned(),
+        }
     }
 
     /// One reason for this case and for those before it.
@@ -122,7 +130,10 @@ impl Question {
         }
         let at = self.played().map_or(start, |played| played.end());
         let unvisited = self.unvisited(start);
-        if unvisited.len() == 0 {
+        let is_overused = |&own: &Square| self.board.used_from(own).nth(2).is_some();
+        if let Some(square) = self.board.used().flatten().find(is_overused) {
+            return Ok(Some(Reason::Overused(square)));
+        } else if unvisited.len() == 0 {
             return Ok((!self.admits(start, at)).then_some(Reason::NoEnd));
         } else if let Some(end) = self.end.filter(|&end| !unvisited.contains(end)) {
             return Ok(Some(Reason::EndPlayed(end)));
@@ -139,7 +150,7 @@ impl Question {
 
     /// Whether a simple reason is found to bar every start, before the watcher stops the looks.
     pub(crate) fn is_barred(&self, watcher: &dyn Watcher) -> bool {
-        use Reason::{Colours, EndColour, OddCycle, Unreachable};
+        use Reason::{Colours, EndColour, OddCycle, Overused, Unreachable};
         let reason = |start: Square| self.watched_reason(start, watcher).unwrap_or(None);
         if self.starts().nth((MOST_LOOKED_AT / self.board.area()).max(1)).is_none() {
             return self.starts().all(|start| reason(start).is_some());
@@ -152,7 +163,10 @@ impl Question {
         let first = starts.next();
         let other = starts.find(|&start| Some(colour(start)) != first.map(colour));
         first.into_iter().chain(other).all(|start| {
-            matches!(reason(start), Some(Colours | EndColour | OddCycle | Unreachable(_)))
+            matches!(
+                reason(start),
+                Some(Colours | EndColour | OddCycle | Overused(_) | Unreachable(_))
+            )
         })
     }
 

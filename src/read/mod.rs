@@ -1,4 +1,4 @@
-//! Reading squares, boards, maps and tours as people write them.
+//! Reading squares, boards, maps, graphs and tours as people write them.
 //!
 //! ```
 //! use destrier::read::{read_map, read_path};
@@ -16,6 +16,7 @@
 // finds the cells of a `grid`, for tours, clues and maps alike.
 mod block;
 mod caption;
+mod graph;
 mod grid;
 pub mod input;
 mod json;
@@ -30,9 +31,11 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod token;
+pub(crate) mod vertices;
 
 pub(crate) use block::{Block, Cut};
 pub(crate) use caption::Caption;
+pub use graph::{Graphs, read_graphs};
 pub(crate) use grid::{Cell, Grid};
 pub(crate) use json::{JsonGrid, JsonTour};
 pub use lists::Form;

@@ -5,7 +5,8 @@ use strum::{Display, EnumMessage, EnumString, VariantArray};
 
 use super::problem::Problem;
 use super::token::{Gap, Item, Token, narrow, only, plain, tokens};
-use crate::board::{Board, Square};
+use super::vertices;
+use crate::board::{Board, Link, Square};
 use crate::run::error::{Error, invalid};
 
 pub(super) const NO_SQUARE: &str =
@@ -35,12 +36,32 @@ pub fn read_path(text: &str, board: &Board) -> Result<Vec<Square>, Error> {
 impl Pairs {
     /// As [`read_path`], with pairs in this order.
     pub fn read_path(self, text: &str, board: &Board) -> Result<Vec<Square>, Error> {
-        self.place(List::read_path(text, Some(board.cols()))?, board)
+        self.place(List::read_path(text, Some(board))?, board)
     }
 
     /// Reads squares whose order means nothing. `a1-a3` might be taken for a range, and is refused.
     pub fn read_set(self, text: &str, board: &Board) -> Result<Vec<Square>, Error> {
-        self.place(List::read_set(text, Some(board.cols()))?, board)
+        self.place(List::read_set(text, Some(board))?, board)
+    }
+
+    /// Reads links, as in `a1-b3,d4-e6`.
+    pub fn read_links(self, text: &str, board: &Board) -> Result<Vec<Link>, Error> {
+        let (squares, dashes) = if board.is_graph() {
+            let (squares, dashes): (Vec<Square>, Vec<bool>) =
+                vertices::read(text, board)?.into_iter().unzip();
+            (squares, dashes.into_iter().filter(|&has_dash| has_dash).count())
+        } else {
+            let text = &plain(text);
+            let list = List::from_flag(text, Some(board.cols()), false)?;
+            (
+                self.place(list, board)?,
+                text.split('-').filter(|own| !own.is_empty()).count().saturating_sub(1),
+            )
+        };
+        match squares.as_chunks() {
+            (links @ [_, ..], []) if dashes == 0 || dashes == links.len() => Ok(links.to_vec()),
+            _ => Err(invalid!("give each link its two ends, as in a1-b3,b3-c5")),
+        }
     }
 
     /// Reads exactly one square.
@@ -95,6 +116,8 @@ pub(super) enum Place {
     Pair(u16, u16),
     /// A number in reading order.
     Index(u32),
+    /// One of a graph, which is known already.
+    Vertex(Square),
 }
 
 impl std::fmt::Display for Place {
@@ -103,19 +126,34 @@ impl std::fmt::Display for Place {
             Self::Name { col, rank } => write!(f, "{}{rank}", Board::column_name(col)),
             Self::Pair(one, other) => write!(f, "{one},{other}"),
             Self::Index(index) => write!(f, "{index}"),
+            Self::Vertex(square) => write!(f, "vertex {}", square.col() + 1),
         }
     }
 }
 
 impl List {
-    /// Reads a set of squares that need not be on the board, whose width is `cols` if it is known.
-    pub fn read_set(text: &str, cols: Option<u16>) -> Result<Self, Error> {
-        Ok(Self::from_flag(&plain(text), cols, true)?)
+    /// Reads a set of squares that need not be on the board, if that is known and is no graph.
+    pub fn read_set(text: &str, board: Option<&Board>) -> Result<Self, Error> {
+        Self::on(text, board, true)
     }
 
     /// Reads a path in the same way.
-    pub fn read_path(text: &str, cols: Option<u16>) -> Result<Self, Error> {
-        Ok(Self::from_flag(&plain(text), cols, false)?.into_path())
+    pub fn read_path(text: &str, board: Option<&Board>) -> Result<Self, Error> {
+        Ok(Self::on(text, board, false)?.into_path())
+    }
+
+    fn on(text: &str, board: Option<&Board>, is_set: bool) -> Result<Self, Error> {
+        let Some(graph) = board.filter(|board| board.is_graph()) else {
+            return Ok(Self::from_flag(&plain(text), board.map(Board::cols), is_set)?);
+        };
+        let vertices = vertices::read(text, graph)?;
+        if is_set && vertices.iter().any(|&(_, has_dash)| has_dash) {
+            return Err(invalid!("this looks like a range: name each vertex, as in 1,2,3"));
+        }
+        Ok(Self {
+            places: vertices.into_iter().map(|(own, _)| Place::Vertex(own)).collect(),
+            ..Self::default()
+        })
     }
 
     /// In a flag, pairs count from 1.
@@ -179,7 +217,7 @@ impl List {
             }
             Place::Name { col, rank } => rank.max(col.saturating_add(1)),
             Place::Pair(one, other) => one.max(other),
-            Place::Index(_) => 1,
+            Place::Index(_) | Place::Vertex(_) => 1,
         };
         if reach > Board::MAX_SIDE {
             return Err(Problem::too_wide().at(token.at as usize));
@@ -258,6 +296,7 @@ impl List {
         let shift = u16::from(self.from_zero);
         match (place, self.pairs) {
             (Place::Name { col, rank }, _) => [rank, col + 1],
+            (Place::Vertex(square), _) => [1, square.col() + 1],
             (Place::Pair(row, col), Pairs::RowCol) | (Place::Pair(col, row), _) => {
                 [row + shift, col + shift]
             }

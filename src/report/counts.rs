@@ -11,10 +11,10 @@ use super::json::Names;
 use super::records::{Records, Value};
 use super::svg::{self, Series, Shade};
 use super::table::{self, FAINT, STRONG};
-use super::title::{range_title, size, title};
+use super::title::{range_title, title};
 use super::{Format, Grouped, json};
-use crate::board::{Board, Square};
-use crate::count::{By, Counts, Tours};
+use crate::board::{Board, Link, Square};
+use crate::count::{By, Counts, Symmetry, Tours};
 use crate::question::{Kind, Question};
 use crate::run::error::{Error, invalid};
 
@@ -49,6 +49,7 @@ pub fn counts(out: &mut dyn Write, format: Format, counts: &Counts, by: By) -> i
             });
             json::write_document(out, &document)
         }
+        Format::Svg if by == By::Move => svg::write(out, &[link_map(counts)]),
         Format::Svg => svg::write(out, &[heat_map(counts)]),
         _ => write_table(out, counts, by),
     }
@@ -56,9 +57,26 @@ pub fn counts(out: &mut dyn Write, format: Format, counts: &Counts, by: By) -> i
 
 /// Writes a row for each board of a range, or plots them.
 pub fn range(out: &mut dyn Write, format: Format, all: &[Counts]) -> io::Result<()> {
+    range_by(out, format, all, By::Board)
+}
+
+/// The same with these rows for each, after its name.
+pub(crate) fn range_by(
+    out: &mut dyn Write,
+    format: Format,
+    all: &[Counts],
+    by: By,
+) -> io::Result<()> {
     let Some((first, last)) = all.first().zip(all.last()) else { return Ok(()) };
-    let rows = all.iter().flat_map(|counts| records(counts, By::Board).rows).collect();
-    let mut records = Records { rows, ..records(first, By::Board) };
+    let of_board = |counts: &Counts| {
+        let (board, own) = (counts.question().board(), records(counts, by).without(&["board"]));
+        let name =
+            Value::Text(if format == Format::Table { board.title() } else { board.to_string() });
+        let rows = own.rows.into_iter().map(|row| chain([name.clone()], row).collect()).collect();
+        Records { columns: chain(["board"], own.columns).collect(), rows }
+    };
+    let rows = all.iter().flat_map(|counts| of_board(counts).rows).collect();
+    let records = Records { rows, ..of_board(first) };
     let title = range_title(noun(first), first.question(), last.question());
     match format {
         Format::Csv | Format::Tsv | Format::Xlsx => records.write(out, format),
@@ -69,9 +87,6 @@ pub fn range(out: &mut dyn Write, format: Format, all: &[Counts]) -> io::Result<
             svg::write(out, &[plot(all).titled(&title, caption)])
         }
         _ => {
-            for (row, counts) in records.rows.iter_mut().zip(all) {
-                row[0] = Value::Text(size(counts.question().board()));
-            }
             let unwanted = first.cycles().is_none().then_some("cycles");
             table::heading(out, &title)?;
             table::records(out, &records.without(unwanted.as_slice()))
@@ -114,8 +129,8 @@ pub(crate) fn require_room(format: Format, question: &Question, by: By) -> Resul
         return Err(invalid!("a b-file has a line for each board of a range, such as -b 3x1..100"));
     }
     let fits = match (format, by) {
-        (Format::Svg, By::Ends | By::Board) => {
-            return Err(invalid!("a picture shows the tours from each start: leave out --by"));
+        (Format::Svg, By::Ends | By::Board | By::Symmetry) => {
+            return Err(invalid!("a picture shows the tours by start or by move: leave out --by"));
         }
         (Format::Xlsx, By::Board) => question.board().to_string().len() <= CHARACTERS,
         (Format::Xlsx, _) => by.most_rows(question) <= ROWS,
@@ -158,6 +173,24 @@ fn records(counts: &Counts, by: By) -> Records {
             let rows = counts.by_ends().into_iter().flatten().map(row).collect();
             Records { columns: vec!["start", "end", "tours"], rows }
         }
+        By::Move => {
+            let row = |(link, tours): (Link, &BigUint)| {
+                chain(link.map(|end| Value::name(board, end)), [Value::Count(tours.clone())])
+                    .collect()
+            };
+            Records {
+                columns: vec!["from", "to", "tours"],
+                rows: counts.by_move().map(row).collect(),
+            }
+        }
+        By::Symmetry => {
+            let row = |(Symmetry { order, name }, classes)| {
+                chain([Value::Text(name.to_owned()), Value::Number(order)], values(classes))
+                    .collect()
+            };
+            let columns = chain(["symmetry", "order"], names).collect();
+            Records { columns, rows: counts.by_symmetry().map(row).collect() }
+        }
         By::Board => {
             let cycles = counts.cycles().cloned().map(Value::Count).into();
             let row = chain!([Value::Text(board.to_string())], values(counts.tours()), [cycles]);
@@ -184,7 +217,7 @@ fn map_title(question: &Question, figure: &str) -> String {
 
 fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
     let question = counts.question();
-    if by == By::Start && !question.has_chosen_starts() {
+    if by == By::Start && !question.has_chosen_starts() && !question.board().is_graph() {
         for (index, (figure, _)) in figures(counts.tours()).enumerate() {
             let of = |(start, tours)| Some((start, figures(tours).nth(index)?.1));
             let map = counts.by_start().filter_map(of).collect();
@@ -206,9 +239,14 @@ fn write_table(out: &mut dyn Write, counts: &Counts, by: By) -> io::Result<()> {
 fn write_totals(out: &mut dyn Write, counts: &Counts) -> io::Result<()> {
     let piece = counts.question().board().piece().noun();
     let article = if piece.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+    let step = if counts.question().board().is_graph() {
+        "one link".to_owned()
+    } else {
+        format!("{article} {piece}'s move")
+    };
     let meaning = |figure: &str| match figure {
-        "open" => format!("do not end {article} {piece}'s move from their start"),
-        "closed" => format!("end {article} {piece}'s move from their start"),
+        "open" => format!("do not end {step} from their start"),
+        "closed" => format!("end {step} from their start"),
         "cycles" => "closed tours, without a start or a direction".to_owned(),
         _ if counts.is_distinct() => "one of each class of like tours".to_owned(),
         _ => "a tour and its reverse count as two".to_owned(),
@@ -236,14 +274,28 @@ fn heat_map(counts: &Counts) -> svg::Panel {
     let shade = |(start, tours): (Square, &Tours)| {
         let closed = tours.open().and(tours.closed()).filter(|closed| closed.bits() > 0);
         let closed = closed.map(|closed| format!("{} closed", table::figure(closed, ROOM)));
-        let depth = ((tours.total() << 32_u8) / most).to_f64().unwrap_or(0.0) / 2_f64.powi(32);
         let lines = chain([table::figure(tours.total(), ROOM)], closed).collect();
-        (start, Shade { depth, lines })
+        (start, Shade { depth: share(tours.total(), most), lines })
     };
     let total = table::figure(counts.tours().total(), 2 * ROOM);
     let caption = format!("{total} in all. A closed tour ends a move from its start.");
     let map = svg::heat_map(question.board(), &counts.by_start().map(shade).collect());
     map.titled(&map_title(question, "total"), &caption)
+}
+
+fn link_map(counts: &Counts) -> svg::Panel {
+    let (question, all) =
+        (counts.question(), counts.tours().total().max(&BigUint::from(1_u8)).clone());
+    let shares = counts.by_move().map(|(link, tours)| (link, share(tours, &all)));
+    let caption = format!(
+        "{} in all. A line is as heavy as its share of them.",
+        table::figure(counts.tours().total(), 24)
+    );
+    svg::links(question.board(), shares).titled(&title("tours by each move", question), &caption)
+}
+
+fn share(part: &BigUint, whole: &BigUint) -> f64 {
+    ((part << 32_u8) / whole).to_f64().unwrap_or(0.0) / 2_f64.powi(32)
 }
 
 fn plot(all: &[Counts]) -> svg::Panel {

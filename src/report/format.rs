@@ -5,6 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 use strum::VariantArray;
 
+use crate::board::Board;
 use crate::run::error::{Error, invalid};
 
 /// Extensions that promise text, and no format in particular.
@@ -102,6 +103,16 @@ impl Format {
     /// Whether it is a picture or a page, which has room for one answer only.
     pub fn is_picture(self) -> bool {
         matches!(self, Self::Svg | Self::Html)
+    }
+
+    /// Whether it shows squares by their rows and columns, which a graph has not.
+    pub fn needs_grid(self) -> bool {
+        self.is_picture() || matches!(self, Self::Grid | Self::Arrows)
+    }
+
+    /// Whether an answer about `board` can have it.
+    pub fn suits(self, board: &Board) -> bool {
+        !(board.is_graph() && self.needs_grid())
     }
 
     /// What stands between the fields of CSV or TSV.

@@ -109,16 +109,20 @@ impl Hints {
     fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
         let at = self.board().name(self.played.end());
         let (played, all) = (self.played.squares().len(), self.board().square_count());
-        let (piece, letter) = (self.board().piece().noun(), self.letter());
-        table::heading(
-            out,
-            &format!("The {piece} ({letter}) is on {at}, after {played} of {all} squares"),
-        )?;
-        let indices: FxHashMap<Square, usize> =
-            self.played.squares().iter().copied().zip(0..).collect();
-        table::board(out, self.board(), |square| {
-            self.field(square, indices.get(&square).copied())
-        })?;
+        if self.board().is_graph() {
+            table::heading(out, &format!("The path is on {at}, after {played} of {all} vertices"))?;
+        } else {
+            let (piece, letter) = (self.board().piece().noun(), self.letter());
+            table::heading(
+                out,
+                &format!("The {piece} ({letter}) is on {at}, after {played} of {all} squares"),
+            )?;
+            let indices: FxHashMap<Square, usize> =
+                self.played.squares().iter().copied().zip(0..).collect();
+            table::board(out, self.board(), |square| {
+                self.field(square, indices.get(&square).copied())
+            })?;
+        }
         writeln!(out)?;
         if self.moves().len() > 0 {
             let is_counted = self.moves().all(|(square, _)| self.tours_by(square).is_some());

@@ -1,8 +1,12 @@
-//! Tours by the million. Names are copied from tables, and none of them needs quoting.
+//! Tours by the million. Names are copied from tables, and none of them needs quoting. Only
+//! those of a graph may.
 
 use std::mem;
 
-use super::{Format, kind_name, routes};
+use serde_json::json;
+
+use super::records::{self, Value};
+use super::{Format, json, kind_name, routes};
 use crate::board::{Board, Route, Square};
 
 /// The text gathered before a write.
@@ -50,7 +54,9 @@ impl Names {
     fn new(board: &Board, [before, after]: [&str; 2]) -> Self {
         let file = |col: u16| format!("{before}{}", Board::column_name(col));
         let rank = |row: u16| format!("{}{after}", board.rows() - row);
-        if board.area() > SMALL {
+        if board.is_graph() {
+            return Self::Halves { files: Vec::new(), ranks: Vec::new() };
+        } else if board.area() > SMALL {
             return Self::Halves {
                 files: (0..board.cols()).map(|col| Spelling::new(&file(col))).collect(),
                 ranks: (0..board.rows()).map(|row| Spelling::new(&rank(row))).collect(),
@@ -113,7 +119,7 @@ impl<'a> Listing<'a> {
         }
         let kind = || kind_name(tour.is_closed()).as_bytes();
         match self.format {
-            Format::Grid => self.grid(tour),
+            _ if self.format == Format::Grid || self.board.is_graph() => self.slowly(tour),
             Format::Csv | Format::Tsv => {
                 let gap = &[self.format.separator()];
                 self.names(&[tour.start()], gap);
@@ -144,10 +150,30 @@ impl<'a> Listing<'a> {
         &self.text[..mem::take(&mut self.len)]
     }
 
-    fn grid(&mut self, tour: &Route) {
+    fn slowly(&mut self, tour: &Route) {
         self.text.truncate(self.len);
-        self.text.extend((!mem::take(&mut self.is_first)).then_some(b'\n'));
-        routes::write_grid(&mut self.text, tour).expect("a vector takes any write");
+        let [start, end] =
+            [tour.start(), tour.end()].map(|square| self.board.name(square).to_string());
+        let (out, kind) = (&mut self.text, kind_name(tour.is_closed()));
+        let written = match self.format {
+            Format::Grid => {
+                out.extend((!mem::take(&mut self.is_first)).then_some(b'\n'));
+                routes::write_grid(out, tour)
+            }
+            Format::Csv | Format::Tsv => {
+                let row = [start, end, kind.to_owned(), tour.to_string()].map(Value::Text);
+                records::write_rows(out, self.format, [&row.to_vec()])
+            }
+            Format::Jsonl => {
+                let squares = json::Names(self.board, tour.squares());
+                json::write_line(
+                    out,
+                    &json!({ "start": start, "end": end, "kind": kind, "squares": squares }),
+                )
+            }
+            _ => routes::route(out, Format::Text, tour),
+        };
+        written.expect("a vector takes any write");
         self.len = self.text.len();
     }
 

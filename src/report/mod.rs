@@ -36,7 +36,7 @@ mod verdicts;
 pub(crate) use comparisons::unknowns;
 pub use comparisons::{COMPARISON_FORMATS, comparisons};
 pub use counts::{COUNT_FORMATS, RANGE_FORMATS, counts, range};
-pub(crate) use counts::{bytes_to_write, require_room};
+pub(crate) use counts::{bytes_to_write, range_by, require_room};
 pub(crate) use forecast::forecast;
 pub use format::Format;
 pub(crate) use hints::hints_summary;

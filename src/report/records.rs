@@ -38,9 +38,11 @@ impl Value {
         Self::Text(board.name(square).to_string())
     }
 
-    /// The columns `square`, `row` and `col`.
+    /// The columns `square`, `row` and `col`. A graph has only the first.
     pub(super) fn place(board: &Board, square: Square) -> Vec<Self> {
-        let line = |line: u16| Self::Number(usize::from(line) + 1);
+        let line = |line: u16| {
+            if board.is_graph() { Self::Empty } else { Self::Number(usize::from(line) + 1) }
+        };
         vec![Self::name(board, square), line(square.row()), line(square.col())]
     }
 }
@@ -77,20 +79,8 @@ impl Records {
         if format == Format::Xlsx {
             return out.write_all(&self.workbook().map_err(io::Error::other)?);
         }
-        // Through a buffer, since the crate's errors would hide a closed pipe.
-        let mut writer =
-            csv::WriterBuilder::new().delimiter(format.separator()).from_writer(vec![]);
-        writer.write_record(&self.columns)?;
-        for row in &self.rows {
-            writer.write_record(row.iter().map(|value| match value {
-                // A spreadsheet would run it as a formula.
-                Value::Text(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
-                    format!("'{text}")
-                }
-                _ => value.to_string(),
-            }))?;
-        }
-        out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
+        let header = self.columns.iter().map(|&name| Value::Text(name.to_owned())).collect();
+        write_rows(out, format, [&header].into_iter().chain(&self.rows))
     }
 
     fn workbook(&self) -> Result<Vec<u8>, XlsxError> {
@@ -122,6 +112,26 @@ impl Records {
         sheet.set_autofit_max_width(400).autofit();
         workbook.save_to_buffer()
     }
+}
+
+/// Writes rows of TSV, or else of CSV.
+pub(super) fn write_rows<'a>(
+    out: &mut dyn Write,
+    format: Format,
+    rows: impl IntoIterator<Item = &'a Vec<Value>>,
+) -> io::Result<()> {
+    // Through a buffer, since the crate's errors would hide a closed pipe.
+    let mut writer = csv::WriterBuilder::new().delimiter(format.separator()).from_writer(vec![]);
+    for row in rows {
+        writer.write_record(row.iter().map(|value| match value {
+            // A spreadsheet would run it as a formula.
+            Value::Text(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
+                format!("'{text}")
+            }
+            _ => value.to_string(),
+        }))?;
+    }
+    out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
 }
 
 #[cfg(test)]

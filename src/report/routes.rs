@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::json::Names;
+use super::records::{self, Value};
 use super::title::{title, with_rule};
 use super::{Format, board_title, html, json, kind_name, svg};
 use crate::board::{Board, Route, Square};
@@ -159,8 +160,18 @@ fn caption(route: &Route) -> String {
     format!("{} from {start} to {end}", kind(route).map_or(length, |kind| format!("{kind} tour")))
 }
 
-/// `1,a6,1,1` and so on. There may be millions, so they are not gathered as records.
+/// `1,a6,1,1` and so on. There may be millions, so only those whose names need care are gathered.
 fn write_rows(out: &mut dyn Write, format: Format, route: &Route) -> io::Result<()> {
+    if route.board().is_graph() {
+        let row = |(&square, step)| {
+            [vec![Value::Number(step)], Value::place(route.board(), square)].concat()
+        };
+        return records::write_rows(
+            out,
+            format,
+            &route.squares().iter().zip(1..).map(row).collect_vec(),
+        );
+    }
     let gap = char::from(format.separator());
     route.squares().iter().zip(1_usize..).try_for_each(|(&square, step)| {
         let (name, row, col) = (route.board().name(square), square.row() + 1, square.col() + 1);

@@ -20,7 +20,10 @@ pub(super) fn range_title(what: &str, first: &Question, last: &Question) -> Stri
         Kind::Closed => what.replacen("tour", "closed tour", 1),
     };
     what[..1].make_ascii_uppercase();
-    let (least, wanted) = (size(first.board()), filters(last));
+    if last.board().is_graph() && !std::ptr::eq(first, last) {
+        return format!("{what} on each graph{}", filters(last));
+    }
+    let (least, wanted) = (first.board().title(), filters(last));
     let from = match filters(first) {
         _ if first.board() == last.board() => String::new(),
         own if own == wanted => format!("{least} to "),
@@ -48,7 +51,15 @@ fn filters(question: &Question) -> String {
     let end = question.end().map(|end| format!(", ending on {}", board.name(end)));
     let clues =
         question.clues().map(|clues| format!(", with {}", some(clues.iter().len(), "clue")));
-    [opening, end, clues].into_iter().flatten().collect()
+    let marks = [("using", board.used().collect_vec()), ("avoiding", board.avoided().collect())];
+    let [used, avoided] = marks.map(|(verb, links)| match links.len() {
+        0 => None,
+        1..=3 => {
+            Some(format!(", {verb} {}", links.iter().map(|&link| board.link_name(link)).join(" ")))
+        }
+        count => Some(format!(", {verb} {count} links")),
+    });
+    [opening, end, used, avoided, clues].into_iter().flatten().collect()
 }
 
 /// A board in words: `6x6`, or `6x6 with 2 holes (king, torus)`.
@@ -66,11 +77,7 @@ pub fn board_title(board: &Board) -> String {
         Wrap::Both => format!(" ({name}, torus)"),
         wrap => format!(" ({name}, cylinder of {wrap})"),
     };
-    format!("{}{holes}{rules}", size(board))
-}
-
-pub(super) fn size(board: &Board) -> String {
-    format!("{}x{}", board.rows(), board.cols())
+    format!("{}{holes}{rules}", board.title())
 }
 
 fn some(count: usize, noun: &str) -> String {

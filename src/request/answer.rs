@@ -36,7 +36,7 @@ pub struct Answer {
 
 pub(super) enum Body {
     Counts(Counts, By),
-    Range(Vec<Counts>),
+    Range(Vec<Counts>, By),
     /// With the bytes that the search takes besides.
     Forecast(Forecast, Question, u64),
     /// With whether it is the only tour that fits its clues, if that is known.
@@ -77,7 +77,7 @@ impl Answer {
     pub fn board(&self) -> Option<&Board> {
         match &self.body {
             Body::Counts(counts, _) => Some(counts.question().board()),
-            Body::Range(_) => None,
+            Body::Range(..) => None,
             Body::Forecast(_, question, _) | Body::Elsewhere { question, .. } => {
                 Some(question.board())
             }
@@ -102,9 +102,9 @@ impl Answer {
     /// The formats in which it has something to show, the usual one first.
     pub fn formats(&self) -> Vec<Format> {
         let all = match &self.body {
-            Body::Range(all) if all.is_empty() => &[],
+            Body::Range(all, _) if all.is_empty() => &[],
             Body::Counts(..) => report::COUNT_FORMATS,
-            Body::Range(_) => report::RANGE_FORMATS,
+            Body::Range(..) => report::RANGE_FORMATS,
             Body::Forecast(..) => &[Format::Table],
             Body::Route(answer, _) if answer.route.is_none() => &[Format::Json],
             Body::Route(..) => report::ROUTE_FORMATS,
@@ -115,6 +115,11 @@ impl Answer {
             Body::Elsewhere { .. } => &[],
         };
         let has = |&format: &Format| match (&self.body, format) {
+            (Body::Range(all, by), Format::Svg | Format::Bfile) => {
+                *by == By::Board && !all[0].question().board().is_graph()
+            }
+            (Body::Comparison(all, _), _) if !format.suits(all[0].board()) => false,
+            _ if self.board().is_some_and(|board| !format.suits(board)) => false,
             (Body::Counts(counts, by), _) => {
                 report::require_room(format, counts.question(), *by).is_ok()
             }
@@ -130,7 +135,7 @@ impl Answer {
     pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         match &self.body {
             Body::Counts(counts, by) => report::counts(out, format, counts, *by),
-            Body::Range(all) => report::range(out, format, all),
+            Body::Range(all, by) => report::range_by(out, format, all, *by),
             Body::Forecast(forecast, question, besides) => {
                 report::forecast(out, forecast, question, *besides)
             }
@@ -190,7 +195,7 @@ impl Answer {
                 "is_minimal": false,
                 "reason": (self.outcome == Outcome::No).then(|| question.why_none()),
             }),
-            Body::Range(_) | Body::Comparison(..) => json!({}),
+            Body::Range(..) | Body::Comparison(..) => json!({}),
         }
     }
 }

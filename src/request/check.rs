@@ -18,10 +18,12 @@ impl Request {
     /// A judge who asks what the options do. Squares that their board cannot have are refused.
     pub fn judge(&self) -> Result<Judge, Error> {
         let boards = self.one_board()?;
-        let board = boards.first();
-        if let Some(board) = board {
-            self.opened(self.filtered(Question::new(board.clone()))?, boards.start)?;
-        }
+        let asked =
+            |board: &Board| self.opened(self.filtered(Question::new(board.clone()))?, boards.start);
+        let question = boards.first().map(asked).transpose()?;
+        let board = question.as_ref().map(Question::board);
+        let has_links = self.used.is_some() || self.avoided.is_some();
+        require(board.is_some() || !has_links, "--use and --avoid need --board, --map or --graph")?;
         let mut judge = self.kind.into_iter().fold(self.reader(board)?, Judge::with_kind);
         let marked = board.zip(boards.start).map(|(board, start)| board.name(start).to_string());
         if let Some(text) = self.start.as_ref().or(marked.as_ref()) {
@@ -40,7 +42,10 @@ impl Request {
 
     /// Names the starts that were given as pairs, if only a checked text has shown their board.
     pub fn name_starts(&self, board: &Board) {
-        let start = self.start.as_ref().filter(|_| self.board.is_none() && self.map.is_none());
+        let start = self
+            .start
+            .as_ref()
+            .filter(|_| self.board.is_none() && self.map.is_none() && self.graph.is_none());
         if let Some(Ok(starts)) = start.map(|text| self.squares(text, None)) {
             self.name_pairs("--start", starts, board);
         }

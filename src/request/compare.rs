@@ -26,7 +26,7 @@ impl Request {
     pub fn compare(self, formats: &[Format]) -> Result<Job, Error> {
         let (questions, is_range) = self.questions()?;
         let by = self.by.unwrap_or(if is_range { By::Board } else { By::Start });
-        require(by != By::Ends, "--by: a row is for a start or for a board")?;
+        require(by <= By::Start, "--by: a row is for a start or for a board")?;
         require(
             !is_range || by == By::Board,
             "a range has one row for each board: leave out --by",

@@ -26,7 +26,7 @@ impl Request {
             match &job.request.checkpoint {
                 _ if job.request.dry_run => forecast(job, &counter, watcher),
                 Some(path) => record(job, path, &counter, by, watcher),
-                None if is_range => range(job, &counter, watcher),
+                None if is_range => range(job, &counter, by, watcher),
                 None => Ok(counted(counter.count(job.question(), watcher)?, by)),
             }
         });
@@ -37,17 +37,22 @@ impl Request {
     pub fn merge(self, files: &[PathBuf], formats: &[Format]) -> Result<Job, Error> {
         let merged = checkpoint::merge(files)?;
         let held = match (merged.by_ends().is_some(), merged.by_start().next().is_some()) {
+            _ if merged.by_move().next().is_some() => By::Move,
             (true, _) => By::Ends,
             (_, true) => By::Start,
             _ => By::Board,
         };
-        let usual = if formats.contains(&Format::Svg) { By::Start } else { held.min(By::Start) };
+        let usual = match held {
+            By::Board if !formats.contains(&Format::Svg) => held,
+            By::Move => held,
+            _ => By::Start,
+        };
         let (by, question) = (self.by.unwrap_or(usual), merged.question().clone());
         formats.iter().try_for_each(|&format| report::require_room(format, &question, by))?;
         let needs = needs(formats, &question, by);
         Ok(Job::new(self, vec![question], needs, move |job, watcher, _| {
             let mut counts = merged.clone();
-            if by > held {
+            if !held.serves(by) {
                 job.request.note(format!(
                     "these shards do not hold the tours by {by}, so those are counted now"
                 ));
@@ -59,11 +64,17 @@ impl Request {
 
     /// How finely the tours are to be counted.
     fn rows(&self, question: &Question, is_range: bool, formats: &[Format]) -> Result<By, Error> {
-        let is_whole = self.by.is_none_or(|by| by == By::Board);
+        let is_whole = self.by.is_none_or(|by| matches!(by, By::Board | By::Symmetry));
         if is_range {
             require(is_whole, "a range has one row for each board: leave out --by")?;
+            let has_one_number = |format: &Format| matches!(format, Format::Bfile | Format::Svg);
+            require(
+                !formats.iter().any(has_one_number)
+                    || self.by != Some(By::Symmetry) && !question.board().is_graph(),
+                "a b-file or a plot has one number for each size of board: write csv",
+            )?;
             require(self.checkpoint.is_none(), "--checkpoint takes one board, not a range")?;
-            return Ok(By::Board);
+            return Ok(self.by.unwrap_or(By::Board));
         } else if self.distinct {
             require(is_whole, "distinct tours are counted for the whole board: leave out --by")?;
             require(
@@ -71,7 +82,7 @@ impl Request {
                 "distinct tours have no count for each start, so only a range of them has a picture",
             )?;
         }
-        let by = if self.distinct { By::Board } else { self.by.unwrap_or_default() };
+        let by = self.by.unwrap_or(if self.distinct { By::Board } else { By::Start });
         formats.iter().try_for_each(|&format| report::require_room(format, question, by))?;
         Ok(by)
     }
@@ -87,8 +98,11 @@ impl Request {
     fn count_tips(&self, question: &Question, is_range: bool) -> [(bool, &'static str); 5] {
         let (has_clues, engine) = (question.clues().is_some(), self.engine.unwrap_or_default());
         let walks = matches!(engine, Engine::Walk | Engine::Naive);
+        let is_distinct = self.distinct || self.by == Some(By::Symmetry);
+        let has_classes_by_ends =
+            is_distinct && (question.has_chosen_starts() || question.end().is_some());
         let may_record =
-            !(is_range || has_clues || walks || self.distinct || self.checkpoint.is_some());
+            !(is_range || has_clues || walks || has_classes_by_ends || self.checkpoint.is_some());
         [
             (has_clues, "More clues leave fewer tours to count."),
             (engine != Engine::Auto, "Without --engine, the quickest method is chosen."),
@@ -114,13 +128,13 @@ fn counted(counts: Counts, by: By) -> Answer {
     Answer::new(Outcome::Answered, Body::Counts(counts, by)).followed_by(Remark::Note, reasons)
 }
 
-fn range(job: &Job, counter: &Counter, watcher: &dyn Watcher) -> Result<Answer, Error> {
+fn range(job: &Job, counter: &Counter, by: By, watcher: &dyn Watcher) -> Result<Answer, Error> {
     let mut rows = Vec::new();
     let outcome = match counter.count_each(&job.questions, watcher, |counts| rows.push(counts)) {
         Err(Error::Stopped) => Outcome::Stopped,
         ended => ended.map(|()| Outcome::Answered)?,
     };
-    Ok(Answer::new(outcome, Body::Range(rows)))
+    Ok(Answer::new(outcome, Body::Range(rows, by)))
 }
 
 fn forecast(job: &Job, counter: &Counter, watcher: &dyn Watcher) -> Result<Answer, Error> {

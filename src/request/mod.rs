@@ -68,6 +68,7 @@ pub struct Request {
     board: Option<String>,
     holes: Option<String>,
     map: Option<Text>,
+    graph: Option<Text>,
     hole_char: Option<String>,
     piece: Option<Piece>,
     wrap: Option<Wrap>,
@@ -77,6 +78,8 @@ pub struct Request {
     played: Option<String>,
     end: Option<String>,
     kind: Option<Kind>,
+    used: Option<String>,
+    avoided: Option<String>,
     clues: Option<Text>,
     distinct: bool,
 
@@ -124,13 +127,13 @@ impl Request {
     }
 
     /// Sets the option that has the name of this flag. One without a value takes `true` or `false`,
-    /// and `map` and `clues` take their text.
+    /// and `map`, `graph` and `clues` take their text.
     pub fn set(&mut self, option: &str, value: impl AsRef<OsStr>) -> Result<&mut Self, Error> {
         let flag = format!("--{option}");
         self.set_named(option, &flag, value.as_ref()).about(&flag).map(|()| self)
     }
 
-    /// Sets `map` or `clues` to the text of a file, which messages call `name`.
+    /// Sets `map`, `graph` or `clues` to the text of a file, which messages call `name`.
     pub fn set_file(&mut self, option: &str, name: &str, text: &str) -> Result<&mut Self, Error> {
         self.set_named(option, name, text.as_ref()).map(|()| self)
     }
@@ -143,6 +146,7 @@ impl Request {
             "board" => self.board = Some(text.into()),
             "holes" => self.holes = Some(text.into()),
             "map" => self.map = Some(file()),
+            "graph" => self.graph = Some(file()),
             "hole-char" => self.hole_char = Some(text.into()),
             "piece" => self.piece = Some(text.parse()?),
             "wrap" => self.wrap = Some(word(text)?),
@@ -151,6 +155,8 @@ impl Request {
             "played" => self.played = Some(text.into()),
             "end" => self.end = Some(text.into()),
             "kind" => self.kind = Some(word(text)?),
+            "use" => self.used = Some(text.into()),
+            "avoid" => self.avoided = Some(text.into()),
             "clues" => self.clues = Some(file()),
             "distinct" => self.distinct = truth()?,
             "by" => self.by = Some(word(text)?),

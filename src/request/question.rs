@@ -1,5 +1,7 @@
 //! The options that say which board, and which of its tours.
 
+use std::path::Path;
+
 use super::{About, Remark, Request, Text, require};
 use crate::board::{Board, Square};
 use crate::check::Judge;
@@ -47,11 +49,20 @@ impl Request {
 
     pub(super) fn one_board(&self) -> Result<Boards, Error> {
         let boards = self.bare_boards()?;
-        require(!boards.is_range, "--board: only count and compare take a range of boards")?;
+        require(
+            !boards.is_range,
+            match self.graph {
+                Some(_) => "--graph: only count and compare take several graphs",
+                None => "--board: only count and compare take a range of boards",
+            },
+        )?;
         self.completed_boards(boards)
     }
 
     fn bare_boards(&self) -> Result<Boards, Error> {
+        if let Some(graph) = &self.graph {
+            return self.graphs(graph);
+        }
         Ok(match (&self.board, &self.map) {
             (Some(_), Some(_)) => return Err(invalid!("--map cannot be used with --board")),
             (Some(text), None) => sized(text).about("--board")?,
@@ -63,6 +74,23 @@ impl Request {
     fn completed_boards(&self, boards: Boards) -> Result<Boards, Error> {
         let all = boards.all.into_iter().map(|board| self.completed(board));
         Ok(Boards { all: all.collect::<Result<_, _>>()?, ..boards })
+    }
+
+    fn graphs(&self, Text { name, text }: &Text) -> Result<Boards, Error> {
+        let others = [
+            ("board", self.board.is_some()),
+            ("map", self.map.is_some()),
+            ("clues", self.clues.is_some()),
+            ("piece", self.piece.is_some()),
+            ("wrap", self.wrap.is_some()),
+        ];
+        if let Some((other, _)) = others.into_iter().find(|&(_, is_given)| is_given) {
+            return Err(invalid!("--graph cannot be used with --{other}"));
+        }
+        let title = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+        let graphs = read::read_graphs(text, title.trim_start_matches("--")).about(name)?;
+        graphs.notes.iter().for_each(|note| self.say(Remark::Warning, format!("{name}: {note}")));
+        Ok(Boards { is_range: graphs.boards.len() > 1, all: graphs.boards, start: None })
     }
 
     fn drawn(&self, Text { name, text }: &Text) -> Result<Boards, Error> {
@@ -119,14 +147,29 @@ impl Request {
         })
     }
 
-    /// Narrows a question to the kind, the played moves and the end.
+    /// Narrows a question to the links, the kind, the played moves and the end.
     pub(super) fn filtered(&self, question: Question) -> Result<Question, Error> {
-        let mut question = self.kind.into_iter().fold(question, Question::with_kind);
+        let mut board = question.board().clone();
+        if let Some(text) = &self.used {
+            board = self
+                .pairs()
+                .read_links(text, &board)
+                .and_then(|links| board.with_used(links))
+                .about("--use")?;
+        }
+        if let Some(text) = &self.avoided {
+            board = self
+                .pairs()
+                .read_links(text, &board)
+                .and_then(|links| board.with_avoided(links))
+                .about("--avoid")?;
+        }
+        let mut question = self.kind.into_iter().fold(question.on(board)?, Question::with_kind);
         if let Some(text) = &self.played {
             require(self.start.is_none(), "--start cannot be used with --played")?;
             let board = question.board();
             let played = self.pairs().read_path(text, board).about("--played")?;
-            self.name_pairs("--played", List::read_path(text, Some(board.cols()))?, board);
+            self.name_pairs("--played", List::read_path(text, Some(board))?, board);
             question = question.with_played(played).about("--played")?;
         }
         if let Some(text) = &self.end {
@@ -164,7 +207,7 @@ impl Request {
 
     /// A set of squares that need not be on the board, which may not be known yet.
     pub(super) fn squares(&self, text: &str, board: Option<&Board>) -> Result<List, Error> {
-        Ok(List::read_set(text, board.map(Board::cols))?.with_pairs(self.pairs()))
+        Ok(List::read_set(text, board)?.with_pairs(self.pairs()))
     }
 
     /// Names the squares of a list that has pairs. Contest problems put the column first, and a

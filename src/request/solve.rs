@@ -39,8 +39,11 @@ impl Request {
     }
 
     fn solving(mut self, question: Question, formats: &[Format]) -> Result<Job, Error> {
-        let is_free = self.end.is_none() && question.kind() == Kind::All && self.clues.is_none();
-        let refusal = "--rule-only cannot be used with --end, --kind or --clues";
+        let is_free = self.end.is_none()
+            && question.kind() == Kind::All
+            && self.clues.is_none()
+            && question.board().used().next().is_none();
+        let refusal = "--rule-only cannot be used with --end, --kind, --use or --clues";
         require(is_free || !self.rule_only, refusal)?;
         let rule = self.rule(question.board(), "--tie-break random")?;
         if formats.contains(&Format::Html) {
@@ -92,7 +95,7 @@ impl Request {
             self.note(format!("--seed does nothing without {seeded}"));
         }
         let rule = self.order.unwrap_or_default().with_tie_break(tie_break);
-        rule.check(board).about("--order")?;
+        rule.check(board).about(if self.order.is_some() { "--order" } else { "--tie-break" })?;
         Ok(rule.with_seed(self.seed.unwrap_or(0)))
     }
 }
@@ -114,7 +117,7 @@ impl Job {
     pub fn for_line(&self, line: &str, number: u64) -> Result<Self, Error> {
         let (request, board) = (&self.request, self.question().board());
         let start = request.pairs().read_square_on_line(line, number, board)?;
-        request.name_pairs("the start", List::read_path(line, Some(board.cols()))?, board);
+        request.name_pairs("the start", List::read_path(line, Some(board))?, board);
         self.starting_on(start)
     }
 
@@ -147,7 +150,11 @@ fn find(
         }
         Solution::Impossible(reason) => {
             say_none(request, question, reason);
-            let path = if has_clues { None } else { longest(request, question, watcher)? };
+            let path = if has_clues || question.board().has_marks() {
+                None
+            } else {
+                longest(request, question, watcher)?
+            };
             (path, Source::Longest(reason))
         }
     })
@@ -187,7 +194,7 @@ fn longest(
         _ if found == all => {
             "the longest path is a tour, but not of the end or kind asked for".to_owned()
         }
-        _ => format!("the longest path has {found} of the {all} squares"),
+        _ => format!("the longest path has {found} of the {all} {}", question.board().noun()),
     });
     Ok((found == at_most).then_some(longest))
 }
@@ -232,5 +239,6 @@ pub(super) fn where_stuck(route: &Route) -> Option<String> {
     let board = route.board();
     let (end, reached, all) =
         (board.name(route.end()), route.squares().len(), board.square_count());
-    (reached < all).then(|| format!("the rule stops on {end}, after {reached} of {all} squares"))
+    (reached < all)
+        .then(|| format!("the rule stops on {end}, after {reached} of {all} {}", board.noun()))
 }

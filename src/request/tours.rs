@@ -9,7 +9,7 @@ use bytesize::MIB;
 
 use super::answer::Body;
 use super::job::Needs;
-use super::{Answer, Job, Outcome, Remark, Request};
+use super::{Answer, Job, Outcome, Remark, Request, require};
 use crate::board::Route;
 use crate::list::Lister;
 use crate::puzzle::Setter;
@@ -61,6 +61,7 @@ impl Request {
     /// Sets a grid of clues that has exactly one solution.
     pub fn puzzle(self) -> Result<Job, Error> {
         let (question, seed) = (self.question()?, self.seed());
+        require(!question.board().is_graph(), "a puzzle is a grid, which a graph has not")?;
         let setter = if self.minimal { Setter::new(seed).minimal() } else { Setter::new(seed) };
         let needs = Needs { per_thread: LISTING, ..needs_to_draw(&question) };
         Ok(Job::new(self, vec![question], needs, move |job, watcher, _| {

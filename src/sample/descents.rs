@@ -22,9 +22,6 @@ const SQUARE_STATES: f64 = 2000.0;
 /// many times fewer.
 const DOUBT: f64 = 30.0;
 
-/// The walks that show whether enough paths between any two squares are tours as asked.
-const PILOTS: [u64; 2] = [16, 1024];
-
 /// Sweeps that share no path, and have every path that is wanted.
 pub(super) struct Descents {
     descents: Vec<(Ends, Descent)>,
@@ -67,8 +64,7 @@ impl Descents {
         let share = states / sweeps - board.square_count() as f64 * SQUARE_STATES;
         let (mut descents, bytes) = (Vec::new(), watcher.cache_size().min(MOST_BYTES));
         for ends in ends {
-            let (classes, tails) = (Vec::new(), None);
-            let job = Job { board: board.clone(), ends: Some(ends.clone()), classes, tails };
+            let job = Job::new(board, Some(ends.clone()));
             let is_near = |log_states: f64| log_states.exp() <= DOUBT * share;
             if share < 0.0 || !Layers::forecast(&job).is_some_and(is_near) {
                 return Err(out_of_reach(board));
@@ -91,17 +87,8 @@ impl Descents {
     }
 
     fn keeps_enough(&self, wanted: &Wanted, watcher: &dyn Watcher) -> Result<bool, Error> {
-        if !wanted.question.has_chosen_starts() && wanted.question.kind() == Kind::All {
-            return Ok(true);
-        }
-        for pilots in PILOTS {
-            let mut dice = Vec::from_iter((0..pilots).map(|number| Dice::series(0, number)));
-            let mut paths = self.attempt(wanted, &mut dice, watcher)?.into_iter().zip(&mut dice);
-            if paths.any(|(path, dice)| path.and_then(|path| wanted.tour(path, dice)).is_some()) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let is_any = !wanted.question.has_chosen_starts() && wanted.question.kind() == Kind::All;
+        Ok(is_any || wanted.keeps_some(|dice| self.attempt(wanted, dice, watcher))?)
     }
 
     /// A path or none for each of the dice, which first choose a sweep by its weight.

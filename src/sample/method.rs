@@ -86,10 +86,10 @@ impl Source {
             return Ok(is_tour.then_some(Self::Listed { len: played.len(), squares: played }));
         }
         let Some(wanted) = Wanted::new(question, watcher)?.map(Box::new) else { return Ok(None) };
-        let classes = || Classes::new(Graph::new(board, board.squares()), question).into();
-        let drawn = Paths::choose(&wanted, only, watcher).map(|paths| {
-            Some(Self::Paths { paths: paths?, wanted, classes: is_distinct.then(classes) })
-        });
+        let classes = || Classes::new(Graph::new(board, board.squares()), question).map(Box::new);
+        let classes = is_distinct.then(classes).transpose()?;
+        let drawn = Paths::choose(&wanted, only, watcher)
+            .map(|paths| Some(Self::Paths { paths: paths?, wanted, classes }));
         if only.is_none() { or_try(drawn, listed) } else { drawn }
     }
 
@@ -145,14 +145,7 @@ impl Source {
                 return Ok(dice.iter_mut().map(|dice| Some(pick(dice).to_vec())).collect());
             }
         };
-        let paths = match paths {
-            Paths::Descents(descents) => descents.attempt(wanted, dice, watcher)?,
-            Paths::Matchings(matchings) => {
-                let attempt =
-                    |dice: &mut Dice| watcher.carry_on().map(|()| matchings.attempt(dice));
-                dice.par_iter_mut().map(attempt).collect::<Result<_, _>>()?
-            }
-        };
+        let paths = paths.attempt(wanted, dice, watcher)?;
         let finish = |(path, dice): (Option<Vec<Square>>, &mut Dice)| {
             let tour = path.and_then(|path| wanted.tour(path, dice));
             let Some((tour, classes)) = tour.as_ref().zip(classes.as_ref()) else {
@@ -180,10 +173,37 @@ fn smallest_class(question: &Question) -> usize {
 }
 
 impl Paths {
+    fn attempt(
+        &self,
+        wanted: &Wanted,
+        dice: &mut [Dice],
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<Option<Vec<Square>>>, Error> {
+        match self {
+            Self::Descents(descents) => descents.attempt(wanted, dice, watcher),
+            Self::Matchings(matchings) => {
+                let attempt =
+                    |dice: &mut Dice| watcher.carry_on().map(|()| matchings.attempt(dice));
+                Ok(dice.par_iter_mut().map(attempt).collect::<Result<_, _>>()?)
+            }
+        }
+    }
+
     /// A small sweep, or else matchings with good odds, a large sweep, or any matchings that will do.
     fn choose(wanted: &Wanted, only: Option<SampleMethod>, watcher: &dyn Watcher) -> Setup<Self> {
-        let descents = |states| Ok(Descents::new(wanted, states, watcher)?.map(Self::Descents));
-        let matchings = || Ok(Matchings::new(wanted, watcher)?.map(Box::new).map(Self::Matchings));
+        // Marks may turn away every path, and drawing would then go on for ever.
+        let tried = |paths: Option<Self>| match paths {
+            Some(paths)
+                if wanted.question.board().has_marks()
+                    && !wanted.keeps_some(|dice| paths.attempt(wanted, dice, watcher))? =>
+            {
+                Err(out_of_reach(&wanted.board))
+            }
+            paths => Ok(paths),
+        };
+        let descents = |states| tried(Descents::new(wanted, states, watcher)?.map(Self::Descents));
+        let matchings =
+            || tried(Matchings::new(wanted, watcher)?.map(Box::new).map(Self::Matchings));
         match only {
             Some(SampleMethod::Matchings) => matchings(),
             Some(_) => descents(MOST_STATES),

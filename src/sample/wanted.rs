@@ -1,6 +1,6 @@
 //! A question as paths between two sets of squares, and such a path as a tour.
 
-use crate::board::{Board, Colour, Colouring, Square};
+use crate::board::{Board, Colour, Colouring, Link, Square};
 use crate::question::{Kind, Question};
 use crate::run::dice::Dice;
 use crate::run::error::Error;
@@ -9,17 +9,23 @@ use crate::run::watch::Watcher;
 /// Each look for a reason takes time in line with the area. So many squares are looked at.
 const MOST_LOOKS: usize = 1 << 17;
 
+/// The attempts that show whether enough paths are tours as asked.
+const PILOTS: [u64; 2] = [16, 1024];
+
 /// Paths through every square of a board. Each tour that is asked for comes from just one of them,
 /// and all with the same chance.
 pub(super) struct Wanted {
     pub(super) question: Question,
-    /// The question's board, less the played squares that the piece has left.
+    /// The question's board, less the played squares that the piece has left. Of its used links
+    /// it has those that a path must take, and not those by which it might close instead.
     pub(super) board: Board,
     /// Where a path may begin, and where it may end, in reading order.
     pub(super) firsts: Vec<Square>,
     pub(super) lasts: Vec<Square>,
     starts: Vec<Square>,
     turn: Turn,
+    /// Whether a closed path is begun anew on any square, since none closes by a used link.
+    respins: bool,
 }
 
 /// How one path stands for several tours.
@@ -56,7 +62,25 @@ impl Wanted {
             firsts.retain(|&start| start != end && question.admits(start, end));
             lasts = vec![end];
         }
-        let mut wanted = Self { question: question.clone(), board, firsts, lasts, starts, turn };
+        let is_loose = is_free && !question.has_chosen_starts();
+        let may_close = |&[one, other]: &Link| {
+            let closes = |first: Square, last: Square| match is_cycle {
+                true => firsts == [first],
+                false => {
+                    prefix.len() == 1
+                        && firsts.binary_search(&first).is_ok()
+                        && question.admits(first, last)
+                }
+            };
+            closes(one, other) || closes(other, one)
+        };
+        let used = board.used().count();
+        let respins =
+            is_loose && question.kind() == Kind::All && (1..board.square_count()).contains(&used);
+        let taken = Vec::from_iter(board.used().filter(|link| respins || !may_close(link)));
+        let board = board.unmarked().marked(taken, board.avoided());
+        let mut wanted =
+            Self { respins, question: question.clone(), board, firsts, lasts, starts, turn };
         if let Some(colouring) = Colouring::of(&wanted.board) {
             wanted.heed_colours(&colouring);
         }
@@ -90,8 +114,34 @@ impl Wanted {
         self.question.admits(start, last)
     }
 
+    /// Whether the first attempts of some method give a tour.
+    pub(super) fn keeps_some(
+        &self,
+        attempt: impl Fn(&mut [Dice]) -> Result<Vec<Option<Vec<Square>>>, Error>,
+    ) -> Result<bool, Error> {
+        for pilots in PILOTS {
+            let mut dice = Vec::from_iter((0..pilots).map(|number| Dice::series(0, number)));
+            let mut paths = attempt(&mut dice)?.into_iter().zip(&mut dice);
+            if paths.any(|(path, dice)| path.and_then(|path| self.tour(path, dice)).is_some()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The tour of a path, if that answers the question.
     pub(super) fn tour(&self, mut path: Vec<Square>, dice: &mut Dice) -> Option<Vec<Square>> {
+        if !self.board.passed_over(&path, path.len()).is_empty() {
+            return None;
+        } else if self.respins {
+            // A cycle has a path for each link that is not used, and must stand for all its tours.
+            let place = dice.below(path.len());
+            match self.board.closes(path[0], path[path.len() - 1]) {
+                true => path.rotate_left(place),
+                false if place < self.board.used().count() => return None,
+                false => {}
+            }
+        }
         if let Some((_, left)) = self.question.played().and_then(|p| p.squares().split_last()) {
             path.splice(..0, left.iter().copied());
         } else if self.turn == Turn::Reverse && dice.below(2) == 1 {
@@ -103,17 +153,20 @@ impl Wanted {
         }
         let (start, end) = (path[0], path[path.len() - 1]);
         let is_start = self.starts.binary_search(&start).is_ok();
-        (is_start && self.question.admits(start, end)).then_some(path)
+        let is_heeded = self.question.board().breach(&path).is_none();
+        (is_start && is_heeded && self.question.admits(start, end)).then_some(path)
     }
 }
 
 /// The refusal of a method that cannot take the question in any memory. Another may.
 pub(super) fn out_of_reach(board: &Board) -> Error {
     let (rows, cols) = (board.rows(), board.cols());
-    let is_long = rows.max(cols) > 2 * rows.min(cols);
+    let is_long = rows.max(cols) > 2 * rows.min(cols) && !board.is_graph();
     Error::OutOfReach(format!(
-        "uniformly random tours of {rows}x{cols} are out of reach: the board is too {}; \
+        "uniformly random tours of {} are out of reach: the {} is too {}; \
          `solve` finds one tour, though not a uniformly random one",
+        board.title(),
+        if board.is_graph() { "graph" } else { "board" },
         if is_long { "long for its width" } else { "large" }
     ))
 }

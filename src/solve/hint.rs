@@ -124,6 +124,7 @@ impl Game<'_> {
         let links =
             || left.iter().flat_map(|square| board.neighbours_in(&left, square)).count() / 2;
         left.len() <= MOST_COUNTED
+            && !board.has_marks()
             && (board.is_flat_knight() && board.area() <= Board::MAX_EXHAUSTIVE
                 || links() <= MOST_LINKS_COUNTED)
     }

@@ -95,6 +95,11 @@ impl Rule {
     pub fn check(&self, board: &Board) -> Result<(), Error> {
         let (piece, moves) = (board.piece(), board.steps().len());
         match self.digits().count() {
+            digits if board.is_graph() && (digits > 0 || self.tie_break == TieBreak::Centre) => {
+                Err(invalid!(
+                    "a graph has no move order and no centre: ties go to its first vertex"
+                ))
+            }
             digits if digits == 0 || digits == moves => Ok(()),
             _ if moves > MOST_ORDERED => Err(invalid!(
                 "the {} has {moves} moves, and a move order needs at most {MOST_ORDERED}",

@@ -4,9 +4,11 @@
 //! squares left, it gets a short run of the search by links. What is still open becomes a [`Course`],
 //! on which repair and the exact searches take [`turns`]. Clues have a search of their own.
 
+use itertools::Itertools;
+
 use super::rule::{Rule, graph_after};
 use super::turns::{self, Answer};
-use crate::board::{Colour, Colouring, Route, Square};
+use crate::board::{Colour, Colouring, Link, Route, Square};
 use crate::engine::clues::ClueSearch;
 use crate::engine::course::Course;
 use crate::engine::links::Finder;
@@ -77,6 +79,7 @@ impl Solver<'_> {
         }
         let starts = self.starts_to_try()?;
         if starts.len() > 1
+            && question.board().used().next().is_none()
             && question.board().require_exhaustive().is_err()
             && let Some(solution) = self.all_at_once(&starts)?
         {
@@ -122,7 +125,7 @@ impl Solver<'_> {
     /// A board in two parts has no tour from either. Starts that were not chosen are tried on the
     /// commoner colour, so if one has the wrong colour, all have.
     fn bars_every_start(self, reason: Reason) -> bool {
-        matches!(reason, Reason::Unreachable(_))
+        matches!(reason, Reason::Unreachable(_) | Reason::Overused(_))
             || reason == Reason::Colours && !self.question.has_chosen_starts()
     }
 
@@ -200,7 +203,35 @@ impl Solver<'_> {
                 return Ok(Ok(played.into_iter().chain(rest).collect()));
             }
         }
-        Ok(by_turns(&graph, first, may_end_on, self.watcher)?.map(|path| [played, path].concat()))
+        let path = match board.used().next() {
+            Some(_) => self.by_detours(&graph, start, first[0])?,
+            None => by_turns(&graph, graph.len(), first, may_end_on, self.watcher)?,
+        };
+        Ok(path.map(|path| [played, path].concat()))
+    }
+
+    /// A path through `graph` from `at` that takes its used links, or from the `start` itself, all
+    /// but one that it closes by.
+    fn by_detours(self, graph: &Graph, start: Square, at: Square) -> Result<Answer, Stopped> {
+        let (board, mut reason) = (self.question.board(), None);
+        let closings = board.used_from(start).filter(|_| at == start).map(Some);
+        for closing in [None].into_iter().chain(closings) {
+            let is_closing = |link: &Link| {
+                link.contains(&start) && closing.is_some_and(|end| link.contains(&end))
+            };
+            let links = board.used().filter(|link| !is_closing(link));
+            let links =
+                links.filter_map(|[one, other]| Some([graph.find(one)?, graph.find(other)?]));
+            let longer = links.fold(graph.clone(), Graph::with_detour);
+            let may_end_on = |end: Square| {
+                self.question.admits(start, end) && closing.is_none_or(|own| own == end)
+            };
+            match by_turns(&longer, graph.len(), vec![at], may_end_on, self.watcher)? {
+                Ok(path) => return Ok(Ok(path.into_iter().unique().collect())),
+                Err(why) => reason = Some(why.beside(reason)),
+            }
+        }
+        Ok(Err(reason.unwrap_or(Reason::Exhausted)))
     }
 
     /// Searches from all of `starts` as one, so that each proof rules out every start that it can.
@@ -297,9 +328,11 @@ pub(super) fn by_links(
     })
 }
 
-/// A path through a graph of two or more vertices, from where the path `first` starts.
+/// A path through a graph of two or more vertices, from where the path `first` starts. Only its
+/// first so many `ends` can be one.
 pub(super) fn by_turns(
     graph: &Graph,
+    ends: usize,
     first: Vec<Square>,
     may_end_on: impl Fn(Square) -> bool,
     watcher: &dyn Watcher,
@@ -309,6 +342,7 @@ pub(super) fn by_turns(
         let square = graph.square(vertex);
         let is_last = colouring.as_ref().is_none_or(|c| c.allows(at, graph.len() - 1, square));
         [square == at, square != at && is_last && may_end_on(square)]
+            .map(|may| may && vertex.index() < ends)
     });
     turns::decide(course, first, watcher)
 }

@@ -122,7 +122,7 @@ impl<'a> Run<'a> {
         let (passes, mut work) = (2.0 + f64::from(comparer.runs.unwrap_or(0)), 0.0);
         for question in questions {
             comparer.rule.check(question.board())?;
-            question.refuse_clues("a comparison with the rule")?;
+            question.require_plain("a comparison with the rule")?;
             work += passes * start_count(question) as f64 * question.board().square_count() as f64;
         }
         Ok(Self { comparer, is_by_start, watcher, work, done: Mutex::new(0.0) })

@@ -187,10 +187,10 @@ impl Forest<'_> {
 /// A set of move orders, a bit for each by its number.
 type OrderSet = Vec<u64>;
 
-/// How many orders the piece's moves have, unless they are too many to try.
+/// How many orders the piece's moves have, if it has any and they are not too many to try.
 pub(crate) fn order_count(board: &Board) -> Option<u32> {
     let moves = board.steps().len();
-    (moves <= MOST_ORDERED).then(|| (1..=moves as u32).product())
+    (1..=MOST_ORDERED).contains(&moves).then(|| (1..=moves as u32).product())
 }
 
 pub(super) struct Orders<'a> {

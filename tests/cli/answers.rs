@@ -330,7 +330,7 @@ fn count_distinct_gives_the_lines_of_list_distinct_in_the_columns_of_a_board() {
         folder.stdout("-b 6x5..6 --kind closed --distinct -f csv"),
         "board,closed,cycles\n6x5,3,3\n6x6,1245,1245\n"
     );
-    for flags in ["--by start", "-f svg", "--checkpoint file", "-b 3x30"] {
+    for flags in ["--by start", "-f svg", "--checkpoint file -s a1", "-b 3x30 --played a1"] {
         folder.run(&format!("count --distinct {flags}")).code(2).stdout("");
     }
     assert_eq!(folder.files(), 0);

@@ -7,6 +7,7 @@ mod clusters;
 mod common;
 mod failures;
 mod files;
+mod graphs;
 mod manual;
 mod pages;
 #[cfg(unix)]

@@ -208,7 +208,7 @@ fn a_range_whose_largest_board_is_out_of_reach_is_refused_before_any_row() {
         (&plain, "12x12", "needs more memory"),
         (&plain, "600x600", "too wide"),
         (&walk, "5x14", "leave out --engine"),
-        (&Counter::new().distinct(), "5x14", "--distinct takes at most 64 squares"),
+        (&Counter::new().distinct(), "12x12", "needs more memory"),
     ] {
         let refusal =
             counter.count_each(&["5x5", largest].map(question), &within(20), |_| panic!());

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use destrier::{Board, Counter, Error, Kind, Lister, Question, Square, Unwatched};
+use destrier::{Board, Counter, Kind, Lister, Question, Square, Unwatched};
 use proptest::prelude::*;
 
 use crate::common::{cases, questions, seeded};
@@ -105,11 +105,4 @@ fn distinct_counts_are_as_published() {
     let is_quick = |published: &Published| published.question.board().rows() < 8;
     let quick = Published::distinct().into_iter().filter(is_quick);
     assert_eq!(quick.map(|published| published.confirm(&Counter::new()).unwrap()).count(), 32);
-}
-
-#[test]
-fn more_than_64_squares_are_refused() {
-    let refusal =
-        Counter::new().distinct().count(&Question::new("3x22".parse().unwrap()), &Unwatched);
-    assert!(matches!(refusal, Err(Error::OutOfReach(_))));
 }

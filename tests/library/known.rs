@@ -243,7 +243,7 @@ fn longest_paths_are_as_published() {
 fn the_checkpoints_in_results_add_up_to_their_tables_and_to_the_published_values() {
     let published = rows("tests/data/published-wider.csv");
     let mut compared = 0;
-    for name in ["total-8x9", "total-8x10", "cycles-9x10"] {
+    for name in ["total-8x9", "total-8x10", "total-9x9", "cycles-9x10"] {
         let counts = destrier::merge([format!("results/{name}.ckpt")]).unwrap();
         let (board, table) = (counts.question().board(), &rows(&format!("results/{name}.csv"))[0]);
         let found = [

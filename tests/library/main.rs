@@ -5,6 +5,7 @@ mod choice;
 mod common;
 mod distinct;
 mod folds;
+mod graphs;
 mod judge;
 mod known;
 mod passes;

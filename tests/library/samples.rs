@@ -36,7 +36,11 @@ fn to(question: Question, name: &str) -> Question {
 
 /// The chi-square test, that each thing is drawn in proportion to its share. A fair sample fails it
 /// less than once in a million. Things too rare to be judged alone are taken together.
-fn assert_fair<T: Ord + Debug>(shares: &BTreeMap<T, f64>, drawn: Vec<T>, label: impl Debug) {
+pub(crate) fn assert_fair<T: Ord + Debug>(
+    shares: &BTreeMap<T, f64>,
+    drawn: Vec<T>,
+    label: impl Debug,
+) {
     let scale = drawn.len() as f64 / shares.values().sum::<f64>();
     let mut seen: BTreeMap<&T, f64> = shares.keys().map(|thing| (thing, 0.0)).collect();
     for thing in &drawn {

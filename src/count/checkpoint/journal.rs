@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::shard::Shard;
+use crate::count::counter::Counter;
 use crate::count::counts::Counts;
 use crate::count::folds::Folds;
 use crate::count::rows::{By, Rows};
@@ -37,6 +38,11 @@ impl Journal {
     /// The indices of this shard's tasks.
     pub(super) fn own_tasks(&self) -> impl Iterator<Item = usize> {
         (0..self.owners.len()).filter(|&index| self.owners[index] == self.shard.number())
+    }
+
+    /// Whether a counter wants more than its tasks find.
+    pub(super) fn lacks_rows(&self, counter: &Counter) -> bool {
+        counter.is_distinct || !self.plan.by().serves(counter.by)
     }
 
     pub(super) fn tasks_left(&self) -> Vec<usize> {

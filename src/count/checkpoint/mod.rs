@@ -19,6 +19,7 @@ use parking_lot::Mutex;
 use super::choice::{Method, choose};
 use super::counter::Counter;
 use super::counts::Counts;
+use super::distinct;
 use super::folds::Folds;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
@@ -115,7 +116,7 @@ impl Checkpoint {
             Plan::Sweep(..) => Forecast::unknown(Engine::Sweep),
             Plan::Join(..) => Forecast::unknown(Engine::Auto),
         };
-        if journal.plan.by() < counter.by {
+        if !counter.is_distinct && journal.lacks_rows(counter) {
             forecast = forecast.plus(counter.forecast(slice::from_ref(question), watcher)?);
         }
         Ok(Forecast { tasks: Some(journal.plan.tasks()), ..forecast })
@@ -124,7 +125,7 @@ impl Checkpoint {
     /// Whether the file has coarser rows than were asked for. Those are counted once it is
     /// finished, and are not recorded.
     pub fn lacks_rows(&self) -> bool {
-        self.journal.plan.by() < self.counter.by
+        self.journal.lacks_rows(&self.counter)
     }
 
     /// False if the file system has no locks, so that another process could be doing the same work.
@@ -155,7 +156,7 @@ impl Checkpoint {
             return Ok(None);
         }
         let counts = journal.plan.counts(&done)?;
-        Ok(Some(if journal.plan.by() < counter.by {
+        Ok(Some(if journal.lacks_rows(&counter) {
             counter.refine(&counts, watcher)?
         } else {
             counts
@@ -177,8 +178,10 @@ fn plan(
     counter: &Counter,
     means: Means,
 ) -> Result<Option<(Journal, Option<Method>)>, Error> {
-    if question.clues().is_some() || counter.is_distinct {
-        return Err(invalid!("a checkpoint cannot hold a count with clues, or of distinct tours"));
+    if question.clues().is_some() || counter.is_distinct && !distinct::is_whole(question) {
+        return Err(invalid!(
+            "a checkpoint cannot hold a count with clues, or of distinct tours with a start or an end"
+        ));
     } else if matches!(counter.engine, Engine::Walk | Engine::Naive) {
         return Err(invalid!("--checkpoint uses the sweep: leave out --engine"));
     } else if file::has_plan(path)? {
@@ -186,8 +189,8 @@ fn plan(
     }
     let has_free_starts =
         Pairs::can_pivot(question) && question.board().square_count() <= MOST_FREE_STARTS;
-    let rows =
-        Rows::new(question, if has_free_starts { counter.by.max(By::Start) } else { counter.by });
+    let by = counter.recorded_rows();
+    let rows = Rows::new(question, if has_free_starts { by.max(By::Start) } else { by });
     let record = if shard == Shard::WHOLE { Record::Whole } else { Record::Shard };
     let method = choose(&rows, counter.engine, record, means)?;
     let moduli = match method {
@@ -229,13 +232,12 @@ fn require_serves(
 ) -> Result<(), Error> {
     let (plan, is_join) = (&journal.plan, matches!(journal.plan, Plan::Join(..)));
     let problem = if plan.question() != question {
-        format!(
-            "belongs to another question ({});",
-            text::question_lines(plan.question()).join(", ")
-        )
+        let mut lines = text::question_lines(plan.question());
+        lines[0] = format!("board {}", plan.question().board());
+        format!("belongs to another question ({});", lines.join(", "))
     } else if journal.shard != shard {
         format!("holds shard {}, not {shard};", journal.shard)
-    } else if plan.by() < counter.by && (shard != Shard::WHOLE || is_join) {
+    } else if !plan.by().serves(counter.recorded_rows()) && (shard != Shard::WHOLE || is_join) {
         format!("counts the tours by {}, not by {};", plan.by(), counter.by)
     } else if is_join && counter.engine != Engine::Auto {
         format!("holds tasks of join, not of {}; leave out --engine, or", counter.engine)
@@ -323,7 +325,7 @@ impl Run<'_> {
                     method = Some(Method::Sweep(sweeps));
                     residues
                 }
-                settled => rows.residues(&counter.run(settled, &rows.question, means)?, modulus),
+                settled => rows.residues(&counter.run(settled, rows, means)?, modulus),
             };
             log.record(
                 task,

@@ -10,7 +10,7 @@ use super::journal::{Journal, Plan};
 use super::shard::Shard;
 use crate::board::{Board, Square};
 use crate::count::folds::Folds;
-use crate::count::rows::Rows;
+use crate::count::rows::{By, Rows};
 use crate::engine::links::Task;
 use crate::engine::plan::{Pair, Plan as Pairs};
 use crate::engine::sweep::fold::{Cut, SeamLink};
@@ -29,8 +29,10 @@ const LINK_LINES: [&str; 2] = ["upper-links", "lower-links"];
 
 /// All that comes before the first record, and its checksum.
 pub(super) fn header(Journal { plan, owners, shard, .. }: &Journal) -> (String, u32) {
-    // Only folds need the latest, so other files can still be shared with earlier releases.
-    let version = if matches!(plan, Plan::Fold(_)) { VERSION } else { 2 };
+    // A file that needs nothing of the latest can still be shared with earlier releases.
+    let board = plan.question().board();
+    let is_new = board.is_graph() || board.has_marks() || plan.by() == By::Move;
+    let version = if is_new || matches!(plan, Plan::Fold(_)) { VERSION } else { 2 };
     let mut lines = vec![format!("{SIGNATURE} {version}")];
     lines.extend(question_lines(plan.question()));
     match plan {
@@ -50,8 +52,8 @@ pub(super) fn header(Journal { plan, owners, shard, .. }: &Journal) -> (String, 
 
 pub(super) fn question_lines(question: &Question) -> Vec<String> {
     let board = question.board();
-    let name = |square: Square| board.name(square);
-    let mut lines = vec![format!("board {board}")];
+    let name = |square: Square| format!("{:#}", board.name(square));
+    let mut lines = vec![format!("board {board:#}")];
     if let Some(played) = question.played() {
         lines.push(format!("played {}", played.squares().iter().copied().map(name).join(" ")));
     } else if question.has_chosen_starts() {
@@ -66,7 +68,7 @@ fn fold_lines(folds: &Folds, owners: &[u32]) -> Vec<String> {
     let board = folds.jobs.rows.question.board();
     let mut lines = vec![format!("by {}", folds.jobs.rows.by)];
     for (fold, job) in folds.folds.iter().zip(&folds.jobs.jobs) {
-        let name = |&vertex: &Vertex| board.name(fold.graph.square(vertex));
+        let name = |&vertex: &Vertex| format!("{:#}", board.name(fold.graph.square(vertex)));
         let Cut { halves: [upper, lower], seam, links, mirror, flip } = &fold.cut;
         lines.push(format!("fold {}", job_words(board, job)));
         let lists = [Some(upper), Some(lower), Some(seam), mirror.as_ref(), flip.as_ref()];
@@ -88,7 +90,7 @@ fn job_words(board: &Board, job: &Job) -> String {
     match job.ends.as_ref().map(|ends| ends.anchor) {
         None => "cycles".to_owned(),
         Some(None) => "paths".to_owned(),
-        Some(Some(anchor)) => format!("paths {}", board.name(anchor)),
+        Some(Some(anchor)) => format!("paths {:#}", board.name(anchor)),
     }
 }
 
@@ -189,7 +191,10 @@ fn parse_header(header: &str) -> Option<Journal> {
     let question = parse_question(&mut lines)?;
     let (plan, owners) = match lines.take("by") {
         Some(words) => {
-            let rows = Rows { question, by: words.join(" ").parse().ok()? };
+            let rows = Rows {
+                question,
+                by: words.join(" ").parse().ok().filter(|&by| by != By::Symmetry)?,
+            };
             let has_folds = lines.0.peek()?.starts_with("fold ");
             if has_folds { parse_folds(&mut lines, &rows)? } else { parse_sweep(&mut lines, rows)? }
         }
@@ -259,9 +264,10 @@ fn parse_folds(lines: &mut Lines, rows: &Rows) -> Option<(Plan, Vec<u32>)> {
 fn parse_cut(lines: &mut Lines, board: &Board) -> Option<Cut> {
     // A fold numbers its squares in reading order, and has none that was played before the last.
     let lists = SQUARE_LINES.map(|keyword| lines.take(keyword));
-    let squares = lists[..3].iter().flatten().flatten().map(|name| board.square(name));
+    let squares = lists[..3].iter().flatten().flatten().map(|name| board.escaped_square(name));
     let squares = squares.sorted().collect::<Option<Vec<Square>>>()?;
-    let vertex = |name: &str| squares.binary_search(&board.square(name)?).ok().map(Vertex::new);
+    let vertex =
+        |name: &str| squares.binary_search(&board.escaped_square(name)?).ok().map(Vertex::new);
     let vertices = |names: Vec<&str>| names.into_iter().map(vertex).collect::<Option<Vec<_>>>();
     let link = |word: &str| SeamLink::try_from(vertices(word.split('-').collect())?).ok();
     let [above, below]: [Option<Vec<SeamLink>>; 2] =
@@ -281,7 +287,7 @@ fn parse_cut(lines: &mut Lines, board: &Board) -> Option<Cut> {
 fn parse_question(lines: &mut Lines) -> Option<Question> {
     let board: Board = lines.take("board")?.join(" ").parse().ok()?;
     let squares = |names: &[&str]| -> Option<Vec<Square>> {
-        names.iter().map(|name| board.square(name)).collect()
+        names.iter().map(|name| board.escaped_square(name)).collect()
     };
     let mut question = Question::new(board.clone());
     if let Some(played) = lines.take("played") {

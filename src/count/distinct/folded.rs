@@ -1,144 +1,181 @@
-//! A board folded by one symmetry, so that the tours that it keeps become cycles of a small graph.
+//! A board folded by some symmetries, so that the tours that they keep become cycles of a small graph.
 //!
-//! The squares that the symmetry takes into each other become one *node*. It keeps a tour in one of
-//! two ways. It may *turn* a cycle some way round. Or it may *mirror* a path or a cycle about its
-//! *pivots*, each of which is a square that stays in place or a move that is only reversed.
+//! The squares that the symmetries take into each other become one *node*. They keep a tour in one
+//! of two ways. They may only *turn* a cycle some way round. Or they may *mirror* a path or a cycle
+//! about its *pivots*, each of which is a square that stays in place or a move that is only
+//! reversed. What lies between two pivots passes each node once.
 
-use crate::graph::{Bitboard, Layout, Symmetry, Vertex};
+use itertools::Itertools;
 
-/// Nodes are numbered as cells are, so that a bitboard holds a set of them.
+use super::group::{Element, Group};
+use crate::board::Board;
+use crate::graph::order::sweep::Order;
+use crate::graph::{Graph, Vertex};
+use crate::run::error::Error;
+
+/// Nodes are numbered as vertices are.
 pub(super) type Node = Vertex;
 
-/// A move and its images. Two nodes may have several.
+/// One of the symmetries, by its place among them. The identity is 0.
+pub(super) type Twist = u16;
+
+/// The most symmetries that a board is folded by.
+pub(super) const MOST_TWISTS: usize = 2048;
+
+/// A move and its images, which leads from a node's first square to some image of another's. Two
+/// nodes may have several.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    pub(super) nodes: [Node; 2],
-    /// It leads from the one node's first square to this many turns past the other's.
-    pub(super) twist: usize,
+    pub(super) from: Node,
+    /// None for a pivot, which leads to an image of the same square. The end of a path is a pivot
+    /// with no twist.
+    pub(super) to: Option<Node>,
+    pub(super) twist: Twist,
+    pub(super) is_used: bool,
+}
+
+/// Which tours are to be kept, and how.
+#[derive(Clone, Copy)]
+pub(super) enum Keeping<'a> {
+    TurnedCycles,
+    MirroredCycles,
+    /// Those whose ends pass a test.
+    MirroredPaths(&'a dyn Fn([Vertex; 2]) -> bool),
 }
 
 pub(super) struct Folded {
-    pub(super) nodes: usize,
+    pub(super) twists: Twists,
+    /// For each node, the mirror that leaves its first square in place, if one does.
+    pub(super) mirrors: Vec<Option<Twist>>,
+    /// Node by node, in an order that leaves few half done.
     pub(super) links: Vec<Link>,
-    /// The turns that bring each square back. A cycle whose twists add up to a number that shares a
-    /// factor with this unfolds into several loops. It is 1 for a mirror.
-    pub(super) turns: usize,
-    /// Two nodes that are linked in every cycle, which makes it half a tour from one to the other.
-    pub(super) tied: Option<[Node; 2]>,
-    /// How many cycles stand for each tour.
-    pub(super) repeats: usize,
+    pub(super) is_mirrored: bool,
+    /// The laps of the nodes after which one loop of the whole board must come back. Any fewer would
+    /// leave several loops.
+    pub(super) laps: usize,
+}
+
+/// The products of some symmetries.
+pub(super) struct Twists {
+    products: Vec<Vec<Twist>>,
+    pub(super) inverses: Vec<Twist>,
+    /// How many times each must be done to bring every square back.
+    pub(super) periods: Vec<usize>,
+}
+
+impl Twists {
+    fn new(group: &Group, members: &[Element]) -> Self {
+        let place = |own: Element| members.partition_point(|&other| other < own) as Twist;
+        let row = |&one: &Element| {
+            members.iter().map(|&other| place(group.product(one, other))).collect_vec()
+        };
+        let products = members.iter().map(row).collect_vec();
+        let powers = |row: &Vec<Twist>| {
+            let powers = std::iter::successors(Some(0), |&own| {
+                Some(row[usize::from(own)]).filter(|&next| next != 0)
+            });
+            powers.fold((0, 0), |(_, period), last| (last, period + 1))
+        };
+        let (inverses, periods) = products.iter().map(powers).unzip();
+        Self { products, inverses, periods }
+    }
+
+    #[inline]
+    pub(super) fn product(&self, one: Twist, other: Twist) -> Twist {
+        self.products[usize::from(one)][usize::from(other)]
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.products.len()
+    }
 }
 
 impl Folded {
-    /// The cycles that a symmetry turns, unless it can turn none.
-    pub(super) fn of_turned_cycles(layout: &Layout, symmetry: &Symmetry) -> Option<Self> {
-        let orbits = Orbits::new(layout, symmetry);
-        let (nodes, turns, first) = (orbits.all.len(), orbits.all[0].len(), orbits.all[0][0]);
-        // *Colours.* One lap of the nodes leads to an image, and changes colour if they are odd.
-        let keeps_colour = layout.alike(first).map(|alike| alike.contains(symmetry.vertex(first)));
-        if orbits.all.iter().any(|orbit| orbit.len() != turns)
-            || keeps_colour.is_some_and(|keeps| keeps != nodes.is_multiple_of(2))
-        {
-            return None;
-        }
-        // A node is linked to itself only if it is alone, and such a link comes from both its ends.
-        let links = orbits.links().filter(|&Link { nodes: [one, other], twist }| {
-            one < other || nodes == 1 && 2 * twist < turns
-        });
-        Some(Self { nodes, links: links.collect(), turns, tied: None, repeats: 1 })
-    }
-
-    /// The cycles that a symmetry mirrors, each of which has two pivots.
-    pub(super) fn of_mirrored_cycles(layout: &Layout, symmetry: &Symmetry) -> Option<Self> {
-        let orbits = Orbits::new(layout, symmetry);
-        let (mut folded, fixed) = orbits.mirrored()?;
-        let mut crossing = || orbits.add_end(&mut folded, |pair| is_move(layout, pair));
-        let (tied, repeats) = match fixed[..] {
-            // Either pivot may be taken for the first.
-            [] => ([crossing(), crossing()], 2),
-            [one] => ([one, crossing()], 1),
-            [one, other] => ([one, other], 1),
-            _ => return None,
-        };
-        Some(Self { tied: Some(tied), repeats, ..folded })
-    }
-
-    /// The open paths that a symmetry mirrors about their middles, and whose ends pass a test.
-    pub(super) fn of_mirrored_paths(
-        layout: &Layout,
-        symmetry: &Symmetry,
-        are_ends: impl Fn([Vertex; 2]) -> bool,
-    ) -> Option<Self> {
-        let orbits = Orbits::new(layout, symmetry);
-        let (mut folded, fixed) = orbits.mirrored()?;
-        let pivot = match fixed[..] {
-            [] => orbits.add_end(&mut folded, |pair| is_move(layout, pair)),
-            [one] => one,
-            _ => return None,
-        };
-        let end = orbits.add_end(&mut folded, |pair| !is_move(layout, pair) && are_ends(pair));
-        Some(Self { tied: Some([pivot, end]), ..folded })
-    }
-}
-
-fn is_move(layout: &Layout, [one, other]: [Vertex; 2]) -> bool {
-    layout.moves(one).contains(other)
-}
-
-/// The squares of each node, in the order in which the symmetry takes one to the next.
-struct Orbits<'a> {
-    layout: &'a Layout,
-    all: Vec<Vec<Vertex>>,
-    /// Each cell's node, and its place there.
-    places: [(Node, usize); Bitboard::CAPACITY],
-}
-
-impl<'a> Orbits<'a> {
-    fn new(layout: &'a Layout, symmetry: &Symmetry) -> Self {
-        let (mut all, mut places) = (Vec::new(), [(Node::default(), 0); Bitboard::CAPACITY]);
-        let mut left = layout.vertices();
-        while let Some(first) = left.first() {
-            let next = |&cell: &Vertex| Some(symmetry.vertex(cell)).filter(|&next| next != first);
-            let orbit: Vec<Vertex> = std::iter::successors(Some(first), next).collect();
-            for (place, &cell) in orbit.iter().enumerate() {
-                (left, places[cell.index()]) = (left.without(cell), (Node::new(all.len()), place));
+    /// A graph of more than two vertices, folded by a subgroup, unless that plainly keeps no tour so.
+    pub(super) fn new(
+        graph: &Graph,
+        group: &Group,
+        members: &[Element],
+        keeping: Keeping,
+    ) -> Result<Option<Self>, Error> {
+        let image = |twist: usize, own: Vertex| group.images(members[twist])[own];
+        let (mut places, mut firsts) = (vec![None; graph.len()], Vec::new());
+        for first in graph.vertices() {
+            if places[first].is_none() {
+                (0..members.len()).rev().for_each(|twist| {
+                    places[image(twist, first)] = Some((Node::new(firsts.len()), twist as Twist));
+                });
+                firsts.push(first);
             }
-            all.push(orbit);
         }
-        Self { layout, all, places }
+        let keepers = |from: Vertex, to: Vertex| {
+            (1..members.len()).filter(move |&twist| image(twist, from) == to)
+        };
+        let Ok(mirrors) =
+            firsts.iter().map(|&own| keepers(own, own).at_most_one()).try_collect::<_, Vec<_>, _>()
+        else {
+            return Ok(None);
+        };
+        if members.len() > MOST_TWISTS || firsts.len() > Board::MAX_VERTICES {
+            return Err(Error::OutOfReach(
+                "the board is too large to find its symmetric tours".into(),
+            ));
+        }
+        let (twists, is_mirrored) =
+            (Twists::new(group, members), !matches!(keeping, Keeping::TurnedCycles));
+        let mut links = Vec::new();
+        for (from, &first) in Vertex::all(firsts.len()).zip(&firsts) {
+            let own = mirrors[from];
+            for next in graph.neighbours(first) {
+                let ((to, twist), is_used) =
+                    (places[next].expect("each vertex has a node"), graph.uses(first, next));
+                let turned = keepers(first, next).find(|&twist| image(twist, next) == first);
+                // A link comes from each of its nodes, and twice from a square that stays in place.
+                let is_again = own.is_some_and(|own| image(own, next) < next)
+                    || to < from
+                    || to == from
+                        && turned.is_none()
+                        && twist > twists.inverses[usize::from(twist)];
+                let is_possible = own.is_none_or(|own| image(own, next) != next)
+                    && match turned {
+                        Some(_) => is_mirrored,
+                        None => to != from || firsts.len() == 1 && !is_mirrored,
+                    };
+                if is_used && !is_possible {
+                    return Ok(None);
+                } else if is_possible && !is_again {
+                    let twist = turned.map_or(twist, |own| own as Twist);
+                    links.push(Link { from, to: turned.is_none().then_some(to), twist, is_used });
+                }
+            }
+            if matches!(keeping, Keeping::MirroredPaths(are_ends) if own.is_none() && are_ends([first, image(1, first)]))
+            {
+                links.push(Link { from, to: None, twist: 0, is_used: false });
+            }
+        }
+        let fixed = mirrors.iter().flatten().count();
+        let pivots =
+            fixed + links.iter().filter(|link| link.to.is_none() && link.twist != 0).count();
+        let (is_possible, laps) = match keeping {
+            Keeping::TurnedCycles => (fixed == 0, members.len()),
+            Keeping::MirroredCycles => (fixed <= 2 && pivots >= 2, members.len() / 2),
+            Keeping::MirroredPaths(_) => (fixed <= 1 && pivots >= 1, 2),
+        };
+        let mirrors = mirrors.into_iter().map(|own| own.map(|own| own as Twist)).collect();
+        Ok(is_possible.then(|| Self { twists, mirrors, links, is_mirrored, laps }.ordered()))
     }
 
-    fn nodes(&self) -> impl Iterator<Item = (Node, &[Vertex])> {
-        self.all.iter().enumerate().map(|(index, orbit)| (Node::new(index), &orbit[..]))
-    }
-
-    /// The moves from the first square of each node. So each link comes from both its nodes.
-    fn links(&self) -> impl Iterator<Item = Link> {
-        self.nodes().flat_map(move |(own, orbit)| {
-            let places = self.layout.moves(orbit[0]).into_iter().map(|to| self.places[to.index()]);
-            places.map(move |(other, twist)| Link { nodes: [own, other], twist })
-        })
-    }
-
-    /// The folded board and its squares that stay in place, if the symmetry undoes itself.
-    fn mirrored(&self) -> Option<(Folded, Vec<Node>)> {
-        let fixed = self.nodes().filter(|(_, orbit)| orbit.len() == 1).map(|(node, _)| node);
-        let fixed: Vec<Node> = fixed.collect();
-        // A fixed square's moves to both squares of a node are one link, taken from that node.
-        let links = self.links().filter(|&Link { nodes: [one, other], .. }| {
-            !fixed.contains(&one) && (one < other || fixed.contains(&other))
+    fn ordered(mut self) -> Self {
+        let links =
+            self.links.iter().filter_map(|link| Some((link.from.index(), link.to?.index())));
+        let plain =
+            Board::of_graph("", 0..self.mirrors.len(), links).expect("the nodes are few enough");
+        let (graph, mut turns) = (Order::best(&plain, None).0, vec![0; self.mirrors.len()]);
+        graph.vertices().for_each(|own| turns[usize::from(graph.square(own).col())] = own.index());
+        self.links.sort_by_key(|link| {
+            let [one, other] = [link.from, link.to.unwrap_or(link.from)].map(|node| turns[node]);
+            (one.min(other), one.max(other))
         });
-        let links = links.map(|link| Link { twist: 0, ..link }).collect();
-        let folded = Folded { nodes: self.all.len(), links, turns: 1, tied: None, repeats: 1 };
-        self.all.iter().all(|orbit| orbit.len() <= 2).then_some((folded, fixed))
-    }
-
-    /// Adds a node that is linked to each pair of squares on which half a tour may end.
-    fn add_end(&self, folded: &mut Folded, may_end: impl Fn([Vertex; 2]) -> bool) -> Node {
-        let end = Node::new(folded.nodes);
-        folded.nodes += 1;
-        let pairs = self.nodes().filter(|&(_, orbit)| orbit.try_into().is_ok_and(&may_end));
-        folded.links.extend(pairs.map(|(node, _)| Link { nodes: [node, end], twist: 0 }));
-        end
+        self
     }
 }

@@ -1,36 +1,44 @@
-//! Counts of tours up to symmetry.
+//! Counts of tours up to symmetry, by the symmetry that each has.
 //!
-//! By Burnside's lemma, the classes are the mean, over the symmetries, of the tours that each maps
-//! onto themselves. For the identity that is a plain count. For any other, such a tour is settled by
-//! half of it or less: by a cycle of the [`folded`] board, and those have a [`tally`] of their own.
+//! Every tour is kept by the identity, so for that the count is a plain one. A tour that more
+//! symmetries keep is settled by half of it or less: by a cycle of the [`folded`] board, and those
+//! have a [`tally`] of their own. Taking off the tours that a larger subgroup of the [`group`] keeps
+//! leaves those that have just this symmetry, and their classes are all of one size.
 
 mod folded;
+mod group;
 mod tally;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::counts::Counts;
+use super::counts::{Counts, Symmetry};
 use super::rows::{By, Rows};
-use crate::graph::{Bitboard, Layout, Symmetry, Vertex};
+use crate::board::{Route, class};
+use crate::graph::{Graph, Vertex};
 use crate::list::Lister;
 use crate::question::{Kind, Question};
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
-use folded::Folded;
+use folded::{Folded, Keeping};
+use group::{Element, Family, Group};
+
+/// The open and the closed classes that have each symmetry.
+type Census = BTreeMap<Symmetry, [BigUint; 2]>;
 
 /// The plain counts from which the classes follow: that of the whole question, or else those of its
 /// open tours and of the board's cycles, as far as each is needed.
 pub(super) fn plain_rows(question: &Question) -> Result<Vec<Rows>, Error> {
     let (board, kind) = (question.board(), question.kind());
-    if question.clues().is_none() && board.require_exhaustive().is_err() {
-        let (most, squares) = (Bitboard::CAPACITY, board.square_count());
-        let problem =
-            format!("--distinct takes at most {most} squares, and this board has {squares}");
-        return Err(Error::OutOfReach(problem));
-    } else if is_listed(question) {
+    // What is out of reach is refused before the long part.
+    board.symmetries()?;
+    if is_listed(question) || has_both_ends(question) && kind != Kind::Open {
+        Lister::require_reach(question)?;
+    }
+    if is_listed(question) {
         return Ok(Vec::new());
     } else if is_whole(question) {
         return Ok(vec![Rows::new(question, By::Board)]);
@@ -51,30 +59,32 @@ pub(super) fn count(
     plain: &[Counts],
     watcher: &dyn Watcher,
 ) -> Result<Counts, Error> {
+    let graph = Graph::new(question.board(), question.board().squares());
+    let mut sorter = Sorter { watcher, group: Group::new(&graph)?, graph, census: Census::new() };
     if is_listed(question) {
-        return Ok(Counts::from_classes(question, listed(question, watcher)?));
+        sorter.list(question, watcher)?;
+        return Ok(Counts::from_classes(question, sorter.census));
     }
-    let layout = Layout::new(question.board())?;
-    let burnside = Burnside { watcher, symmetries: layout.symmetries(), layout };
-    let open = match question.kind() {
-        Kind::Closed => BigUint::ZERO,
+    let families = &sorter.group.families(watcher)?;
+    match question.kind() {
+        Kind::Closed => {}
         _ if is_whole(question) => {
             let [open, _] = plain[0].tours().both();
-            burnside.open(open / 2_u8, |_| true)?
+            sorter.open(families, open / 2_u8, |_| true)?;
         }
-        _ => burnside.open_between(&plain[0])?,
-    };
-    let closed = match question.kind() {
-        Kind::Open => BigUint::ZERO,
+        _ => sorter.open_between(families, &plain[0])?,
+    }
+    match question.kind() {
+        Kind::Open => {}
         _ if has_both_ends(question) => {
-            listed(&question.clone().with_kind(Kind::Closed), &watcher.part(0.0..0.95))?
-                .into_iter()
-                .sum()
+            sorter.list(&question.clone().with_kind(Kind::Closed), &watcher.part(0.0..0.95))?;
         }
         // Every cycle can start on any square, or end on it.
-        _ => burnside.closed(plain[plain.len() - 1].cycles().cloned().unwrap_or_default())?,
-    };
-    Ok(Counts::from_classes(question, [open, closed]))
+        _ => {
+            sorter.closed(families, plain[plain.len() - 1].cycles().cloned().unwrap_or_default())?
+        }
+    }
+    Ok(Counts::from_classes(question, sorter.census))
 }
 
 fn is_listed(question: &Question) -> bool {
@@ -83,7 +93,8 @@ fn is_listed(question: &Question) -> bool {
         || question.board().square_count() <= 2
 }
 
-fn is_whole(question: &Question) -> bool {
+/// Whether the classes follow from the totals of the question itself.
+pub(super) fn is_whole(question: &Question) -> bool {
     !question.has_chosen_starts() && question.end().is_none()
 }
 
@@ -91,85 +102,134 @@ fn has_both_ends(question: &Question) -> bool {
     question.has_chosen_starts() && question.end().is_some()
 }
 
-/// The open and the closed classes, one by one.
-fn listed(question: &Question, watcher: &dyn Watcher) -> Result<[BigUint; 2], Error> {
-    let mut classes = [0_u64; 2];
-    Lister::new().distinct().list(question, watcher, |tour| {
-        classes[usize::from(tour.is_closed())] += 1;
-        ControlFlow::Continue(())
-    })?;
-    Ok(classes.map(BigUint::from))
-}
-
-/// The symmetries of a board with more than two squares.
-struct Burnside<'a> {
+/// Sorts the tours of a board into a census.
+struct Sorter<'a> {
     watcher: &'a dyn Watcher,
-    layout: Layout,
-    symmetries: Vec<Symmetry>,
+    graph: Graph,
+    group: Group,
+    census: Census,
 }
 
-impl Burnside<'_> {
+impl Sorter<'_> {
+    /// Takes the classes one by one.
+    fn list(&mut self, question: &Question, watcher: &dyn Watcher) -> Result<(), Error> {
+        let mut found: BTreeMap<(Vec<Element>, bool), u64> = BTreeMap::new();
+        Lister::new().distinct().list(question, watcher, |tour| {
+            *found.entry((self.keepers(tour), tour.is_closed())).or_default() += 1;
+            ControlFlow::Continue(())
+        })?;
+        for ((keepers, is_closed), classes) in found {
+            self.add(&keepers, is_closed, classes.into());
+        }
+        Ok(())
+    }
+
+    /// The symmetries that map a tour onto itself, read either way and, if it is closed, from anywhere.
+    fn keepers(&self, route: &Route) -> Vec<Element> {
+        let tour = Vec::from_iter(route.squares().iter().map(|&own| self.graph.vertex(own)));
+        let keeps = |&element: &Element| {
+            let images = std::slice::from_ref(self.group.images(element));
+            let mut alike = class(&tour, route.is_closed(), images, |start| start == tour[0]);
+            alike.any(|image| (0..tour.len()).map(image).eq(tour.iter().copied()))
+        };
+        self.group.elements().filter(keeps).collect()
+    }
+
     /// A class has a tour that is asked for if its ends are an image of such a tour's ends.
-    fn open_between(&self, counts: &Counts) -> Result<BigUint, Error> {
+    fn open_between(&mut self, families: &[Family], counts: &Counts) -> Result<(), Error> {
         let sorted = |[one, other]: [Vertex; 2]| [one.min(other), one.max(other)];
         let mut between = BTreeMap::new();
         for (start, end, paths) in counts.by_ends().expect("the count is by its ends") {
-            let ends = [start, end].map(|square| self.layout.vertex(square));
-            let images = self.symmetries.iter().map(|own| sorted(ends.map(|end| own.vertex(end))));
-            between.extend(images.map(|ends| (ends, paths.clone())));
+            let ends = [start, end].map(|square| self.graph.vertex(square));
+            let images = self
+                .group
+                .elements()
+                .map(|own| sorted(ends.map(|end| self.group.images(own)[end])));
+            between.extend(images.map(|ends| (ends, paths)));
         }
-        self.open(between.values().sum(), |ends| between.contains_key(&sorted(ends)))
+        self.open(families, between.values().copied().sum(), |ends| {
+            between.contains_key(&sorted(ends))
+        })
     }
 
-    /// The classes of the open `paths`, taken one way, whose ends pass a test.
+    /// Sorts the open `paths`, taken one way, whose ends pass a test.
     fn open(
-        &self,
+        &mut self,
+        families: &[Family],
         paths: BigUint,
         are_ends: impl Fn([Vertex; 2]) -> bool,
-    ) -> Result<BigUint, Error> {
-        self.mean(paths, |symmetry| {
-            self.tally(Folded::of_mirrored_paths(&self.layout, symmetry, &are_ends))
+    ) -> Result<(), Error> {
+        self.sort(families, false, paths, |sorter, family| {
+            let (graph, board) = (&sorter.graph, sorter.graph.board());
+            let are_ends = |ends: [Vertex; 2]| {
+                let link @ [one, other] = ends.map(|end| graph.square(end));
+                !board.is_move(one, other) && !board.avoids(link) && are_ends(ends)
+            };
+            sorter.tally(family, (family.order() == 2).then_some(Keeping::MirroredPaths(&are_ends)))
         })
     }
 
-    fn closed(&self, cycles: BigUint) -> Result<BigUint, Error> {
-        self.mean(cycles, |symmetry| {
-            let turned = self.tally(Folded::of_turned_cycles(&self.layout, symmetry))?;
-            Ok(turned + self.tally(Folded::of_mirrored_cycles(&self.layout, symmetry))?)
+    fn closed(&mut self, families: &[Family], cycles: BigUint) -> Result<(), Error> {
+        self.sort(families, true, cycles, |sorter, family| {
+            let is_cyclic = family.generators.len() == 1;
+            let turned = sorter.tally(family, is_cyclic.then_some(Keeping::TurnedCycles))?;
+            let may_mirror = !is_cyclic || family.order() == 2;
+            Ok(turned + sorter.tally(family, may_mirror.then_some(Keeping::MirroredCycles))?)
         })
     }
 
-    fn tally(&self, folded: Option<Folded>) -> Result<BigUint, Error> {
-        let Some(folded) = folded else { return Ok(BigUint::ZERO) };
-        Ok(BigUint::from(tally::cycles(&folded, self.watcher)?) / folded.repeats)
+    fn tally(&self, family: &Family, keeping: Option<Keeping>) -> Result<BigUint, Error> {
+        let fold = |keeping| Folded::new(&self.graph, &self.group, &family.members[0], keeping);
+        let folded = keeping.map(fold).transpose()?.flatten();
+        folded.map_or(Ok(BigUint::ZERO), |folded| tally::cycles(&folded, self.watcher))
     }
 
-    /// The mean of `all`, which the identity keeps, and of what each other symmetry has `kept`.
-    fn mean(
-        &self,
+    /// Sorts `all` the tours of one kind, given how many are `kept` by a family's first subgroup.
+    fn sort(
+        &mut self,
+        families: &[Family],
+        is_closed: bool,
         all: BigUint,
-        kept: impl Fn(&Symmetry) -> Result<BigUint, Error>,
-    ) -> Result<BigUint, Error> {
-        if all == BigUint::ZERO {
-            return Ok(all);
+        kept: impl Fn(&Self, &Family) -> Result<BigUint, Error>,
+    ) -> Result<(), Error> {
+        let (mut exact, order) = (Vec::<BigUint>::new(), self.group.elements().len());
+        for family in families.iter().filter(|_| all.bits() > 0) {
+            let kept = if family.order() == 1 { all.clone() } else { kept(self, family)? };
+            let larger =
+                families.iter().zip(&exact).map(|(own, tours)| tours * own.holding(family));
+            let own = kept - larger.sum::<BigUint>();
+            let weighted = &own * family.members.len() * family.order();
+            assert!(&weighted % order == BigUint::ZERO, "a number of classes is whole");
+            self.add(&family.members[0], is_closed, weighted / order);
+            exact.push(own);
         }
-        let (mut sum, mut left) = (all, Vec::from_iter(&self.symmetries[1..]));
-        while let Some(&symmetry) = left.first() {
-            let before = left.len();
-            left.retain(|other| !self.are_conjugate(symmetry, other));
-            sum += kept(symmetry)? * (before - left.len());
-        }
-        let order = self.symmetries.len();
-        assert!(&sum % order == BigUint::ZERO, "a number of classes is whole");
-        Ok(sum / order)
+        Ok(())
     }
 
-    /// Whether some symmetry carries one into the other, so that they keep as many tours.
-    fn are_conjugate(&self, one: &Symmetry, other: &Symmetry) -> bool {
-        self.symmetries.iter().any(|by| {
-            let commutes =
-                |cell: Vertex| by.vertex(one.vertex(cell)) == other.vertex(by.vertex(cell));
-            self.layout.vertices().into_iter().all(commutes)
-        })
+    fn add(&mut self, keepers: &[Element], is_closed: bool, classes: BigUint) {
+        if classes.bits() > 0 {
+            let symmetry = Symmetry { order: keepers.len(), name: self.name(keepers) };
+            self.census.entry(symmetry).or_default()[usize::from(is_closed)] += classes;
+        }
+    }
+
+    /// By what they do to the rectangle, or else by their shape as a group.
+    fn name(&self, keepers: &[Element]) -> &'static str {
+        let (graph, group) = (&self.graph, &self.group);
+        let name = |&own: &Element| {
+            graph.board().turn_name(|at| graph.square(group.images(own)[graph.vertex(at)]))
+        };
+        let reflections = keepers[1..].iter().filter(|&&own| group.product(own, own) == keepers[0]);
+        match keepers[1..].iter().map(name).sorted().dedup().collect::<Option<Vec<_>>>().as_deref()
+        {
+            Some([]) => "none",
+            Some([only]) => only,
+            Some(["half turn", "quarter turn"]) => "quarter turn",
+            Some(["diagonal mirror", "half turn"]) => "both diagonal mirrors",
+            Some([_, _, _]) => "both mirrors",
+            Some(_) => "all mirrors",
+            None if reflections.count() > 1 => "dihedral",
+            None => "cyclic",
+        }
     }
 }

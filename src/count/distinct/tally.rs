@@ -4,148 +4,210 @@
 //! future, so they are counted together. The sweep cannot do this, since it knows neither twists nor
 //! double links, and on half a board few of its pairings occur.
 
-use num_integer::Integer;
+use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::folded::{Folded, Link, Node};
-use crate::graph::Bitboard;
-use crate::graph::order::sweep::turns;
+use super::folded::{Folded, Link, MOST_TWISTS, Node, Twist};
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
 
-/// Half of the squares, and two ends.
-const MOST_NODES: usize = Bitboard::CAPACITY / 2 + 2;
+/// The most nodes that are half done at once. Each has a slot from its first link to its last.
+const SLOTS: usize = 24;
 
 /// The watcher is asked once in so many states.
 const POLL: usize = 1 << 12;
 
 /// Counts the cycles that unfold into one loop.
-pub(super) fn cycles(folded: &Folded, watcher: &dyn Watcher) -> Result<u128, Error> {
-    let (links, bytes) = (order(folded), watcher.cache_size());
-    let (mut layer, mut cycles) = (vec![(Fragments::new(folded), 1_u128)], 0_u128);
-    let add = |sum: &mut u128, ways: u128| sum.checked_add(ways).map(|total| *sum = total);
-    for (index, &link) in links.iter().enumerate() {
-        let ahead = Ahead::new(&links[index + 1..]);
+pub(super) fn cycles(folded: &Folded, watcher: &dyn Watcher) -> Result<BigUint, Error> {
+    let bytes = watcher.cache_size();
+    let empty = Fragments { ends: [End::FULL; SLOTS], is_twisted: false };
+    let (mut layer, mut cycles) = (vec![(empty, BigUint::from(1_u8))], BigUint::ZERO);
+    for turn in turns(folded)? {
         // A layer at most doubles. Its table has spare room, and is copied as it grows.
-        if 8 * size_of_val(&layer[..]) > bytes {
+        let digits = layer.first().map_or(0, |(_, ways)| ways.bits() as usize / 8);
+        if 6 * size_of_val(&layer[..]) + 3 * digits * layer.len() > bytes {
             return Err(Error::memory("counting the symmetric tours", None));
         }
-        let mut next = FxHashMap::with_capacity_and_hasher(layer.len(), Default::default());
-        for (number, &(fragments, ways)) in layer.iter().enumerate() {
+        let mut next: FxHashMap<Fragments, BigUint> =
+            FxHashMap::with_capacity_and_hasher(layer.len(), Default::default());
+        for (number, (mut fragments, ways)) in layer.into_iter().enumerate() {
             if number % POLL == 0 {
                 watcher.carry_on()?;
             }
-            let mut sum = add(&mut cycles, ways * u128::from(fragments.is_closed_by(link, folded)));
-            for after in [Some(fragments), fragments.with(link, folded)].into_iter().flatten() {
-                if !ahead.starves(&after, folded) {
-                    sum = sum.and(add(next.entry(after).or_default(), ways));
+            turn.arrivals.iter().for_each(|&(slot, end)| fragments.ends[slot] = end);
+            let (mut taken, left) = (fragments, Some(fragments).filter(|_| !turn.link.is_used));
+            let taken = match taken.take(&turn, folded) {
+                Some(Outcome::Open) => Some(taken),
+                Some(Outcome::OneLoop) if turn.may_close && taken.open() == 0 => {
+                    cycles += &ways;
+                    None
                 }
+                _ => None,
+            };
+            for after in [taken, left].into_iter().flatten().filter(|own| !turn.starves(own)) {
+                *next.entry(after).or_default() += &ways;
             }
-            sum.ok_or_else(|| Error::OutOfReach("the symmetric tours are too many".into()))?;
         }
         layer = next.into_iter().collect();
     }
     Ok(cycles)
 }
 
+/// Where a node's fragment leads: to the square with some twist of the node in some slot. A node
+/// without links is its own far end.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct End(u16);
+
+impl End {
+    /// For a node with two links, and for an empty slot.
+    const FULL: Self = Self(u16::MAX);
+
+    /// In place of a slot: the fragment passes a pivot, and comes back to an image of its own node.
+    const BACK: usize = SLOTS;
+
+    fn new(slot: usize, twist: Twist) -> Self {
+        Self((slot * MOST_TWISTS) as u16 + twist)
+    }
+
+    fn parts(self) -> Option<(usize, Twist)> {
+        (self != Self::FULL)
+            .then_some((usize::from(self.0) / MOST_TWISTS, self.0 % MOST_TWISTS as u16))
+    }
+}
+
 /// What the links taken so far have made.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Fragments {
-    /// For each node, the far end of its fragment times the turns, plus the twist on the way there.
-    /// A node without links is its own far end.
-    far: [u8; MOST_NODES],
-    /// With two turns a twist is the same both ways, so only the sum of them all is kept: here.
+    ends: [End; SLOTS],
+    /// With two symmetries a twist is the same both ways, so only the sum of them all is kept: here.
     is_twisted: bool,
 }
 
+enum Outcome {
+    Open,
+    OneLoop,
+}
+
 impl Fragments {
-    /// In place of a far end, for a node with two links and for those that the board has not.
-    const FULL: u8 = u8::MAX;
-
-    fn new(folded: &Folded) -> Self {
-        let mut fragments = Self { far: [Self::FULL; MOST_NODES], is_twisted: false };
-        (0..folded.nodes).for_each(|node| fragments.join([Node::new(node); 2], 0, folded));
-        folded.tied.into_iter().for_each(|tied| fragments.join(tied, 0, folded));
-        fragments
-    }
-
-    fn far(&self, node: Node, folded: &Folded) -> Option<(Node, usize)> {
-        let (far, turns) = (self.far[node.index()], folded.turns as u8);
-        (far != Self::FULL).then(|| (Node::new((far / turns).into()), (far % turns).into()))
-    }
-
-    /// Makes two nodes the ends of one fragment, with this twist from the first to the second.
-    fn join(&mut self, [one, other]: [Node; 2], mut twist: usize, folded: &Folded) {
-        let turns = folded.turns;
-        if turns == 2 {
-            self.is_twisted ^= std::mem::take(&mut twist) == 1;
-        }
-        self.far[one.index()] = (other.index() * turns + twist) as u8;
-        self.far[other.index()] = (one.index() * turns + (turns - twist) % turns) as u8;
-    }
-
-    /// The fragments with one more link, unless a node is full or it would close a loop.
-    fn with(mut self, link: Link, folded: &Folded) -> Option<Self> {
-        let [one, other] = link.nodes;
-        let ((first, back), (last, on)) = (self.far(one, folded)?, self.far(other, folded)?);
-        let twist = (folded.turns - back + link.twist + on) % folded.turns;
-        (self.far[one.index()], self.far[other.index()]) = (Self::FULL, Self::FULL);
-        self.join([first, last], twist, folded);
-        (first != other).then_some(self)
-    }
-
-    /// Whether a link makes them a cycle through every node, which unfolds into one loop.
-    fn is_closed_by(&self, link: Link, folded: &Folded) -> bool {
-        let [one, other] = link.nodes;
-        let Some((_, back)) = self.far(other, folded).filter(|&(far, _)| far == one) else {
-            return false;
+    /// Takes a link, unless a node is full or the tour would fall apart.
+    fn take(&mut self, turn: &Turn, folded: &Folded) -> Option<Outcome> {
+        let (twists, [from, to]) = (&folded.twists, turn.slots);
+        let inverse = |own: Twist| twists.inverses[usize::from(own)];
+        let seen_from =
+            |way: Twist, mirror: Twist| twists.product(twists.product(inverse(way), mirror), way);
+        let (first, back) = self.ends[from].parts()?;
+        let (mut twist, (last, on)) = match turn.link.to {
+            Some(_) => (turn.link.twist, std::mem::replace(&mut self.ends[to], End::FULL).parts()?),
+            None => (0, (End::BACK, turn.link.twist)),
         };
-        let twist = link.twist + back + usize::from(self.is_twisted);
-        self.open() == one.bit() | other.bit() && twist.gcd(&folded.turns) == 1
+        self.ends[from] = End::FULL;
+        match (folded.is_mirrored, twists.len()) {
+            (false, 2) => self.is_twisted ^= std::mem::take(&mut twist) == 1,
+            // Up to two mirrors look the same from every square.
+            (true, ..=4) => twist = 0,
+            _ => {}
+        }
+        let onwards = twists.product(twist, on);
+        let lap = match (first, last) {
+            (End::BACK, End::BACK) => twists.product(back, seen_from(inverse(twist), on)),
+            (End::BACK, _) => return self.come_back(last, seen_from(onwards, back)),
+            (_, End::BACK) => {
+                return self.come_back(first, seen_from(back, seen_from(inverse(twist), on)));
+            }
+            _ if last != from => {
+                let way = twists.product(inverse(back), onwards);
+                (self.ends[first], self.ends[last]) =
+                    (End::new(last, way), End::new(first, inverse(way)));
+                return Some(Outcome::Open);
+            }
+            _ if folded.is_mirrored => return None,
+            _ => onwards + Twist::from(self.is_twisted),
+        };
+        (twists.periods[usize::from(lap)] == folded.laps).then_some(Outcome::OneLoop)
     }
 
-    /// The nodes that lack a link.
-    fn open(&self) -> Bitboard {
-        (0..MOST_NODES).filter(|&node| self.far[node] != Self::FULL).map(Node::new).collect()
+    /// *Third pivot.* Only two lie on the part of a tour that is folded.
+    fn come_back(&mut self, slot: usize, mirror: Twist) -> Option<Outcome> {
+        self.ends[slot] = End::new(End::BACK, mirror);
+        let is_back = |end: &&End| end.parts().is_some_and(|(slot, _)| slot == End::BACK);
+        self.ends.iter().filter(is_back).nth(2).is_none().then_some(Outcome::Open)
+    }
+
+    /// A bit for each slot whose node lacks a link.
+    fn open(&self) -> u32 {
+        self.ends.iter().rfold(0, |open, &end| open << 1 | u32::from(end != End::FULL))
     }
 }
 
-/// For each node, those to which it has a link still to come, and those to which it has several.
-struct Ahead([[Bitboard; 2]; MOST_NODES]);
+/// The choice of one link.
+struct Turn {
+    link: Link,
+    slots: [usize; 2],
+    /// The slots that nodes take with it, and how they begin.
+    arrivals: Vec<(usize, End)>,
+    /// Whether every node has been met, and no link that is used comes later.
+    may_close: bool,
+    /// The nodes that have fewer than two links still to come besides those to other slots.
+    needs: Vec<Need>,
+}
 
-impl Ahead {
-    fn new(links: &[Link]) -> Self {
-        let mut ahead = [[Bitboard::default(); 2]; MOST_NODES];
-        for &Link { nodes: [one, other], .. } in links {
-            for (from, to) in [(one, other), (other, one)] {
-                let [once, twice] = ahead[from.index()];
-                ahead[from.index()] = [once | to.bit(), twice | once & to.bit()];
-            }
-        }
-        Self(ahead)
-    }
+struct Need {
+    slot: usize,
+    /// The slots to which it has a link still to come, and those to which it has several.
+    near: [u32; 2],
+    beyond: u32,
+}
 
+impl Turn {
     /// *Starved.* A node that lacks more links than are left to open nodes can never have two.
-    fn starves(&self, fragments: &Fragments, folded: &Folded) -> bool {
+    fn starves(&self, fragments: &Fragments) -> bool {
         let open = fragments.open();
-        open.into_iter().any(|node| {
-            let [once, twice] = self.0[node.index()].map(|near| near & open);
-            let is_bare = usize::from(fragments.far[node.index()]) == node.index() * folded.turns;
-            once.is_empty() || is_bare && !once.has_several() && twice.is_empty()
+        self.needs.iter().any(|&Need { slot, near, beyond }| {
+            let lack = (open >> slot & 1) + u32::from(fragments.ends[slot] == End::new(slot, 0));
+            lack > beyond + near.iter().map(|near| (near & open).count_ones()).sum::<u32>()
         })
     }
 }
 
-/// The links, node by node. The tied nodes are half done anyway, and come last.
-fn order(folded: &Folded) -> Vec<Link> {
-    let near = Ahead::new(&folded.links).0.map(|[near, _]| near);
-    let is_loose = |node: &Node| !folded.tied.is_some_and(|tied| tied.contains(node));
-    let loose: Bitboard = (0..folded.nodes).map(Node::new).filter(is_loose).collect();
-    let turns = turns(&near, loose);
-    let mut links = folded.links.clone();
-    links.sort_by_key(|link| {
-        let [one, other] = link.nodes.map(|node| turns[node.index()]);
-        (one.min(other), one.max(other))
-    });
-    links
+fn turns(folded: &Folded) -> Result<Vec<Turn>, Error> {
+    let nodes = |link: &Link| [link.from, link.to.unwrap_or(link.from)];
+    let mut ahead: Vec<Vec<Link>> = vec![Vec::new(); folded.mirrors.len()];
+    for link in folded.links.iter().rev() {
+        ahead[link.from].push(*link);
+        link.to.into_iter().for_each(|to| ahead[to].push(*link));
+    }
+    let last_used = folded.links.iter().rposition(|link| link.is_used).unwrap_or(0);
+    let (mut slots, mut unmet) = ([None::<Node>; SLOTS], ahead.len());
+    let too_wide = || Error::OutOfReach("the board is too wide to find its symmetric tours".into());
+    let turn = |(index, &link): (usize, &Link)| {
+        let mut arrivals = Vec::new();
+        for node in nodes(&link) {
+            if !slots.contains(&Some(node)) {
+                let slot = slots.iter().position(Option::is_none).ok_or_else(too_wide)?;
+                (slots[slot], unmet) = (Some(node), unmet - 1);
+                let mirror = folded.mirrors[node].map(|mirror| End::new(End::BACK, mirror));
+                arrivals.push((slot, mirror.unwrap_or(End::new(slot, 0))));
+            }
+        }
+        let slot_of = |node: Node| slots.iter().position(|&own| own == Some(node));
+        [link.from].into_iter().chain(link.to).for_each(|node| _ = ahead[node].pop());
+        let need = |(slot, node): (usize, &Option<Node>)| {
+            let (node, mut need) = ((*node)?, Need { slot, near: [0; 2], beyond: 0 });
+            for [one, other] in ahead[node].iter().map(nodes) {
+                match slot_of(if one == node { other } else { one }).filter(|_| one != other) {
+                    Some(near) => {
+                        need.near =
+                            [need.near[0] | 1 << near, need.near[1] | need.near[0] & 1 << near]
+                    }
+                    None => need.beyond += 1,
+                }
+            }
+            (need.beyond < 2).then_some(need)
+        };
+        let needs = slots.iter().enumerate().filter_map(need).collect();
+        let own = nodes(&link).map(|node| slot_of(node).expect("it has a slot"));
+        own.into_iter().for_each(|slot| _ = slots[slot].take_if(|node| ahead[*node].is_empty()));
+        Ok(Turn { link, slots: own, arrivals, may_close: unmet == 0 && index >= last_used, needs })
+    };
+    folded.links.iter().enumerate().map(turn).collect()
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use crate::board::{Route, Square};
 use crate::graph::{Graph, Numbered, Vertex};
-use crate::question::Question;
+use crate::question::{Kind, Question};
 use crate::run::watch::{Stopped, Unwatched, Watcher};
 use candidates::{Candidates, Guess, Step};
 use descent::{Descent, Halt};
@@ -47,6 +47,10 @@ impl ClueSearch {
         let starts = Vec::from_iter(question.starts());
         for other in graph.vertices().filter(|&vertex| !starts.contains(&graph.square(vertex))) {
             candidates.deny(Guess::Step(other, Step::at(0)));
+        }
+        // Where a tour may or may not close, a used link need not be between two of its steps.
+        for link in question.board().used().filter(|_| question.kind() != Kind::All) {
+            candidates.assume(Guess::Link(graph.vertex(link[0]), graph.vertex(link[1])));
         }
         Self { graph, candidates }.fitting(question.given_steps())
     }
@@ -83,7 +87,7 @@ impl ClueSearch {
             let mut tours = Vec::new();
             descent.restart(patience);
             let flow = descent.run(&self.candidates, &mut |steps| {
-                tours.push(self.tour(steps));
+                tours.extend(self.heeds_marks(steps).then(|| self.tour(steps)));
                 if tours.len() < most { Continue(()) } else { Break(Halt::Enough) }
             });
             match flow {
@@ -105,7 +109,9 @@ impl ClueSearch {
         let flow = Descent::new(count, nodes, watcher).run(&self.candidates, &mut |steps| {
             let on = |step: usize| steps.iter().position(|own| own.index() == step).unwrap_or(0);
             let [start, end] = [0, count - 1].map(|step| self.graph.square(Vertex::new(on(step))));
-            each(start, end);
+            if self.heeds_marks(steps) {
+                each(start, end);
+            }
             Continue(())
         });
         if flow == Break(Halt::Stopped) { Err(Stopped) } else { Ok(flow.is_continue()) }
@@ -145,6 +151,11 @@ impl ClueSearch {
             steps[self.graph.vertex(square)] = Step::at(index);
         }
         steps
+    }
+
+    fn heeds_marks(&self, steps: &[Step]) -> bool {
+        let board = self.graph.board();
+        !board.has_marks() || board.breach(self.tour(steps).squares()).is_none()
     }
 
     fn tour(&self, steps: &[Step]) -> Route {

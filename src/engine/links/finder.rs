@@ -54,8 +54,8 @@ impl<'a> Finder<'a> {
             for span in std::mem::take(&mut undecided) {
                 watcher.carry_on()?;
                 self.budget = 64 << (round / self.orders.len()).min(40);
-                self.links.clear();
-                match self.search(State::new(span), round % self.orders.len(), watcher)? {
+                let Some(state) = self.begin(span) else { continue };
+                match self.search(state, round % self.orders.len(), watcher)? {
                     Finding::Found => return Ok(Some(self.path(span))),
                     Finding::Dead => {}
                     Finding::OutOfBudget => undecided.push(span),
@@ -64,6 +64,28 @@ impl<'a> Finder<'a> {
             round += 1;
         }
         Ok(None)
+    }
+
+    /// The state in which a span's used links are made, if they can be. One that joins its ends or
+    /// finishes the cycle is left to the search.
+    fn begin(&mut self, span: FixedEnds) -> Option<State> {
+        let mut state = State::new(span);
+        self.links.clear();
+        for one in span.vertices {
+            for other in self.layout.used(one) & span.vertices & one.before() {
+                if [span.from, span.to].contains(&one) && [span.from, span.to].contains(&other) {
+                    continue;
+                } else if !state.open().contains(one) || !state.open().contains(other) {
+                    return None;
+                } else if state.mate(one) != other {
+                    state.link([one, other]);
+                    self.links.push([one, other]);
+                } else if state.open() != one.bit() | other.bit() {
+                    return None;
+                }
+            }
+        }
+        Some(state)
     }
 
     fn search(

@@ -60,7 +60,7 @@ impl Need {
             && (self.streamed <= means.bytes as f64
                 || whole(self.streamed) < whole(self.memory) / 10 * 9);
         Error::Memory {
-            task: format!("counting {}x{}", board.rows(), board.cols()),
+            task: format!("counting {}", board.title()),
             needed: Some(whole(if means.has_scratch { self.streamed } else { self.memory })),
             with_scratch: helps.then(|| [whole(self.streamed), self.disk as u64]),
         }

@@ -81,6 +81,11 @@ impl<'a> Frontier<'a> {
         self.find(vertex).ok().map(|index| 1 << self.shift(index))
     }
 
+    /// The bits of the members among `others` to which a square must be linked.
+    pub(super) fn used(&self, vertex: Vertex, others: impl Iterator<Item = Vertex>) -> u64 {
+        others.filter(|&other| self.graph.uses(vertex, other)).filter_map(|own| self.bit(own)).sum()
+    }
+
     /// Finishes the next square, and gives the bits of those that join, from the lowest.
     pub(super) fn pass(&mut self, vertex: Vertex) -> Vec<u64> {
         self.members.pop();

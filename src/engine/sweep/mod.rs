@@ -54,7 +54,8 @@ use crate::graph::lanes::Lanes;
 use crate::graph::order::sweep::Heading;
 use crate::run::watch::Watcher;
 
-/// The cycles or the paths through every square of a board, each taken one way.
+/// The cycles or the paths through every square of a board and along every link that it uses, each
+/// taken one way.
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
     pub(crate) board: Board,
@@ -68,7 +69,7 @@ pub(crate) struct Job {
 
 impl Job {
     pub(crate) fn new(board: &Board, ends: Option<Ends>) -> Self {
-        Self { board: board.clone(), ends, classes: Vec::new(), tails: None }
+        Self { board: board.tightened(), ends, classes: Vec::new(), tails: None }
     }
 
     /// All the paths, wherever they end.

@@ -130,8 +130,7 @@ pub(crate) fn require_few_squares(board: &Board) -> Result<(), Error> {
 }
 
 fn too_wide(board: &Board) -> Error {
-    let (rows, cols) = (board.rows(), board.cols());
-    Error::OutOfReach(format!("{rows}x{cols} is too wide to count in any amount of memory"))
+    Error::OutOfReach(format!("{} is too wide to count in any amount of memory", board.title()))
 }
 
 /// For each class, the step of its first square.

@@ -68,7 +68,8 @@ impl Step {
         let mut links: Vec<u64> = later.chain((end == End::Maybe).then_some(HUB)).collect();
         links.sort_unstable();
         let outlook = frontier.outlook();
-        Self { top, arrivals, ways: ways(&links, end), links, end, outlook, restarts: false }
+        let ways = ways(&links, frontier.used(vertex, graph.neighbours(vertex)), end);
+        Self { top, arrivals, ways, links, end, outlook, restarts: false }
     }
 
     /// The step that offers a square its links to some `others`, and leaves it on the frontier.
@@ -88,7 +89,8 @@ impl Step {
             .filter(|&&other| other != vertex)
             .filter_map(|&other| frontier.bit(other));
         let links = Vec::from_iter(near.chain((end == End::Maybe).then_some(HUB)));
-        let ([two, one, none], own) = (ways(&links, end), frontier.bit(vertex).unwrap_or(0));
+        let [two, one, none] = ways(&links, frontier.used(vertex, others.iter().copied()), end);
+        let own = frontier.bit(vertex).unwrap_or(0);
         let taking = two.iter().map(|way| way + 2 * own).chain(one.iter().map(|way| way + own));
         for &other in others.iter().filter(|other| !kept.contains(other)) {
             frontier.offer(vertex, other);
@@ -217,13 +219,16 @@ impl Step {
     }
 }
 
-fn ways(links: &[u64], end: End) -> [Vec<u64>; 3] {
+/// Each takes all the links that are `used`.
+fn ways(links: &[u64], used: u64, end: End) -> [Vec<u64>; 3] {
     let pairs = links
         .iter()
         .enumerate()
         .flat_map(|(index, one)| links[..index].iter().map(move |other| one + other));
-    match end {
+    let mut ways: [Vec<u64>; 3] = match end {
         End::Always => [links.iter().map(|link| link + HUB).collect(), vec![HUB], vec![]],
         _ => [pairs.collect(), links.to_vec(), vec![0]],
-    }
+    };
+    ways.iter_mut().for_each(|ways| ways.retain(|way| way & used == used));
+    ways
 }

@@ -5,4 +5,5 @@
 
 pub(crate) mod lines;
 pub(crate) mod nearness;
+mod search;
 pub(crate) mod sweep;

@@ -6,8 +6,9 @@ use std::mem::replace;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::search::{crossing, lengthwise};
 use crate::board::{Board, Square};
-use crate::graph::{Bitboard, Graph, Vertex};
+use crate::graph::{Graph, Vertex};
 
 /// The most vertices in the frontier of a sweep.
 pub(crate) const WIDEST: usize = 32;
@@ -27,7 +28,7 @@ pub(crate) enum Heading {
 /// The vertices in the order of a sweep, with a forecast of its layers.
 #[derive(Clone, Debug)]
 pub(crate) struct Order {
-    vertices: Vec<Vertex>,
+    pub(super) vertices: Vec<Vertex>,
     /// For each layer, the natural logarithm of the states that its frontier allows.
     pub(crate) log_states: Vec<f64>,
     /// The same of its profiles.
@@ -44,6 +45,7 @@ impl Order {
     pub(crate) fn best(board: &Board, heading: Option<Heading>) -> (Graph, Self) {
         let graph = Graph::new(board, board.squares());
         let headings = match heading {
+            _ if board.is_graph() => Vec::new(),
             Some(heading) => vec![heading],
             None if board.has_holes() => {
                 vec![Heading::Down, Heading::Right, Heading::Up, Heading::Left]
@@ -55,12 +57,13 @@ impl Order {
         let greedy = heading.is_none().then(|| greedy(&graph)).flatten();
         let orders = weaves
             .map(|weave| weave.vertices(&graph))
+            .chain(crossing(&graph))
             .chain(greedy)
             .map(|vertices| model.forecast(vertices));
         // The forecast is too coarse to overrule the usual order for a small gain.
         let better =
             |best: Self, next: Self| if next.cost < best.cost - 0.05 { next } else { best };
-        let best = orders.reduce(better).expect("there is always a heading");
+        let best = orders.reduce(better).expect("there is a heading or a crossing");
         (Graph::new(board, best.vertices.iter().map(|&vertex| graph.square(vertex))), best)
     }
 
@@ -82,9 +85,18 @@ impl Order {
 
 /// Some orders that cross a whole board's graph from one side to the other.
 pub(crate) fn crossings(graph: &Graph) -> impl Iterator<Item = Vec<Vertex>> {
-    let headings = [Heading::Down, Heading::Right].into_iter();
+    let headings =
+        [Heading::Down, Heading::Right].into_iter().filter(|_| !graph.board().is_graph());
+    // A cheap order may stray from side to side, so each half of the graph is also taken by itself.
+    let found = crossing(graph).into_iter().flat_map(|order| {
+        let (length, back) = (lengthwise(graph), Vec::from_iter(order.iter().rev().copied()));
+        let half = &length[..length.len() / 2];
+        let is_near = half.contains(&order[0]);
+        let by_halves = order.iter().copied().sorted_by_key(|own| half.contains(own) != is_near);
+        [by_halves.collect(), order, back, length]
+    });
     let weaves = headings.flat_map(|heading| Weave::usual(graph.board(), heading));
-    weaves.map(|weave| weave.vertices(graph)).chain(greedy(graph))
+    weaves.map(|weave| weave.vertices(graph)).chain(found).chain(greedy(graph))
 }
 
 /// An order that goes line by line, and takes the squares of each in the same turns.
@@ -156,7 +168,12 @@ fn greedy(graph: &Graph) -> Option<Vec<Vertex>> {
 
 /// The squares of a frontier that must be an end, that can be one or else have one number of
 /// links, and that can have any number.
-type Freedoms = [u32; 3];
+pub(crate) type Freedoms = [u32; 3];
+
+/// Which of the [`Freedoms`] a square has with so many links behind it and ahead, if it can be an end.
+pub(crate) fn freedom(behind: usize, ahead: usize) -> Option<usize> {
+    (behind > 0 && ahead > 0).then(|| behind.min(2) + ahead.min(2) - 2)
+}
 
 struct Model<'a> {
     graph: &'a Graph,
@@ -170,8 +187,7 @@ impl Model<'_> {
         // The last of these are the squares that can be no end.
         let (mut counts, mut width, mut widest) = ([0_u32; 4], 0, 0);
         let kind = |vertex: Vertex, behind: usize| {
-            let ahead = graph.neighbours(vertex).len() - behind;
-            if behind == 0 || ahead == 0 { 3 } else { behind.min(2) + ahead.min(2) - 2 }
+            freedom(behind, graph.neighbours(vertex).len() - behind).unwrap_or(3)
         };
         let (mut log_states, mut log_profiles) = (vec![0.0], vec![0.0]);
         for &vertex in &vertices {
@@ -227,24 +243,4 @@ pub(crate) fn log_tours(moves: impl Iterator<Item = usize>) -> f64 {
 pub(crate) fn early_squares(board: &Board) -> Vec<Square> {
     let (graph, order) = Order::best(board, None);
     graph.vertices().take(order.widest()).map(|vertex| graph.square(vertex)).collect()
-}
-
-/// The turn of each of some `vertices`, which are linked to those `near` them. The order is the one that
-/// leaves the fewest half done, of those that a greedy choice finds from each. The others come last.
-pub(crate) fn turns(near: &[Bitboard], vertices: Bitboard) -> Vec<usize> {
-    let greedy = |first: Vertex| {
-        let (mut left, mut met, mut cost) = (vertices, Bitboard::default(), 0_u64);
-        let (mut turns, mut next) = (vec![near.len(); near.len()], Some(first));
-        while let Some(vertex) = next {
-            turns[vertex.index()] = vertices.len() - left.len();
-            (left, met) = (left.without(vertex), met | near[vertex.index()]);
-            cost += 3_u64.pow((met & left).len() as u32);
-            next = left.into_iter().min_by_key(|&own| {
-                let near = near[own.index()];
-                (((met | near) & left.without(own)).len(), Reverse((near & !left).len()))
-            });
-        }
-        (cost, turns)
-    };
-    vertices.into_iter().map(greedy).min().map_or_else(|| vec![0; near.len()], |(_, turns)| turns)
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{HOLE, INK, LABELS, PAPER, Panel, text_width};
-use crate::board::{Board, Square};
+use crate::board::{Board, Link, Square};
 use crate::question::Clues;
 use crate::report::strokes::Strokes;
 
@@ -47,6 +47,39 @@ pub(in crate::report) fn route(
     body += "</g>\n";
     body += &numbers(path, clues, pitch, side <= MOST_NUMBERED);
     Panel::labelled(board, [pitch; 2], &body)
+}
+
+/// Draws links by their shares, from 0 to 1, over a key.
+pub(in crate::report) fn links(board: &Board, shares: impl Iterator<Item = (Link, f64)>) -> Panel {
+    let pitch = f64::from((PAGE / board.rows().max(board.cols())).clamp(8, LARGEST_SQUARE));
+    let weighted = |path: String, share: f64, unit: f64| {
+        let (width, opacity) = (unit * (0.015 + 0.125 * share), 0.3 + 0.7 * share);
+        format!(
+            "<path d=\"{path}\" stroke=\"{LINE}\" stroke-linecap=\"round\" stroke-width=\"{width:.3}\" opacity=\"{opacity:.2}\"/>\n"
+        )
+    };
+    let strokes = Strokes::new(board);
+    let line = |([from, to], share): (Link, f64)| {
+        let straight = || format!("M{} {}L{} {}", from.col(), from.row(), to.col(), to.row());
+        weighted(strokes.across_seam(from, to).unwrap_or_else(straight), share, 1.0)
+    };
+    let lines = String::from_iter(shares.filter(|&(_, share)| share > 0.0).map(line));
+    let (squares, edges) = (squares(board), joined_edges(board));
+    let body =
+        format!("<g transform=\"scale({pitch}) translate(.5 .5)\">\n{squares}{edges}{lines}</g>\n");
+    let mut panel = Panel::labelled(board, [pitch; 2], &body);
+    let y = panel.height + LEADING;
+    for (index, percent) in (0..).zip([10, 25, 50, 100]) {
+        let x = LABELS[0] + 4.0 + 84.0 * f64::from(index);
+        panel.body += &weighted(format!("M{x} {y}h28"), f64::from(percent) / 100.0, pitch);
+        panel.body += &format!(
+            "<text x=\"{}\" y=\"{}\" font-size=\"12\" fill=\"{INK}\">{percent}%</text>\n",
+            x + 38.0,
+            y + 4.0
+        );
+        panel.width = panel.width.max(x + 80.0);
+    }
+    Panel { height: y + LEADING / 2.0, ..panel }
 }
 
 /// The dark squares are a dashed line along each row. As in chess, a1 is one.

@@ -3,7 +3,7 @@
 mod boards;
 mod charts;
 
-pub(super) use boards::{puzzle, route};
+pub(super) use boards::{links, puzzle, route};
 pub(super) use charts::{Series, Shade, heat_map, plot};
 
 use std::io::{self, Write};

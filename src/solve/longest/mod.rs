@@ -23,9 +23,10 @@ use crate::run::watch::Watcher;
 
 /// The longest path from any of a question's starts, or on from its played moves, on a board of
 /// up to 64 squares; and the most squares that any such path can have. The path has fewer only if
-/// the watcher stopped the search. The question's end and kind play no part, and clues are refused.
+/// the watcher stopped the search. The question's end and kind play no part, and clues and
+/// links to use or avoid are refused.
 pub fn longest_path(question: &Question, watcher: &dyn Watcher) -> Result<(Route, usize), Error> {
-    question.refuse_clues("the search for the longest path")?;
+    question.require_plain("the search for the longest path")?;
     let layout = Layout::new(question.board())?;
     let mut longest =
         Longest::new(Route::found(question.board(), question.prefix(question.first_start())));

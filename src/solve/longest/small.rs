@@ -167,7 +167,7 @@ impl Brancher<'_> {
             let graph = Graph::new(layout.board(), left.map(|vertex| layout.square(vertex)));
             let may_end_on = |square: Square| position.ends.contains(layout.vertex(square));
             let first = vec![layout.square(position.at)];
-            if let Ok(path) = tour::by_turns(&graph, first, may_end_on, watcher)? {
+            if let Ok(path) = tour::by_turns(&graph, graph.len(), first, may_end_on, watcher)? {
                 return Ok(Some(path[1..].iter().map(|&square| layout.vertex(square)).collect()));
             }
         }

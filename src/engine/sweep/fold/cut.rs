@@ -139,7 +139,7 @@ impl<'a> Cutter<'a> {
 
     /// A link that every tour takes could not be shared.
     fn may_mirror(&self) -> bool {
-        !self.ends.contains(&End::Always)
+        !self.ends.contains(&End::Always) && self.graph.board().used().next().is_none()
     }
 
     /// The cuts whose upper half is made of the first vertices of `order`, or of most of those.

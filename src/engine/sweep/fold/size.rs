@@ -6,7 +6,7 @@
 
 use crate::board::Colouring;
 use crate::engine::sweep::frontier::End;
-use crate::graph::order::sweep::log_states_of;
+use crate::graph::order::sweep::{freedom, log_states_of};
 use crate::graph::{Graph, Vertex};
 
 /// About what a layer holds.
@@ -76,9 +76,9 @@ impl<'a> Sizer<'a> {
 
     pub(super) fn size(&self) -> Size {
         let mut freedoms = [0; 3];
-        for &[behind, ahead] in self.links.iter().flatten().filter(|links| !links.contains(&0)) {
-            freedoms[behind.min(2) + ahead.min(2) - 2] += 1;
-        }
+        let kinds =
+            self.links.iter().flatten().filter_map(|&[behind, ahead]| freedom(behind, ahead));
+        kinds.for_each(|kind| freedoms[kind] += 1);
         let log_profiles =
             f64::from(freedoms[1]) * 2_f64.ln() + f64::from(freedoms[2]) * 3_f64.ln();
         let occurring = |kind: usize, log_all: f64, power: f64| {
