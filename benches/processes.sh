@@ -60,6 +60,45 @@ for board in 6x10 7x8 5x30 4x100 3x1000; do
     job $board "$total" "$count -b $board"
     job $board-by-start "$total" "destrier count -b $board -f json -q -j THREADS"
 done
+# graph NAME SIDES TEST: the tuples below SIDES, linked where their gaps g pass TEST. A knight's are shuffled.
+graph() {
+    python3 - "${@:2}" >"$scratch/$1" <<'END'
+import itertools, random, sys
+tuples = list(itertools.product(*(range(int(side)) for side in sys.argv[1].split("x"))))
+if "*" in sys.argv[2]:
+    random.Random(1).shuffle(tuples)
+for (i, one), (j, other) in itertools.combinations(enumerate(tuples), 2):
+    if eval(sys.argv[2], {"g": [abs(a - b) for a, b in zip(one, other)]}):
+        print(i, j)
+END
+}
+for board in 6x10 7x8 5x30; do
+    graph $board $board 'g[0] * g[1] == 2'
+    for job in $board $board-by-start; do
+        [[ $job =~ ^(${ONLY:-.*})$ ]] || continue
+        rows=$([[ $job == *start ]] && echo start || echo board)
+        jobs+=("$job") programs+=("destrier --graph, shuffled, -j 1")
+        commands+=("destrier count --graph $scratch/$board --by $rows -f json -q -j 1")
+    done
+done
+# The cycles are from OEIS A003763, A140519, A066037 and A269561. Those marked - are destrier's own.
+while read -r name sides cycles test; do
+    [[ $name =~ ^(${ONLY:-.*})$ ]] || { answers[$name]=; continue; }
+    graph "$name" "$sides" "$test"
+    command="$count --graph $scratch/$name --kind closed"
+    [[ $cycles == - ]] && cycles=$(${command/THREADS/0} | tail -n 1 | cut -d, -f3)
+    job "$name" "$cycles" "$command"
+done <<'END'
+grid-12 12x12 1076226888605605706 sum(g) == 1
+grid-14 14x14 - sum(g) == 1
+grid-16 16x16 65882516522625836326159786165530572 sum(g) == 1
+kings-8 8x8 961742089476282321684 max(g) == 1
+kings-9 9x9 4601667243759511495116347104 max(g) == 1
+kings-10 10x10 179517749570891592016479828267003018 max(g) == 1
+kings-11 11x11 - max(g) == 1
+cube-5 2x2x2x2x2 906545760 sum(g) == 1
+rooks-5 5x5 335750676480 0 in g
+END
 job 6x6-sample 1000 "sh -c 'destrier sample -n 1000 --seed 1 -j THREADS | wc -l'"
 job 6x6-closed-sample 1000 "sh -c 'destrier sample --kind closed -n 1000 --seed 1 -j THREADS | wc -l'"
 job 6x6-list 6637920 "sh -c 'destrier list -j THREADS --progress always 2>&1 >/dev/null | tr -d ,'"

@@ -9,7 +9,8 @@
 //! | resume or share out a count | [`Checkpoint`] and [`merge`] | the same |
 //! | list them | [`Lister`] | up to 64 |
 //! | draw them uniformly at random | [`Sampler`] | up to about 10×10, or any narrow board |
-//! | fit them to [`Clues`], or set a puzzle | [`Question::with_clues`] and [`Setter`] | up to 256 |
+//! | fit them to [`Clues`], or set a puzzle | [`Question::with_clues`] and [`Setter`] | up to 1,024 |
+//! | help with a puzzle | [`tip()`] and [`review()`] | the same |
 //! | find one | [`solve()`] | up to 2000×2000 |
 //! | weigh each next move | [`hint()`] | the same |
 //! | check one | [`Route::new`] | the same |
@@ -68,8 +69,8 @@ pub use count::{By, Counter, Counts, Engine, Forecast, Symmetry, Tours};
 pub use graph::lanes::Lanes;
 pub use list::Lister;
 pub use num_bigint::BigUint;
-pub use puzzle::{Puzzle, Setter, is_only_solution};
-pub use question::{Clues, Kind, Question, Reason};
+pub use puzzle::{Difficulty, Puzzle, Review, Setter, Tip, is_only_solution, review, tip};
+pub use question::{Clue, Clues, Kind, Question, Reason};
 #[doc(hidden)]
 pub use run::disk;
 pub use run::error::Error;

@@ -40,8 +40,8 @@ Bad input raises `ValueError`. "No tour" is an answer, with its `reason`.
 import os
 
 from . import _native
-from ._answers import Answer, Comparison, Counts, Hints, Puzzle, Sample, Solution, Verdict
-from ._functions import check, compare, count, hint, merge, puzzle, sample, solve, tours
+from ._answers import Answer, Comparison, Counts, Hints, Puzzle, Sample, Solution, Verdict, Worksheet
+from ._functions import check, compare, count, hint, merge, puzzle, sample, solve, tours, worksheet
 from ._native import Route
 from ._page import page
 
@@ -55,6 +55,7 @@ __all__ = [
     "Sample",
     "Solution",
     "Verdict",
+    "Worksheet",
     "check",
     "compare",
     "count",
@@ -65,6 +66,7 @@ __all__ = [
     "sample",
     "solve",
     "tours",
+    "worksheet",
 ]
 
 __version__ = _native.VERSION

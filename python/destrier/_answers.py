@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, overload
 from . import _native
 from ._native import Route
 from ._spelling import respelled
+from ._types import Difficulty
 
 if TYPE_CHECKING:
     import pandas
@@ -35,7 +36,8 @@ class Answer:
     @classmethod
     def _of(cls, reply: "_native.Reply") -> "Self":
         """Each field is the fact, or the part of the reply, that has its name."""
-        known = {**json.loads(reply["facts"]), **reply}
+        puzzles = [Puzzle._of(own) for own in reply["puzzles"]]
+        known = {**json.loads(reply["facts"]), **reply, "puzzles": puzzles}
         return cls(*(known.get(field.name.lstrip("_")) for field in fields(cls)))  # type: ignore[arg-type]
 
     @property
@@ -155,6 +157,8 @@ class Hints(Answer):
     """In a lost game, the first square played after which no tour was possible."""
     instead: str | None
     """A move that would have worked in its place."""
+    step: int | None
+    """In a puzzle, the number that belongs on the one square of `moves`."""
     summary: str
 
     def __bool__(self) -> bool:
@@ -170,6 +174,10 @@ class Verdict(Answer):
     is_tour: bool
     route: Route | None
     """The path as far as it is legal, if its first square is."""
+    can_finish: bool | None
+    """With `clues`, whether what is written can be finished, if that is known."""
+    wrong: list[str]
+    """With `clues`, the squares of the entries that are wrong."""
     _notes: list[str]
 
     @property
@@ -270,6 +278,8 @@ class Puzzle(Answer):
     _route: Route | None
     seed: int
     """It sets the same again."""
+    difficulty: Difficulty | None
+    """The reasoning that it needs."""
     is_uniform: bool
     """Whether the solution was drawn uniformly, as it is wherever `sample` can."""
     is_minimal: bool
@@ -292,6 +302,23 @@ class Puzzle(Answer):
         """Those of the solution's rows that are clues."""
         steps = {cell for row in self.grid for cell in row}
         return [row for row in self.solution.rows if row["step"] in steps] if self.solution else []
+
+    def __bool__(self) -> bool:
+        return self.reason is None
+
+    def __str__(self) -> str:
+        return super().__str__() if self else f"no such tour: {self.reason}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Worksheet(Answer):
+    """Several puzzles. Its html has them numbered, with the key on pages of its own."""
+
+    puzzles: list[Puzzle]
+    seed: int
+    """It sets the same again."""
+    reason: str | None
+    """Why there is no such tour, if there is none."""
 
     def __bool__(self) -> bool:
         return self.reason is None

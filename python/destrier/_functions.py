@@ -4,12 +4,13 @@ from collections.abc import Generator, Iterable
 from itertools import chain, islice
 from typing import Literal
 
-from ._answers import Comparison, Counts, Hints, Puzzle, Sample, Solution, Verdict
+from ._answers import Comparison, Counts, Hints, Puzzle, Sample, Solution, Verdict, Worksheet
 from ._call import Call
 from ._native import Listing, Route
 from ._types import (
     Board,
     By,
+    Difficulty,
     Engine,
     File,
     Graph,
@@ -218,20 +219,55 @@ def puzzle(
     avoid: Links | None = None,
     clues: Grid | Puzzle | None = None,
     seed: int | None = None,
+    difficulty: Difficulty | None = None,
+    show_ends: bool = False,
     minimal: bool = False,
     threads: int | None = None,
     memory: Size | None = None,
     time_limit: Time | None = None,
     progress: Progress | None = None,
 ) -> Puzzle:
-    """A grid of clues with exactly one solution, on up to 256 squares.
+    """A grid of clues with exactly one solution, on up to 1,024 squares.
 
     `start`, `played` and `end` only choose the solution. The puzzle keeps `kind` and `clues`.
 
     seed: by default a new one, which the answer has.
+    difficulty: the reasoning that it is to need.
+    show_ends: keep the first and the last number.
+    time_limit: when it ends, the puzzle so far is given, with a warning.
     minimal: go on until no clue can be dropped, however long that takes.
     """
     return Puzzle._of(Call(locals()).ask("puzzle"))
+
+
+def worksheet(
+    board: Board | None = None,
+    *,
+    holes: Squares | None = None,
+    map: Grid | None = None,
+    hole_char: str | int | None = None,
+    piece: Piece | None = None,
+    wrap: Wrap | None = None,
+    pairs: Pairs | None = None,
+    start: Squares | None = None,
+    played: Squares | None = None,
+    end: Square | None = None,
+    kind: Kind | None = None,
+    use: Links | None = None,
+    avoid: Links | None = None,
+    clues: Grid | Puzzle | None = None,
+    n: int = 10,
+    seed: int | None = None,
+    difficulty: Difficulty | None = None,
+    show_ends: bool = False,
+    minimal: bool = False,
+    threads: int | None = None,
+    memory: Size | None = None,
+    time_limit: Time | None = None,
+    progress: Progress | None = None,
+) -> Worksheet:
+    """`n` puzzles, each as `puzzle` sets it from the next seed. Save it as html to print it."""
+    return Worksheet._of(Call(locals()).ask("worksheet"))
 
 
 def compare(
@@ -269,7 +305,7 @@ def compare(
 def hint(
     board: Board | None = None,
     *,
-    played: Squares,
+    played: Squares | None = None,
     holes: Squares | None = None,
     map: Grid | None = None,
     graph: Graph | None = None,
@@ -287,7 +323,10 @@ def hint(
     time_limit: Time | None = 60,
     progress: Progress | None = None,
 ) -> Hints:
-    """Which moves after `played` keep a tour possible, or which move lost it."""
+    """Which moves after `played` keep a tour possible, or which move lost it.
+
+    With `clues` and nothing played, it gives the next square that reasoning settles, and why.
+    """
     return Hints._of(Call(locals()).ask("hint"))
 
 
@@ -307,6 +346,7 @@ def check(
     kind: Kind | None = None,
     use: Links | None = None,
     avoid: Links | None = None,
+    clues: Grid | Puzzle | None = None,
     as_: Literal["list", "grid", "indices"] | None = None,
     first_step: Literal[0, 1] | None = None,
 ) -> Verdict:
@@ -314,6 +354,7 @@ def check(
 
     tour: a solution or a route; or squares or a grid, as text, a `Path`, lists or an array.
     board: by default the route's, or the grid's, or the smallest that holds the list.
+    clues: the puzzle that it answers. A part-filled grid is told whether it can be finished.
     as_: how to read a tour that could be read in several ways.
     first_step: the number of a grid's first step, where a 0 could also be a square not reached.
     """

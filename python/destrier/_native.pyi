@@ -25,6 +25,7 @@ class Reply(TypedDict):
     facts: str
     route: Route | None
     tours: list[Route]
+    puzzles: list[Reply]
 
 VERSION: str
 

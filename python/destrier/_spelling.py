@@ -9,10 +9,11 @@ _FLAG = re.compile(
 )
 
 _RENAMED = {"as": "as_", "number": "n", "j": "threads"}
-_SWITCHES = {"distinct", "dry_run", "minimal", "rule_only"}
+_SWITCHES = {"distinct", "dry_run", "minimal", "rule_only", "show_ends"}
 _WORDS = {
     *("all", "open", "closed", "auto", "walk", "naive", "sweep", "start", "ends", "board", "move"),
     *("list", "grid", "indices", "row-col", "col-row", "x-y", "random", "symmetry"),
+    *("easy", "medium", "hard"),
 }
 
 

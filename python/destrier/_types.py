@@ -32,6 +32,7 @@ Pairs: TypeAlias = Literal["row-col", "col-row", "x-y"]
 Kind: TypeAlias = Literal["all", "open", "closed"]
 By: TypeAlias = Literal["start", "ends", "board", "move", "symmetry"]
 Engine: TypeAlias = Literal["auto", "walk", "naive", "sweep"]
+Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
 TieBreak: TypeAlias = Literal["order", "pohl", "centre", "center", "random"]
 Order: TypeAlias = str | int | Iterable[int]
 

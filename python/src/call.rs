@@ -81,6 +81,20 @@ pub(crate) struct Reply {
     facts: String,
     route: Option<Route>,
     tours: Vec<Route>,
+    puzzles: Vec<Reply>,
+}
+
+impl Reply {
+    fn of(answer: Answer) -> Self {
+        Self {
+            is_drawn: answer.board().is_none_or(is_drawn),
+            facts: answer.facts().to_string(),
+            route: answer.route().map(Route),
+            tours: Vec::new(),
+            puzzles: Vec::new(),
+            report: Report::of(answer),
+        }
+    }
 }
 
 #[pyfunction]
@@ -97,18 +111,29 @@ pub(crate) fn ask(py: Python<'_>, command: &str, call: Call) -> PyResult<Reply> 
                 "solve" => request.solve(&[]),
                 "hint" => request.hint(&[]),
                 "compare" => request.compare(&formats),
-                "puzzle" => request.puzzle(),
+                "puzzle" | "worksheet" => request.puzzle(),
                 _ => Err(Error::Invalid(format!("there is no command {command}"))),
             })?;
             caller.run(py, job)?
         };
-        Ok(Reply {
-            is_drawn: answer.board().is_none_or(is_drawn),
-            facts: py.detach(|| answer.facts().to_string()),
-            route: answer.route().map(Route),
-            tours: tours.iter().cloned().map(Route).collect(),
-            report: if command == "sample" { Report::listing(tours) } else { Report::of(answer) },
-        })
+        if answer.outcome() == Outcome::Unsettled && !answer.puzzles().is_empty() {
+            answer
+                .afterword()
+                .iter()
+                .try_for_each(|(_, line)| call.warn.call1(py, (line,)).map(drop))?;
+        }
+        Ok(py.detach(|| match command {
+            "sample" => Reply {
+                tours: tours.iter().cloned().map(Route).collect(),
+                report: Report::listing(tours),
+                ..Reply::of(answer)
+            },
+            "worksheet" => Reply {
+                puzzles: answer.puzzles().into_iter().map(Reply::of).collect(),
+                ..Reply::of(answer)
+            },
+            _ => Reply::of(answer),
+        }))
     })
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use destrier::report::{Format, Listing};
+use destrier::report::{self, Format, Listing, MOST_PICTURED, TOUR_FORMATS};
 use destrier::request::Answer;
 use destrier::{BigUint, Route};
 use pyo3::IntoPyObjectExt;
@@ -28,18 +28,28 @@ impl Report {
 
     /// Tours of one board, as the command line lists them.
     pub(crate) fn listing(tours: Vec<Route>) -> Self {
-        let suits = |format: &Format| tours.first().is_none_or(|tour| format.suits(tour.board()));
-        Self::writing(
-            Listing::FORMATS.iter().copied().filter(suits).collect(),
-            move |out, format| {
-                let Some(first) = tours.first() else { return Ok(()) };
-                let mut listing = Listing::new(first.board(), format);
-                tours.iter().try_for_each(|tour| {
-                    listing.push(tour);
-                    out.write_all(listing.take())
-                })
-            },
-        )
+        let fits = |format: Format| match format {
+            Format::Html
+                if tours.iter().any(|tour| report::html::require_size(tour.board()).is_err()) =>
+            {
+                false
+            }
+            _ => !format.is_picture() || (1..=MOST_PICTURED).contains(&tours.len()),
+        };
+        let suits = |&format: &Format| {
+            fits(format) && tours.first().is_none_or(|tour| format.suits(tour.board()))
+        };
+        Self::writing(TOUR_FORMATS.iter().copied().filter(suits).collect(), move |out, format| {
+            let Some(first) = tours.first() else { return Ok(()) };
+            if format.is_picture() {
+                return report::gallery(out, format, &tours);
+            }
+            let mut listing = Listing::new(first.board(), format);
+            tours.iter().try_for_each(|tour| {
+                listing.push(tour);
+                out.write_all(listing.take())
+            })
+        })
     }
 
     pub(crate) fn writing(

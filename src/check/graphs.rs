@@ -26,8 +26,7 @@ impl Judge {
             let verdict = Trial::of_squares(board, squares)
                 .ok_or_else(|| invalid!("there is no tour here"))?
                 .verdict;
-            let unmet = self.unmet(board, &verdict.path).filter(|_| verdict.is_tour());
-            Ok(Verdict { unmet, line, ..verdict })
+            Ok(Verdict { line, ..self.graded(verdict) })
         };
         let all =
             in_json(board, text, first_line).unwrap_or_else(|| in_lines(board, text, first_line));

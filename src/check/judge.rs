@@ -2,9 +2,16 @@
 
 use itertools::Itertools;
 
+use super::verdict::Verdict;
 use crate::board::{Board, Piece, Square, Wrap};
-use crate::question::Kind;
+use crate::puzzle::review;
+use crate::question::{Kind, Question};
 use crate::read::{Caption, Cell, Form, List, Pairs, Problem};
+use crate::run::watch::Unwatched;
+use crate::solve::hint::fatal_move;
+
+/// The largest board on which the move that lost a tour is sought.
+const MOST_BLAMED: usize = 40_000;
 
 /// Reads tours as people and programs write them, and judges them.
 ///
@@ -23,6 +30,7 @@ pub struct Judge {
     pub(super) starts: Option<List>,
     pub(super) end: Option<List>,
     pub(super) kind: Option<Kind>,
+    pub(super) puzzle: Option<Question>,
     pub(super) hole: Option<Cell>,
     /// Why the mark that was given for a hole cannot be one.
     pub(super) bad_hole: Option<Problem>,
@@ -101,6 +109,56 @@ impl Judge {
     #[must_use]
     pub fn with_kind(self, kind: Kind) -> Self {
         Self { kind: Some(kind), ..self }
+    }
+
+    /// Marks answers to a puzzle, on its board and of its kind. A tour passes only if it fits the
+    /// clues, and a grid with empty squares gets a [`Verdict::review`].
+    #[must_use]
+    pub fn with_puzzle(self, puzzle: Question) -> Self {
+        let judge = self.with_board(puzzle.board().clone()).with_kind(puzzle.kind());
+        Self { puzzle: Some(puzzle), ..judge }
+    }
+
+    /// A verdict on the moves, with all that is asked besides.
+    pub(super) fn graded(&self, verdict: Verdict) -> Verdict {
+        let (board, shift) = (&verdict.board, verdict.first_step as usize);
+        let clues = self.puzzle.as_ref().and_then(Question::clues).cloned();
+        let mut missed = clues
+            .iter()
+            .flat_map(|own| own.iter())
+            .filter(|&(step, own)| verdict.path.get(step - 1) != Some(&own));
+        let clue = missed.next().map(|(step, own)| {
+            format!("have the clue {} on {}", step + shift - 1, board.name(own))
+        });
+        drop(missed);
+        let unmet =
+            self.unmet(board, &verdict.path).into_iter().chain(clue).filter(|_| verdict.is_tour());
+        let entries = || {
+            Vec::from_iter(verdict.written.iter().map(|&(own, at)| (own as usize + 1 - shift, at)))
+        };
+        let puzzle = self
+            .puzzle
+            .as_ref()
+            .filter(|_| (1..board.square_count()).contains(&verdict.written.len()));
+        let review = puzzle.and_then(|puzzle| review(puzzle, &entries(), &Unwatched).ok());
+        Verdict {
+            unmet: unmet.reduce(|all, next| format!("{all} and {next}")),
+            clues,
+            review,
+            ..verdict
+        }
+    }
+
+    /// The move that lost the tour of a path that is stuck, and one that would have worked.
+    pub(super) fn blame(&self, verdict: &Verdict) -> Option<(usize, Square)> {
+        let is_sought =
+            verdict.review.is_none() && verdict.board.area() <= MOST_BLAMED && verdict.is_stuck();
+        let game = is_sought.then(|| {
+            Question::new(verdict.board.clone()).with_kind(self.kind.unwrap_or_default())
+        })?;
+        let (index, rescue) =
+            fatal_move(&game.with_played(verdict.path.clone()).ok()?, &Unwatched).ok()??;
+        Some((index, rescue.squares()[index]))
     }
 
     /// This judge, told by a caption whatever it has not been told already.

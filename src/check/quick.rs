@@ -31,7 +31,7 @@ impl Judge {
         let mut tables = self.board.clone().and_then(Tables::new);
         let has_filters = self.starts.is_some() || self.end.is_some() || self.kind.is_some();
         move |line| {
-            let line = &self.form.is_none().then(|| squares_of(line))?;
+            let line = &(self.form.is_none() && self.puzzle.is_none()).then(|| squares_of(line))?;
             let [start, end] = match tables.as_ref().and_then(|tables| tables.ends(line)) {
                 Some(ends) => ends,
                 None => {

@@ -58,7 +58,8 @@ impl Judge {
         let finish = |(at, outcome): Placed<Verdict>| match outcome {
             Ok(mut verdict) => {
                 verdict.notes.splice(..0, titles.take());
-                Ok(Verdict { line: lines.number(at), ..verdict })
+                let fatal = is_alone.then(|| self.blame(&verdict)).flatten();
+                Ok(Verdict { line: lines.number(at), fatal, ..verdict })
             }
             Err(problem) if problem.at.is_none() && !is_alone => Err(lines.place(problem.at(at))),
             Err(problem) => Err(lines.place(problem)),
@@ -121,10 +122,7 @@ impl Judge {
             }
             _ => {}
         }
-        let graded = |Trial { verdict, .. }| Verdict {
-            unmet: self.unmet(&verdict.board, &verdict.path).filter(|_| verdict.is_tour()),
-            ..verdict
-        };
+        let graded = |trial: Trial| self.graded(trial.verdict);
         Ok((trials.into_iter().map(|(at, trial)| (at, trial.map(graded))).collect(), titles))
     }
 }

@@ -63,7 +63,26 @@ impl Trial {
         let moves = if fault.is_some() { links(&board, steps)[0] } else { path.len() - 1 };
         let fault = fault.or((path.len() < board.square_count()).then_some(Fault::Unfinished));
         let (notes, reach) = (Vec::new(), moves as isize - repeats as isize);
-        let verdict = Verdict { board, path, fault, first_step, unmet: None, notes, line: 1 };
+        let written = steps
+            .iter()
+            .copied()
+            .take_while(|_| fault.is_some())
+            .filter(|own| board.encloses(own.1))
+            .collect();
+        let (unmet, clues, review, fatal) = Default::default();
+        let verdict = Verdict {
+            board,
+            path,
+            fault,
+            first_step,
+            written,
+            clues,
+            review,
+            fatal,
+            unmet,
+            notes,
+            line: 1,
+        };
         Self { verdict, form, steps: steps.len(), repeats, reach }
     }
 
@@ -191,9 +210,12 @@ impl Judge {
         match (&trial.verdict.fault, unreached) {
             (Some(Fault::MissingNumber(_)), _) if are_clues(&trial.verdict.board, steps, first) => {
                 trial.verdict.fault = Some(Fault::Gaps(steps.len()));
-                notes.push("they can be taken for clues, with `solve --clues FILE`".to_owned());
+                let tip = "they can be taken for clues, with `solve --clues FILE`";
+                notes.extend(self.puzzle.is_none().then(|| tip.to_owned()));
             }
-            (Some(Fault::Unfinished), Some(mark)) if !has_own_holes && self.hole.is_none() => {
+            (Some(Fault::Unfinished), Some(mark))
+                if !has_own_holes && self.hole.is_none() && self.puzzle.is_none() =>
+            {
                 let cells = mark.plural();
                 notes.push(format!("if {cells} are holes, say so with --hole-char '{mark}'"));
             }

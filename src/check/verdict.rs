@@ -2,7 +2,14 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use itertools::Itertools;
+
 use crate::board::{Board, Piece, Square, Wrap};
+use crate::puzzle::Review;
+use crate::question::Clues;
+
+/// The most squares that a sentence lists.
+const MOST_NAMED: usize = 10;
 
 /// A path that was checked. It displays as one sentence.
 #[derive(Clone, Debug)]
@@ -11,7 +18,16 @@ pub struct Verdict {
     pub(super) path: Vec<Square>,
     pub(super) fault: Option<Fault>,
     /// The number that the writer gave to the first square.
-    pub(super) first_step: u32,
+    pub(crate) first_step: u32,
+    /// Of a path with a fault, each square in the rectangle that was given a number, in their order.
+    pub(super) written: Vec<(u32, Square)>,
+    /// Those of the puzzle that it answers, and if it leaves squares empty, what its entries allow.
+    pub(crate) clues: Option<Clues>,
+    pub(super) review: Option<Review>,
+    /// Of a path that is stuck, the place of the square that lost the tour, and one that would have
+    /// worked, if those were found.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
+    pub(crate) fatal: Option<(usize, Square)>,
     /// What a tour should have done, and does not, like `start on a1`.
     pub(super) unmet: Option<String>,
     pub(super) notes: Vec<String>,
@@ -68,6 +84,72 @@ impl Verdict {
         }
     }
 
+    /// Whether it is legal, and leaves squares out that no move leads on to.
+    pub fn is_stuck(&self) -> bool {
+        let is_visited = |own: Square| self.path.contains(&own);
+        self.fault == Some(Fault::Unfinished)
+            && self.board.neighbours(self.path[self.path.len() - 1]).all(is_visited)
+    }
+
+    /// If it answers a puzzle and leaves squares empty, whether it can be finished, and what is wrong.
+    pub fn review(&self) -> Option<&Review> {
+        self.review.as_ref()
+    }
+
+    /// The squares that a legal path has not visited.
+    pub(crate) fn missing(&self) -> Vec<Square> {
+        let is_legal = self.fault == Some(Fault::Unfinished) && self.review.is_none();
+        let missing = is_legal.then(|| self.board.square_set().without(self.path.iter().copied()));
+        missing.iter().flat_map(|set| set.iter()).collect()
+    }
+
+    /// What was written after the legal part, with the writer's own numbers.
+    #[cfg(feature = "report")]
+    pub(crate) fn later_steps(&self) -> impl Iterator<Item = (u32, Square)> + '_ {
+        self.written.iter().copied().skip(self.path.len())
+    }
+
+    /// The moves between those, and from the legal part to them.
+    #[cfg(feature = "report")]
+    pub(crate) fn later_moves(&self) -> impl Iterator<Item = [Square; 2]> + '_ {
+        let steps = self.written.iter().skip(self.path.len().saturating_sub(1));
+        let numbers = steps.clone().into_group_map_by(|own| own.0);
+        let onwards = move |&(number, from): &(u32, Square)| {
+            Vec::from_iter(
+                numbers.get(&(number + 1)).into_iter().flatten().take(2).map(|next| [from, next.1]),
+            )
+        };
+        steps
+            .flat_map(onwards)
+            .filter(|&[from, to]| self.board.is_move(from, to) && Some(to) != self.misstep())
+    }
+
+    /// The squares in the rectangle that its sentence blames.
+    #[cfg(feature = "report")]
+    pub(crate) fn blamed(&self) -> Vec<Square> {
+        let numbered = |test: &dyn Fn(u32) -> bool| {
+            self.written.iter().filter(|own| test(own.0)).map(|own| own.1).collect()
+        };
+        let (start, end) = (self.path.first().copied(), self.path.last().copied());
+        let missed = self
+            .clues
+            .iter()
+            .flat_map(Clues::iter)
+            .filter(|&(step, own)| self.path.get(step - 1) != Some(&own));
+        match (&self.review, &self.fault) {
+            (Some(review), _) => review.wrong.iter().map(|&(_, own)| own).collect(),
+            (_, Some(Fault::Jump(to))) => end.into_iter().chain([*to]).collect(),
+            (_, Some(Fault::Revisit(own) | Fault::Hole(own))) => vec![*own],
+            (_, Some(Fault::RepeatedNumber(number, _))) => numbered(&|own| own == *number),
+            (_, Some(Fault::MissingNumber(number))) => numbered(&|own| own.abs_diff(*number) == 1),
+            (_, Some(Fault::OffBoard(_))) => end.into_iter().collect(),
+            (_, Some(Fault::Unfinished)) => end.into_iter().filter(|_| self.is_stuck()).collect(),
+            (_, None) if missed.clone().next().is_some() => missed.map(|(_, own)| own).collect(),
+            (_, None) if self.unmet.is_some() => start.into_iter().chain(end).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// What was assumed in reading it.
     pub fn notes(&self) -> &[String] {
         &self.notes
@@ -102,15 +184,49 @@ impl Verdict {
         self.unmet.iter().try_for_each(|unmet| write!(f, ", but it should {unmet}"))
     }
 
-    fn write_unfinished(&self, f: &mut Formatter<'_>, ends: &str) -> fmt::Result {
-        const MOST_NAMED: usize = 10;
-        let (reached, all) = (self.path.len(), self.board.square_count());
-        write!(f, "legal so far, {reached} of {all} {} {ends};", self.board.noun())?;
-        let mut missing = self.board.square_set();
-        for &square in &self.path {
-            missing.remove(square);
+    fn write_review(
+        &self,
+        f: &mut Formatter<'_>,
+        Review { can_finish, wrong }: &Review,
+    ) -> fmt::Result {
+        write!(
+            f,
+            "part-filled, {} of {} squares: ",
+            self.written.len(),
+            self.board.square_count()
+        )?;
+        let entry = |&(step, square): &(usize, Square)| {
+            let shown = |step: usize| step + self.first_step as usize - 1;
+            let mut clues = self.clues.iter().flat_map(Clues::iter);
+            let clue = clues.find(|&(own, at)| own == step || at == square);
+            let clue = clue.map(|(own, at)| {
+                format!(" (the clue is {} on {})", shown(own), self.board.name(at))
+            });
+            format!("{} on {}{}", shown(step), self.board.name(square), clue.unwrap_or_default())
+        };
+        let named = wrong.iter().take(MOST_NAMED).map(entry).join(", ");
+        match (can_finish, wrong.len()) {
+            (Some(true), _) => write!(f, "it can still be finished"),
+            (None, _) => write!(f, "a short search did not settle whether it can be finished"),
+            (_, 0) => write!(f, "it cannot be finished"),
+            (_, 1) => write!(f, "it cannot be finished, since {named} is wrong"),
+            (_, ..=MOST_NAMED) => write!(f, "it cannot be finished, since {named} are wrong"),
+            (_, all) => write!(
+                f,
+                "it cannot be finished, since {named} and {} more are wrong",
+                all - MOST_NAMED
+            ),
         }
-        for square in missing.iter().take(MOST_NAMED) {
+    }
+
+    fn write_unfinished(&self, f: &mut Formatter<'_>, ends: &str) -> fmt::Result {
+        let (reached, all) = (self.path.len(), self.board.square_count());
+        match self.path.last().filter(|_| self.is_stuck()) {
+            Some(&end) => write!(f, "stuck on {}", self.board.word(end)),
+            None => write!(f, "legal so far"),
+        }?;
+        write!(f, ", {reached} of {all} {} {ends};", self.board.noun())?;
+        for square in self.missing().into_iter().take(MOST_NAMED) {
             write!(f, " {}", self.board.word(square))?;
         }
         match all - reached {
@@ -129,6 +245,9 @@ impl Display for Verdict {
         let ends = format!("from {start} to {end}");
         let number = |index: usize| index + self.first_step as usize;
         let next = number(self.path.len());
+        if let Some(review) = &self.review {
+            return self.write_review(f, review);
+        }
         let fault = match &self.fault {
             None => return self.write_tour(f, &ends),
             Some(Fault::Unfinished) => return self.write_unfinished(f, &ends),

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -94,16 +94,34 @@ impl<'a> Call<'a> {
         )
     }
 
+    /// Every file if there are any, or else stdout.
+    pub(super) fn files_or_stdout(&self, formats: &[Format]) -> Result<Vec<Target>> {
+        match self.values("output").nth(1) {
+            None => Ok(vec![self.target(formats)?]),
+            Some(_) => self.targets_at(self.values("output").map(Path::new), formats),
+        }
+    }
+
     /// Every file, and then stdout.
     pub(super) fn targets(&self, formats: &[Format]) -> Result<Vec<Target>> {
+        self.targets_at(self.values("output").map(Path::new).chain([Path::new("-")]), formats)
+    }
+
+    fn targets_at(
+        &self,
+        paths: impl Iterator<Item = &'a Path>,
+        formats: &[Format],
+    ) -> Result<Vec<Target>> {
         let mut targets: Vec<Target> = Vec::new();
-        for path in self.values("output").map(Path::new).chain([Path::new("-")]) {
+        for path in paths {
             // The flag is for stdout too, so a file that names another format does not contradict
-            // it. Nor is a workbook printed once a file has it.
+            // it. Nor is a workbook or a picture printed once a file has it.
             let is_named = Format::of_path(path).is_ok_and(|format| format != Format::Text);
-            let has_workbook = targets.iter().any(|target| target.format == Format::Xlsx);
-            let asked =
-                self.format().filter(|&asked| !(is_named || asked == Format::Xlsx && has_workbook));
+            let is_filed = |asked: Format| {
+                (asked == Format::Xlsx || asked.is_picture() && io::stdout().is_terminal())
+                    && targets.iter().any(|target| target.format == asked)
+            };
+            let asked = self.format().filter(|&asked| !(is_named || is_filed(asked)));
             let target = self.target_at(path, asked, formats)?;
             if !targets.iter().any(|earlier| earlier.shares_place(&target)) {
                 targets.push(target);

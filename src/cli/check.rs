@@ -26,6 +26,7 @@ Examples:
   destrier check my-grid.txt
   destrier check -b 8 --start a1 --kind closed answers/*.txt
   echo 'a1 b3 c5 a4' | destrier check -b 5 -o game.svg
+  destrier check --clues puzzle.txt answers/*.txt -o grades.csv
   destrier list | destrier check --each-line";
 
 /// The first line of `list -f csv`.
@@ -36,6 +37,8 @@ pub(super) fn command() -> Command {
     let form = "How to read text that could be read in several ways";
     let first_step =
         "The number of a grid's first step, where a 0 could also be a square not reached";
+    let clues =
+        "The puzzle that these are answers to; a part-filled grid is told what is wrong in it";
     Command::new("check")
         .about("Say whether a list of squares or a numbered grid is a tour")
         .args([
@@ -51,7 +54,7 @@ pub(super) fn command() -> Command {
             option("first-step", "0|1", first_step),
         ])
         .args(flags::board_or_graph().chain([flags::start(), flags::end(), flags::kind()]))
-        .args(flags::links())
+        .args(flags::links().chain([flags::clues().help(clues)]))
         .args(flags::output(report::VERDICT_FORMATS))
         .after_help(EXAMPLES)
 }
@@ -62,17 +65,20 @@ pub(super) fn run(call: &Call) -> Result<Exit> {
     let (is_picture, each_line) = (target.format.is_picture(), call.is_on("each-line"));
     ensure!(!is_picture || !each_line, "a picture shows one tour: leave out --each-line");
     ensure!(!is_picture || files.len() == 1, "a picture shows one tour: give one file");
+    let is_table = matches!(target.format, Format::Csv | Format::Tsv);
+    ensure!(!is_table || !each_line, "--each-line reports faults and a total: write text or json");
     let mut run = Run {
         request: &request,
         judge: &request.judge()?,
         format: target.format,
         output: target.open()?,
         is_graph: call.value("graph").is_some(),
-        names_files: files.len() > 1,
+        names_files: files.len() > 1 || is_table,
         summary: Summary::default(),
         owes_names: true,
         has_answer: false,
     };
+    report::verdict_header(&mut run.output, run.format)?;
     for file in files {
         if each_line { run.check_lines(file) } else { run.check_file(file, is_picture) }?;
     }
@@ -190,12 +196,12 @@ impl Run<'_> {
         Ok(report::verdict(&mut self.output, self.format, &verdict, name.as_deref(), line)?)
     }
 
-    /// Whoever grades from the JSON must find a row for every answer.
+    /// Whoever grades from JSON or CSV must find a row for every answer.
     fn fail(&mut self, file: &Path, line: Option<u64>, error: anyhow::Error) -> Result<()> {
         signals::carry_on()?;
-        if self.format == Format::Json {
+        if matches!(self.format, Format::Json | Format::Csv | Format::Tsv) {
             let (name, reason) = (self.name(file), format!("{error:#}"));
-            report::unreadable(&mut self.output, &reason, name.as_deref(), line)?;
+            report::unreadable(&mut self.output, self.format, &reason, name.as_deref(), line)?;
             self.has_answer = true;
         }
         self.output.flush()?;

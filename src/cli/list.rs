@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 use clap::Command;
-use destrier::report::Listing;
+use destrier::report::{self, Listing, MOST_PICTURED, TOUR_FORMATS};
 use destrier::request::{Answer, Job, Outcome};
 use destrier::{Route, Watcher};
 
@@ -26,12 +26,13 @@ const SAMPLE_EXAMPLES: &str = "\
 Examples:
   destrier sample -b 8 -f grid                   One tour of the chessboard, any as likely
   destrier sample -b 8 --kind closed -n 1000     A thousand closed ones, one a line
+  destrier sample -n 6 -o six.svg                Six side by side
   destrier sample -b 3x200 --seed 7              The same tour on every run";
 
 fn command(name: &'static str) -> Command {
     Command::new(name)
         .args(flags::board_or_graph().chain(flags::tours()).chain([flags::distinct()]))
-        .args(flags::output(Listing::FORMATS))
+        .args(flags::output(TOUR_FORMATS))
         .args(flags::search())
 }
 
@@ -43,7 +44,7 @@ pub(super) fn list_command() -> Command {
 }
 
 pub(super) fn list(call: &Call) -> Result<Exit> {
-    let target = call.target(Listing::FORMATS)?;
+    let target = call.target(TOUR_FORMATS)?;
     let limit = call.value("limit").and_then(|limit| limit.to_str()?.parse().ok());
     write(call, &call.request()?.list()?, Gauge::Tours { limit }, &target)
 }
@@ -58,7 +59,7 @@ pub(super) fn sample_command() -> Command {
 }
 
 pub(super) fn sample(call: &Call) -> Result<Exit> {
-    let target = call.target(Listing::FORMATS)?;
+    let target = call.target(TOUR_FORMATS)?;
     write(call, &call.request()?.sample()?, Gauge::Tours { limit: None }, &target)
 }
 
@@ -66,14 +67,25 @@ fn write(call: &Call, job: &Job, gauge: Gauge, target: &Target) -> Result<Exit> 
     threads::start(job)?;
     let alarm = Alarm::after(job.time_limit());
     let mut output = target.open()?;
-    let answer = call
-        .console
-        .watch(job, gauge, |watcher| stream(call, job, watcher, target, &mut output))?;
+    let answer = call.console.watch(job, gauge, |watcher| match target.format.is_picture() {
+        true => draw(job, watcher, target, &mut output),
+        false => stream(call, job, watcher, target, &mut output),
+    })?;
     drop(alarm);
     if answer.outcome() == Outcome::Answered {
         output.commit()?;
     }
     Ok(call.console.conclude(&answer))
+}
+
+fn draw(job: &Job, watcher: &dyn Watcher, target: &Target, output: &mut Output) -> Result<Answer> {
+    let mut tours = Vec::new();
+    let answer = job.stream(watcher, &mut |tour: &Route| {
+        tours.push(tour.clone());
+        if tours.len() > MOST_PICTURED { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    report::gallery(output, target.format, &tours)?;
+    Ok(answer)
 }
 
 fn stream(

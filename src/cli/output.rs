@@ -37,10 +37,15 @@ impl Target {
         };
         let failure = format!("cannot write {}", name.display());
         let place = place.context(failure.clone())?;
-        ensure!(
-            format != Format::Xlsx || !place.is_terminal(),
-            "a terminal cannot show a workbook: write it with -o FILE.xlsx"
-        );
+        let thing = match format {
+            Format::Xlsx => Some("a workbook"),
+            Format::Svg => Some("a picture"),
+            Format::Html => Some("a page"),
+            _ => None,
+        };
+        if let Some(thing) = thing.filter(|_| place.is_terminal()) {
+            bail!("a terminal cannot show {thing}: write it with -o FILE.{format}");
+        }
         Ok(Self { format, place, failure })
     }
 

@@ -26,7 +26,8 @@ Examples:
 const HINT_EXAMPLES: &str = "\
 Examples:
   destrier hint --played 'a1 b3 c5'                    Which moves keep a 6x6 tour alive?
-  destrier hint -b 8 --played 'e4 g5 h7' --kind closed";
+  destrier hint -b 8 --played 'e4 g5 h7' --kind closed
+  destrier hint --clues puzzle.txt                     The next square of a puzzle, and why";
 
 const SEARCHING: Gauge = Gauge::Spinner("searching");
 
@@ -99,7 +100,9 @@ fn from_stdin(whole: &Job) -> Result<impl Iterator<Item = Result<Job>>> {
 }
 
 pub(super) fn hint_command() -> Command {
-    let played = flags::played().required(true).help("The squares visited so far, in order");
+    let played = flags::played()
+        .required_unless_present("clues")
+        .help("The squares visited so far, in order");
     Command::new("hint")
         .about("Say whether a position can still be finished, and by which move")
         .args(flags::board_or_graph().chain([played, flags::end(), flags::kind(), flags::clues()]))

@@ -16,8 +16,8 @@ use crate::run::watch::{Progress, Stopped, Watcher};
 /// A count that takes no more nodes than this is not shared out.
 const QUICK: u64 = 4000;
 
-/// The tasks of any other. Each holds 32 KB.
-const TASKS: usize = 512;
+/// The tasks of any other, times the squares of each. It holds some 150 bytes for a square.
+const TASK_SQUARES: usize = 1 << 16;
 
 /// The tours between each start and end. Each was found by itself, so they fit.
 type ByEnds = BTreeMap<(Square, Square), u64>;
@@ -34,7 +34,11 @@ pub(super) fn count(
         (None, Some(plain)) => {
             return Ok(restated(question, &count_plain(&plain)?));
         }
-        (None, None) => tally_in_tasks(search, watcher)?,
+        (None, None) => tally_in_tasks(
+            search,
+            TASK_SQUARES / question.board().square_count().max(128),
+            watcher,
+        )?,
     };
     watcher.progress(Progress::new(1.0, by_ends.values().sum()));
     Ok(Counts::from_ends(question, by_ends.into_iter().map(|(e, n)| (e, n.into())).collect()))
@@ -51,8 +55,12 @@ fn tally(
     Ok(search.each_ends(nodes, watcher, add)?.then_some(by_ends))
 }
 
-fn tally_in_tasks(search: ClueSearch, watcher: &dyn Watcher) -> Result<ByEnds, Stopped> {
-    let mut parts = search.split(TASKS, watcher)?;
+fn tally_in_tasks(
+    search: ClueSearch,
+    tasks: usize,
+    watcher: &dyn Watcher,
+) -> Result<ByEnds, Stopped> {
+    let mut parts = search.split(tasks, watcher)?;
     tasks::shuffle(&mut parts);
     let sums = Mutex::new((ByEnds::new(), 0_u32));
     tasks::run(parts.len(), |queue| {

@@ -106,6 +106,16 @@ impl<T: Numbered, const W: usize> Set<T, W> {
     }
 
     #[inline]
+    pub(crate) fn insert(&mut self, member: T) {
+        self.0[member.index() / 64 % W] |= 1 << (member.index() % 64);
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, member: T) {
+        self.0[member.index() / 64 % W] &= !(1 << (member.index() % 64));
+    }
+
+    #[inline]
     pub(crate) fn without(self, member: T) -> Self {
         self - Self::of(member)
     }

@@ -13,6 +13,8 @@ pub(crate) struct Classes {
     /// The vertex at each place, from 0, that the question fixes.
     given: Vec<(usize, Vertex)>,
     kind: Kind,
+    /// No class has fewer tours that answer the question.
+    pub(crate) least_size: usize,
 }
 
 impl Classes {
@@ -20,9 +22,21 @@ impl Classes {
     pub(crate) fn new(graph: Graph, question: &Question) -> Result<Self, Error> {
         let mut is_start = vec![false; graph.len()];
         question.starts().for_each(|start| is_start[graph.vertex(start)] = true);
-        let given = question.given_steps().map(|(step, at)| (step - 1, graph.vertex(at))).collect();
+        let given =
+            Vec::from_iter(question.given_steps().map(|(step, at)| (step - 1, graph.vertex(at))));
         let symmetries = graph.renumbered(question.board().symmetries()?);
-        Ok(Self { symmetries, graph, is_start, given, kind: question.kind() })
+        // Each symmetry that keeps the question makes another of its tours out of any one.
+        let keeps = |images: &&Vec<Vertex>| {
+            given.iter().all(|&(_, own)| images[own] == own)
+                && graph.vertices().all(|own| is_start[images[own]] == is_start[own])
+        };
+        let turns = if given.is_empty() && question.kind() == Kind::Closed {
+            2 * question.starts().count()
+        } else {
+            1
+        };
+        let least_size = symmetries.iter().filter(keeps).count().max(turns);
+        Ok(Self { symmetries, graph, is_start, given, kind: question.kind(), least_size })
     }
 
     pub(crate) fn vertices(&self, tour: &[Square]) -> Vec<Vertex> {

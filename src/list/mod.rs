@@ -59,7 +59,7 @@ impl Lister {
         Self { distinct: true, ..self }
     }
 
-    /// The first `count` tours of a board of up to 64 squares, or 256 with clues, or all if they are
+    /// The first `count` tours of a board of up to 64 squares, or 1,024 with clues, or all if they are
     /// fewer.
     pub fn tours(
         &self,

@@ -3,11 +3,19 @@
 //! To set one, take a whole tour and drop each clue that the others make needless: where no tour
 //! fits them but not that one. Most rivals are much like the solution, so its links are tried first.
 
+mod reasoning;
+mod review;
+
+pub use reasoning::{Difficulty, Tip, tip};
+pub use review::{Review, review};
+
+use std::ops::ControlFlow;
+
 use crate::board::{Route, Square};
 use crate::engine::clues::ClueSearch;
-use crate::question::{Clues, Question};
+use crate::question::{Clue, Clues, Question};
 use crate::run::dice::Dice;
-use crate::run::error::Error;
+use crate::run::error::{Error, invalid};
 use crate::run::watch::{Progress, Stopped, Watcher};
 use crate::sample::Sampler;
 use crate::solve::rule::{Rule, TieBreak};
@@ -15,6 +23,9 @@ use crate::solve::tour::solve;
 
 /// The series of a seed's draws that is the setter's own. A sampler's count up from 0.
 const SERIES: u64 = u64::MAX;
+
+/// The tours that are tried for a puzzle of some difficulty.
+const ATTEMPTS: u64 = 200;
 
 /// A grid of clues, and its only solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,8 +39,13 @@ pub struct Puzzle {
     pub seed: u64,
     /// Whether its solution was drawn uniformly, as it is wherever a [`Sampler`] can.
     pub is_uniform: bool,
-    /// Whether each clue that the setter could have dropped is proven to be needed.
+    /// Whether each clue that the setter could have dropped is proven to be needed: for there to be
+    /// one solution, or to keep the difficulty that was asked for.
     pub is_minimal: bool,
+    /// The reasoning that it needs.
+    pub difficulty: Difficulty,
+    /// Whether the watcher stopped the setter, so that it has more clues than it would have.
+    pub was_stopped: bool,
 }
 
 impl Puzzle {
@@ -39,7 +55,7 @@ impl Puzzle {
     }
 }
 
-/// Whether `tour` answers a question on up to 256 squares and no other does, if that is quick to
+/// Whether `tour` answers a question on up to 1,024 squares and no other does, if that is quick to
 /// learn: in a second or so, but by a count of work that is the same on any machine.
 pub fn is_only_solution(
     question: &Question,
@@ -55,12 +71,14 @@ pub fn is_only_solution(
     Ok((found.is_all || found.tours.len() > 1).then_some(found.is_all))
 }
 
-/// The nodes of about a fifth of a second. A node's time grows with the square of the squares.
+/// The nodes of about a fifth of a second. A node's time grows with the squares, and at first with
+/// their square.
 fn quick(question: &Question) -> u64 {
-    200_000_000 / question.board().square_count().max(64).pow(2) as u64
+    let squares = question.board().square_count().max(64);
+    200_000_000 / (squares * squares.min(256)) as u64
 }
 
-/// Sets puzzles on boards of up to 256 squares. A seed gives the same one on any machine.
+/// Sets puzzles on boards of up to 1,024 squares. A seed gives the same one on any machine.
 ///
 /// ```
 /// use destrier::{Board, Lister, Question, Setter, Unwatched};
@@ -75,12 +93,14 @@ fn quick(question: &Question) -> u64 {
 pub struct Setter {
     seed: u64,
     is_minimal: bool,
+    difficulty: Option<Difficulty>,
+    shows_ends: bool,
 }
 
 impl Setter {
     /// The setter of this seed's puzzles. It keeps a clue whose need is not quickly settled.
     pub fn new(seed: u64) -> Self {
-        Self { seed, is_minimal: false }
+        Self { seed, is_minimal: false, difficulty: None, shows_ends: false }
     }
 
     /// Goes on until no clue can be dropped, however long that takes.
@@ -89,10 +109,23 @@ impl Setter {
         Self { is_minimal: true, ..self }
     }
 
+    /// Sets only puzzles of this grade.
+    #[must_use]
+    pub fn with_difficulty(self, difficulty: Difficulty) -> Self {
+        Self { difficulty: Some(difficulty), ..self }
+    }
+
+    /// Keeps the first and the last number.
+    #[must_use]
+    pub fn showing_ends(self) -> Self {
+        Self { shows_ends: true, ..self }
+    }
+
     /// A puzzle whose solution answers `question`, unless no tour does.
     ///
     /// The puzzle keeps the question's kind and its clues. Its starts, moves and end only choose the
-    /// solution, which is the only one even without them.
+    /// solution, which is the only one even without them. If the watcher stops it once it has a solution,
+    /// it gives the puzzle that it has so far.
     pub fn puzzle(
         &self,
         question: &Question,
@@ -100,36 +133,94 @@ impl Setter {
     ) -> Result<Option<Puzzle>, Error> {
         Clues::require_size(question.board())?;
         let mut dice = Dice::series(self.seed, SERIES);
-        let drawn = Sampler::new(self.seed).sample(question, 1, &watcher.silent());
-        let (solution, is_uniform) = match drawn {
-            Err(Error::OutOfReach(_)) => (self.any_tour(question, &mut dice, watcher)?, false),
-            tours => (tours?.pop(), true),
+        let is_last = |puzzle: &Result<Puzzle, Error>| {
+            puzzle.is_err()
+                || puzzle.iter().any(|own| {
+                    own.was_stopped || self.difficulty.is_none_or(|grade| grade == own.difficulty)
+                })
         };
-        let Some(solution) = solution else { return Ok(None) };
-        let rules = Question::new(question.board().unmarked()).with_kind(question.kind());
-        let is_given =
-            |&(step, _): &Clue| question.clues().is_some_and(|c| c.square_of(step).is_some());
-        let (kept, doubtful) = (1..).zip(solution.squares().iter().copied()).partition(is_given);
-        let mut draft =
-            Draft { tours: ClueSearch::new(&rules), solution: &solution, kept, doubtful };
-        dice.shuffle(&mut draft.doubtful);
-        draft.thin(quick(question), watcher)?;
-        if self.is_minimal {
-            draft.thin(u64::MAX, watcher)?;
+        let (mut last, attempts) = (None, if self.difficulty.is_some() { ATTEMPTS } else { 1 });
+        let drawn =
+            Sampler::new(self.seed).sample_each(question, attempts, &watcher.silent(), |tour| {
+                match is_last(last.insert(self.set(question, tour.clone(), &mut dice, watcher))) {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                }
+            });
+        match drawn {
+            Err(Error::OutOfReach(_)) => {
+                for attempt in 0..attempts {
+                    let Some(tour) = self.any_tour(question, attempt, &mut dice, watcher)? else {
+                        break;
+                    };
+                    let puzzle = self.set(question, tour, &mut dice, watcher);
+                    if is_last(last.insert(puzzle.map(|own| Puzzle { is_uniform: false, ..own }))) {
+                        break;
+                    }
+                }
+            }
+            drawn => drop(drawn?),
         }
-        let is_minimal = draft.doubtful.is_empty();
-        let question = rules.with_clues([draft.kept, draft.doubtful].concat())?;
-        Ok(Some(Puzzle { question, solution, seed: self.seed, is_uniform, is_minimal }))
+        match self.difficulty.filter(|_| !last.iter().all(is_last)) {
+            Some(grade) => Err(invalid!(
+                "none of {ATTEMPTS} tours of this board made a {grade} puzzle: try a larger one"
+            )),
+            None => last.transpose(),
+        }
+    }
+
+    /// Drops what clues it can from a whole tour.
+    fn set(
+        &self,
+        question: &Question,
+        solution: Route,
+        dice: &mut Dice,
+        watcher: &dyn Watcher,
+    ) -> Result<Puzzle, Error> {
+        let rules = Question::new(question.board().unmarked()).with_kind(question.kind());
+        let is_given = |&(step, _): &Clue| {
+            self.shows_ends && [1, solution.squares().len()].contains(&step)
+                || question.clues().is_some_and(|clues| clues.square_of(step).is_some())
+        };
+        let (kept, doubtful) = (1..).zip(solution.squares().iter().copied()).partition(is_given);
+        let mut draft = Draft {
+            rules: &rules,
+            tours: ClueSearch::new(&rules),
+            solution: &solution,
+            kept,
+            doubtful,
+        };
+        dice.shuffle(&mut draft.doubtful);
+        let mut thinned = draft.thin(self.difficulty, quick(question), watcher);
+        if self.is_minimal {
+            thinned = thinned.and_then(|()| draft.thin(self.difficulty, u64::MAX, watcher));
+        }
+        let (is_minimal, clues) =
+            (draft.doubtful.is_empty(), [draft.kept, draft.doubtful].concat());
+        let (difficulty, was_stopped) =
+            (Difficulty::of(&rules, &draft.tours, &clues), thinned.is_err());
+        let (question, seed) = (rules.with_clues(clues)?, self.seed);
+        Ok(Puzzle {
+            question,
+            solution,
+            seed,
+            is_uniform: true,
+            is_minimal,
+            difficulty,
+            was_stopped,
+        })
     }
 
     /// The rule's tour, with random ties and from a random start, or else that of a search.
     fn any_tour(
         &self,
         question: &Question,
+        attempt: u64,
         dice: &mut Dice,
         watcher: &dyn Watcher,
     ) -> Result<Option<Route>, Error> {
-        let rule = Rule::new().with_tie_break(TieBreak::Random).with_seed(self.seed);
+        let seed = self.seed.wrapping_add(attempt << u32::BITS);
+        let rule = Rule::new().with_tie_break(TieBreak::Random).with_seed(seed);
         let mut starts: Vec<Square> = question.starts().collect();
         dice.shuffle(&mut starts);
         for start in starts {
@@ -142,11 +233,10 @@ impl Setter {
     }
 }
 
-type Clue = (usize, Square);
-
 /// Clues that together leave only the solution.
 struct Draft<'a> {
-    /// All that the board and the kind allow.
+    /// The board and the kind, and all the tours that those allow.
+    rules: &'a Question,
     tours: ClueSearch,
     solution: &'a Route,
     /// Those that stay. A clue that is needed is still needed once others have gone.
@@ -155,19 +245,36 @@ struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    /// Keeps or drops each doubtful clue that so many `nodes` settle.
-    fn thin(&mut self, nodes: u64, watcher: &dyn Watcher) -> Result<(), Stopped> {
+    /// Keeps or drops each doubtful clue that so many `nodes` settle. Below hard, the rules of the
+    /// `grade` must still solve the puzzle, which shows that it has one solution.
+    fn thin(
+        &mut self,
+        grade: Option<Difficulty>,
+        nodes: u64,
+        watcher: &dyn Watcher,
+    ) -> Result<(), Stopped> {
         let count = self.doubtful.len();
         for done in 1..=count {
-            let clue = self.doubtful.remove(0);
-            let others = self.kept.iter().chain(&self.doubtful).copied();
-            // A tour that fits this clue too is the solution, so only the others need a search.
-            let rivals = self.tours.clone().fitting(others).missing(clue);
-            let found = rivals.some(1, Some(self.solution), nodes, watcher)?;
-            if !found.tours.is_empty() || self.kept.len() + self.doubtful.len() == 0 {
-                self.kept.push(clue);
-            } else if !found.is_all {
-                self.doubtful.push(clue);
+            watcher.carry_on()?;
+            let (clue, others) = (self.doubtful[0], [&self.kept, &self.doubtful[1..]].concat());
+            let is_needed = match grade {
+                _ if others.is_empty() => Some(true),
+                Some(Difficulty::Easy) => Some(!reasoning::falls_easily(self.rules, &others)),
+                Some(Difficulty::Medium) => {
+                    Some(Difficulty::of(self.rules, &self.tours, &others) == Difficulty::Hard)
+                }
+                _ => {
+                    // A tour that fits this clue too is the solution, so only the others need a search.
+                    let rivals = self.tours.clone().fitting(others.into_iter()).missing(clue);
+                    let found = rivals.some(1, Some(self.solution), nodes, watcher)?;
+                    if found.tours.is_empty() { found.is_all.then_some(false) } else { Some(true) }
+                }
+            };
+            self.doubtful.remove(0);
+            match is_needed {
+                Some(true) => self.kept.push(clue),
+                Some(false) => {}
+                None => self.doubtful.push(clue),
             }
             watcher.progress(Progress::new(done as f64 / count as f64, 0));
         }

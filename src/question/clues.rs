@@ -3,8 +3,11 @@
 use crate::board::{Board, Colouring, Square};
 use crate::run::error::Error;
 
+/// A step, counted from 1, and its square.
+pub type Clue = (usize, Square);
+
 /// The steps that a tour must have on some squares. Steps count from 1, as in a grid. The board
-/// has at most 256 squares.
+/// has at most 1,024 squares.
 ///
 /// ```
 /// use destrier::{Board, Lister, Question, Unwatched};
@@ -21,7 +24,10 @@ pub struct Clues(Vec<(usize, Square)>);
 
 impl Clues {
     /// The most squares of a board with clues.
-    const MAX_SQUARES: usize = 256;
+    const MAX_SQUARES: usize = 1024;
+
+    /// The most moves from one of them, which only a graph can pass.
+    const MAX_MOVES: usize = 64;
 
     /// Checks the clues against `board` and each other, and names the first that cannot hold.
     pub(super) fn new(board: &Board, mut clues: Vec<(usize, Square)>) -> Result<Self, Error> {
@@ -40,7 +46,16 @@ impl Clues {
     pub(crate) fn require_size(board: &Board) -> Result<(), Error> {
         let (squares, most) = (board.square_count(), Self::MAX_SQUARES);
         let problem = format!("a board with clues has at most {most} squares, not {squares}");
-        if squares <= most { Ok(()) } else { Err(Error::OutOfReach(problem)) }
+        if squares > most {
+            Err(Error::OutOfReach(problem))
+        } else if board.squares().any(|own| board.neighbours(own).nth(Self::MAX_MOVES).is_some()) {
+            Err(Error::OutOfReach(format!(
+                "with clues, a vertex has at most {} links",
+                Self::MAX_MOVES
+            )))
+        } else {
+            Ok(())
+        }
     }
 
     /// Each step with its square, in the order of the steps. There is at least one.

@@ -3,7 +3,7 @@
 mod clues;
 mod reason;
 
-pub use clues::Clues;
+pub use clues::{Clue, Clues};
 pub use reason::Reason;
 
 use crate::board::{Board, Link, Route, Square, SquareSet};

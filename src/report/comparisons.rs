@@ -408,7 +408,7 @@ fn draw_starts(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
     let mut draw = |route: &Route, title: &str| {
         let caption =
             format!("{} squares from {}", route.squares().len(), board.name(route.start()));
-        panels.push(svg::route(board, route.squares(), None, None).titled(title, &caption));
+        panels.push(svg::route(board, route.into(), room(board)).titled(title, &caption));
     };
     if let Some((worst, longest)) = worst_tie(scores).filter(|_| is_plain) {
         draw(worst, "The rule at its worst");
@@ -418,6 +418,11 @@ fn draw_starts(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
         draw(longest, html::longest_title(score));
     }
     svg::write(out, &panels)
+}
+
+/// Two small boards stand side by side.
+fn room(board: &Board) -> f64 {
+    if board.rows().max(board.cols()) <= 9 { svg::HALF } else { svg::WHOLE }
 }
 
 /// Each start's figure, shaded by how bad it is, unless no start has one.
@@ -435,7 +440,8 @@ fn map(
         true => (score.start, Shade { depth: NO_TOUR, lines: vec![text, "no tour".to_owned()] }),
         false => (score.start, Shade { depth: badness / worst, lines: vec![text] }),
     };
-    (!figures.is_empty()).then(|| svg::heat_map(board, &figures.into_iter().map(shade).collect()))
+    (!figures.is_empty())
+        .then(|| svg::heat_map(board, &figures.into_iter().map(shade).collect(), room(board)))
 }
 
 /// The rate of success against the size of the board.

@@ -279,7 +279,7 @@ fn heat_map(counts: &Counts) -> svg::Panel {
     };
     let total = table::figure(counts.tours().total(), 2 * ROOM);
     let caption = format!("{total} in all. A closed tour ends a move from its start.");
-    let map = svg::heat_map(question.board(), &counts.by_start().map(shade).collect());
+    let map = svg::heat_map(question.board(), &counts.by_start().map(shade).collect(), svg::WHOLE);
     map.titled(&map_title(question, "total"), &caption)
 }
 

@@ -9,8 +9,10 @@ use serde_json::json;
 use super::json::Names;
 use super::records::{Records, Value};
 use super::table::{self, BAD, FAINT, Field, GOOD, PLAIN, STRONG};
+use super::title::title;
 use super::{Format, json};
 use crate::board::{Board, Piece, Square};
+use crate::puzzle::Tip;
 use crate::solve::hint::Hints;
 
 /// The formats of [`hints`].
@@ -23,6 +25,46 @@ pub fn hints(out: &mut dyn Write, format: Format, hints: &Hints) -> io::Result<(
         Format::Json => json::write_document(out, &hints.json()),
         _ => hints.write_table(out),
     }
+}
+
+/// The same for a puzzle's next square.
+pub(crate) fn tip(out: &mut dyn Write, format: Format, tip: &Tip) -> io::Result<()> {
+    let board = tip.question.board();
+    let row = |(step, square)| {
+        [Value::place(board, square), vec![Value::Number(step), Value::Text(tip.reason.clone())]]
+            .concat()
+    };
+    let records = Records {
+        columns: vec!["square", "row", "col", "step", "reason"],
+        rows: Vec::from_iter(tip.clue.map(row)),
+    };
+    match format {
+        Format::Csv | Format::Tsv => records.write(out, format),
+        Format::Json => {
+            let document = json!({
+                "board": board.to_string(),
+                "can_finish": word(Some(tip.can_finish)),
+                "difficulty": tip.difficulty.map(|own| own.to_string()),
+                "rows": json::rows(&records),
+            });
+            json::write_document(out, &document)
+        }
+        _ => {
+            let given: FxHashMap<Square, usize> =
+                tip.question.given_steps().map(|(step, own)| (own, step)).collect();
+            table::heading(out, &title("tour puzzle", &tip.question))?;
+            table::board(out, board, |square| match tip.clue.filter(|&(_, own)| own == square) {
+                Some((step, _)) => (format!("[{step}]"), GOOD),
+                None => clue_field(given.get(&square).copied()),
+            })?;
+            writeln!(out)?;
+            table::paragraph(out, &tip.reason)
+        }
+    }
+}
+
+fn clue_field(step: Option<usize>) -> Field {
+    step.map_or((".".to_owned(), FAINT), |step| (step.to_string(), STRONG))
 }
 
 /// The position's fate, in a sentence or two.
@@ -102,7 +144,7 @@ impl Hints {
             (None, Some((_, Some(true)))) => ("yes".to_owned(), GOOD),
             (None, Some((_, Some(false)))) => ("no".to_owned(), BAD),
             (None, Some(_)) => ("?".to_owned(), PLAIN),
-            (None, None) => (".".to_owned(), FAINT),
+            (None, None) => clue_field(self.clues.as_ref().and_then(|clues| clues.step_on(square))),
         }
     }
 

@@ -39,14 +39,15 @@ pub use counts::{COUNT_FORMATS, RANGE_FORMATS, counts, range};
 pub(crate) use counts::{bytes_to_write, range_by, require_room};
 pub(crate) use forecast::forecast;
 pub use format::Format;
-pub(crate) use hints::hints_summary;
 pub use hints::{HINT_FORMATS, hints};
+pub(crate) use hints::{hints_summary, tip};
 pub use listing::Listing;
-pub use puzzles::{PUZZLE_FORMATS, puzzle};
+pub use puzzles::{PUZZLE_FORMATS, puzzle, puzzle_rules, puzzles};
 pub(crate) use routes::{Answer, Source, answer, further_answer};
-pub use routes::{ROUTE_FORMATS, route};
+pub use routes::{MOST_PICTURED, ROUTE_FORMATS, TOUR_FORMATS, gallery, route};
 pub use title::board_title;
-pub use verdicts::{Summary, VERDICT_FORMATS, summary, unreadable, verdict};
+pub(crate) use verdicts::wrong_squares;
+pub use verdicts::{Summary, VERDICT_FORMATS, summary, unreadable, verdict, verdict_header};
 
 use std::fmt::{self, Display};
 

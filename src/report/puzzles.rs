@@ -2,37 +2,56 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::json::Names;
 use super::title::title;
-use super::{Format, json, kind_name, routes, svg};
-use crate::board::{Piece, Square, Wrap};
+use super::{Format, html, json, kind_name, routes, svg};
+use crate::board::{Square, Wrap};
 use crate::puzzle::Puzzle;
 use crate::question::{Kind, Question};
 use crate::read::Caption;
 
-/// The formats of [`puzzle`].
-pub const PUZZLE_FORMATS: &[Format] = &[Format::Grid, Format::Json, Format::Svg];
+/// The formats of [`puzzles`].
+pub const PUZZLE_FORMATS: &[Format] =
+    &[Format::Grid, Format::Json, Format::Jsonl, Format::Svg, Format::Html];
 
-/// Writes a puzzle as a grid, as a picture to print, or as JSON, which alone has its solution.
+/// Writes one of [`puzzles`].
 pub fn puzzle(out: &mut dyn Write, format: Format, puzzle: &Puzzle) -> io::Result<()> {
-    let (question, clues) = (&puzzle.question, puzzle.clues());
-    let board = question.board();
+    puzzles(out, format, std::slice::from_ref(puzzle))
+}
+
+/// Writes puzzles of one board and kind: as grids with an empty line between, as a picture to print,
+/// as a worksheet with its key, or as a line of JSON for each, which has its solution.
+pub fn puzzles(out: &mut dyn Write, format: Format, all: &[Puzzle]) -> io::Result<()> {
+    let Some(Puzzle { question, .. }) = all.first() else { return Ok(()) };
+    let (board, rules) = (question.board(), puzzle_rules(question));
     match format {
-        Format::Json | Format::Jsonl => json::write_line(out, &document(puzzle)),
-        Format::Svg => {
-            let caption = format!("One solution; seed {}", puzzle.seed);
-            let title = title("tour puzzle", question);
-            svg::print(out, svg::puzzle(board, clues, &rules(question)).titled(&title, &caption))
+        Format::Json | Format::Jsonl => {
+            all.iter().try_for_each(|own| json::write_line(out, &document(own)))
         }
-        _ => {
+        Format::Html => {
+            html::worksheet(out, &format!("Number paths on {}", board.title()), &rules, all)
+        }
+        Format::Svg => {
+            let panel = |own: &Puzzle| {
+                let caption = format!("One solution; {}; seed {}", own.difficulty, own.seed);
+                svg::puzzle(board, own.clues(), &[], &rules)
+                    .titled(&title("tour puzzle", &own.question), &caption)
+            };
+            svg::print(out, &Vec::from_iter(all.iter().map(panel)))
+        }
+        _ => all.iter().enumerate().try_for_each(|(index, own)| {
+            if index > 0 {
+                writeln!(out)?;
+            }
             let caption = Caption::of(question);
             if caption != Caption::default() {
                 writeln!(out, "{caption}")?;
             }
-            routes::write_steps(out, board, clues.iter(), board.square_count())
-        }
+            routes::write_steps(out, board, own.clues().iter(), board.square_count())
+        }),
     }
 }
 
@@ -49,33 +68,37 @@ fn document(puzzle: &Puzzle) -> Value {
         "seed": puzzle.seed.to_string(),
         "is_uniform": puzzle.is_uniform,
         "is_minimal": puzzle.is_minimal,
+        "difficulty": puzzle.difficulty.to_string(),
         "clues": Value::from_iter((0..board.rows()).map(row)),
         "solution": Names(board, puzzle.solution.squares()),
     })
 }
 
-/// What a solver must be told, in short lines.
-fn rules(question: &Question) -> Vec<String> {
+/// What a solver must be told, in short sentences that a child can follow.
+#[doc(hidden)]
+pub fn puzzle_rules(question: &Question) -> Vec<String> {
     let (board, last) = (question.board(), question.board().square_count());
     let leap = |(short, long): (u16, u16)| match short {
         0 => format!("{long} in a straight line"),
         _ => format!("{long} one way and {short} across"),
     };
-    let mut lines = vec![format!("Write the numbers from 1 to {last}, one in each square.")];
-    if board.piece() == Piece::KNIGHT {
-        lines.push("Each is a knight's move from the one before.".to_owned());
-    } else {
-        lines.push("Each is a move from the one before.".to_owned());
-        let openings = ["A move goes"].into_iter().chain(std::iter::repeat("Or it goes"));
-        lines.extend(openings.zip(board.piece().leaps()).map(|(o, l)| format!("{o} {}.", leap(l))));
-    }
+    let way = match board.piece().noun() {
+        "knight" => "like a knight: two squares one way, and one to the side".to_owned(),
+        "king" => "to any touching square, diagonals too".to_owned(),
+        "wazir" => "one square up, down, left or right, never diagonally".to_owned(),
+        _ => board.piece().leaps().map(leap).join(", or "),
+    };
+    let mut lines = vec![
+        format!("Write the numbers from 1 to {last}, one in each square."),
+        format!("From each number to the next, move {way}."),
+    ];
     if board.wrap() != Wrap::None {
         lines.push("A move over a dashed edge comes in at the other.".to_owned());
     }
     match question.kind() {
         Kind::All => {}
-        Kind::Open => lines.push(format!("The tour is open: {last} is no move from 1.")),
-        Kind::Closed => lines.push(format!("The tour is closed: {last} is a move from 1.")),
+        Kind::Open => lines.push(format!("The path is open: {last} is no move from 1.")),
+        Kind::Closed => lines.push(format!("The path is a loop: {last} is a move from 1.")),
     }
     lines
 }

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::json::Names;
 use super::records::{self, Value};
+use super::svg::Drawing;
 use super::title::{title, with_rule};
 use super::{Format, board_title, html, json, kind_name, svg};
 use crate::board::{Board, Route, Square};
@@ -76,6 +77,42 @@ pub fn route(out: &mut dyn Write, format: Format, route: &Route) -> io::Result<(
     write_route(out, format, route, None, [board_title(route.board()), caption(route)])
 }
 
+/// The formats of several tours: those of a [`Listing`](super::Listing), and those of a [`gallery`].
+pub const TOUR_FORMATS: &[Format] = {
+    use Format::*;
+    &[Text, Grid, Csv, Tsv, Jsonl, Svg, Html]
+};
+
+/// The most tours in a [`gallery`].
+pub const MOST_PICTURED: usize = 36;
+
+/// Draws a few tours of one board side by side, or writes a page that replays each.
+pub fn gallery(out: &mut dyn Write, format: Format, tours: &[Route]) -> io::Result<()> {
+    let Some(board) = tours.first().map(Route::board) else { return Ok(()) };
+    if tours.len() > MOST_PICTURED {
+        return Err(io::Error::other(format!(
+            "a picture shows at most {MOST_PICTURED} tours: ask for fewer"
+        )));
+    }
+    let title = title(
+        if tours.len() == 1 { "a tour" } else { "some tours" },
+        &Question::new(board.clone()),
+    );
+    if format == Format::Html {
+        return html::gallery(out, &title, tours.iter().map(|tour| (tour, caption(tour))));
+    }
+    let room = match tours.len() {
+        1 => svg::WHOLE,
+        2 | 4 => svg::HALF,
+        _ => svg::THIRD,
+    };
+    let panel = |(number, tour): (usize, &Route)| {
+        svg::route(board, tour.into(), room).titled("", &format!("{number}. {}", caption(tour)))
+    };
+    let panels = [svg::Panel::heading(&title)].into_iter().chain((1..).zip(tours).map(panel));
+    svg::write(out, &panels.collect_vec())
+}
+
 /// Writes an answer. Only JSON has anything to say without a route.
 pub(crate) fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io::Result<()> {
     let (question, board, route) =
@@ -94,10 +131,9 @@ pub(crate) fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io
     let Some(route) = route else { return Ok(()) };
     let caption = caption(route);
     let (what, caption) = match reason {
-        Some(why) if format == Format::Html => {
-            ("no tour", format!("the longest path, {caption}; no tour: {why}"))
+        Some(why) => {
+            ("no tour", format!("There is no tour: {why}. This is the longest path, {caption}."))
         }
-        Some(_) => ("no tour", format!("the longest path, {caption}")),
         None if question.clues().is_some() => ("tour", caption + "; the clues are in boxes"),
         None if route.is_tour() => ("tour", caption),
         None => ("Warnsdorff's rule", caption),
@@ -143,7 +179,8 @@ fn write_route(
             json::write_line(out, &Path::new(board, squares, kind(route), json!({})))
         }
         Format::Svg => {
-            svg::write(out, &[svg::route(board, squares, None, clues).titled(&title, &caption)])
+            let picture = svg::route(board, Drawing { clues, ..route.into() }, svg::WHOLE);
+            svg::write(out, &[picture.titled(&title, &caption)])
         }
         Format::Html => html::route(out, &title, route, clues, caption),
         _ => write_grid(out, route),

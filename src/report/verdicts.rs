@@ -2,14 +2,72 @@
 
 use std::io::{self, Write};
 
+use itertools::{Itertools, chain};
+use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::records::{self, Records};
 use super::routes::Path;
+use super::svg::Drawing;
 use super::{Format, Grouped, board_title, html, json, kind_name, svg};
 use crate::check::Verdict;
 
 /// The formats of [`verdict`].
-pub const VERDICT_FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Svg, Format::Html];
+pub const VERDICT_FORMATS: &[Format] =
+    &[Format::Text, Format::Json, Format::Csv, Format::Tsv, Format::Svg, Format::Html];
+
+/// The fields of JSON, as the columns of a gradebook.
+const COLUMNS: [&str; 13] = [
+    "file",
+    "passes",
+    "verdict",
+    "board",
+    "start",
+    "end",
+    "kind",
+    "is_tour",
+    "notes",
+    "can_finish",
+    "wrong",
+    "line",
+    "squares",
+];
+
+/// Writes what comes before the first [`verdict`]: the header of CSV, or else nothing.
+pub fn verdict_header(out: &mut dyn Write, format: Format) -> io::Result<()> {
+    let is_table = matches!(format, Format::Csv | Format::Tsv);
+    if is_table {
+        Records { columns: COLUMNS.into(), rows: Vec::new() }.write(out, format)
+    } else {
+        Ok(())
+    }
+}
+
+/// Writes a line of JSON, or its fields as a row.
+fn write_fields(out: &mut dyn Write, format: Format, fields: &impl Serialize) -> io::Result<()> {
+    fn text(value: &Value) -> String {
+        match value {
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            _ => value.to_string(),
+        }
+    }
+    if format == Format::Json {
+        return json::write_line(out, fields);
+    }
+    let fields = serde_json::to_value(fields)?;
+    let field = |column: &str| match &fields[column] {
+        Value::Array(all) => all.iter().map(text).join(if column == "notes" { "; " } else { " " }),
+        one => text(one),
+    };
+    records::write_rows(out, format, [&COLUMNS.map(field).map(records::Value::Text).to_vec()])
+}
+
+/// The squares of the entries that keep a puzzle from being finished.
+pub(crate) fn wrong_squares(verdict: &Verdict) -> Vec<String> {
+    let wrong = verdict.review().iter().flat_map(|review| review.wrong.clone()).collect_vec();
+    wrong.into_iter().map(|(_, own)| verdict.board().name(own).to_string()).collect()
+}
 
 /// Writes a verdict. Its `file` and its `line` are for telling it from others.
 pub fn verdict(
@@ -22,19 +80,35 @@ pub fn verdict(
     let (board, path) = (verdict.board(), verdict.path());
     let notes = verdict.notes();
     match format {
-        Format::Json => {
-            let details = json!({
+        Format::Json | Format::Csv | Format::Tsv => {
+            let mut details = json!({
                 "is_tour": verdict.is_tour(),
                 "passes": verdict.passes(),
                 "verdict": verdict.to_string(),
                 "notes": notes,
             });
+            if verdict.clues.is_some() {
+                details["can_finish"] =
+                    verdict.review().and_then(|review| review.can_finish).into();
+                details["wrong"] = wrong_squares(verdict).into();
+            }
             let kind = verdict.is_tour().then(|| kind_name(verdict.is_closed()));
-            json::write_line(out, &Path::new(board, path, kind, placed(details, file, line)))
+            write_fields(out, format, &Path::new(board, path, kind, placed(details, file, line)))
         }
         Format::Svg => {
-            let picture = svg::route(board, path, verdict.misstep(), None);
-            svg::write(out, &[picture.titled(&board_title(board), &verdict.to_string())])
+            let drawing = Drawing {
+                path,
+                is_closed: verdict.is_closed(),
+                clues: verdict.clues.as_ref(),
+                verdict: Some(verdict),
+            };
+            let caption =
+                chain([verdict.to_string()], notes.iter().map(|note| format!("({note})")))
+                    .join(" ");
+            svg::write(
+                out,
+                &[svg::route(board, drawing, svg::WHOLE).titled(&board_title(board), &caption)],
+            )
         }
         Format::Html => html::verdict(out, verdict),
         _ => {
@@ -51,9 +125,10 @@ pub fn verdict(
     }
 }
 
-/// Writes the line of JSON for what could not be read, with the fields of a [`verdict`].
+/// Writes the line of JSON or CSV for what could not be read, with the fields of a [`verdict`].
 pub fn unreadable(
     out: &mut dyn Write,
+    format: Format,
     reason: &str,
     file: Option<&str>,
     line: Option<u64>,
@@ -70,7 +145,7 @@ pub fn unreadable(
     });
     let mut row = placed(row, file, line);
     row["squares"] = json!([]);
-    json::write_line(out, &row)
+    write_fields(out, format, &row)
 }
 
 fn placed(mut row: Value, file: Option<&str>, line: Option<u64>) -> Value {

@@ -8,7 +8,7 @@ use super::Remark;
 use crate::board::{Board, Route};
 use crate::check::Verdict;
 use crate::count::{By, Counts, Forecast};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Tip};
 use crate::question::Question;
 use crate::report::{self, Format, Source, html};
 use crate::solve::hint::Hints;
@@ -44,7 +44,9 @@ pub(super) enum Body {
     Hints(Hints),
     /// With the formats whose paths were kept.
     Comparison(Vec<Comparison>, Vec<Format>),
-    Puzzle(Puzzle),
+    Tip(Tip),
+    /// One or more.
+    Puzzles(Vec<Puzzle>),
     Verdict(Verdict),
     /// The tours of a question were handed over one by one, if it has any, or went to a shard.
     Elsewhere {
@@ -84,7 +86,8 @@ impl Answer {
             Body::Route(answer, _) => Some(answer.question.board()),
             Body::Hints(hints) => Some(hints.played.board()),
             Body::Comparison(all, _) => all[0].scores().map(|_| all[0].board()),
-            Body::Puzzle(puzzle) => Some(puzzle.question.board()),
+            Body::Tip(tip) => Some(tip.question.board()),
+            Body::Puzzles(all) => Some(all[0].question.board()),
             Body::Verdict(verdict) => Some(verdict.board()),
         }
     }
@@ -93,10 +96,18 @@ impl Answer {
     pub fn route(&self) -> Option<Route> {
         match &self.body {
             Body::Route(answer, _) => answer.route.clone(),
-            Body::Puzzle(puzzle) => Some(puzzle.solution.clone()),
+            Body::Puzzles(all) => Some(all[0].solution.clone()),
             Body::Verdict(verdict) => Route::new(verdict.board(), verdict.path().to_vec()).ok(),
             _ => None,
         }
+    }
+
+    /// An answer for each of its puzzles.
+    pub fn puzzles(&self) -> Vec<Self> {
+        let Body::Puzzles(all) = &self.body else { return Vec::new() };
+        all.iter()
+            .map(|own| Self::new(Outcome::Answered, Body::Puzzles(vec![own.clone()])))
+            .collect()
     }
 
     /// The formats in which it has something to show, the usual one first.
@@ -108,9 +119,9 @@ impl Answer {
             Body::Forecast(..) => &[Format::Table],
             Body::Route(answer, _) if answer.route.is_none() => &[Format::Json],
             Body::Route(..) => report::ROUTE_FORMATS,
-            Body::Hints(_) => report::HINT_FORMATS,
+            Body::Hints(_) | Body::Tip(_) => report::HINT_FORMATS,
             Body::Comparison(..) => report::COMPARISON_FORMATS,
-            Body::Puzzle(_) => report::PUZZLE_FORMATS,
+            Body::Puzzles(_) => report::PUZZLE_FORMATS,
             Body::Verdict(_) => report::VERDICT_FORMATS,
             Body::Elsewhere { .. } => &[],
         };
@@ -142,8 +153,12 @@ impl Answer {
             Body::Route(answer, _) => report::answer(out, format, answer),
             Body::Hints(hints) => report::hints(out, format, hints),
             Body::Comparison(all, _) => report::comparisons(out, format, all),
-            Body::Puzzle(puzzle) => report::puzzle(out, format, puzzle),
-            Body::Verdict(verdict) => report::verdict(out, format, verdict, None, None),
+            Body::Tip(tip) => report::tip(out, format, tip),
+            Body::Puzzles(all) => report::puzzles(out, format, all),
+            Body::Verdict(verdict) => {
+                report::verdict_header(out, format)?;
+                report::verdict(out, format, verdict, None, None)
+            }
             Body::Elsewhere { .. } => Ok(()),
         }
     }
@@ -179,15 +194,24 @@ impl Answer {
             }}),
             Body::Route(answer, is_only) => route_facts(answer, *is_only),
             Body::Hints(hints) => hint_facts(hints),
-            Body::Puzzle(puzzle) => json!({
-                "seed": puzzle.seed,
-                "is_uniform": puzzle.is_uniform,
-                "is_minimal": puzzle.is_minimal,
+            Body::Tip(tip) => json!({
+                "can_finish": tip.can_finish,
+                "moves": Vec::from_iter(tip.clue.map(|(_, own)| tip.question.board().name(own).to_string())),
+                "step": tip.clue.map(|(step, _)| step),
+                "summary": tip.reason,
+            }),
+            Body::Puzzles(all) => json!({
+                "seed": all[0].seed,
+                "is_uniform": all.iter().all(|own| own.is_uniform),
+                "is_minimal": all.iter().all(|own| own.is_minimal),
+                "difficulty": all[0].difficulty.to_string(),
             }),
             Body::Verdict(verdict) => json!({
                 "passes": verdict.passes(),
                 "is_tour": verdict.is_tour(),
                 "notes": verdict.notes(),
+                "can_finish": verdict.review().and_then(|review| review.can_finish),
+                "wrong": report::wrong_squares(verdict),
             }),
             Body::Elsewhere { question, seed } => json!({
                 "seed": seed,

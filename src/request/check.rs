@@ -20,11 +20,17 @@ impl Request {
         let boards = self.one_board()?;
         let asked =
             |board: &Board| self.opened(self.filtered(Question::new(board.clone()))?, boards.start);
-        let question = boards.first().map(asked).transpose()?;
+        let question = match self.clues {
+            Some(_) => Some(self.question()?),
+            None => boards.first().map(asked).transpose()?,
+        };
         let board = question.as_ref().map(Question::board);
         let has_links = self.used.is_some() || self.avoided.is_some();
         require(board.is_some() || !has_links, "--use and --avoid need --board, --map or --graph")?;
         let mut judge = self.kind.into_iter().fold(self.reader(board)?, Judge::with_kind);
+        if let Some(puzzle) = question.clone().filter(|own| own.clues().is_some()) {
+            judge = judge.with_puzzle(puzzle);
+        }
         let marked = board.zip(boards.start).map(|(board, start)| board.name(start).to_string());
         if let Some(text) = self.start.as_ref().or(marked.as_ref()) {
             let starts = self.squares(text, board).about("--start")?;

@@ -44,6 +44,7 @@ use strum::{EnumMessage, VariantArray};
 use crate::board::{Piece, Wrap};
 use crate::count::checkpoint::Shard;
 use crate::count::{By, Engine};
+use crate::puzzle::Difficulty;
 use crate::question::Kind;
 use crate::read::{Form, Pairs};
 use crate::run::error::{Error, invalid};
@@ -93,6 +94,8 @@ pub struct Request {
     limit: Option<u64>,
     seed: Option<u64>,
     minimal: bool,
+    difficulty: Option<Difficulty>,
+    show_ends: bool,
 
     order: Option<Rule>,
     tie_break: Option<TieBreak>,
@@ -168,6 +171,8 @@ impl Request {
             "limit" | "number" => self.limit = Some(number(text, 1..=u64::MAX)?),
             "seed" => self.seed = Some(number(text, 0..=u64::MAX)?),
             "minimal" => self.minimal = truth()?,
+            "difficulty" => self.difficulty = Some(word(text)?),
+            "show-ends" => self.show_ends = truth()?,
             "order" => self.order = Some(move_order(text)?),
             "tie-break" => self.tie_break = Some(word(text)?),
             "rule-only" => self.rule_only = truth()?,

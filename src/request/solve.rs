@@ -8,7 +8,7 @@ use super::answer::Body;
 use super::job::Needs;
 use super::{About, Answer, Job, Outcome, Remark, Request, require};
 use crate::board::{Board, Route, Square};
-use crate::puzzle::is_only_solution;
+use crate::puzzle::{is_only_solution, tip};
 use crate::question::{Kind, Question, Reason};
 use crate::read::List;
 use crate::report::{self, Format, Source, html};
@@ -68,13 +68,21 @@ impl Request {
         }))
     }
 
-    /// Says whether the played moves can be finished, and by which move.
+    /// Says whether the played moves can be finished, and by which move. With only clues, it says
+    /// which square comes next.
     pub fn hint(mut self, formats: &[Format]) -> Result<Job, Error> {
         let question = self.question()?;
         let lacks_summary = formats.iter().any(|to| matches!(to, Format::Csv | Format::Tsv));
         self.time_limit.get_or_insert(PATIENCE);
         let needs = Needs { once: 4 * MIB, per_thread: Needs::to_solve(question.board()) };
         Ok(Job::new(self, vec![question], needs, move |job, watcher, _| {
+            if job.question().played().is_none() && job.question().clues().is_some() {
+                let tip = tip(job.question(), watcher)?;
+                return Ok(Answer::new(
+                    if tip.can_finish { Outcome::Answered } else { Outcome::No },
+                    Body::Tip(tip),
+                ));
+            }
             let hints = hint(job.question(), watcher)?;
             if lacks_summary {
                 job.request.note(report::hints_summary(&hints));

@@ -12,13 +12,15 @@ use super::job::Needs;
 use super::{Answer, Job, Outcome, Remark, Request, require};
 use crate::board::Route;
 use crate::list::Lister;
-use crate::puzzle::Setter;
+use crate::puzzle::{Puzzle, Setter};
 use crate::question::{Kind, Question};
 use crate::run::error::Error;
 use crate::sample::Sampler;
 
 /// What a thread holds of the tours that it lists ahead.
 const LISTING: u64 = 64 * MIB;
+
+const MOST_PUZZLES: u64 = 1000;
 
 impl Request {
     /// Lists the tours in order, for [`Job::stream`].
@@ -58,25 +60,55 @@ impl Request {
         Ok(job.advising([(number > 1, "A smaller -n takes less."), (true, quickly)]))
     }
 
-    /// Sets a grid of clues that has exactly one solution.
+    /// Sets grids of clues that have exactly one solution. Each has the seed after the one before.
     pub fn puzzle(self) -> Result<Job, Error> {
-        let (question, seed) = (self.question()?, self.seed());
+        let (question, seed, number) = (self.question()?, self.seed(), self.limit.unwrap_or(1));
         require(!question.board().is_graph(), "a puzzle is a grid, which a graph has not")?;
-        let setter = if self.minimal { Setter::new(seed).minimal() } else { Setter::new(seed) };
+        require(
+            number <= MOST_PUZZLES,
+            &format!("-n: at most {MOST_PUZZLES} puzzles are set at once"),
+        )?;
         let needs = Needs { per_thread: LISTING, ..needs_to_draw(&question) };
         Ok(Job::new(self, vec![question], needs, move |job, watcher, _| {
-            let Some(puzzle) = setter.puzzle(job.question(), watcher)? else {
-                return Ok(handed_over(job.question(), 0, Some(seed)));
-            };
-            let note = |line: &str| job.request.note(line);
-            if !puzzle.is_uniform {
-                note("`sample` cannot draw such tours, so the solution is not uniformly random");
+            let (request, mut puzzles) = (&job.request, Vec::new());
+            for index in 0..number {
+                let part =
+                    watcher.part(index as f64 / number as f64..(index + 1) as f64 / number as f64);
+                match request.setter(seed.wrapping_add(index)).puzzle(job.question(), &part) {
+                    Ok(Some(puzzle)) => puzzles.push(puzzle),
+                    Ok(None) => return Ok(handed_over(job.question(), 0, Some(seed))),
+                    Err(Error::Stopped) if index > 0 => break,
+                    Err(error) => return Err(error),
+                }
             }
-            if !puzzle.is_minimal {
-                note("some clues may be needless; --minimal takes the time to find out");
+            if puzzles.iter().any(|own| !own.is_uniform) {
+                request.note(
+                    "`sample` cannot draw such tours, so the solution is not uniformly random",
+                );
             }
-            Ok(Answer::new(Outcome::Answered, Body::Puzzle(puzzle)))
+            if puzzles.iter().any(|own| own.was_stopped) {
+                request.say(
+                    Remark::Warning,
+                    "the time ran out, so a puzzle has more clues than it needs",
+                );
+            } else if puzzles.iter().any(|own| !own.is_minimal) {
+                request.note("some clues may be needless; --minimal takes the time to find out");
+            }
+            let is_graded =
+                |own: &&Puzzle| request.difficulty.is_none_or(|grade| grade == own.difficulty);
+            let set = puzzles.iter().filter(is_graded).count() as u64;
+            let lack = (set < number)
+                .then(|| format!("gave up: {set} of {number} puzzles were set as asked"));
+            let outcome = if lack.is_some() { Outcome::Unsettled } else { Outcome::Answered };
+            Ok(Answer::new(outcome, Body::Puzzles(puzzles))
+                .followed_by(Remark::Finding, Vec::from_iter(lack)))
         }))
+    }
+
+    fn setter(&self, seed: u64) -> Setter {
+        let setter = self.difficulty.into_iter().fold(Setter::new(seed), Setter::with_difficulty);
+        let setter = if self.minimal { setter.minimal() } else { setter };
+        if self.show_ends { setter.showing_ends() } else { setter }
     }
 
     /// The seed that was given, or else a new one, which is named so that the run can be repeated.

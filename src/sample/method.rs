@@ -11,7 +11,7 @@ use super::wanted::{Wanted, lack_of_memory, out_of_reach};
 use crate::board::Square;
 use crate::graph::Graph;
 use crate::list::{Classes, Lister};
-use crate::question::{Kind, Question};
+use crate::question::Question;
 use crate::run::dice::Dice;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
@@ -154,21 +154,11 @@ impl Source {
             watcher.carry_on()?;
             // A large class comes more often, so it is kept as much more seldom.
             let tour = classes.vertices(tour);
-            let is_kept = dice.below(classes.size(&tour)) < smallest_class(&wanted.question);
+            let is_kept = dice.below(classes.size(&tour)) < classes.least_size;
             let squares = |least: Vec<_>| least.into_iter().map(|at| classes.graph.square(at));
             Ok(is_kept.then(|| squares(classes.least(&tour)).collect()))
         };
         paths.into_par_iter().zip(dice).with_min_len(16).map(finish).collect()
-    }
-}
-
-/// No class has fewer tours that answer the question.
-fn smallest_class(question: &Question) -> usize {
-    let is_free = question.played().is_none() && question.end().is_none();
-    match question.kind() {
-        Kind::Closed if is_free => 2 * question.starts().count(),
-        _ if is_free && !question.has_chosen_starts() => question.board().square_count().min(2),
-        _ => 1,
     }
 }
 

@@ -10,9 +10,9 @@ use super::tour::solve;
 use crate::board::{Board, Route, Square};
 use crate::count::{By, Counter};
 use crate::engine::clues::ClueSearch;
-use crate::question::Question;
+use crate::question::{Clues, Question};
 use crate::run::error::{Error, invalid};
-use crate::run::watch::Watcher;
+use crate::run::watch::{Stopped, Watcher};
 
 /// With more squares left than this, counting the tours would keep a player waiting.
 const MOST_COUNTED: usize = 32;
@@ -22,6 +22,9 @@ const MOST_LINKS_COUNTED: usize = 66;
 
 /// With clues, so would more nodes than this for a move.
 const MOST_NODES_COUNTED: u64 = 20_000;
+
+/// The polls of the search for the move that lost a game, where nobody asked for it.
+const BLAME_POLLS: u64 = 2000;
 
 /// A game, and what each legal move leaves possible. What is not known is `None`.
 #[derive(Clone, Debug)]
@@ -34,6 +37,8 @@ pub struct Hints {
     /// A game that was lost from its start has no such square.
     pub fatal: Option<(usize, Option<Square>)>,
     moves: Vec<Move>,
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
+    pub(crate) clues: Option<Clues>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +82,19 @@ pub fn hint(question: &Question, watcher: &dyn Watcher) -> Result<Hints, Error> 
     Game { question, played: played.squares(), watcher }.hints(played)
 }
 
+/// The place of the square that lost a game, and a tour that goes another way there, if a short
+/// search finds those.
+pub(crate) fn fatal_move(
+    lost: &Question,
+    watcher: &dyn Watcher,
+) -> Result<Option<(usize, Route)>, Stopped> {
+    let played = lost.played().map_or(&[][..], Route::squares);
+    let blamed = watcher.within(BLAME_POLLS, |watcher| {
+        Game { question: lost, played, watcher }.blame().map_err(|_| Stopped)
+    })?;
+    Ok(blamed.and_then(|(index, rescue)| Some((index, rescue?))))
+}
+
 struct Game<'a> {
     question: &'a Question,
     played: &'a [Square],
@@ -101,7 +119,14 @@ impl Game<'_> {
         let is_won = any(Some(true)) || self.question.is_answered_by(self.played);
         let can_finish = (is_won || !any(None)).then_some(is_won);
         let fatal = if can_finish == Some(false) { unless_stopped(self.blame())? } else { None };
-        Ok(Hints { played: played.clone(), moves, can_finish, fatal })
+        let fatal = fatal.map(|(index, rescue)| (index, rescue.map(|tour| tour.squares()[index])));
+        Ok(Hints {
+            played: played.clone(),
+            moves,
+            can_finish,
+            fatal,
+            clues: self.question.clues().cloned(),
+        })
     }
 
     /// The same question, with other squares played.
@@ -161,13 +186,14 @@ impl Game<'_> {
         Ok(())
     }
 
-    /// Finds where a lost game was lost, by halving: once it is, it stays so.
-    fn blame(&self) -> Result<(usize, Option<Square>), Error> {
+    /// Finds where a lost game was lost, by halving: once it is, it stays so. It gives a tour that goes
+    /// another way there.
+    fn blame(&self) -> Result<(usize, Option<Route>), Error> {
         let (mut alive, mut lost, mut rescue) = (0, self.played.len(), None);
         while alive + 1 < lost {
             let middle = alive.midpoint(lost);
             match self.tour_after(&self.played[..middle])? {
-                Some(tour) => (alive, rescue) = (middle, Some(tour.squares()[middle])),
+                Some(tour) => (alive, rescue) = (middle, Some(tour)),
                 None => lost = middle,
             }
         }

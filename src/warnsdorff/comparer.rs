@@ -16,7 +16,7 @@ use crate::question::Question;
 use crate::run::dice::Dice;
 use crate::run::error::Error;
 use crate::run::watch::{Progress, Stopped, Watcher};
-use crate::solve::hint::hint;
+use crate::solve::hint::fatal_move;
 use crate::solve::longest::{self, LargeBoard, Longest};
 use crate::solve::rule::Rule;
 
@@ -25,9 +25,6 @@ const BATCH_SQUARES: usize = 1 << 16;
 
 /// So much of a start's first pass counts as soon as it begins, or a long one would show no pace.
 const BEGUN: f64 = 0.125;
-
-/// The work allowed for finding a fatal move. A clock would make a page differ between machines.
-const BLAME_POLLS: u64 = 2000;
 
 /// Compares a [`Rule`] with the longest paths, on the current rayon pool.
 ///
@@ -245,7 +242,11 @@ impl<'a> Run<'a> {
             Ok(0)
         });
         let is_sought = self.comparer.seeks_fatal_moves && surely && !rule.is_tour();
-        let fatal = is_sought.then(|| self.fatal_move(&rule));
+        let lost = is_sought
+            .then(|| Question::new(rule.board().clone()).with_played(rule.squares().to_vec()));
+        let fatal = lost.and_then(Result::ok).map(|lost| fatal_move(&lost, self.watcher));
+        let was_stopped =
+            was_stopped || trials == Some(Err(Stopped)) || fatal == Some(Err(Stopped));
         Score {
             start: rule.start(),
             rule_squares: rule.squares().len(),
@@ -259,7 +260,7 @@ impl<'a> Run<'a> {
                 longest: longest.route,
                 fatal: fatal.and_then(Result::ok),
             })),
-            was_stopped: was_stopped || trials == Some(Err(Stopped)) || fatal == Some(Err(Stopped)),
+            was_stopped,
         }
     }
 
@@ -282,16 +283,5 @@ impl<'a> Run<'a> {
             Ok(tours)
         };
         (0..runs.div_ceil(batch)).into_par_iter().map(run_batch).try_reduce(|| 0, |a, b| Ok(a + b))
-    }
-
-    /// Where a route that is stuck lost its tour, if a short search can tell.
-    fn fatal_move(&self, stuck: &Route) -> Result<Option<(usize, Square)>, Stopped> {
-        let game = Question::new(stuck.board().clone()).with_played(stuck.squares().to_vec());
-        self.watcher.within(BLAME_POLLS, |budget| {
-            match game.and_then(|game| hint(&game, budget)).map(|hints| hints.fatal) {
-                Ok(Some((index, Some(instead)))) => Ok((index, instead)),
-                _ => Err(Stopped),
-            }
-        })
     }
 }

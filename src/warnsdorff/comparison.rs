@@ -110,8 +110,8 @@ pub(crate) struct Routes {
     pub(crate) rule: Route,
     pub(crate) longest: Route,
     /// If the move by which the rule lost a tour was sought: what that found. It is the place of
-    /// a square in the rule's route, and one that would have worked there.
-    pub(crate) fatal: Option<Option<(usize, Square)>>,
+    /// a square in the rule's route, and a tour that goes another way there.
+    pub(crate) fatal: Option<Option<(usize, Route)>>,
 }
 
 impl Score {

@@ -5,21 +5,31 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const BINARY = process.env.DESTRIER ?? "destrier";
-const FIND_CHROMIUM = ["-c", "command -v chromium || command -v chromium-browser"];
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? `${execFileSync("sh", FIND_CHROMIUM)}`.trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+/** @param {string[]} names */
+const findProgram = (...names) =>
+  `${execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")])}`.trim();
+
+/** With ENGINE=firefox the tests run in that. It has no touch screen, and keeps its clipboard. */
+export const IS_FIREFOX = process.env.ENGINE === "firefox";
+const browser = await (IS_FIREFOX
+  ? firefox.launch({
+      channel: "moz-firefox",
+      executablePath: findProgram("firefox-esr", "firefox"),
+    })
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser"),
+      args: ["--disable-gpu", "--disable-quic"],
+    }));
 const folder = mkdtempSync(join(tmpdir(), "destrier-"));
 after(async () => {
   await browser.close();
@@ -27,7 +37,10 @@ after(async () => {
 });
 
 /** @type {BrowserContextOptions} */
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+
+/** @type {BrowserContextOptions} */
+export const MOVING = { reducedMotion: "no-preference" };
 
 /**
  * Runs the binary with these arguments, which are split at spaces.
@@ -36,6 +49,9 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 export function run(command, input = "") {
   return spawnSync(BINARY, command.split(" "), { input, encoding: "utf8", cwd: folder });
 }
+
+/** @param {string} name A file that a command wrote. */
+export const written = (name) => readFileSync(join(folder, name));
 
 /**
  * Opens a page. A script's error, or a request that leaves its origin, fails the test.
@@ -47,6 +63,7 @@ export async function open(t, address, options) {
   const viewport = { width: 1100, height: 760 };
   const context = await browser.newContext({ viewport, reducedMotion: "reduce", ...options });
   const page = await context.newPage();
+  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 30_000));
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
@@ -82,7 +99,7 @@ export function replay(t, command, { input, ...options } = {}) {
  */
 export async function serve(t, flags) {
   const words = `play --no-open --port 0 ${flags}`.split(" ");
-  const server = spawn(BINARY, words, { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(BINARY, words, { stdio: ["ignore", "pipe", "ignore"], cwd: folder });
   const ended = once(server, "exit");
   const stop = () => {
     server.kill();
@@ -111,6 +128,34 @@ export function sees(page, selector, hasText) {
 export async function photograph(page, name) {
   const pictures = process.env.SCREENSHOTS;
   if (pictures) await page.screenshot({ path: join(pictures, `${name}.png`) });
+}
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+export const square = (page, name) => page.locator(`[data-name=${name}]`);
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+export const press = (page, name) => page.getByRole("button", { name }).click();
+
+/**
+ * Whether all of an element is on the screen, with nothing over it.
+ * @param {Page} page
+ * @param {string} selector
+ */
+export function isInView(page, selector) {
+  return page
+    .locator(selector)
+    .first()
+    .evaluate((own) => {
+      const { x, width, top, bottom } = own.getBoundingClientRect();
+      const isOnTop = own.contains(document.elementFromPoint(x + width / 2, (top + bottom) / 2));
+      return top >= -1 && bottom <= innerHeight + 1 && isOnTop;
+    });
 }
 
 /** @param {Page} page */

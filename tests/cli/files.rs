@@ -116,7 +116,7 @@ fn a_title_says_all_that_was_asked() {
     ] {
         assert!(output(question).starts_with(&format!("{title}\n")), "{question}");
         assert!(
-            output(&format!("{question} -f svg")).contains(&format!(">{title}<")),
+            output(&format!("{question} -f svg")).contains(&format!("<title>{title}")),
             "{question}"
         );
     }

@@ -24,6 +24,24 @@ fn a_picture_names_its_piece_and_wrap_and_breaks_its_line_at_a_seam() {
     }
 }
 
+/// The width of a picture in pixels.
+fn width(picture: &str) -> u32 {
+    picture.split_once(" width=\"").unwrap().1.split_once('"').unwrap().0.parse().unwrap()
+}
+
+#[test]
+fn pictures_fit_a_column_and_say_what_they_show() {
+    for command in ["compare -b 6", "compare -b 8", "sample -n 6 --seed 1", "list --limit 4"] {
+        assert!(width(&output(&format!("{command} -f svg"))) <= 700, "{command}");
+    }
+    assert_eq!(output("list --limit 4 -f svg").matches("<polyline").count(), 4);
+    assert!(stdout(&Folder::new().run("solve -b 4 -s a1 -f svg").code(1)).contains("no tour"));
+    assert!(output("solve -b 100 -f svg").matches("<text").count() < 200);
+    let dashes =
+        |kind: &str| output(&format!("solve --kind {kind} -f svg")).matches("dasharray").count();
+    assert_eq!(dashes("closed"), dashes("open") + 1);
+}
+
 #[test]
 fn a_route_in_csv_has_a_line_for_each_step() {
     let (csv, text) = (output("solve -b 3x4 -s a3 -f csv"), output("solve -b 3x4 -s a3 -f text"));
@@ -105,10 +123,11 @@ fn the_server_refuses_other_sites_and_large_requests_and_carries_on() {
     let own = server.own_host();
     let with = |header: &str| format!("{own}{header}\r\n");
     for (request, headers, status) in [
-        ("GET /", String::new(), "403"),
-        ("GET /", own.replace("127.0.0.1", "other.invalid"), "403"),
-        ("GET /", "Host: 127.0.0.1:1\r\n".to_owned(), "403"),
-        ("GET /", with("Host: other.invalid"), "403"),
+        ("GET /", String::new(), "400"),
+        ("GET /", own.replace("127.0.0.1", "other.invalid"), "421"),
+        ("GET /", "Host: localhost.other.invalid\r\n".to_owned(), "421"),
+        ("GET /", "Host: LocalHost:9000\r\nOrigin: http://localhost:9000\r\n".to_owned(), "200"),
+        ("GET /", with("Host: other.invalid"), "400"),
         ("GET /", with("Origin: http://other.invalid"), "403"),
         ("GET /api/hints", with("Origin: null"), "403"),
         ("GET /api/hints", with("Sec-Fetch-Site: cross-site"), "403"),
@@ -116,7 +135,7 @@ fn the_server_refuses_other_sites_and_large_requests_and_carries_on() {
         ("nonsense", own.clone(), "400"),
         ("DELETE /", own.clone(), "405"),
         ("GET /", with("Content-Length: 99999999999999"), "413"),
-        (&format!("GET /?played={}", "a1,".repeat(20_000)), own.clone(), "413"),
+        (&format!("GET /?played={}", "a1,".repeat(20_000)), own.clone(), "431"),
         ("GET /api/hints?board=2000", own.clone(), "400"),
         ("GET /api/hints?played=a1,a2", own.clone(), "400"),
         ("GET /api/rule", own.clone(), "400"),
@@ -125,6 +144,32 @@ fn the_server_refuses_other_sites_and_large_requests_and_carries_on() {
         assert_eq!(server.status(request, &headers), status, "{request:.30} {headers}");
     }
     assert_eq!(server.folder.files(), 0);
+}
+
+#[test]
+fn head_has_a_date_and_no_body() {
+    let (server, mut reply) = (Server::new(""), String::new());
+    server.send("HEAD /", &server.own_host()).read_to_string(&mut reply).unwrap();
+    assert!(reply.contains(" 200 ") && reply.contains("\r\ndate: ") && reply.ends_with("\r\n\r\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_browser_is_the_one_that_the_environment_names() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    folder.write("browser", "#!/bin/sh\necho \"$1\" > draft && /bin/mv draft opened\n");
+    std::fs::set_permissions(folder.path("browser"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut play = folder.command("play --port 0 -q");
+    play.env("BROWSER", folder.path("browser")).env("PATH", "").stdout(Stdio::null());
+    let server = Server { child: play.spawn().unwrap(), host: String::new(), folder };
+    let is_opened = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        server.folder.path("opened").exists()
+    };
+    assert!((0..1200).any(is_opened));
+    assert!(server.folder.read("opened").starts_with("http://127.0.0.1:"));
 }
 
 #[test]
@@ -154,7 +199,7 @@ fn a_port_in_use_and_too_large_a_board_are_errors() {
     let run =
         |flags: &str| server.folder.run(&format!("play --no-open {flags}")).code(2).stdout("");
     run(&format!("--port {port}")).stderr(contains(format!("port {port} is in use")));
-    run("-b 31").stderr(contains("at most 30"));
+    run("-b 33").stderr(contains("at most 32"));
 }
 
 #[test]

@@ -105,12 +105,71 @@ fn a_puzzle_carries_its_rules_to_solve_and_check() {
     }
     let solved = stdout(&folder.feed("solve --clues -", grid).success());
     folder.feed("check", caption.to_owned() + &solved).success().stdout(contains("closed 4x5"));
-    assert!(folder.stdout(&format!("puzzle {rules} -f svg")).contains("The tour is closed"));
+    assert!(folder.stdout(&format!("puzzle {rules} -f svg")).contains("The path is a loop"));
 }
 
 #[test]
 fn a_board_without_a_puzzle_says_why() {
     let folder = Folder::new();
     folder.run("puzzle -b 5 --kind closed").code(1).stdout("").stderr(contains("even number"));
-    folder.run("puzzle -b 17").code(2).stderr(contains("at most 256 squares"));
+    folder.run("puzzle -b 33").code(2).stderr(contains("at most 1024 squares"));
+}
+
+#[test]
+fn a_gradebook_has_a_row_for_every_file() {
+    let folder = Folder::new();
+    folder.write("clues", CLUES);
+    folder.write("good", SOLUTION);
+    folder.stdout("solve -b 5 -s e1 --end a5 -o other.txt");
+    folder.write("part", CLUES.replacen(". . . . .\n. . . . 1", ". . 2 . .\n3 . . . 1", 1));
+    folder.write(
+        "wrong",
+        CLUES
+            .replacen(". . . . .\n. . . . 1", ". . 2 . .\n. . . . 1", 1)
+            .replace(". . 25", "3 . 25"),
+    );
+    folder.write("=1+1", "no idea");
+    let run = folder.run("check --clues clues good other.txt part wrong =1+1 lost -f csv").code(2);
+    let text = stdout(&run);
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    assert!(reader.headers().unwrap().iter().take(3).eq(["file", "passes", "verdict"]));
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        reader.deserialize().map(Result::unwrap).collect();
+    let expected = [
+        ("good", "true", "tour", "", ""),
+        ("other.txt", "false", "should have the clue", "", ""),
+        ("part", "false", "can still be finished", "true", ""),
+        ("wrong", "false", "3 on a3", "false", "a3"),
+        ("'=1+1", "false", "cannot be read", "", ""),
+        ("lost", "false", "cannot be read", "", ""),
+    ];
+    assert_eq!(rows.len(), expected.len());
+    for (row, (file, passes, verdict, can_finish, wrong)) in rows.iter().zip(expected) {
+        assert_eq!(
+            ["file", "passes", "can_finish", "wrong"].map(|name| &row[name]),
+            [file, passes, can_finish, wrong]
+        );
+        assert!(row["verdict"].contains(verdict), "{row:?}");
+    }
+}
+
+#[test]
+fn a_hint_needs_only_clues_and_gives_its_reason() {
+    let hint = stdout(&Folder::new().feed("hint --clues -", CLUES).success());
+    assert!(hint.contains("[2]") && hint.contains(" 24 "), "{hint}");
+    assert!(hint.ends_with("2 goes on c2: no other empty square is a move from 1.\n"), "{hint}");
+}
+
+#[test]
+fn one_command_sets_a_worksheet_and_its_grids() {
+    let (folder, flags) = (Folder::new(), "puzzle -b 5 --piece king --difficulty easy --show-ends");
+    folder.stdout(&format!("{flags} -n 3 --seed 7 -o sheet.html -o grids.txt -o all.jsonl"));
+    let singly = [7, 8, 9].map(|seed| folder.stdout(&format!("{flags} --seed {seed}")));
+    assert_eq!(folder.read("grids.txt"), singly.join("\n"));
+    for grid in singly {
+        assert!(["1", "25"].iter().all(|end| grid.split_whitespace().any(|own| own == *end)));
+    }
+    assert_eq!(folder.read("all.jsonl").matches(r#""difficulty":"easy""#).count(), 3);
+    let sheet = folder.read("sheet.html");
+    assert!(sheet.contains("any touching square, diagonals too") && sheet.contains("<b>3.</b> easy"));
 }

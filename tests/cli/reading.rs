@@ -138,7 +138,7 @@ fn a_stuck_path_is_a_tour_only_with_the_flag_that_its_verdict_names() {
     for mark in ["-", "-1"] {
         let text = stuck.replace('.', mark);
         let advice = contains(format!("--hole-char '{mark}'"));
-        Folder::new().feed("check", &*text).code(1).stdout(starts_with("legal so far").and(advice));
+        Folder::new().feed("check", &*text).code(1).stdout(starts_with("stuck on f5").and(advice));
         for flags in ["", "-b 8"] {
             let run = Folder::new().feed(&format!("check {flags} --hole-char {mark}"), &*text);
             run.success().stdout(contains("with 4 holes"));

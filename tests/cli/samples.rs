@@ -54,3 +54,13 @@ fn what_is_out_of_reach_points_to_solve_and_leaves_no_file() {
     folder.run("sample -n 0").code(2);
     assert_eq!(folder.files(), 0);
 }
+
+#[test]
+fn the_classes_of_a_board_with_many_symmetries_are_drawn() {
+    let flags = "-b 4 --wrap both --piece wazir --distinct";
+    let (listed, drawn) =
+        (output(&format!("list {flags}")), output(&format!("sample {flags} -n 4000 --seed 1")));
+    let classes =
+        |text: &str| std::collections::BTreeSet::from_iter(text.lines().map(str::to_owned));
+    assert_eq!((classes(&drawn), listed.lines().count()), (classes(&listed), 213));
+}

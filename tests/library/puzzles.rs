@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use destrier::{
-    Board, Comparer, Counter, Engine, Error, Kind, Limits, Lister, Question, Rule, Setter, Square,
-    Unwatched, hint, is_only_solution, longest_path, solve,
+    Board, Comparer, Counter, Difficulty, Engine, Error, Kind, Limits, Lister, Question, Rule,
+    Setter, Square, Unwatched, hint, is_only_solution, longest_path, review, solve, tip,
 };
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::common::{by_ends, cases, listed, on_threads, questions, seeded, total};
+use crate::common::{by_ends, cases, listed, on_threads, question_of, questions, seeded, total};
 use crate::judge::Judge;
 
 type Tour = Vec<Square>;
@@ -109,6 +109,29 @@ proptest! {
     }
 
     #[test]
+    fn a_review_blames_just_the_entries_that_no_tour_has((judge, plain) in cases(), dice in dice()) {
+        let all = judge.tours();
+        if all.is_empty() {
+            return Ok(());
+        }
+        let clues = [(1, dice[0].get(&all)[0])];
+        let (tours, question) = (fitting(&all, &clues), plain.with_clues(clues).unwrap());
+        let entry = |pair: &[Index]| {
+            let tour = pair[0].get(&all);
+            let place = pair[1].index(tour.len());
+            (place + 1, tour[place])
+        };
+        let entries = Vec::from_iter(BTreeSet::from_iter(dice[4..].chunks(2).map(entry)));
+        let (mut right, mut wrong) = (Vec::new(), Vec::new());
+        for &entry in &entries {
+            let fits = !fitting(&tours, &[&right[..], &[entry]].concat()).is_empty();
+            if fits { &mut right } else { &mut wrong }.push(entry);
+        }
+        let found = review(&question, &entries, &Unwatched).unwrap();
+        prop_assert_eq!((found.can_finish, found.wrong), (Some(wrong.is_empty()), wrong));
+    }
+
+    #[test]
     fn clues_filter_the_knights_listing(plain in questions(26), dice in dice()) {
         let tours = listed(&Lister::new(), &plain);
         let clues = some_clues(plain.board(), &tours, &dice);
@@ -142,6 +165,110 @@ proptest! {
     }
 }
 
+/// Whether the manual's easy rules fill the grid: some number beside a written one has just one empty
+/// square that is a move from it, and near enough to the next written number over empty squares.
+fn falls_to_the_easy_rules(judge: &Judge, clues: &[Clue]) -> bool {
+    let last = judge.squares.len() as isize;
+    let wrapped = |step: isize| {
+        if judge.kind == Kind::Closed { (step - 1).rem_euclid(last) + 1 } else { step }
+    };
+    let mut grid = BTreeMap::from_iter(clues.iter().map(|&(step, own)| (step as isize, own)));
+    loop {
+        let empty_around = |from: Square| {
+            judge.neighbours(from).into_iter().filter(|to| grid.values().all(|own| own != to))
+        };
+        let settled = |(step, from, way): (isize, Square, isize)| {
+            let next = wrapped(step + way);
+            if !(1..=last).contains(&next) || grid.contains_key(&next) {
+                return None;
+            }
+            let mut places = BTreeSet::from_iter(empty_around(from));
+            let ahead =
+                (1..=last).find_map(|far| Some((far, *grid.get(&wrapped(next + way * far))?)));
+            if let Some((moves, goal)) = ahead {
+                let mut near = BTreeSet::from_iter(empty_around(goal));
+                for _ in 1..moves {
+                    near.extend(near.clone().into_iter().flat_map(empty_around));
+                }
+                places = &places & &near;
+            }
+            places.first().filter(|_| places.len() == 1).map(|&own| (next, own))
+        };
+        let mut ways = grid.iter().flat_map(|(&step, &own)| [(step, own, 1), (step, own, -1)]);
+        let Some((step, square)) = ways.find_map(settled) else {
+            return grid.len() == last as usize;
+        };
+        grid.insert(step, square);
+    }
+}
+
+#[test]
+fn a_puzzle_has_its_grade_and_one_solution_and_tips_lead_to_it() {
+    let grades = [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard];
+    for (rows, cols, leaps, kind) in [
+        (5, 5, vec![(1, 2)], Kind::All),
+        (5, 6, vec![(0, 1)], Kind::All),
+        (3, 4, vec![(0, 1), (1, 1)], Kind::Closed),
+    ] {
+        let squares = Board::new(rows, cols).unwrap().squares().collect();
+        let (starts, played) = (Vec::new(), Vec::new());
+        let judge = Judge {
+            rows,
+            cols,
+            leaps,
+            joined: [false; 2],
+            squares,
+            starts,
+            played,
+            end: None,
+            kind,
+        };
+        let (question, tours) = (question_of(&judge), judge.tours());
+        for (grade, seed) in
+            grades.into_iter().flat_map(|grade| [1, 2, 3].map(|seed| (grade, seed)))
+        {
+            let puzzle =
+                match Setter::new(seed).with_difficulty(grade).puzzle(&question, &Unwatched) {
+                    // So small a board may have no puzzle that takes a guess.
+                    Err(Error::Invalid(_)) if grade == Difficulty::Hard && rows == 3 => continue,
+                    puzzle => puzzle.unwrap().unwrap(),
+                };
+            let mut clues = Vec::from_iter(puzzle.clues().iter());
+            assert_eq!(fitting(&tours, &clues), [puzzle.solution.squares()]);
+            assert_eq!(puzzle.difficulty, grade);
+            assert_eq!(falls_to_the_easy_rules(&judge, &clues), grade == Difficulty::Easy);
+            let mut has_guessed = false;
+            while clues.len() < judge.squares.len() {
+                let next =
+                    tip(&question.clone().with_clues(clues.clone()).unwrap(), &Unwatched).unwrap();
+                has_guessed |= next.reason.contains("no rule settles");
+                clues.push(next.clue.unwrap());
+            }
+            assert_eq!(fitting(&tours, &clues), [puzzle.solution.squares()]);
+            assert_eq!(has_guessed, grade == Difficulty::Hard);
+        }
+    }
+}
+
+#[test]
+fn a_setter_that_is_stopped_gives_the_unique_puzzle_that_it_has() {
+    struct Impatient(std::sync::atomic::AtomicBool);
+    impl destrier::Watcher for Impatient {
+        fn progress(&self, progress: destrier::Progress) {
+            self.0.fetch_or(progress.share() > 0.3, std::sync::atomic::Ordering::Relaxed);
+        }
+        fn should_stop(&self) -> bool {
+            self.0.load(std::sync::atomic::Ordering::Relaxed)
+        }
+    }
+    let question = Question::new(Board::new(6, 6).unwrap());
+    let puzzle = Setter::new(1).puzzle(&question, &Impatient(false.into())).unwrap().unwrap();
+    assert!(
+        puzzle.was_stopped && !puzzle.is_minimal && (20..36).contains(&puzzle.clues().iter().len())
+    );
+    assert_eq!(listed(&Lister::new(), &puzzle.question), [puzzle.solution.squares()]);
+}
+
 fn named(board: &Board, clues: &[(usize, &str)]) -> Vec<Clue> {
     clues.iter().map(|&(step, name)| (step, board.square(name).unwrap())).collect()
 }
@@ -166,6 +293,7 @@ fn clues_work_across_the_words_of_wide_sets() {
         ("3x43", Kind::All, 30),
         ("16x16", Kind::Closed, 44),
         ("16x16 wrap=both", Kind::All, 36),
+        ("32x32", Kind::All, 40),
     ] {
         let plain = Question::new(text.parse().unwrap()).with_kind(kind);
         let solution = solve(&plain, &Rule::new(), &Unwatched).unwrap();
@@ -192,7 +320,7 @@ fn clues_that_contradict_each_other_are_named() {
         ("6x6", &[(5, "a1"), (7, "b2")], "5 on a1 and 7 on b2 are too far apart"),
         ("6x6", &[(5, "a1"), (20, "b2")], "5 on a1 and 20 on b2 are on the wrong colours"),
         ("3x3", &[(1, "a1"), (9, "b2")], "no knight moves lead between them"),
-        ("17x16", &[(1, "a1")], "at most 256 squares, not 272"),
+        ("33x32", &[(1, "a1")], "at most 1024 squares, not"),
     ] {
         let board: Board = board.parse().unwrap();
         let error = Question::new(board.clone()).with_clues(named(&board, clues)).unwrap_err();

@@ -71,15 +71,24 @@ export function standing(game, level, hints) {
   const left = squareCount(board) - path.length;
   const prospect = isExact(level) ? hints?.prospect : undefined;
   if (path.length === 0) {
-    const words = prospect === "lost" ? "This board has no such tour." : "Choose a start.";
-    return { state: "open", words };
+    if (hints?.prospect !== "lost") return { state: "open", words: "Choose a start." };
+    return {
+      state: "lost",
+      words: `This board has no such tour${hints.why ? `: ${hints.why}` : ""}.`,
+    };
   }
   if (left === 0) return ending(game, hints);
   const at = nameOf(board, path[path.length - 1]);
-  if (candidates(board, path).length === 0) {
+  const moves = candidates(board, path);
+  if (moves.length === 0) {
     return { state: "lost", words: `Stuck on ${at}, with ${counted(left, "square")} left.` };
   }
   if (prospect === "lost") return { state: "lost", words: `No tour can be finished from ${at}.` };
+  if (level === "exits") {
+    const fewest = moves.filter((move) => move.isFewest).map((move) => nameOf(board, move.square));
+    const choice = fewest.length > 1 ? "A tie for the fewest exits" : "The fewest exits";
+    return { state: "open", words: `On ${at}. ${choice}: ${fewest.join(", ")}.` };
+  }
   const outlook =
     prospect === "alive" ? "A tour is still possible." : "Whether a tour is left is unknown.";
   return { state: "open", words: prospect ? `On ${at}. ${outlook}` : `On ${at}.` };

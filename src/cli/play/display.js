@@ -6,14 +6,19 @@
 /** @import { Hints } from "./engine.js" */
 /** @import { Game } from "./game.js" */
 import { nameOf, squareCount } from "../../report/html/board.js";
-import { button, element, find, input, select } from "../../report/html/dom.js";
+import { button, element, find, input, markup, select } from "../../report/html/dom.js";
 import { View } from "../../report/html/view.js";
 import { advise, aim, standing } from "./advice.js";
 import { Squares } from "./squares.js";
 
 /**
  * Something to say about this position alone, perhaps about the move that lost the game from it.
- * @typedef {{words: string, isLost?: boolean, fatal?: Square, instead?: Square}} Remark
+ * @typedef {object} Remark
+ * @property {string} words
+ * @property {boolean} [isLost]
+ * @property {Square} [fatal]
+ * @property {Square} [instead]
+ * @property {Square} [refused] A square that was chosen, and is no legal move.
  */
 
 /** @type {Record<Level, string>} */
@@ -27,59 +32,63 @@ const LEGENDS = {
 export class Display {
   #game;
   #view;
-  #squares;
+  #isCarving;
 
   /**
    * @param {Game} game
    * @param {(square: Square) => void} choose
+   * @param {boolean} isCarving Whether a click makes or fills a hole.
    */
-  constructor(game, choose) {
+  constructor(game, choose, isCarving) {
     this.#game = game;
+    this.#isCarving = isCarving;
     this.#view = new View(element("picture"), game.board);
-    this.#squares = new Squares(this.#view, choose);
+    this.squares = new Squares(this.#view, choose, isCarving);
+    input("close-up").checked = this.#view.isCrowded;
+    button("carve").ariaPressed = `${isCarving}`;
+    button("carve").textContent = isCarving ? "Done with the holes" : "Click squares to make holes";
     document.title = `A ${game.board.isKnight ? "knight's " : ""}tour of ${game.board.title}`;
     element("title").textContent = document.title;
     element("summary").textContent = aim(game);
     input("size").value = game.rules.board;
     input("piece").value = game.rules.piece || "knight";
+    input("holes").value = game.rules.holes;
+    input("end").value = game.rules.end;
     select("wrap").value = game.rules.wrap;
     select("kind").value = game.rules.kind;
     find("#progress", HTMLProgressElement).max = squareCount(game.board);
   }
 
   /**
-   * Shows a moment on the way to the game's position.
-   * @param {number} length
-   */
-  showMoment(length) {
-    this.#draw(this.#game.line.slice(0, length), [], []);
-    this.#tell("open", "Playing…");
-    element("outlooks").replaceChildren();
-    button("blame").hidden = true;
-  }
-
-  /**
    * @param {Level} level
    * @param {Hints | null} hints
    * @param {Remark | null} remark
+   * @param {"finish" | "rule"} [player] Who is making the moves, if not the user.
    */
-  show(level, hints, remark) {
+  show(level, hints, remark, player) {
     const game = this.#game;
     const { path } = game;
     const { state, words } = standing(game, level, hints);
-    const advice = advise(game, level, hints);
-    const asides = this.#asides(state === "won", remark);
-    const pointed = (/** @type {Square} */ square) => asides.find((aside) => aside.to === square);
+    const advice = player === "finish" ? [] : advise(game, level, hints);
     /** @type {(mark: Mark) => Mark} */
     const stressed = (mark) => {
-      const { square, tone } = mark;
-      if (!pointed(square) || tone === "good" || tone === "bad") return mark;
-      const isFatal = pointed(square)?.tone === "fault";
-      return { square, tone: isFatal ? "bad" : "good", text: isFatal ? "✕" : "✓" };
+      const [{ square, tone }, isFatal] = [mark, mark.square === remark?.fatal];
+      if (!(isFatal || square === remark?.instead) || tone === "good" || tone === "bad")
+        return mark;
+      // The exits stay, since a tie among them is often the cause.
+      const text = level === "exits" ? mark.text : isFatal ? "✕" : "✓";
+      return { square, tone: isFatal ? "bad" : "good", text };
     };
-    this.#draw(path, advice.map(stressed), asides);
-    this.#squares.describe(path, advice);
-    this.#tell(state, remark?.words ?? words);
+    const marks = advice.map(stressed);
+    if (remark?.refused !== undefined) marks.push({ square: remark.refused, tone: "fault" });
+    this.#draw(path, marks, this.#asides(state === "won", remark));
+    this.#describe(path, advice);
+    const isHopeless = path.length === 0 && state === "lost";
+    const news = player === "finish" ? "Playing…" : isHopeless ? words : (remark?.words ?? words);
+    this.#tell(
+      state,
+      this.#isCarving ? `Click a square to make or fill a hole. ${isHopeless ? words : ""}` : news,
+    );
     this.#list(level === "tours" && hints && path.length > 0 ? advice : []);
     element("legend").textContent = LEGENDS[level];
     input("moves").value = game.text;
@@ -88,8 +97,24 @@ export class Display {
     button("undo").disabled = button("restart").disabled = path.length === 0;
     button("copy").disabled = path.length === 0;
     button("redo").disabled = path.length === game.line.length;
-    button("finish").disabled = isOver;
+    button("finish").disabled = isOver || player === "finish";
     button("rule").disabled = path.length === 0 || advice.length === 0;
+    button("rule").textContent = player === "rule" ? "Pause the rule" : "Let the rule play";
+  }
+
+  /**
+   * @param {Square[]} path
+   * @param {Advice[]} advice
+   */
+  #describe(path, advice) {
+    const moves = new Map(advice.map((each) => [each.square, each.words]));
+    const steps = new Map(path.map((square, index) => [square, `square ${index + 1}`]));
+    const holes = new Set(this.#game.board.holes);
+    const tell = (/** @type {Square} */ square) => ({
+      words: holes.has(square) ? "hole" : (steps.get(square) ?? moves.get(square)),
+      isOpen: this.#isCarving || path.length === 0 || moves.has(square),
+    });
+    this.squares.describe(tell, path.at(-1));
   }
 
   /**
@@ -119,6 +144,8 @@ export class Display {
     const { board, end } = this.#game;
     /** @type {Mark[]} */
     const goal = end === null ? [] : [{ square: end, tone: "goal" }];
+    element("close-up-option").hidden = !this.#view.isCrowded && !input("close-up").checked;
+    this.#view.isCloseUp = input("close-up").checked && !this.#isCarving;
     this.#view.show({ path, marks: [...goal, ...marks], asides });
     find("#progress", HTMLProgressElement).value = path.length;
     element("place").textContent = `${path.length} / ${squareCount(board)}`;
@@ -139,12 +166,8 @@ export class Display {
    * @param {Advice[]} advice
    */
   #list(advice) {
-    const item = (/** @type {Advice} */ { square, words }) => {
-      const made = document.createElement("li");
-      made.append(document.createElement("b"), ` ${words}`);
-      made.children[0].textContent = nameOf(this.#game.board, square);
-      return made;
-    };
+    const item = (/** @type {Advice} */ { square, words }) =>
+      markup("li", markup("b", nameOf(this.#game.board, square)), ` ${words}`);
     element("outlooks").replaceChildren(...advice.map(item));
   }
 }

@@ -10,7 +10,13 @@ import { nameOf } from "../../report/html/board.js";
 
 /**
  * What the server makes of an address.
- * @typedef {{rules: Rules, board: Board, end: Square | null, played: Square[]}} Setup
+ * @typedef {object} Setup
+ * @property {Rules} rules
+ * @property {Board} board
+ * @property {Square | null} end
+ * @property {Square[]} played
+ * @property {[number, Square][]} clues
+ * @property {string} task The rules of a puzzle, in words.
  */
 
 export class Game {

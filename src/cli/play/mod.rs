@@ -10,6 +10,7 @@ mod site;
 
 use std::io::{self, ErrorKind, Write};
 use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -29,7 +30,8 @@ The address of the board is the first line of stdout. Ctrl-C stops the server.
 Examples:
   destrier play -b 8                       The chessboard, with exact hints
   destrier play -b 5 --played a1,b3,c5     Carry on a game
-  destrier play --kind closed --wrap cols";
+  destrier play --kind closed --wrap cols
+  destrier play --clues puzzle.txt         Solve a puzzle, with hints that give reasons";
 
 /// Tried first, so that the address of a game outlives its server.
 const USUAL_PORT: u16 = 8064;
@@ -49,7 +51,12 @@ pub(super) fn command() -> Command {
     ];
     Command::new("play")
         .about("Play in the browser, with exact hints")
-        .args(flags::board().chain([played, flags::end(), flags::kind()]))
+        .args(flags::board().chain([
+            played,
+            flags::end(),
+            flags::kind(),
+            flags::clues().help("A puzzle to solve on the page"),
+        ]))
         .args(flags::under("The server", server).chain(flags::search()))
         .mut_arg("time-limit", |flag| {
             flag.default_value("5s").help("The time for each answer, up to 10s")
@@ -66,8 +73,8 @@ pub(super) fn run(call: &Call) -> Result<Exit> {
     let listener = listen(call.value("port").and_then(|port| port.to_str()?.parse().ok()))?;
     let port = listener.local_addr()?.port();
     let (queue, searches) = mpsc::sync_channel(QUEUE);
-    let site = Site::new(setup::opening(job.question())?, port, time, memory, queue);
-    http::serve(listener, move |request| site.answer(request))
+    let site = Arc::new(Site { opening: setup::opening(job.question())?, time, memory, queue });
+    http::serve(listener, move |request| Arc::clone(&site).answer(request))
         .context("cannot start the server")?;
     announce(call, &format!("http://127.0.0.1:{port}/"))?;
     // One search runs at a time, which bounds the memory, and here, in rayon's pool.
@@ -98,7 +105,12 @@ fn listen(port: Option<u16>) -> Result<TcpListener> {
 
 fn announce(call: &Call, address: &str) -> Result<()> {
     writeln!(io::stdout(), "{address}")?;
-    if !call.is_on("no-open") && open::that_detached(address).is_err() {
+    let chosen = std::env::var("BROWSER").unwrap_or_default();
+    let by_choice = || {
+        std::env::split_paths(&chosen)
+            .any(|own| open::with_detached(address, own.to_string_lossy()).is_ok())
+    };
+    if !call.is_on("no-open") && !by_choice() && open::that_detached(address).is_err() {
         call.console.remark(Remark::Note, "no browser could be opened; go to that address in one");
     }
     call.console.remark(Remark::Note, "Ctrl-C stops the server.");

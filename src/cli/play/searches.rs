@@ -1,12 +1,10 @@
 //! What the page can ask the library. engine.js describes the answers.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
 use destrier::report::html::place;
-use destrier::{Counter, Error, Limits, Question, Route, Rule, Solution, Square, Watcher};
+use destrier::{Clue, Counter, Error, Limits, Question, Route, Rule, Solution, Square, Watcher};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -17,16 +15,14 @@ use crate::cli::signals;
 const AT_ONCE: Duration = Duration::from_millis(150);
 
 /// Stops a search when its time is up, or nobody wants its answer any more.
-pub(super) struct Deadline {
+pub(super) struct Deadline<'a> {
     pub(super) limits: Limits,
-    pub(super) is_called_off: Arc<AtomicBool>,
+    pub(super) is_called_off: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl Watcher for Deadline {
+impl Watcher for Deadline<'_> {
     fn should_stop(&self) -> bool {
-        self.is_called_off.load(Relaxed)
-            || self.limits.should_stop()
-            || signals::received().is_some()
+        (self.is_called_off)() || self.limits.should_stop() || signals::received().is_some()
     }
 
     fn memory(&self) -> Option<u64> {
@@ -44,6 +40,10 @@ pub(super) enum Topic {
     Tours,
     Finish,
     Rule,
+    /// Whether the entries of a puzzle can be finished.
+    Review,
+    /// The same, and if they can, the next square.
+    Tip,
 }
 
 impl Topic {
@@ -51,11 +51,20 @@ impl Topic {
         if self == Self::Quick { limit.min(AT_ONCE) } else { limit }
     }
 
-    pub(super) fn answer(self, game: &Question, deadline: &Deadline) -> Result<Value> {
+    pub(super) fn answer(
+        self,
+        game: &Question,
+        entries: &[Clue],
+        deadline: &Deadline,
+    ) -> Result<Value> {
         let path = |route: &Route| json!({ "path": places(game.board(), route.squares()) });
         match self {
             Self::Quick | Self::Hints => Ok(Outlook::new(game, deadline)?.json(game)),
             Self::Tours => Ok(Outlook::new(game, deadline)?.counted(game, deadline).json(game)),
+            Self::Review | Self::Tip => match marking(game, entries, self == Self::Tip, deadline) {
+                Err(Error::Stopped) => Ok(json!({ "wrong": [] })),
+                marking => Ok(marking?),
+            },
             Self::Rule => {
                 let played =
                     game.played().ok_or_else(|| Error::Invalid("no square is given".into()))?;
@@ -74,6 +83,30 @@ impl Topic {
             },
         }
     }
+}
+
+/// The `Marking` of engine.js.
+fn marking(
+    puzzle: &Question,
+    entries: &[Clue],
+    wants_tip: bool,
+    deadline: &Deadline,
+) -> Result<Value, Error> {
+    let (review, place) =
+        (destrier::review(puzzle, entries, deadline)?, |own| place(puzzle.board(), own));
+    let wrong = Vec::from_iter(review.wrong.iter().map(|&(_, own)| place(own)));
+    let mut marking = json!({ "canFinish": review.can_finish, "wrong": wrong });
+    if wants_tip && review.can_finish == Some(true) {
+        let clues = puzzle
+            .clues()
+            .into_iter()
+            .flat_map(|clues| clues.iter())
+            .chain(entries.iter().copied());
+        let tip = destrier::tip(&puzzle.clone().with_clues(clues)?, deadline)?;
+        marking["tip"] =
+            json!({ "clue": tip.clue.map(|(step, own)| (step, place(own))), "reason": tip.reason });
+    }
+    Ok(marking)
 }
 
 /// What each legal move leaves possible, or before the first, each start.
@@ -152,6 +185,8 @@ impl Outlook {
         let moves = self.choices.iter().map(|next| {
             json!({ "square": place(next.square), "canFinish": next.can_finish, "tours": next.tours })
         });
-        json!({ "prospect": prospect, "moves": Vec::from_iter(moves), "fatal": fatal })
+        let why =
+            (self.can_finish == Some(false) && game.played().is_none()).then(|| game.why_none());
+        json!({ "prospect": prospect, "moves": Vec::from_iter(moves), "fatal": fatal, "why": why })
     }
 }

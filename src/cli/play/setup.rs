@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, anyhow, ensure};
-use destrier::report::html;
+use destrier::report::{html, puzzle_rules};
 use destrier::request::Request;
-use destrier::{Board, Error, Kind, Piece, Question, Route, Square, Wrap};
+use destrier::{Board, Clue, Error, Kind, Piece, Question, Route, Square, Wrap};
 use serde_json::{Value, json};
 
 /// On a larger board, squares are too small to play on.
-const MOST_SIDE: u16 = 30;
+const MOST_SIDE: u16 = 32;
 
 /// The fields of an address that make a game. They are named after the flags.
 const FIELDS: [&str; 7] = ["board", "piece", "wrap", "holes", "kind", "end", "played"];
@@ -26,7 +26,11 @@ pub(super) fn require_size(board: &Board) -> Result<()> {
 /// The game of the command line. The start that a map marks is its first move.
 pub(super) fn opening(question: &Question) -> Result<Question> {
     match question.starts().next() {
-        Some(start) if question.has_chosen_starts() && question.played().is_none() => {
+        Some(start)
+            if question.has_chosen_starts()
+                && question.clues().is_none()
+                && question.played().is_none() =>
+        {
             Ok(after(question, vec![start])?)
         }
         _ => Ok(question.clone()),
@@ -44,7 +48,8 @@ pub(super) struct Query(HashMap<String, String>);
 
 impl Query {
     pub(super) fn new(text: &str) -> Self {
-        Self(form_urlencoded::parse(text.as_bytes()).into_owned().collect())
+        let fields = form_urlencoded::parse(text.as_bytes());
+        Self(fields.map(|(field, value)| (field.to_lowercase(), value.into_owned())).collect())
     }
 
     pub(super) fn get(&self, field: &str) -> Option<&str> {
@@ -53,6 +58,18 @@ impl Query {
 
     pub(super) fn has_game(&self) -> bool {
         FIELDS.iter().any(|field| self.get(field).is_some())
+    }
+
+    /// What a solver has written in a puzzle, like `17:d4,18:e6`.
+    pub(super) fn entries(&self, board: &Board) -> Result<Vec<Clue>> {
+        let entry = |word: &str| {
+            word.split_once(':').and_then(|(step, name)| step.parse().ok().zip(board.square(name)))
+        };
+        let words = self.get("entries").into_iter().flat_map(|text| text.split(','));
+        words
+            .map(entry)
+            .collect::<Option<_>>()
+            .ok_or_else(|| anyhow!("write entries like 17:d4,18:e6"))
     }
 
     pub(super) fn question(&self) -> Result<Question> {
@@ -74,6 +91,7 @@ fn unflagged(error: Error) -> anyhow::Error {
 pub(super) fn describe(game: &Question) -> Value {
     let board = game.board();
     let (piece, name) = (board.piece(), |square: Square| board.name(square).to_string());
+    let clues = game.clues().into_iter().flat_map(|clues| clues.iter());
     let rules = json!({
         "board": format!("{}x{}", board.rows(), board.cols()),
         "piece": match Piece::names().find(|&name| name == piece.noun()) {
@@ -89,6 +107,8 @@ pub(super) fn describe(game: &Question) -> Value {
         "rules": rules,
         "board": html::board_data(board),
         "end": game.end().map(|end| html::place(board, end)),
+        "clues": Vec::from_iter(clues.map(|(step, own)| (step, html::place(board, own)))),
+        "task": puzzle_rules(game).join(" "),
         "played": places(board, game.played().map_or(&[], Route::squares)),
     })
 }

@@ -2,7 +2,6 @@
 
 /** @import { Square } from "../../report/html/board.js" */
 /** @import { View } from "../../report/html/view.js" */
-/** @import { Advice } from "./advice.js" */
 import { centre, nameOf } from "../../report/html/board.js";
 import { setAttributes, shape } from "../../report/html/dom.js";
 
@@ -12,15 +11,17 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export class Squares {
   /** @type {Map<Square, SVGRectElement>} */
   #buttons = new Map();
-  #board;
+  #view;
 
   /**
    * @param {View} view
    * @param {(square: Square) => void} choose
+   * @param {boolean} [takesHoles] Whether holes can be chosen too.
    */
-  constructor({ board, surface }, choose) {
-    this.#board = board;
-    const holes = new Set(board.holes);
+  constructor(view, choose, takesHoles = false) {
+    const { board, surface } = view;
+    this.#view = view;
+    const holes = new Set(takesHoles ? [] : board.holes);
     for (const square of board.links.keys()) {
       if (holes.has(square)) continue;
       const { x, y } = centre(board, square);
@@ -41,22 +42,27 @@ export class Squares {
   }
 
   /**
-   * @param {Square[]} path
-   * @param {Advice[]} advice
+   * @param {(square: Square) => {words?: string, isOpen: boolean}} tell
+   * @param {Square} [stop] The board is one stop for the Tab key.
    */
-  describe(path, advice) {
-    const words = new Map(advice.map((each) => [each.square, each.words]));
-    const steps = new Map(path.map((square, index) => [square, `square ${index + 1}`]));
-    // The board is one stop for the Tab key: where the piece stands.
-    const stop = path.at(-1) ?? this.#buttons.keys().next().value;
+  describe(tell, stop = this.#buttons.keys().next().value) {
     for (const [square, made] of this.#buttons) {
-      const label = [made.dataset.name, steps.get(square) ?? words.get(square)];
+      const { words, isOpen } = tell(square);
       setAttributes(made, {
-        "aria-label": label.filter(Boolean).join(", "),
-        "aria-disabled": `${path.length > 0 && !words.has(square)}`,
+        "aria-label": [made.dataset.name, words].filter(Boolean).join(", "),
+        "aria-disabled": `${!isOpen}`,
         tabindex: square === stop ? 0 : -1,
       });
     }
+  }
+
+  /**
+   * Gives the keyboard to a square, or else to the stop.
+   * @param {Square} [square]
+   */
+  focus(square) {
+    const stop = [...this.#buttons.values()].find((made) => made.tabIndex === 0);
+    (square === undefined ? stop : this.#buttons.get(square))?.focus({ preventScroll: true });
   }
 
   /**
@@ -65,12 +71,13 @@ export class Squares {
    * @param {[number, number]} way
    */
   #travel(from, [right, down]) {
-    const { rows, cols } = this.#board;
-    let { x, y } = centre(this.#board, from);
+    const { rows, cols } = this.#view.board;
+    let { x, y } = centre(this.#view.board, from);
     do {
       [x, y] = [x + right, y + down];
       if (x < 0 || x >= cols || y < 0 || y >= rows) return;
     } while (!this.#buttons.has(y * cols + x));
-    this.#buttons.get(y * cols + x)?.focus();
+    this.#view.lookAt(y * cols + x);
+    this.focus(y * cols + x);
   }
 }

@@ -9,19 +9,34 @@
 //! | *lone step* | Every step is on some square, so on the only one that can have it. |
 //! | *open ends* | The ends of an open tour are no move apart. |
 
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
+use std::sync::Arc;
 
 use crate::graph::{Numbered, Set, Vertex};
 use crate::question::Kind;
 
 /// The words that hold a set on any board with clues.
-const WIDEST: usize = 4;
+const WIDEST: usize = 16;
 
 /// A place in a tour, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Step(u8);
+pub(super) struct Step(u16);
 
 impl Numbered for Step {
+    fn at(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// One of a square's moves, by its place among them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Arm(u8);
+
+impl Numbered for Arm {
     fn at(index: usize) -> Self {
         Self(index as u8)
     }
@@ -31,22 +46,27 @@ impl Numbered for Step {
     }
 }
 
+pub(super) type Arms = Set<Arm, 1>;
+
 /// What one square may still be.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Options<const W: usize> {
     pub(super) steps: Set<Step, W>,
-    /// The squares that may come next to it in a tour.
-    pub(super) links: Set<Vertex, W>,
+    /// The moves to the squares that may come next to it in a tour.
+    pub(super) links: Arms,
     /// Those of them that must.
-    pub(super) sure: Set<Vertex, W>,
-    /// All that are a move away.
-    moves: Set<Vertex, W>,
+    pub(super) sure: Arms,
 }
 
 /// The options of every square. Once each has a single step, they are a tour.
 #[derive(Clone, Debug)]
 pub(super) struct Candidates<const W: usize = WIDEST> {
     options: Vec<Options<W>>,
+    /// For each square, where each of its moves leads, and the move back.
+    arms: Arc<[Vec<(Vertex, Arm)>]>,
+    /// What each square was before each change, so that a search can go back. It is kept from the first
+    /// guess on.
+    history: Option<Vec<(Vertex, Options<W>)>>,
     kind: Kind,
     first: Set<Step, W>,
     last: Set<Step, W>,
@@ -58,7 +78,7 @@ pub(super) struct Candidates<const W: usize = WIDEST> {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Guess {
     Step(Vertex, Step),
-    Link(Vertex, Vertex),
+    Link(Vertex, Arm),
 }
 
 /// No tour is left, as this square showed.
@@ -87,25 +107,38 @@ impl<const W: usize> Way<W> {
 }
 
 impl<const W: usize> Candidates<W> {
-    /// Every step for every square, given the `moves` from each.
-    pub(super) fn new(moves: Vec<Set<Vertex, W>>, kind: Kind) -> Self {
+    /// Every step for every square, given the `moves` from each, which are 64 at most.
+    pub(super) fn new(moves: &[Vec<Vertex>], kind: Kind) -> Self {
         let (count, steps) = (moves.len(), Set::first_few(moves.len()));
-        let options = |moves| Options { steps, links: moves, sure: Set::EMPTY, moves };
+        let arms = |(vertex, near): (Vertex, &Vec<Vertex>)| {
+            let back =
+                |next: Vertex| moves[next.index()].iter().take_while(|&&own| own != vertex).count();
+            near.iter().map(|&next| (next, Arm::at(back(next)))).collect()
+        };
+        let options = |near: &Vec<Vertex>| Options {
+            steps,
+            links: Set::first_few(near.len()),
+            sure: Set::EMPTY,
+        };
         let [first, last] = [0, count - 1].map(|index| Set::of(Step::at(index)));
-        let options = moves.into_iter().map(options).collect();
-        Self { options, kind, first, last, unsettled: Set::first_few(count) }
+        let (options, arms) = (
+            moves.iter().map(options).collect(),
+            Vertex::all(count).zip(moves).map(arms).collect(),
+        );
+        Self { options, arms, history: None, kind, first, last, unsettled: Set::first_few(count) }
     }
 
-    /// The same in fewer words, which must be enough.
+    /// The same in so many words, which must be enough, and with no history.
     pub(super) fn resized<const V: usize>(&self) -> Candidates<V> {
-        let resized = |&Options { steps, links, sure, moves }: &Options<W>| Options {
+        let resized = |&Options { steps, links, sure }: &Options<W>| Options {
             steps: steps.resized(),
-            links: links.resized(),
-            sure: sure.resized(),
-            moves: moves.resized(),
+            links,
+            sure,
         };
         Candidates {
             options: self.options.iter().map(resized).collect(),
+            arms: self.arms.clone(),
+            history: None,
             kind: self.kind,
             first: self.first.resized(),
             last: self.last.resized(),
@@ -117,17 +150,34 @@ impl<const W: usize> Candidates<W> {
         (0..self.options.len()).map(Vertex::new)
     }
 
+    /// Where one of a square's moves leads.
+    #[inline]
+    pub(super) fn neighbour(&self, vertex: Vertex, arm: Arm) -> Vertex {
+        self.arms[vertex.index()][arm.index()].0
+    }
+
+    /// A point to [`Self::rewind`] to, if the candidates are settled.
+    pub(super) fn now(&mut self) -> usize {
+        self.history.get_or_insert_default().len()
+    }
+
+    pub(super) fn rewind(&mut self, then: usize) {
+        let changes = self.history.get_or_insert_default().drain(then..);
+        changes.rev().for_each(|(vertex, old)| self.options[vertex] = old);
+        self.unsettled = Set::EMPTY;
+    }
+
     pub(super) fn assume(&mut self, guess: Guess) {
         match guess {
             Guess::Step(vertex, step) => self.keep(vertex, Set::of(step)),
-            Guess::Link(one, other) => self.secure(one, other),
+            Guess::Link(vertex, arm) => self.secure(vertex, arm),
         }
     }
 
     pub(super) fn deny(&mut self, guess: Guess) {
         match guess {
             Guess::Step(vertex, step) => self.keep(vertex, self[vertex].steps.without(step)),
-            Guess::Link(one, other) => self.cut(one, other),
+            Guess::Link(vertex, arm) => self.cut(vertex, arm),
         }
     }
 
@@ -143,31 +193,38 @@ impl<const W: usize> Candidates<W> {
     }
 
     #[inline]
+    fn change(&mut self, vertex: Vertex) -> &mut Options<W> {
+        self.history.iter_mut().for_each(|history| history.push((vertex, self.options[vertex])));
+        self.unsettled.insert(vertex);
+        &mut self.options[vertex]
+    }
+
+    #[inline]
     fn keep(&mut self, vertex: Vertex, steps: Set<Step, W>) {
         let Options { steps: old, links, .. } = self[vertex];
         if old & steps != old {
-            self[vertex].steps = old & steps;
-            self.unsettled |= links | Set::of(vertex);
+            self.change(vertex).steps = old & steps;
+            links.into_iter().for_each(|arm| self.unsettled.insert(self.neighbour(vertex, arm)));
         }
     }
 
-    fn secure(&mut self, one: Vertex, other: Vertex) {
-        self[one].sure |= Set::of(other);
-        self[other].sure |= Set::of(one);
-        self.unsettled |= Set::of(one) | Set::of(other);
+    fn secure(&mut self, vertex: Vertex, arm: Arm) {
+        let (other, back) = self.arms[vertex.index()][arm.index()];
+        self.change(vertex).sure.insert(arm);
+        self.change(other).sure.insert(back);
     }
 
-    fn cut(&mut self, one: Vertex, other: Vertex) {
-        self[one].links = self[one].links.without(other);
-        self[other].links = self[other].links.without(one);
-        self.unsettled |= Set::of(one) | Set::of(other);
+    fn cut(&mut self, vertex: Vertex, arm: Arm) {
+        let (other, back) = self.arms[vertex.index()][arm.index()];
+        self.change(vertex).links.remove(arm);
+        self.change(other).links.remove(back);
     }
 
-    /// The way between a square with these `steps` and its neighbour. On a closed tour the first
+    /// The way between a square and one of its neighbours. On a closed tour the first
     /// step follows the last.
     #[inline]
-    fn way(&self, steps: Set<Step, W>, neighbour: Vertex) -> Way<W> {
-        let theirs = self[neighbour].steps;
+    fn way(&self, vertex: Vertex, arm: Arm) -> Way<W> {
+        let (steps, theirs) = (self[vertex].steps, self[self.neighbour(vertex, arm)].steps);
         let (mut entered, mut left) = (theirs.later(), theirs.earlier());
         if self.kind == Kind::Closed {
             entered |= if theirs.meets(self.last) { self.first } else { Set::EMPTY };
@@ -189,26 +246,26 @@ impl<const W: usize> Candidates<W> {
     #[inline]
     fn pass_through(&mut self, vertex: Vertex) -> Result<(), Conflict> {
         let Options { steps, links, sure, .. } = self[vertex];
-        let (outside, mut idle) = (self.way_outside(steps), Set::EMPTY);
-        let mut sure_ways = sure.into_iter().map(|neighbour| self.way(steps, neighbour));
+        let (outside, mut idle) = (self.way_outside(steps), Arms::EMPTY);
+        let mut sure_ways = sure.into_iter().map(|arm| self.way(vertex, arm));
         let fitting = match (sure_ways.next(), sure_ways.next(), sure_ways.next()) {
             (None, ..) => {
                 // Only the tour of a single square comes from outside and goes there at once.
                 let (mut fitting, mut others) = (outside.with(outside), outside);
-                for neighbour in links {
-                    let way = self.way(steps, neighbour);
+                for arm in links {
+                    let way = self.way(vertex, arm);
                     if (way.entered | way.left).is_empty() {
-                        idle |= Set::of(neighbour);
+                        idle |= Set::of(arm);
                     }
                     (fitting, others) = (fitting | way.with(others), others.or(way));
                 }
                 fitting
             }
             (Some(one), None, _) => {
-                (links - sure).into_iter().fold(one.with(outside), |fitting, neighbour| {
-                    let through = one.with(self.way(steps, neighbour));
+                (links - sure).into_iter().fold(one.with(outside), |fitting, arm| {
+                    let through = one.with(self.way(vertex, arm));
                     if through.is_empty() {
-                        idle |= Set::of(neighbour);
+                        idle |= Set::of(arm);
                     }
                     fitting | through
                 })
@@ -222,12 +279,12 @@ impl<const W: usize> Candidates<W> {
         if fitting.is_empty() {
             return Err(Conflict(vertex));
         }
-        idle.into_iter().for_each(|neighbour| self.cut(vertex, neighbour));
+        idle.into_iter().for_each(|arm| self.cut(vertex, arm));
         self.keep(vertex, fitting);
-        self.unsettled = self.unsettled.without(vertex);
+        self.unsettled.remove(vertex);
         let Way { entered, left } = self.way_outside(fitting);
         if (links - idle).len() + usize::from(!(entered | left).is_empty()) <= 2 {
-            (links - idle - sure).into_iter().for_each(|neighbour| self.secure(vertex, neighbour));
+            (links - idle - sure).into_iter().for_each(|arm| self.secure(vertex, arm));
         }
         Ok(())
     }
@@ -239,7 +296,7 @@ impl<const W: usize> Candidates<W> {
         for vertex in self.vertices() {
             let steps = self[vertex].steps;
             if steps.has_several() {
-                undecided |= Set::of(vertex);
+                undecided.insert(vertex);
                 (once, twice) = (once | steps, twice | once & steps);
             } else if steps.meets(taken) {
                 return Err(Conflict(vertex));
@@ -265,7 +322,8 @@ impl<const W: usize> Candidates<W> {
     fn keep_ends_apart(&mut self, decided: Vertex) {
         let ends = self.first | self.last;
         if self.kind == Kind::Open && self[decided].steps.meets(ends) && self.options.len() > 2 {
-            for near in self[decided].moves {
+            for arm in (0..self.arms[decided.index()].len()).map(Arm::at) {
+                let near = self.neighbour(decided, arm);
                 self.keep(near, self[near].steps - ends);
             }
         }
@@ -277,11 +335,5 @@ impl<const W: usize> Index<Vertex> for Candidates<W> {
 
     fn index(&self, vertex: Vertex) -> &Options<W> {
         &self.options[vertex]
-    }
-}
-
-impl<const W: usize> IndexMut<Vertex> for Candidates<W> {
-    fn index_mut(&mut self, vertex: Vertex) -> &mut Options<W> {
-        &mut self.options[vertex]
     }
 }

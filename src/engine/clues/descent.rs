@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::candidates::{Candidates, Conflict, Guess, Step};
+use super::candidates::{Arm, Candidates, Conflict, Guess, Step};
 use crate::graph::{Numbered, Vertex};
 use crate::run::watch::Watcher;
 
@@ -11,6 +11,9 @@ const NODES_PER_POLL: u64 = 64;
 
 /// The blame of a square before any conflict, so that the first few do not decide everything.
 const FIRST_BLAME: u64 = 4;
+
+/// 2^64 divided by the golden ratio.
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Why a descent ended before it had seen every tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +36,11 @@ pub(super) struct Descent<'a> {
     /// The most nodes from one tour to the next.
     patience: u64,
     barren_nodes: u64,
-    /// For each square, the conflicts that showed there. Guesses go where they are common.
+    /// For each square, the conflicts that showed there or that a guess there led to. Guesses go where
+    /// they are common.
     blame: Vec<u64>,
+    /// Ties between links go another way after each.
+    restarts: u64,
     /// The steps of a tour whose links are tried first, since its rivals mostly share them.
     pub(super) guide: Option<Vec<Step>>,
 }
@@ -42,12 +48,21 @@ pub(super) struct Descent<'a> {
 impl<'a> Descent<'a> {
     pub(super) fn new(squares: usize, most_nodes: u64, watcher: &'a dyn Watcher) -> Self {
         let (blame, patience) = (vec![FIRST_BLAME; squares], u64::MAX);
-        Self { watcher, nodes: 0, most_nodes, patience, barren_nodes: 0, blame, guide: None }
+        Self {
+            watcher,
+            nodes: 0,
+            most_nodes,
+            patience,
+            barren_nodes: 0,
+            blame,
+            restarts: 0,
+            guide: None,
+        }
     }
 
     /// Readies it to start again, and to trust the old conflicts half as much.
     pub(super) fn restart(&mut self, patience: u64) {
-        (self.patience, self.barren_nodes) = (patience, 0);
+        (self.patience, self.barren_nodes, self.restarts) = (patience, 0, self.restarts + 1);
         self.blame.iter_mut().for_each(|blame| *blame = *blame / 2 + FIRST_BLAME / 2);
     }
 
@@ -56,6 +71,8 @@ impl<'a> Descent<'a> {
         match self.blame.len() {
             ..=64 => self.descend(candidates.resized::<1>(), visit),
             65..=128 => self.descend(candidates.resized::<2>(), visit),
+            129..=256 => self.descend(candidates.resized::<4>(), visit),
+            257..=512 => self.descend(candidates.resized::<8>(), visit),
             _ => self.descend(candidates.clone(), visit),
         }
     }
@@ -65,21 +82,31 @@ impl<'a> Descent<'a> {
         mut here: Candidates<W>,
         visit: Visit,
     ) -> ControlFlow<Halt> {
+        // Each guess that stands, and the point before it.
+        let mut guesses: Vec<(Guess, usize)> = Vec::new();
         loop {
             self.count_node()?;
-            if let Err(Conflict(vertex)) = here.settle() {
-                self.blame[vertex] += 1;
-                return Continue(());
+            match here.settle().map(|()| self.guess(&here)) {
+                Ok(Some(guess)) => {
+                    guesses.push((guess, here.now()));
+                    here.assume(guess);
+                    continue;
+                }
+                Ok(None) => {
+                    self.barren_nodes = 0;
+                    visit(&Vec::from_iter(
+                        here.vertices().filter_map(|own| here[own].steps.first()),
+                    ))?;
+                }
+                Err(Conflict(vertex)) => {
+                    self.blame[vertex] += 1;
+                    if let Some(&(Guess::Link(guessed, _), _)) = guesses.last() {
+                        self.blame[guessed] += 1;
+                    }
+                }
             }
-            let Some(guess) = self.guess(&here) else {
-                self.barren_nodes = 0;
-                return visit(&Vec::from_iter(
-                    here.vertices().filter_map(|s| here[s].steps.first()),
-                ));
-            };
-            let mut assumed = here.clone();
-            assumed.assume(guess);
-            self.descend(assumed, visit)?;
+            let Some((guess, then)) = guesses.pop() else { return Continue(()) };
+            here.rewind(then);
             here.deny(guess);
         }
     }
@@ -110,10 +137,14 @@ impl<'a> Descent<'a> {
         let Some(vertex) = open.min_by_key(freedom) else {
             return here[undecided].steps.first().map(|step| Guess::Step(undecided, step));
         };
-        let other = unsure(vertex)
-            .into_iter()
-            .min_by_key(|&other| (!self.is_guided(vertex, other), unsure(other).len()));
-        other.map(|other| Guess::Link(vertex, other))
+        let merit = |&arm: &Arm| {
+            let other = here.neighbour(vertex, arm);
+            // A hash of the link, by two turns of multiplying by the golden ratio.
+            let link = self.restarts * 1_000_003 + (67 * vertex.index() + arm.index()) as u64;
+            let lot = link.wrapping_mul(GOLDEN).rotate_left(29).wrapping_mul(GOLDEN);
+            (!self.is_guided(vertex, other), unsure(other).len(), lot)
+        };
+        unsure(vertex).into_iter().min_by_key(merit).map(|arm| Guess::Link(vertex, arm))
     }
 
     fn is_guided(&self, one: Vertex, other: Vertex) -> bool {

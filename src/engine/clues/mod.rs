@@ -1,4 +1,4 @@
-//! The search for tours that fit some clues, on up to 256 squares.
+//! The search for tours that fit some clues, on up to 1,024 squares.
 //!
 //! Each square has [`candidates`] for its step and its links, which rules narrow. Where they leave
 //! a choice, a [`descent`] guesses. It finds tours in no order, and [`ClueSearch::list`] sorts them.
@@ -10,11 +10,13 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::board::{Route, Square};
 use crate::graph::{Graph, Numbered, Vertex};
-use crate::question::{Kind, Question};
+use crate::question::{Clue, Kind, Question};
 use crate::run::watch::{Stopped, Unwatched, Watcher};
-use candidates::{Candidates, Guess, Step};
+use candidates::{Arm, Candidates, Guess, Step};
 use descent::{Descent, Halt};
 
 /// The most tours that are sorted at once. The first batches are smaller, so that they come at once.
@@ -42,33 +44,48 @@ impl ClueSearch {
     /// All the tours of a question on a board that is small enough for clues.
     pub(crate) fn new(question: &Question) -> Self {
         let graph = Arc::new(Graph::new(question.board(), question.board().squares()));
-        let moves = graph.vertices().map(|vertex| graph.neighbours(vertex).collect());
-        let mut candidates = Candidates::new(moves.collect(), question.kind());
+        let moves =
+            Vec::from_iter(graph.vertices().map(|vertex| graph.neighbours(vertex).collect()));
+        let mut candidates = Candidates::new(&moves, question.kind());
         let starts = Vec::from_iter(question.starts());
         for other in graph.vertices().filter(|&vertex| !starts.contains(&graph.square(vertex))) {
             candidates.deny(Guess::Step(other, Step::at(0)));
         }
         // Where a tour may or may not close, a used link need not be between two of its steps.
         for link in question.board().used().filter(|_| question.kind() != Kind::All) {
-            candidates.assume(Guess::Link(graph.vertex(link[0]), graph.vertex(link[1])));
+            let [one, other] = link.map(|end| graph.vertex(end));
+            let arm = graph.neighbours(one).take_while(|&own| own != other).count();
+            candidates.assume(Guess::Link(one, Arm::at(arm)));
         }
         Self { graph, candidates }.fitting(question.given_steps())
     }
 
     /// Only the tours that have each of these steps, counted from 1, on its square.
-    pub(crate) fn fitting(mut self, clues: impl Iterator<Item = (usize, Square)>) -> Self {
+    pub(crate) fn fitting(mut self, clues: impl Iterator<Item = Clue>) -> Self {
         clues.for_each(|clue| self.candidates.assume(self.guess(clue)));
         self
     }
 
     /// Only the tours that do not fit `clue`.
-    pub(crate) fn missing(mut self, clue: (usize, Square)) -> Self {
+    pub(crate) fn missing(mut self, clue: Clue) -> Self {
         self.candidates.deny(self.guess(clue));
         self
     }
 
-    fn guess(&self, (step, square): (usize, Square)) -> Guess {
+    fn guess(&self, (step, square): Clue) -> Guess {
         Guess::Step(self.graph.vertex(square), Step::at(step - 1))
+    }
+
+    /// The steps that the rules alone put on a square, or none if they show that there is no tour.
+    pub(crate) fn settled(&self) -> Vec<Clue> {
+        let mut candidates = self.candidates.clone();
+        let vertices =
+            candidates.settle().is_ok().then(|| self.graph.vertices()).into_iter().flatten();
+        let clue = |vertex: Vertex| {
+            let step = candidates[vertex].steps.into_iter().exactly_one().ok()?;
+            Some((step.index() + 1, self.graph.square(vertex)))
+        };
+        vertices.filter_map(clue).collect()
     }
 
     /// Up to `most` tours, within so many `nodes`. With a `guide`, it looks first for tours like

@@ -87,13 +87,17 @@ impl Order {
 pub(crate) fn crossings(graph: &Graph) -> impl Iterator<Item = Vec<Vertex>> {
     let headings =
         [Heading::Down, Heading::Right].into_iter().filter(|_| !graph.board().is_graph());
-    // A cheap order may stray from side to side, so each half of the graph is also taken by itself.
+    // A cheap order may stray from side to side, so it is also held to one end of the graph at first.
     let found = crossing(graph).into_iter().flat_map(|order| {
-        let (length, back) = (lengthwise(graph), Vec::from_iter(order.iter().rev().copied()));
-        let half = &length[..length.len() / 2];
-        let is_near = half.contains(&order[0]);
-        let by_halves = order.iter().copied().sorted_by_key(|own| half.contains(own) != is_near);
-        [by_halves.collect(), order, back, length]
+        let mut length = lengthwise(graph);
+        if length[length.len() / 2..].contains(&order[0]) {
+            length.reverse();
+        }
+        let held = [20, 30, 35, 40, 45].map(|percent| {
+            let (first, rest) = length.split_at(length.len() * percent / 100);
+            order.iter().filter(|own| first.contains(own)).chain(rest).copied().collect()
+        });
+        held.into_iter().chain([order.iter().rev().copied().collect(), order])
     });
     let weaves = headings.flat_map(|heading| Weave::usual(graph.board(), heading));
     weaves.map(|weave| weave.vertices(graph)).chain(found).chain(greedy(graph))

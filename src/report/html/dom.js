@@ -50,6 +50,17 @@ export function pageData() {
   return JSON.parse(element("data").textContent ?? "");
 }
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {(Node | string)[]} children
+ */
+export function markup(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
 export function prefersStillness() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
@@ -59,7 +70,7 @@ export function prefersStillness() {
  * @param {KeyboardEvent} event
  */
 export function isSpokenFor(event) {
-  const fields = "select, textarea, input:not([type=checkbox], [type=radio])";
+  const fields = "select, input:not([type=checkbox], [type=radio], [readonly])";
   const isInField = event.target instanceof Element && event.target.matches(fields);
   return isInField || event.altKey || event.ctrlKey || event.metaKey;
 }

@@ -2,9 +2,11 @@
 //! makes its own from these parts, for `play`.
 
 mod replay;
+mod worksheet;
 
 pub use replay::require_size;
-pub(super) use replay::{comparison, longest_title, route, verdict};
+pub(super) use replay::{comparison, gallery, longest_title, route, verdict};
+pub(super) use worksheet::worksheet;
 
 use std::io::{self, Write};
 

@@ -1,11 +1,12 @@
-// The page of `solve`, `check` and `compare`: routes that were found before it was written.
+// The page of `solve`, `check`, `compare` and others: routes that were found before it was written.
 
 /** @import { Board, Square } from "./board.js" */
 /** @import { Aside, Mark, Position } from "./view.js" */
 import { candidates, nameOf } from "./board.js";
-import { button, counted, element, find, input, pageData, prefersStillness } from "./dom.js";
+import { button, counted, element, find, input, markup } from "./dom.js";
+import { pageData, prefersStillness } from "./dom.js";
 import { Transport } from "./transport.js";
-import { MOST_NUMBERED, View } from "./view.js";
+import { View } from "./view.js";
 
 /**
  * The step at which a path goes wrong. An illegal one comes just past the path's end.
@@ -16,28 +17,48 @@ import { MOST_NUMBERED, View } from "./view.js";
  * @property {string} text
  */
 
-/** @typedef {{title: string, path: Square[], isClosed: boolean, flaw: Flaw | null}} Track */
+/**
+ * @typedef {object} Track
+ * @property {string} title
+ * @property {Square[]} path As far as it is legal.
+ * @property {boolean} isClosed
+ * @property {Flaw | null} flaw
+ * @property {[number, Square][]} later The numbers that were written past that.
+ * @property {[Square, Square][]} laterMoves
+ * @property {Square[]} blamed The squares that a verdict names.
+ * @property {Square[]} missing
+ */
 
 /**
- * Tracks that are played side by side. `compare` has a scene for each start.
+ * Tracks that are played side by side. `compare` has a scene for each start, `list` for each tour.
  * @typedef {object} Scene
  * @property {string} summary
+ * @property {string[]} notes
  * @property {Square | null} start
  * @property {number | null} gap
+ * @property {boolean | null} hasTour
+ * @property {boolean} hasFailed
+ * @property {boolean} isFromZero
  * @property {Track[]} tracks
- * @property {number[]} clues The steps that were given, counted from 1.
+ * @property {[number, Square][]} clues The steps that were given, counted from 1.
  */
+
+/** A board that is lower or narrower than this many pixels opens up close. */
+const SLIVER = 90;
 
 const { board, scenes } = /** @type {{board: Board, scenes: Scene[]}} */ (pageData());
 const name = (/** @type {Square} */ square) => nameOf(board, square);
+/** What each scene is called on its button, and in the address. */
+const labelsOfScenes = scenes.map(({ start }, at) => (start === null ? `${at + 1}` : name(start)));
 const figures = scenes[0].tracks.map(addFigure);
 const transport = new Transport(showStep);
 let scene = scenes[0];
+const numberOf = (/** @type {number} */ step) => step - Number(scene.isFromZero);
 
 function addFigure() {
   const figure = document.importNode(find("#track", HTMLTemplateElement).content, true);
   const part = (/** @type {string} */ selector) => find(selector, HTMLElement, figure);
-  const parts = { title: part("h2"), status: part(".status"), flaw: part(".flaw") };
+  const parts = { title: part("h2"), status: part(".status") };
   const view = new View(part(".picture"), board);
   view.picture.role = "img";
   view.picture.ariaLabel = board.title;
@@ -50,34 +71,62 @@ function addFigure() {
  * @param {number} step
  * @returns {Position}
  */
-function positionAt({ path: whole, isClosed, flaw }, step) {
+function positionAt(track, step) {
+  const { path: whole, isClosed, flaw } = track;
   const path = whole.slice(0, step);
-  const moves = input("exits").checked && step !== flaw?.step ? candidates(board, path) : [];
+  const hasExits = input("exits").checked && step !== flaw?.step && step < whole.length;
   /** @type {Mark[]} */
-  const marks = moves.map(({ square, exits, isFewest }) => ({
+  const marks = (hasExits ? candidates(board, path) : []).map(({ square, exits, isFewest }) => ({
     square,
     tone: isFewest ? "fewest" : "plain",
     text: `${exits}`,
   }));
-  for (const clue of scene.clues.filter((given) => given !== step)) {
-    marks.push({ square: whole[clue - 1], tone: "clue", text: `${clue}` });
+  for (const [clue, square] of scene.clues) {
+    const isMet = clue <= step && whole[clue - 1] === square;
+    const isWrittenOver = step === transport.last && track.blamed.includes(square);
+    if (isWrittenOver || (isMet && clue === path.length)) continue;
+    marks.push({ square, tone: "clue", text: `${numberOf(clue)}` });
   }
   /** @type {Aside[]} */
   const asides = [];
   if (isClosed && step >= whole.length) {
     asides.push({ from: whole[whole.length - 1], to: whole[0], tone: "closing" });
   }
-  if (flaw && step >= flaw.step) {
-    const from = flaw.step > 1 ? whole[flaw.step - 2] : null;
-    const [to, blamed] = [flaw.square, flaw.square ?? from];
-    if (blamed !== null) marks.push({ square: blamed, tone: "fault" });
-    if (from !== null && to !== null) asides.push({ from, to, tone: "fault" });
-    if (from !== null && flaw.instead !== null && step === flaw.step) {
+  if (flaw && flaw.square !== null && step >= flaw.step) {
+    const from = whole[flaw.step - 2];
+    marks.push({ square: flaw.square, tone: "fault" });
+    if (from !== undefined) asides.push({ from, to: flaw.square, tone: "fault" });
+    if (flaw.instead !== null && step === flaw.step) {
       asides.push({ from, to: flaw.instead, tone: "good" });
       marks.push({ square: flaw.instead, tone: "good", text: "✓" });
     }
   }
-  return { path, marks, asides };
+  const position = { path, marks, asides };
+  return step === transport.last ? withTheRest(track, position) : position;
+}
+
+/**
+ * Adds what was written past the legal path, and marks what the verdict names.
+ * @param {Track} track
+ * @param {Position} position
+ * @returns {Position}
+ */
+function withTheRest({ later, laterMoves, blamed, missing }, { path, marks, asides }) {
+  const marked = (/** @type {Mark["tone"]} */ tone) =>
+    new Set(marks.filter((mark) => mark.tone === tone).map((mark) => mark.square));
+  const [given, ringed] = [marked("clue"), marked("fault")];
+  const numbers = new Map(later.map(([number, square]) => [square, number]));
+  for (const square of blamed.filter((own) => path.includes(own))) {
+    numbers.set(square, numberOf(path.indexOf(square) + 1));
+  }
+  for (const [square, number] of numbers) {
+    const tone = blamed.includes(square) ? "bad" : "step";
+    if (!given.has(square)) marks.push({ square, tone, text: `${number}` });
+  }
+  for (const square of missing) marks.push({ square, tone: "missing" });
+  for (const square of blamed) if (!ringed.has(square)) marks.push({ square, tone: "fault" });
+  for (const [from, to] of laterMoves) asides.push({ from, to, tone: "written" });
+  return { path, marks, asides, focus: blamed[0] };
 }
 
 /**
@@ -88,72 +137,110 @@ function describe(track, { path, marks }) {
   if (path.length === 0) return "";
   const at = name(path[path.length - 1]);
   if (path.length === track.path.length) {
-    return `Ends on ${at}, after ${counted(path.length, "square")}.`;
+    const verb = track.later.length > 0 ? "Joined up as far as" : "Ends on";
+    return `${verb} ${at}, after ${counted(path.length, "square")}.`;
   }
   const fewest = marks.filter((mark) => mark.tone === "fewest").map((mark) => name(mark.square));
   const choice = fewest.length > 0 ? ` Fewest exits: ${fewest.join(", ")}.` : "";
-  return `Square ${path.length} is ${at}.${choice}`;
+  return `Square ${numberOf(path.length)} is ${at}.${choice}`;
 }
 
 /** @param {number} step */
 function showStep(step) {
   scene.tracks.forEach((track, index) => {
-    const { view, status, flaw } = figures[index];
+    const { view, status } = figures[index];
     const position = positionAt(track, step);
-    view.isCloseUp = input("close-up").checked;
+    [view.isCloseUp, view.first] = [input("close-up").checked, numberOf(1)];
     view.show(position);
     status.textContent = describe(track, position);
-    flaw.textContent = track.flaw && step >= track.flaw.step ? `✕ ${track.flaw.text}` : "";
   });
+  const { flaw } = scene.tracks[0];
+  element("flaw").textContent = flaw?.text && step >= flaw.step ? `✕ ${flaw.text}` : "";
+  button("to-flaw").classList.toggle("absent", !flaw?.text);
+  button("to-flaw").disabled = step === flaw?.step;
 }
 
-/** @param {Scene} chosen */
-function showScene(chosen) {
-  scene = chosen;
-  element("summary").textContent = scene.summary;
+/** Shows the scene that the address names, or else one where the rule loses a tour. */
+function showScene() {
+  const named = scenes[labelsOfScenes.indexOf(location.hash.slice(1).toLowerCase())];
+  scene = named ?? scenes.find((each) => each.tracks[0].flaw) ?? scenes[0];
+  element("summary").textContent = `${scene.hasFailed ? "✕ " : ""}${scene.summary}`;
+  element("summary").classList.toggle("flaw", scene.hasFailed);
+  element("notes").replaceChildren(...scene.notes.map((note) => markup("li", note)));
   scene.tracks.forEach((track, index) => {
     figures[index].title.textContent = track.title;
   });
   [...element("starts").children].forEach((choice, index) => {
     choice.ariaPressed = `${scenes[index] === scene}`;
   });
-  const { path, flaw } = scene.tracks[0];
-  button("to-flaw").hidden = !flaw;
-  button("to-flaw").onclick = () => transport.seek(flaw?.step ?? 1);
-  transport.load(Math.max(1, flaw?.step ?? 0, ...scene.tracks.map((track) => track.path.length)));
+  const lengths = scene.tracks.map((track) => track.path.length);
+  transport.load(Math.max(1, scene.tracks[0].flaw?.step ?? 0, ...lengths));
   // Whoever checks a faulty tour wants the fault first.
-  const endsInFault = flaw !== null && flaw.step > path.length;
-  if (!endsInFault && !prefersStillness()) transport.play();
+  if (!scene.hasFailed && !prefersStillness()) transport.play();
+}
+
+/**
+ * How the rule fares from a start, in a sign or two.
+ * @param {Scene} each
+ */
+function grade({ gap, hasTour }) {
+  const shortfall = gap === null ? "?" : gap > 0 ? `−${gap}` : hasTour ? "✓" : "=";
+  return hasTour === false ? `∅ ${shortfall}` : shortfall;
 }
 
 /** Lays out a button for each start as on the board, less the rows and columns that have none. */
-function offerStarts() {
-  const starts = scenes.map((each) => each.start ?? 0);
+function offerScenes() {
+  const isOfStarts = scene.start !== null;
+  const width = isOfStarts ? board.cols : 6;
+  const starts = scenes.map((each, index) => each.start ?? index);
   /** @type {(line: (square: Square) => number) => string[]} */
   const places = (line) => {
     const lines = [...new Set(starts.map(line))].sort((a, b) => a - b);
     return starts.map((start) => `${lines.indexOf(line(start)) + 1}`);
   };
-  const rows = places((square) => Math.floor(square / board.cols));
-  const cols = places((square) => square % board.cols);
+  const rows = places((square) => Math.floor(square / width));
+  const cols = places((square) => square % width);
   scenes.forEach((each, index) => {
-    const choice = element("starts").appendChild(document.createElement("button"));
-    const shortfall = document.createElement("small");
-    shortfall.textContent = each.gap === null ? "?" : each.gap > 0 ? `−${each.gap}` : "✓";
-    choice.append(name(starts[index]), shortfall);
+    const label = labelsOfScenes[index];
+    const choice = markup("button", label, markup("small", isOfStarts ? grade(each) : ""));
     choice.classList.toggle("short", (each.gap ?? 0) > 0);
     choice.ariaLabel = each.summary;
     choice.style.gridArea = `${rows[index]} / ${cols[index]}`;
-    choice.onclick = () => showScene(each);
+    choice.onclick = () => {
+      // A whole address, since in a notebook's frame a relative one would be the notebook's.
+      history.replaceState(null, "", new URL(`#${label}`, location.href));
+      showScene();
+    };
+    element("starts").append(choice);
   });
+  element("choice").textContent = isOfStarts ? "Start" : "Tour";
+  element("key").hidden = !isOfStarts;
   element("chooser").hidden = false;
 }
 
+function offerCloseUp() {
+  element("close-up-option").hidden = !figures[0].view.isCrowded && !input("close-up").checked;
+}
+
+function chooseSpeed() {
+  transport.chooseSpeedFor(scene.tracks[0].path.length, input("close-up").checked);
+}
+
 element("title").textContent = document.title;
-element("close-up-option").hidden = Math.max(board.rows, board.cols) <= MOST_NUMBERED / 2;
-for (const option of ["exits", "close-up"]) input(option).onchange = () => showStep(transport.step);
 document.body.classList.toggle("pair", figures.length > 1);
-if (scene.start !== null) offerStarts();
-transport.chooseSpeedFor(scene.tracks[0].path.length);
-// Of several starts, one where the rule loses a tour has the most to show.
-showScene(scenes.find((each) => each.tracks[0].flaw) ?? scenes[0]);
+const { isCrowded, wholePitch } = figures[0].view;
+const isSliver = wholePitch * Math.min(board.rows, board.cols) < SLIVER;
+input("close-up").checked = isCrowded && (isSliver || scene.tracks[0].blamed.length > 0);
+input("exits").onchange = () => showStep(transport.step);
+input("close-up").onchange = () => {
+  chooseSpeed();
+  showStep(transport.step);
+};
+button("to-flaw").hidden = !scenes.some((each) => each.tracks[0].flaw?.text);
+button("to-flaw").onclick = () => transport.seek(scene.tracks[0].flaw?.step ?? 1);
+addEventListener("resize", offerCloseUp);
+addEventListener("hashchange", showScene);
+if (scene.start !== null || scenes.length > 1) offerScenes();
+offerCloseUp();
+chooseSpeed();
+showScene();

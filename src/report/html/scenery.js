@@ -47,7 +47,7 @@ export function chequers(board) {
 
 /**
  * The room for labels, in squares.
- * @param {Frame} frame
+ * @param {{cols: number, rows: number}} frame
  */
 export function gutter(frame) {
   return Math.max(frame.cols, frame.rows, 6) / 17;

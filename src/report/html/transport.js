@@ -4,6 +4,8 @@ import { button, element, input, isSpokenFor, select } from "./dom.js";
 
 /** A replay starts at the slowest speed that ends it within this many seconds. */
 const PATIENCE = 40;
+/** The usual moves in a second. */
+const WALK = 3;
 
 export class Transport {
   #slider = input("step");
@@ -30,9 +32,16 @@ export class Transport {
     button("forward").onclick = keys.ArrowRight;
     this.#slider.oninput = () => this.seek(this.step);
     this.#speed.onchange = () => this.#setGlide();
+    // Space plays wherever the focus is, but for a checkbox reached by Tab, which has no other key.
+    let isTabbing = false;
+    document.addEventListener("pointerdown", () => {
+      isTabbing = false;
+    });
     document.addEventListener("keydown", (event) => {
-      const isControl = event.target instanceof Element && event.target.matches("button, input");
-      if (isSpokenFor(event) || !(event.key in keys) || (event.key === " " && isControl)) return;
+      isTabbing ||= event.key === "Tab";
+      const isBox = event.target instanceof Element && event.target.matches("[type=checkbox]");
+      const isTaken = event.key === " " ? isBox && isTabbing : isSpokenFor(event);
+      if (isTaken || !(event.key in keys)) return;
       event.preventDefault();
       keys[event.key]();
     });
@@ -46,11 +55,14 @@ export class Transport {
     return Number(this.#slider.max);
   }
 
-  /** @param {number} steps */
-  chooseSpeedFor(steps) {
-    const fits = (/** @type {HTMLOptionElement} */ { value }) =>
-      Number(value) >= Math.max(Number(this.#speed.value), steps / PATIENCE);
-    this.#speed.value = [...this.#speed.options].find(fits)?.value ?? this.#speed.value;
+  /**
+   * @param {number} steps
+   * @param {boolean} isCloseUp The eye can follow a close-up only at a walk.
+   */
+  chooseSpeedFor(steps, isCloseUp) {
+    const least = Math.max(WALK, isCloseUp ? 0 : steps / PATIENCE);
+    const speeds = [...this.#speed.options].map(({ value }) => Number(value));
+    this.#speed.value = `${speeds.find((speed) => speed >= least) ?? speeds.at(-1)}`;
     this.#setGlide();
   }
 

@@ -10,28 +10,42 @@ import { chequers, gutter, labels, pieceShape } from "./scenery.js";
  * A sign on a square. Each tone has a shape of its own, as well as a colour.
  * @typedef {object} Mark
  * @property {Square} square
- * @property {"legal" | "plain" | "fewest" | "good" | "bad" | "unknown" | "fault" | "goal" | "clue"} tone
+ * @property {MoveTone | "step" | "entry" | "clue" | "fault" | "goal" | "missing"} tone
  * @property {string} [text]
  */
 
+/** @typedef {"legal" | "plain" | "fewest" | "good" | "bad" | "unknown"} MoveTone */
+
 /**
  * A move that is no part of the trail.
- * @typedef {{from: Square, to: Square, tone: "fault" | "good" | "closing"}} Aside
+ * @typedef {{from: Square, to: Square, tone: "fault" | "good" | "closing" | "written"}} Aside
  */
 
-/** @typedef {{path: Square[], marks: Mark[], asides: Aside[]}} Position */
+/**
+ * @typedef {object} Position
+ * @property {Square[]} path
+ * @property {Mark[]} marks
+ * @property {Aside[]} asides
+ * @property {Square} [focus] What a close-up follows, if not the piece.
+ */
 
-/** With more squares than this along a side, numbers would be too small to read. */
-export const MOST_NUMBERED = 30;
-const CLOSE_UP = 13;
+/** On squares of fewer pixels than this, numbers are too small to read. */
+const LEAST_PITCH = 31;
+/** The pixels of a square in a close-up, which a finger can hit. */
+const CLOSE_PITCH = 42;
+/** A close-up keeps this many squares on view around the piece. */
+const MARGIN = 3;
 /** The trail is in stretches of this many moves, so that a step redraws only the last. */
 const STRETCH = 24;
 /** @type {Record<string, number | undefined>} */
-const HEIGHTS = { legal: 26, step: 44, start: 48, fault: 86, goal: 86 };
+const HEIGHTS = { legal: 26, step: 48, start: 52, entry: 70, clue: 70, fault: 86, goal: 86 };
+
+/** @type {(value: number, least: number, most: number) => number} */
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 export class View {
-  /** @type {Square[]} */
-  #path = [];
+  /** @type {Position} */
+  #position = { path: [], marks: [], asides: [] };
   /** @type {Map<string, SVGElement>} */
   #badges = new Map();
   /** @type {Frame} */
@@ -42,6 +56,8 @@ export class View {
   #numbers = shape("g", { class: "numbers" });
   #piece = shape("g", { class: "piece" });
   #marks = shape("g", { class: "marks" });
+  #window = shape("svg", {});
+  #parent;
 
   /**
    * @param {HTMLElement} parent What it holds is replaced.
@@ -49,62 +65,104 @@ export class View {
    */
   constructor(parent, board) {
     this.board = board;
+    this.#parent = parent;
     /** Whether to show only the squares around the piece. */
     this.isCloseUp = false;
+    /** The number of the start. */
+    this.first = 1;
     this.#piece.append(pieceShape(board));
     const layers = [this.#trail, this.#asides, this.#numbers, this.#piece, this.#marks];
     const drawing = shape("g", { "aria-hidden": "true" }, ...chequers(board), ...layers);
-    /** The part that is in the board's own units. */
-    this.surface = shape("svg", {}, drawing);
-    this.picture = shape("svg", { class: "board" }, this.#labels, this.surface);
+    /** The part that is in the board's own units. It slides behind the window. */
+    this.surface = shape("g", { class: "surface" }, drawing);
+    this.#window.append(this.surface);
+    this.picture = shape("svg", { class: "board" }, this.#labels, this.#window);
     parent.replaceChildren(this.picture);
+    new ResizeObserver(() => this.show(this.#position)).observe(parent);
+  }
+
+  /** The pixels of a square with the whole board on view. */
+  get wholePitch() {
+    return this.#pitch(this.board);
+  }
+
+  /** Whether the whole board is too large for its numbers to be read. */
+  get isCrowded() {
+    return this.wholePitch < LEAST_PITCH;
   }
 
   /** @param {Position} position */
-  show({ path, marks, asides }) {
-    this.#aim(path.at(-1) ?? 0);
+  show(position) {
+    const { path, marks, asides, focus = path.at(-1) } = position;
+    this.#aim(focus);
     this.#drawTrail(path);
     this.#drawNumbers(path);
     this.#movePiece(path.at(-1));
-    this.#path = path;
-    this.#marks.replaceChildren(...marks.map((m) => this.#badge(m.square, m.tone, m.text)));
+    this.#position = position;
+    const isLegible = (/** @type {Mark} */ { tone }) => tone !== "step" || !this.#isDistant;
+    const badges = marks.filter(isLegible).map((m) => this.#badge(m.square, m.tone, m.text));
+    this.#marks.replaceChildren(...badges);
     const line = (/** @type {Aside} */ { from, to, tone }) =>
       shape("path", { class: tone, d: stroke(this.board, from, to) });
     this.#asides.replaceChildren(...asides.map(line));
   }
 
+  /** @param {Square} focus */
+  lookAt(focus) {
+    this.show({ ...this.#position, focus });
+  }
+
+  get #isDistant() {
+    return this.picture.classList.contains("distant");
+  }
+
+  /** The pixels that the board may take. The style sheet sets them. */
+  get #room() {
+    const { maxHeight } = getComputedStyle(this.picture);
+    return { width: this.#parent.clientWidth, height: Number.parseFloat(maxHeight) || 0 };
+  }
+
+  /** @param {{cols: number, rows: number}} size */
+  #pitch(size) {
+    const [{ width, height }, edge] = [this.#room, gutter(size)];
+    return Math.min(width / (size.cols + edge), height / (size.rows + edge));
+  }
+
   /**
-   * Frames the board. A close-up moves only when the piece nears its edge.
-   * @param {Square} square
+   * Frames the board. A close-up moves no further than it must.
+   * @param {Square | undefined} focus
    */
-  #aim(square) {
-    const { board } = this;
-    const [old, at] = [this.#frame, centre(board, square)];
-    const most = this.isCloseUp ? CLOSE_UP : Infinity;
-    const [cols, rows] = [Math.min(board.cols, most), Math.min(board.rows, most)];
-    /** @type {(first: number, place: number, spare: number) => number} */
-    const follow = (first, place, spare) => {
-      const isWellInside = place >= first + 2 && place < first + most - 2;
-      return Math.max(0, Math.min(isWellInside ? first : place - (CLOSE_UP - 1) / 2, spare));
+  #aim(focus) {
+    const [{ board }, old, room] = [this, this.#frame, this.#room];
+    const at = centre(board, focus ?? 0);
+    /** @type {(pixels: number, whole: number, first: number, place: number) => number[]} */
+    const span = (pixels, whole, first, place) => {
+      if (!this.isCloseUp || focus === undefined) return [0, whole];
+      const count = Math.min(whole, Math.max(5, Math.floor(pixels / CLOSE_PITCH) - 1));
+      const margin = Math.min(MARGIN, Math.floor((count - 1) / 2));
+      const wanted = clamp(first, place + margin + 1 - count, place - margin);
+      return [clamp(wanted, 0, whole - count), count];
     };
-    const x = follow(old.x, at.x, board.cols - cols);
-    const y = follow(old.y, at.y, board.rows - rows);
+    const [x, cols] = span(room.width, board.cols, old.x, at.x);
+    const [y, rows] = span(room.height, board.rows, old.y, at.y);
+    const pitch = this.#pitch({ cols, rows });
+    this.picture.classList.toggle("distant", pitch < LEAST_PITCH);
+    this.picture.style.setProperty("--pitch", `${Math.max(pitch, 1)}`);
     if (x === old.x && y === old.y && cols === old.cols && rows === old.rows) return;
     this.#frame = { x, y, cols, rows };
-    const room = gutter(this.#frame);
-    const [width, height] = [cols + room, rows + room];
-    const viewBox = `${x - 0.5} ${y - 0.5} ${cols} ${rows}`;
-    setAttributes(this.surface, { width: cols, height: rows, viewBox });
-    setAttributes(this.picture, { viewBox: `${-room} 0 ${width} ${height}` });
-    this.picture.style.setProperty("--aspect", `${width / height}`);
-    this.picture.classList.toggle("distant", Math.max(cols, rows) > MOST_NUMBERED);
+    const edge = gutter(this.#frame);
+    const [width, height] = [cols + edge, rows + edge];
+    this.surface.classList.toggle("sliding", cols === old.cols && rows === old.rows);
+    this.surface.style.transform = `translate(${0.5 - x}px, ${0.5 - y}px)`;
+    setAttributes(this.#window, { width: cols, height: rows });
+    setAttributes(this.picture, { viewBox: `${-edge} 0 ${width} ${height}` });
     this.#labels.replaceChildren(...labels(board, this.#frame));
   }
 
   /** @param {Square[]} path */
   #drawTrail(path) {
     let shared = 0;
-    while (shared < path.length && path[shared] === this.#path[shared]) shared += 1;
+    while (shared < path.length && path[shared] === this.#position.path[shared]) shared += 1;
     const kept = Math.floor(Math.max(shared - 1, 0) / STRETCH);
     while (this.#trail.children.length > kept) this.#trail.lastChild?.remove();
     for (let first = kept * STRETCH; first + 1 < path.length; first += STRETCH) {
@@ -120,16 +178,18 @@ export class View {
    */
   #drawNumbers(path) {
     const { x, y, cols, rows } = this.#frame;
-    const isDistant = Math.max(cols, rows) > MOST_NUMBERED;
+    /** @type {(place: number, first: number, count: number) => boolean} */
+    const isNear = (place, first, count) =>
+      place >= first - MARGIN && place < first + count + MARGIN;
     const stale = this.#badges;
     this.#badges = new Map();
-    path.slice(0, isDistant ? 1 : -1).forEach((square, index) => {
+    path.slice(0, this.#isDistant ? Math.min(1, path.length - 1) : -1).forEach((square, index) => {
       const at = centre(this.board, square);
-      if (at.x < x || at.x >= x + cols || at.y < y || at.y >= y + rows) return;
-      const key = `${square} ${index}`;
+      if (!isNear(at.x, x, cols) || !isNear(at.y, y, rows)) return;
+      const [key, text] = [`${square} ${index}`, `${index + this.first}`];
       const badge =
         stale.get(key) ??
-        this.#numbers.appendChild(this.#badge(square, index ? "step" : "start", `${index + 1}`));
+        this.#numbers.appendChild(this.#badge(square, index ? "step" : "start", text));
       stale.delete(key);
       this.#badges.set(key, badge);
     });
@@ -141,7 +201,7 @@ export class View {
    * @param {Square | undefined} to
    */
   #movePiece(to) {
-    const from = this.#path.at(-1);
+    const from = this.#position.path.at(-1);
     this.#piece.style.display = to === undefined ? "none" : "";
     if (to === undefined || to === from) return;
     const isMove = from !== undefined && this.board.links[from].includes(to);
@@ -153,16 +213,16 @@ export class View {
   /**
    * A plate with a few characters on it. Its measures are in hundredths of a square.
    * @param {Square} square
-   * @param {Mark["tone"] | "step" | "start"} tone
+   * @param {Mark["tone"] | "start"} tone
    * @param {string} text
    */
   #badge(square, tone, text = "") {
     const { x, y } = centre(this.board, square);
     const height = HEIGHTS[tone] ?? 56;
-    const width = Math.min(94, Math.max(height, text.length * height * 0.36 + 16));
-    const rx = ["bad", "fewest", "goal", "clue"].includes(tone) ? 9 : height / 2;
+    const size = Math.min(height * 0.56, 116 / Math.max(text.length, 1));
+    const width = clamp(text.length * size * 0.64 + 16, height, 94);
+    const rx = ["bad", "fewest", "goal", "clue", "missing"].includes(tone) ? 9 : height / 2;
     const plate = shape("rect", { x: -width / 2, y: -height / 2, width, height, rx });
-    const size = Math.min(height * 0.58, 29, 104 / Math.max(text.length, 1));
     const transform = `translate(${x} ${y}) scale(.01)`;
     const words = shape("text", { "font-size": size }, text);
     return shape("g", { class: tone, transform, "data-square": square }, plate, words);

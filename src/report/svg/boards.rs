@@ -1,9 +1,12 @@
 //! Boards: with a path on them, or with a puzzle's clues.
 
-use itertools::Itertools;
+use std::collections::BTreeMap;
 
-use super::{HOLE, INK, LABELS, PAPER, Panel, text_width};
-use crate::board::{Board, Link, Square};
+use itertools::{Itertools, chain};
+
+use super::{HOLE, INK, LABELS, PAPER, Panel, WHOLE, text_width, wrapped};
+use crate::board::{Board, Link, Route, Square};
+use crate::check::Verdict;
 use crate::question::Clues;
 use crate::report::strokes::Strokes;
 
@@ -14,39 +17,89 @@ const START: &str = "#1f7a45";
 const END: &str = "#6b3fa0";
 const FAULT: &str = "#c81e1e";
 
-/// On a board with a longer side than this, only the ends are numbered.
-const MOST_NUMBERED: u16 = 100;
+/// On a smaller square than this, a number could not be read.
+const LEAST_NUMBERED: f64 = 30.0;
 
-/// Draws `path`, with any `misstep` that follows it and any `clues` that it fits. Inside the
-/// board, one unit is one square, centred on whole numbers.
-pub(in crate::report) fn route(
-    board: &Board,
-    path: &[Square],
-    misstep: Option<Square>,
-    clues: Option<&Clues>,
-) -> Panel {
-    let side = board.rows().max(board.cols());
-    let pitch = match side {
-        ..=12 => 56.0,
-        13..=MOST_NUMBERED => 44.0,
-        _ => f64::from((2000 / side).max(4)),
-    };
-    let mut body = format!("<g transform=\"scale({pitch}) translate(.5 .5)\">\n{}", squares(board));
-    let strokes = Strokes::new(board);
-    body += &joined_edges(board);
-    body += &line(&strokes, path);
-    if let (Some(&from), Some(to)) = (path.last(), misstep) {
-        let (x, y) = (to.col(), to.row());
-        let straight = || format!("M{} {}L{x} {y}", from.col(), from.row());
-        let stroke = strokes.across_seam(from, to).unwrap_or_else(straight);
-        body += &format!(
-            "<g fill=\"none\" stroke=\"{FAULT}\" stroke-width=\".08\">\
-             <path d=\"{stroke}\" stroke-dasharray=\".16 .1\"/><circle cx=\"{x}\" cy=\"{y}\" r=\".42\"/></g>\n"
-        );
+/// A board that stands alone outgrows its room to keep its numbers, if it has no more squares than
+/// this, or if it was checked, no more than that.
+const MOST_NUMBERED: usize = 400;
+const MOST_CHECKED: usize = 2500;
+
+/// What is drawn on a board.
+#[derive(Clone, Copy)]
+pub(in crate::report) struct Drawing<'a> {
+    pub(in crate::report) path: &'a [Square],
+    pub(in crate::report) is_closed: bool,
+    pub(in crate::report) clues: Option<&'a Clues>,
+    /// With this, all that was written is drawn, and what is wrong is marked.
+    pub(in crate::report) verdict: Option<&'a Verdict>,
+}
+
+impl<'a> From<&'a Route> for Drawing<'a> {
+    fn from(route: &'a Route) -> Self {
+        Self { path: route.squares(), is_closed: route.is_closed(), clues: None, verdict: None }
     }
-    body += "</g>\n";
-    body += &numbers(path, clues, pitch, side <= MOST_NUMBERED);
+}
+
+/// Draws a board that has so much `room` each way. Inside it, one unit is one square, centred on
+/// whole numbers.
+pub(in crate::report) fn route(board: &Board, drawing: Drawing, room: f64) -> Panel {
+    let Drawing { path, is_closed, verdict, .. } = drawing;
+    let most = if verdict.is_some() { MOST_CHECKED } else { MOST_NUMBERED };
+    let least = if room == WHOLE && board.area() <= most { LEAST_NUMBERED + 2.0 } else { 4.0 };
+    let pitch = (room / f64::from(board.rows().max(board.cols()))).floor().clamp(least, 56.0);
+    let (strokes, width) = (Strokes::new(board), (1.2 / pitch).max(0.06));
+    let mut body = format!(
+        "<g transform=\"scale({pitch}) translate(.5 .5)\">\n{}{}",
+        squares(board),
+        joined_edges(board)
+    );
+    body += &format!(
+        "<g fill=\"none\" stroke=\"{LINE}\" stroke-width=\"{width:.3}\" stroke-linejoin=\"round\">\n"
+    );
+    body += &line(&strokes, path);
+    if is_closed {
+        body += &dashed(&strokes, [path[path.len() - 1], path[0]], LINE);
+    }
+    body.extend(verdict.map(|verdict| faults(&strokes, verdict)));
+    body += "</g>\n</g>\n";
+    body += &numbers(drawing, pitch);
     Panel::labelled(board, [pitch; 2], &body)
+}
+
+fn stroke(strokes: &Strokes, [from, to]: Link) -> String {
+    let straight = || format!("M{} {}L{} {}", from.col(), from.row(), to.col(), to.row());
+    strokes.across_seam(from, to).unwrap_or_else(straight)
+}
+
+fn dashed(strokes: &Strokes, link: Link, colour: &str) -> String {
+    format!(
+        "<path d=\"{}\" stroke=\"{colour}\" stroke-dasharray=\".16 .1\"/>\n",
+        stroke(strokes, link)
+    )
+}
+
+/// The moves that were written after the legal part of a path, and the marks of what is wrong.
+fn faults(strokes: &Strokes, verdict: &Verdict) -> String {
+    let path = verdict.path();
+    let ring = |own: Square, style: &str| {
+        format!("<circle cx=\"{}\" cy=\"{}\" stroke=\"{FAULT}\" {style}/>\n", own.col(), own.row())
+    };
+    let later =
+        verdict.later_moves().map(|link| format!("<path d=\"{}\"/>\n", stroke(strokes, link)));
+    let misstep =
+        path.last().zip(verdict.misstep()).map(|(&from, to)| dashed(strokes, [from, to], FAULT));
+    let fatal = verdict.fatal.into_iter().flat_map(|(index, instead)| {
+        let lost = format!(
+            "<path d=\"{}\" stroke=\"{FAULT}\"/>\n",
+            stroke(strokes, [path[index - 1], path[index]])
+        );
+        [lost, dashed(strokes, [path[index - 1], instead], START)]
+    });
+    let blamed = verdict.blamed().into_iter().map(|own| ring(own, r#"r=".44" stroke-width=".09""#));
+    let missing =
+        verdict.missing().into_iter().map(|own| ring(own, r#"r=".26" stroke-dasharray=".1 .08""#));
+    chain!(later, misstep, fatal, blamed, missing).collect()
 }
 
 /// Draws links by their shares, from 0 to 1, over a key.
@@ -59,10 +112,7 @@ pub(in crate::report) fn links(board: &Board, shares: impl Iterator<Item = (Link
         )
     };
     let strokes = Strokes::new(board);
-    let line = |([from, to], share): (Link, f64)| {
-        let straight = || format!("M{} {}L{} {}", from.col(), from.row(), to.col(), to.row());
-        weighted(strokes.across_seam(from, to).unwrap_or_else(straight), share, 1.0)
-    };
+    let line = |(link, share): (Link, f64)| weighted(stroke(&strokes, link), share, 1.0);
     let lines = String::from_iter(shares.filter(|&(_, share)| share > 0.0).map(line));
     let (squares, edges) = (squares(board), joined_edges(board));
     let body =
@@ -116,10 +166,7 @@ fn joined_edges(board: &Board) -> String {
 
 /// The moves. The line is broken where one crosses a seam.
 fn line(strokes: &Strokes, path: &[Square]) -> String {
-    let mut line = format!(
-        "<g fill=\"none\" stroke=\"{LINE}\" stroke-width=\".06\" stroke-linejoin=\"round\">\n"
-    );
-    let mut first = 0;
+    let (mut line, mut first) = (String::new(), 0);
     for next in 1..path.len() {
         if let Some(stroke) = strokes.across_seam(path[next - 1], path[next]) {
             line.extend(polylines(&path[first..next]));
@@ -128,7 +175,7 @@ fn line(strokes: &Strokes, path: &[Square]) -> String {
         }
     }
     line.extend(polylines(&path[first..]));
-    line + "</g>\n"
+    line
 }
 
 /// Straight moves, in stretches, since renderers refuse a very long attribute.
@@ -142,21 +189,30 @@ fn polylines(path: &[Square]) -> impl Iterator<Item = String> {
 }
 
 /// Each step's number, on a badge that hides the lines behind it. A clue's badge is a dark box.
-fn numbers(path: &[Square], clues: Option<&Clues>, pitch: f64, has_all: bool) -> String {
+fn numbers(Drawing { path, clues, verdict, .. }: Drawing, pitch: f64) -> String {
     let size = if pitch > 50.0 { 14.0 } else { 11.0 };
     let mut numbers = format!("<g font-size=\"{size}\" text-anchor=\"middle\">\n");
-    for (square, step) in path.iter().zip(1_usize..) {
-        let is_clue = clues.is_some_and(|clues| clues.square_of(step).is_some());
-        let (paper, ink) = match step {
-            1 => (START, PAPER),
-            _ if step == path.len() => (END, PAPER),
+    let first = verdict.map_or(1, |verdict| verdict.first_step);
+    let later = verdict.iter().flat_map(|verdict| verdict.later_steps());
+    let (last, mut all) = (path.last().copied(), BTreeMap::<Square, Vec<u32>>::new());
+    for (number, square) in chain((first..).zip(path.iter().copied()), later) {
+        if pitch >= LEAST_NUMBERED || number == first || Some(square) == last {
+            all.entry(square).or_default().push(number);
+        }
+    }
+    for (square, own) in all {
+        let step = own.iter().join("/");
+        let is_clue = clues
+            .is_some_and(|clues| clues.square_of((own[0] + 1 - first) as usize) == Some(square));
+        let (paper, ink) = match Some(square) {
+            own if own.as_ref() == path.first() => (START, PAPER),
+            own if own == last && verdict.is_none_or(Verdict::is_tour) => (END, PAPER),
             _ if is_clue => (INK, PAPER),
-            _ if has_all => (PAPER, INK),
-            _ => continue,
+            _ => (PAPER, INK),
         };
         let [x, y] = [square.col(), square.row()].map(|line| pitch * (f64::from(line) + 0.5));
         let height = (size * if is_clue { 2.0 } else { 1.6_f64 }).round();
-        let width = height.max(text_width(&step.to_string(), size) + 6.0);
+        let width = height.max(text_width(&step, size) + 6.0);
         numbers += &format!(
             "<rect x=\"{}\" y=\"{}\" width=\"{width}\" height=\"{height}\" rx=\"{}\" fill=\"{paper}\"/>\
              <text x=\"{x}\" y=\"{}\" fill=\"{ink}\">{step}</text>\n",
@@ -178,23 +234,35 @@ const SMALLEST_SQUARE: u16 = 40;
 const LEADING: f64 = 20.0;
 
 /// Draws a puzzle for paper: black on white, with room to write in each square, and the `rules` below.
-pub(in crate::report) fn puzzle(board: &Board, clues: &Clues, rules: &[String]) -> Panel {
+/// A key has the `solution` too.
+pub(in crate::report) fn puzzle(
+    board: &Board,
+    clues: &Clues,
+    solution: &[Square],
+    rules: &[String],
+) -> Panel {
     let pitch = (PAGE / board.rows().max(board.cols())).clamp(SMALLEST_SQUARE, LARGEST_SQUARE);
     let pitch = f64::from(pitch);
-    let size = (pitch * 0.44).round();
+    let size = (pitch * if board.square_count() < 1000 { 0.44 } else { 0.34 }).round();
     let mut body = ruling(board, pitch);
-    body += &format!("<g font-size=\"{size}\" font-weight=\"bold\" text-anchor=\"middle\">\n");
-    for (step, square) in clues.iter() {
+    body += &format!("<g font-size=\"{size}\" text-anchor=\"middle\">\n");
+    let found =
+        (1..).zip(solution.iter().copied()).filter(|&(step, _)| clues.square_of(step).is_none());
+    let styled = chain(
+        clues.iter().map(|clue| (clue, r#"font-weight="bold""#)),
+        found.map(|own| (own, r##"fill="#555""##)),
+    );
+    for ((step, square), style) in styled {
         let [x, y] = [square.col(), square.row()].map(|line| pitch * (f64::from(line) + 0.5));
-        body += &format!("<text x=\"{x}\" y=\"{}\">{step}</text>\n", y + (size * 0.36).round());
+        body +=
+            &format!("<text x=\"{x}\" y=\"{}\" {style}>{step}</text>\n", y + (size * 0.36).round());
     }
     body += "</g>\n";
     let mut panel = Panel::labelled(board, [pitch; 2], &body);
     panel.height += LEADING / 2.0;
-    for rule in rules {
-        let x = LABELS[0];
-        (panel.width, panel.height) =
-            (panel.width.max(x + text_width(rule, 13.0)), panel.height + LEADING);
+    let (x, room) = (LABELS[0], (panel.width - LABELS[0]).max(400.0));
+    for rule in rules.iter().flat_map(|rule| wrapped(rule, 13.0, room)) {
+        (panel.width, panel.height) = (x + room, panel.height + LEADING);
         panel.body += &format!(
             "<text x=\"{x}\" y=\"{}\" font-size=\"14\">{rule}</text>\n",
             panel.height - 4.0

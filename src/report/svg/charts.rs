@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{HOLE, INK, PENCIL, Panel, escaped, text_width};
+use super::{HOLE, INK, LABELS, PENCIL, Panel, escaped, text_width};
 use crate::board::{Board, Square};
 
 /// What one square shows.
@@ -22,23 +22,37 @@ const UNASKED: &str = "#e8e6e0";
 /// The size of each line of a square.
 const FONTS: [f64; 2] = [14.0, 10.0];
 
-/// On a board with a longer side than this, a figure shows only when it is pointed at.
+/// On a board with a longer side than this, a figure shows only in the key, and when it is pointed at.
 const MOST_WRITTEN: u16 = 24;
 
-pub(in crate::report) fn heat_map(board: &Board, shades: &BTreeMap<Square, Shade>) -> Panel {
+/// Figures are shrunk by no more than this to fit the room.
+const LEAST_SCALE: f64 = 0.62;
+
+/// It outgrows its `room` only if its figures could not otherwise be read.
+pub(in crate::report) fn heat_map(
+    board: &Board,
+    shades: &BTreeMap<Square, Shade>,
+    room: f64,
+) -> Panel {
     let lines = shades.values().flat_map(|shade| shade.lines.iter().zip(FONTS));
-    let width = lines.map(|(line, size)| text_width(line, size) + 12.0).fold(56.0, f64::max);
+    let needed = lines.map(|(line, size)| text_width(line, size)).fold(1.0, f64::max);
     let side = board.rows().max(board.cols());
-    let is_large = side > MOST_WRITTEN;
-    let width = if is_large { f64::from((1600 / side).clamp(6, 40)) } else { width };
+    let (is_large, fitting) = (side > MOST_WRITTEN, (room / f64::from(side)).floor());
+    let scale = ((fitting - 6.0) / needed).clamp(LEAST_SCALE, 1.0);
+    let width = if is_large {
+        fitting.max(6.0)
+    } else {
+        fitting.min((needed + 12.0).max(56.0)).max((needed * scale).ceil() + 6.0)
+    };
     let (height, mut body) = (width.min(72.0), String::new());
+    let gap = if is_large { 1.0 } else { 2.0 };
     for (row, col) in (0..board.rows()).cartesian_product(0..board.cols()) {
         let square = Square::new(row, col);
         let (x, y) = (width * f64::from(col), height * f64::from(row));
         let bare = if board.contains(square) { UNASKED } else { HOLE };
         let fill = shades.get(&square).map_or(bare.to_owned(), |shade| colour(shade.depth));
         let lines = shades.get(&square).map_or(&[][..], |shade| &shade.lines);
-        let (wide, high) = (width - 2.0, height - 2.0);
+        let (wide, high) = (width - gap, height - gap);
         let tile =
             format!(r#"rect x="{x}" y="{y}" width="{wide}" height="{high}" rx="3" fill="{fill}""#);
         if is_large {
@@ -48,8 +62,9 @@ pub(in crate::report) fn heat_map(board: &Board, shades: &BTreeMap<Square, Shade
         }
         body += &format!("<{tile}/>");
         for ((line, size), place) in lines.iter().zip(FONTS).zip(0..) {
-            let y =
-                y + height / 2.0 + 4.0 + 16.0 * f64::from(place) - 6.0 * (lines.len() - 1) as f64;
+            let down = 4.0 + 16.0 * f64::from(place) - 6.0 * (lines.len() - 1) as f64;
+            let (y, size) =
+                ((y + height / 2.0 + scale * down).round(), (size * scale * 10.0).round() / 10.0);
             body += &format!(
                 r#"<text x="{}" y="{y}" font-size="{size}">{}</text>"#,
                 x + width / 2.0 - 1.0,
@@ -59,7 +74,32 @@ pub(in crate::report) fn heat_map(board: &Board, shades: &BTreeMap<Square, Shade
         body.push('\n');
     }
     let body = format!("<g text-anchor=\"middle\" fill=\"{INK}\">\n{body}</g>\n");
-    Panel::labelled(board, [width, height], &body)
+    let panel = Panel::labelled(board, [width, height], &body);
+    if is_large { with_key(panel, shades) } else { panel }
+}
+
+/// Adds some of the shades that occur, from the palest to the deepest, each with its figure.
+fn with_key(mut panel: Panel, shades: &BTreeMap<Square, Shade>) -> Panel {
+    let all = shades.values().sorted_by(|one, other| one.depth.total_cmp(&other.depth));
+    let all = all.dedup_by(|one, other| one.depth == other.depth).collect_vec();
+    let (mut x, y) = (LABELS[0], panel.height + 8.0);
+    for shade in (0..=3)
+        .map(|third| all.len().saturating_sub(1) * third / 3)
+        .dedup()
+        .filter_map(|own| all.get(own))
+    {
+        let words = &shade.lines[if shade.depth < 0.0 { shade.lines.len() - 1 } else { 0 }];
+        panel.body += &format!(
+            "<rect x=\"{x}\" y=\"{y}\" width=\"16\" height=\"16\" rx=\"3\" fill=\"{}\" stroke=\"{PENCIL}\"/>\
+             <text x=\"{}\" y=\"{}\" font-size=\"12\" fill=\"{INK}\">{}</text>\n",
+            colour(shade.depth),
+            x + 22.0,
+            y + 12.0,
+            escaped(words)
+        );
+        x += 40.0 + text_width(words, 12.0);
+    }
+    Panel { width: panel.width.max(x - 18.0), height: y + 16.0, ..panel }
 }
 
 fn colour(depth: f64) -> String {
