@@ -40,7 +40,17 @@ Bad input raises `ValueError`. "No tour" is an answer, with its `reason`.
 import os
 
 from . import _native
-from ._answers import Answer, Comparison, Counts, Hints, Puzzle, Sample, Solution, Verdict, Worksheet
+from ._answers import (
+    Answer,
+    Comparison,
+    Counts,
+    Hints,
+    Puzzle,
+    Sample,
+    Solution,
+    Verdict,
+    Worksheet,
+)
 from ._functions import check, compare, count, hint, merge, puzzle, sample, solve, tours, worksheet
 from ._native import Route
 from ._page import page

@@ -82,3 +82,27 @@ def test_clues_that_cannot_hold_are_refused() -> None:
         destrier.solve(clues=[[1, 2, 0, 0], [0] * 4, [0] * 4])
     with pytest.raises(ValueError, match="range"):
         destrier.count("3x4..5", clues="1 . . .\n. . . .\n. . . .")
+
+
+def test_a_worksheet_has_the_puzzles_of_its_seeds(tmp_path) -> None:
+    keywords = {"board": 5, "piece": "king", "difficulty": "medium", "show_ends": True}
+    sheet = destrier.worksheet(n=3, seed=4, **keywords)
+    assert sheet.puzzles == [destrier.puzzle(seed=seed, **keywords) for seed in (4, 5, 6)]
+    assert {puzzle.difficulty for puzzle in sheet.puzzles} == {"medium"}
+    sheet.save(tmp_path / "sheet.html")
+    assert "diagonals too" in (tmp_path / "sheet.html").read_text(encoding="utf-8")
+    assert not destrier.worksheet(5, kind="closed")
+
+
+def test_a_puzzle_is_hinted_and_marked() -> None:
+    puzzle = destrier.puzzle(5, seed=1, difficulty="easy")
+    hints = destrier.hint(clues=puzzle)
+    assert hints.moves == [puzzle.solution.squares[hints.step - 1]]
+    assert destrier.check(puzzle.solution, clues=puzzle)
+    grid = puzzle.grid
+    assert destrier.check(grid, clues=puzzle).can_finish
+    row, col = puzzle.solution.pairs[hints.step - 1]
+    unused = set(range(1, 26)) - {cell for cells in grid for cell in cells} - {hints.step}
+    grid[row - 1][col - 1] = max(unused)
+    verdict = destrier.check(grid, clues=puzzle)
+    assert (verdict.passes, verdict.can_finish, verdict.wrong) == (False, False, hints.moves)

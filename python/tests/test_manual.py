@@ -27,6 +27,14 @@ def test_every_example_shows_its_true_output(
     assert "</svg>" in (tmp_path / "cycles.svg").read_text(encoding="utf-8")
 
 
+def test_the_examples_of_graphs_show_their_true_output() -> None:
+    page = (ROOT / "docs" / "graphs.md").read_text(encoding="utf-8")
+    text = "\n".join(re.findall(r"^```pycon\n(.*?)^```", page, flags=re.DOTALL | re.MULTILINE))
+    examples = doctest.DocTestParser().get_doctest(text, {}, "graphs.md", None, 0)
+    outcome = doctest.DocTestRunner().run(examples)
+    assert (outcome.failed, outcome.attempted) == (0, page.count("\n>>> "))
+
+
 def test_the_wheel_has_the_version_of_the_crate_and_requires_nothing() -> None:
     manifest = tomllib.loads((ROOT / "Cargo.toml").read_text(encoding="utf-8"))
     assert version("destrier") == manifest["workspace"]["package"]["version"]

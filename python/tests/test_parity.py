@@ -52,6 +52,8 @@ def command_line(folder, command, keywords, *flags):
         ("compare", {"board": "3x7", "format": "json"}),
         ("compare", {"board": "5..6"}),
         ("puzzle", {"board": 5, "seed": 3, "minimal": True}),
+        ("hint", {"clues": FILES["clues"]}),
+        ("count", {"board": 5, "by": "move", "avoid": "a1-b3"}),
         ("check", {"tour": FILES["tour"], "board": 5, "start": "a1"}),
     ],
 )

@@ -19,8 +19,8 @@ const BINARY = process.env.DESTRIER ?? "destrier";
 const findProgram = (...names) =>
   `${execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")])}`.trim();
 
-/** With ENGINE=firefox the tests run in that. It has no touch screen, and keeps its clipboard. */
-export const IS_FIREFOX = process.env.ENGINE === "firefox";
+// ENGINE=firefox runs the tests in that. Later releases of playwright cannot drive Debian's.
+const IS_FIREFOX = process.env.ENGINE === "firefox";
 const browser = await (IS_FIREFOX
   ? firefox.launch({
       channel: "moz-firefox",
@@ -35,6 +35,9 @@ after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
 });
+
+/** For a test that needs a touch screen, the clipboard, a printer or a hand on the network. */
+export const CHROMIUM = { skip: IS_FIREFOX };
 
 /** @type {BrowserContextOptions} */
 export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
@@ -54,6 +57,19 @@ export function run(command, input = "") {
 export const written = (name) => readFileSync(join(folder, name));
 
 /**
+ * Firefox takes no more than a viewport from outside, so a script answers for the motion.
+ * @param {BrowserContextOptions} settings
+ */
+async function imitate({ viewport, reducedMotion }) {
+  const media = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
+  const context = await browser.newContext({ viewport, ...media });
+  await context.addInitScript(
+    `window.matchMedia = () => ({ matches: ${reducedMotion === "reduce"} })`,
+  );
+  return context;
+}
+
+/**
  * Opens a page. A script's error, or a request that leaves its origin, fails the test.
  * @param {TestContext} t
  * @param {string} address
@@ -61,9 +77,10 @@ export const written = (name) => readFileSync(join(folder, name));
  */
 export async function open(t, address, options) {
   const viewport = { width: 1100, height: 760 };
-  const context = await browser.newContext({ viewport, reducedMotion: "reduce", ...options });
+  /** @type {BrowserContextOptions} */
+  const settings = { viewport, reducedMotion: "reduce", ...options };
+  const context = await (IS_FIREFOX ? imitate(settings) : browser.newContext(settings));
   const page = await context.newPage();
-  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 30_000));
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));

@@ -3,7 +3,7 @@
 /** @import { Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertFitsAcross, isInView, open, MOVING, PHONE, photograph } from "./common.js";
+import { assertFitsAcross, CHROMIUM, isInView, open, MOVING, PHONE, photograph } from "./common.js";
 import { press, run, sees, serve, square } from "./common.js";
 
 /** @param {Page} page */
@@ -21,7 +21,7 @@ async function play(page, names) {
   await settled(page);
 }
 
-test("a game is won by clicks, and its moves are copied as a tour", async (t) => {
+test("a game is won by clicks, and its moves are copied as a tour", CHROMIUM, async (t) => {
   const { address } = await serve(t, "-b 3x4");
   const page = await open(t, address, { permissions: ["clipboard-read", "clipboard-write"] });
   await play(page, "a3 c2");
@@ -136,7 +136,7 @@ test("a game is played by keyboard alone", async (t) => {
   assert.equal(await moves(page), "a5");
 });
 
-test("a game is played by touch on a phone", async (t) => {
+test("a game is played by touch on a phone", CHROMIUM, async (t) => {
   const page = await open(t, (await serve(t, "-b 8 --end h8")).address, PHONE);
   for (const name of ["e4", "g5", "h7", "f6"]) await square(page, name).tap();
   await sees(page, "#status", "On f6. A tour is still possible.");
@@ -144,7 +144,7 @@ test("a game is played by touch on a phone", async (t) => {
   await photograph(page, "phone");
 });
 
-test("a click does not wait for its hints, and stale hints are dropped", async (t) => {
+test("a click does not wait for its hints, and stale hints are dropped", CHROMIUM, async (t) => {
   const page = await open(t, (await serve(t, "-b 5")).address);
   await settled(page);
   const isFirstMove = (/** @type {URL} */ url) => url.searchParams.get("played") === "a1";
@@ -253,7 +253,7 @@ test("a board without a tour says so at every level of hints", async (t) => {
   }
 });
 
-test("a long search is shown, and a reload does not wait for it", async (t) => {
+test("a long search is shown, and a reload does not wait for it", CHROMIUM, async (t) => {
   const { address } = await serve(t, "-b 8 --played a1 --time-limit 10s -j 1");
   const page = await open(t, address);
   await page.locator("#levels label", { hasText: "Tours" }).click();
@@ -273,7 +273,7 @@ test("after Back to a faulty address, the page is that of the address", async (t
   assert.equal(await moves(page), "");
 });
 
-test("on a phone a large board comes into view, and is played up close", async (t) => {
+test("on a phone a large board comes into view, and is played up close", CHROMIUM, async (t) => {
   const page = await open(t, (await serve(t, "-b 5")).address, PHONE);
   await page.getByText("Another board").tap();
   await page.getByLabel("Size").fill("20");

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   assertFitsAcross,
+  CHROMIUM,
   isInView,
   MOVING,
   PHONE,
@@ -76,7 +77,7 @@ test("compare plays the rule beside the longest path, and shows the fatal move",
   await photograph(page, "compare");
 });
 
-test("a replay fits a phone", async (t) => {
+test("a replay fits a phone", CHROMIUM, async (t) => {
   const page = await replay(t, "compare -b 8 -s a1,b1,c1,d1,e1,f1,g1,h1,d4", PHONE);
   await page.getByRole("button", { name: "Step back" }).tap();
   await sees(page, "#place", "63 / 64");
@@ -153,29 +154,34 @@ test("a tour of the wrong kind is shown to fail", async (t) => {
   assert.equal(await page.locator("#toggle").textContent(), "Play");
 });
 
-test("on a phone the boards and their controls stay in view, and the starts stay put", async (t) => {
-  const page = await replay(t, "compare -b 5", PHONE);
-  const start = (/** @type {string} */ name) => page.locator("#starts button", { hasText: name });
-  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
-  const places = new Set();
-  for (const name of ["a1", "b1", "c5"]) {
-    await start(name).tap();
-    places.add((await start("c3").boundingBox())?.y);
-  }
-  assert.equal(places.size, 1);
-  await photograph(page, "starts-phone");
-  await page.evaluate(() => scrollTo(0, 90));
-  await page.locator("#to-flaw").tap();
-  for (const part of [".board", "#transport", "#flaw"]) assert.ok(await isInView(page, part), part);
-  await photograph(page, "flaw-phone");
-  assert.deepEqual(
-    [await start("a1").textContent(), (await start("b1").textContent())?.[2]],
-    ["a1✓", "∅"],
-  );
-  await start("e1").tap();
-  await page.reload();
-  await sees(page, "#summary", "From e1");
-});
+test(
+  "on a phone the boards and their controls stay in view, and the starts stay put",
+  CHROMIUM,
+  async (t) => {
+    const page = await replay(t, "compare -b 5", PHONE);
+    const start = (/** @type {string} */ name) => page.locator("#starts button", { hasText: name });
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    const places = new Set();
+    for (const name of ["a1", "b1", "c5"]) {
+      await start(name).tap();
+      places.add((await start("c3").boundingBox())?.y);
+    }
+    assert.equal(places.size, 1);
+    await photograph(page, "starts-phone");
+    await page.evaluate(() => scrollTo(0, 90));
+    await page.locator("#to-flaw").tap();
+    for (const part of [".board", "#transport", "#flaw"])
+      assert.ok(await isInView(page, part), part);
+    await photograph(page, "flaw-phone");
+    assert.deepEqual(
+      [await start("a1").textContent(), (await start("b1").textContent())?.[2]],
+      ["a1✓", "∅"],
+    );
+    await start("e1").tap();
+    await page.reload();
+    await sees(page, "#summary", "From e1");
+  },
+);
 
 test("the longest path follows the rule up to its fatal move", async (t) => {
   const page = await replay(t, "compare -b 5 -s c5");

@@ -25,6 +25,7 @@ fn every_way_to_write_a_graph_gives_the_same_count() {
         "A small kite\n1 2\n2 3\n3 4\n4 1\n1 3\n",
         "u v\n1 2\n2 3\n3 4\n4 1\n1 3\n",
         "4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n",
+        "```\na A\nA b\nb B\nB a\na b\n```\n",
         "a-b\nb-c\nc-d\nd-a\na-c\n",
         "a -- b\nb -- c\nc -- d\nd -- a\na -- c\n",
         "(1, 2)\n(2, 3)\n(3, 4)\n(4, 1)\n(1, 3)\n",
@@ -59,6 +60,8 @@ fn a_graph_that_is_directed_false_or_ambiguous_is_refused_with_the_cause() {
         ("0 1 1 0\n1 0 1 1\n1 1 0 1\n0 1 1 0\n", "more than two columns"),
         ("My kite\na b\nb c\nc a\n", "line 1: this may be a title"),
         ("3 2\n1 2\n1 3\n", "line 1: this may be a link, or the numbers"),
+        ("Rome,Oslo\nOslo,Bern\nBern,ROME.\n", "\"Rome\" and \"ROME.\" may be one vertex or two"),
+        ("\u{e9} b\nb c\nc e\u{301}\n", "may be one vertex or two"),
         ("a\u{1b} b\n", "no text"),
     ] {
         count(graph).code(2).stdout("").stderr(contains(cause));

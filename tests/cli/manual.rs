@@ -25,7 +25,7 @@ fn the_commands_shown_without_output_succeed() {
         .lines()
         .filter(|line| line.starts_with("destrier ") || line.starts_with("parallel "));
     let commands: Vec<&str> = in_table.chain(in_blocks).collect();
-    assert_eq!(commands.len(), 16);
+    assert_eq!(commands.len(), 18);
 
     let folder = Folder::new();
     folder.stdout("solve -o grid.txt");

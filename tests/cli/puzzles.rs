@@ -171,5 +171,7 @@ fn one_command_sets_a_worksheet_and_its_grids() {
     }
     assert_eq!(folder.read("all.jsonl").matches(r#""difficulty":"easy""#).count(), 3);
     let sheet = folder.read("sheet.html");
-    assert!(sheet.contains("any touching square, diagonals too") && sheet.contains("<b>3.</b> easy"));
+    assert!(
+        sheet.contains("any touching square, diagonals too") && sheet.contains("<b>3.</b> easy")
+    );
 }

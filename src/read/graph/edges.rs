@@ -1,6 +1,8 @@
 //! A link on each line, as networkx or a spreadsheet writes it. A name alone is a vertex.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{DIRECTED, Draft, Line, at};
 use crate::run::error::{Error, invalid};
@@ -70,7 +72,22 @@ pub(super) fn read(lines: &[Line]) -> Result<Draft, Error> {
             "there is no link here: write two names on each line, like `a b` or `a,b`"
         ));
     }
-    Ok(draft)
+    require_unlike(&draft.names).map(|()| draft)
+}
+
+/// Refuses two names that may be one, typed twice. Short ones, like `a` and `A`, are meant to differ.
+fn require_unlike(names: &[String]) -> Result<(), Error> {
+    let mut seen = FxHashMap::default();
+    for name in names {
+        let plain = String::from_iter(name.trim_end_matches('.').nfkc());
+        let is_word = plain.chars().filter(|own| own.is_alphabetic()).count() > 2;
+        if let Some(other) = seen.insert(if is_word { plain.to_lowercase() } else { plain }, name) {
+            return Err(invalid!(
+                "{other:?} and {name:?} may be one vertex or two: spell them alike, or rename one"
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn is_whole(field: &str) -> bool {
@@ -79,7 +96,7 @@ fn is_whole(field: &str) -> bool {
 
 fn rows(lines: &[Line]) -> Vec<Row> {
     let is_remark =
-        |line: &str| ["#", "%", "//"].iter().any(|mark| line.trim_start().starts_with(mark));
+        |line: &str| ["#", "%", "//", "```"].iter().any(|mark| line.trim_start().starts_with(mark));
     let lines = lines.iter().copied().filter(|(_, line)| !is_remark(line)).collect_vec();
     let parts = |line: &str, separator| {
         fields(line, separator).iter().filter(|own| !own.is_empty()).count()

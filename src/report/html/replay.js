@@ -116,7 +116,7 @@ function withTheRest({ later, laterMoves, blamed, missing }, { path, marks, asid
     new Set(marks.filter((mark) => mark.tone === tone).map((mark) => mark.square));
   const [given, ringed] = [marked("clue"), marked("fault")];
   const numbers = new Map(later.map(([number, square]) => [square, number]));
-  for (const square of blamed.filter((own) => path.includes(own))) {
+  for (const square of blamed.filter((own) => path.slice(0, -1).includes(own))) {
     numbers.set(square, numberOf(path.indexOf(square) + 1));
   }
   for (const [square, number] of numbers) {
