@@ -11,8 +11,8 @@ The board:
     holes: squares to leave out.
     map: a drawing of the board, as text, a `Path` or a grid, with "." for a square, "#" for a
         hole and "S" for the start.
-    graph: an undirected graph in place of the board: one of networkx, pairs of vertices, or the text
-        or `Path` of a file. A vertex is named by its `str`, and given as itself or by that name.
+    graph: an undirected graph in place of the board: one of networkx, pairs of vertices, or a
+        file's text or `Path`. A vertex is named by its `str`, and given as itself or by that name.
     hole_char: what a map, clues or a checked grid has for a hole, in place of "#".
     piece: a name like "king", or leaps like "0:3,2:2" or [(0, 3), (2, 2)].
     wrap: the edges to join: "cols" (a cylinder), "rows", or "both" (a torus).

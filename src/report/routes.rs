@@ -131,9 +131,10 @@ pub(crate) fn answer(out: &mut dyn Write, format: Format, answer: &Answer) -> io
     let Some(route) = route else { return Ok(()) };
     let caption = caption(route);
     let (what, caption) = match reason {
-        Some(why) => {
-            ("no tour", format!("There is no tour: {why}. This is the longest path, {caption}."))
-        }
+        Some(why) => (
+            "no tour",
+            format!("There is no such tour: {why}. This is the longest path, {caption}."),
+        ),
         None if question.clues().is_some() => ("tour", caption + "; the clues are in boxes"),
         None if route.is_tour() => ("tour", caption),
         None => ("Warnsdorff's rule", caption),

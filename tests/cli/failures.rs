@@ -39,7 +39,7 @@ fn bad_usage_names_its_cause_and_leaves_files_alone() {
         ("compare --order 11345678", "each of the digits"),
         ("list -f bfile", "possible values"),
         ("list -f svg", "at most 36 tours"),
-        ("list -o tours.svg", "no svg format"),
+        ("list -o tours.xlsx", "no xlsx format"),
         ("solve -s a1,b1 -f svg", "one start"),
         ("solve -s -", "no square is given"),
         ("--shard 5/4 --checkpoint new", "I from 1 to N"),

@@ -129,7 +129,7 @@ fn a_title_says_all_that_was_asked() {
         assert!(output(command).contains(title), "{command}");
     }
     let longest = Folder::new().run("solve -b 5 --kind closed -s a1 -f svg");
-    longest.code(1).stdout(contains(">No closed tour on 5x5, from a1<"));
+    longest.code(1).stdout(contains(">No closed tour on 5x5, from a1: "));
 }
 
 #[cfg(target_os = "linux")]

@@ -35,7 +35,7 @@ fn pictures_fit_a_column_and_say_what_they_show() {
         assert!(width(&output(&format!("{command} -f svg"))) <= 700, "{command}");
     }
     assert_eq!(output("list --limit 4 -f svg").matches("<polyline").count(), 4);
-    assert!(stdout(&Folder::new().run("solve -b 4 -s a1 -f svg").code(1)).contains("no tour"));
+    assert!(stdout(&Folder::new().run("solve -b 4 -s a1 -f svg").code(1)).contains("no such tour"));
     assert!(output("solve -b 100 -f svg").matches("<text").count() < 200);
     let dashes =
         |kind: &str| output(&format!("solve --kind {kind} -f svg")).matches("dasharray").count();
