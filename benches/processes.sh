@@ -43,6 +43,9 @@ job 7x7 165575218320 "$count -b 7"
 job 7x8-closed 34524432316 "$count -b 7x8 --kind closed"
 job 8x8-closed 13267364410532 "$count -b 8 --kind closed"
 job 8x8 19591828170979904 "$count -b 8 --memory 2G"
+job 8x8-by-start '19591828170979904 '"$(awk -F, '$1 == "a1" || $1 == "d4" { print $NF }' "$root/results/count-8x8.csv" | tr -d '\r')" \
+    'destrier count -b 8 --memory 4G -f json -q -j THREADS'
+job 8x8-closed-by-move 13267364410532 'destrier count -b 8 --kind closed --by move -f json -q -j THREADS'
 # These two have no published value: they are checked against an earlier run.
 job torus 55671065280 "$count -b 4x6 --wrap both"
 job far-leaper 54609671144704 "$count -b 8 --piece 0:5,3:4 --kind closed"

@@ -26,8 +26,8 @@ const BEARABLE_TIMES: f64 = 10.0;
 /// The knight in its vector lanes beats the guess at a walk by about so many times.
 const LANES_GAIN: f64 = 3000.0;
 
-/// A fold is not worth planning unless a sweep should take these seconds at the least. Each start
-/// takes a fold of its own, which only a wide board makes up for.
+/// A fold is not worth planning unless a sweep should take these seconds at the least. With no
+/// trace, each start takes a fold of its own, which only a wide board makes up for.
 const FOLDED_SECONDS: f64 = 0.005;
 const FOLDED_STARTS_SECONDS: f64 = 3.0;
 
@@ -128,12 +128,14 @@ fn folds(rows: &Rows, record: Record, means: Means) -> Option<Folds> {
     } else {
         FOLDED_SECONDS
     };
-    let is_long = || {
-        Fold::suits(question.board())
-            && Sweeps::rough_seconds(rows).is_some_and(|seconds| seconds > least)
-    };
     let is_free = !matches!(record, Record::Begun(_)) && means.width == Width::Exact;
-    (is_free && means.folds.unwrap_or_else(is_long)).then(|| Folds::new(rows, None))?
+    let seconds = match means.folds {
+        None if is_free && Fold::suits(question.board()) => Sweeps::rough_seconds(rows)?,
+        Some(true) if is_free => f64::INFINITY,
+        _ => return None,
+    };
+    let traced = (record == Record::None && seconds > FOLDED_SECONDS).then(|| Folds::new(rows));
+    traced.flatten().or_else(|| (seconds > least).then(|| Folds::untraced(rows, None))?)
 }
 
 /// The refusal of a sweep across the board, with the memory of the folds if that is less.

@@ -231,15 +231,8 @@ impl Counter {
                 found.expect("sweeps answer their question")
             }
             Method::Fold(folds) => {
-                let mut numbers = vec![0; folds.tasks.len()];
-                let take = &mut |task: usize, number| {
-                    numbers[task] = number;
-                    Ok(())
-                };
-                let outcome =
-                    folds.run(&folds.all_tasks(), means, self.open_scratch(None)?.as_ref(), take);
-                let halt = match outcome {
-                    Ok(()) => return Ok(folds.counts(numbers.into_iter())),
+                let halt = match folds.count(means, self.open_scratch(None)?.as_ref()) {
+                    Ok(counts) => return Ok(counts),
                     Err(Halt::Failed(error)) => return Err(error),
                     Err(halt) => halt,
                 };

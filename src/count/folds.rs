@@ -6,7 +6,8 @@ use super::counts::Counts;
 use super::forecast::{Engine, Forecast};
 use super::jobs::{Jobs, Starts};
 use super::rows::{By, Rows};
-use crate::engine::sweep::fold::{Cut, Estimate, Fold, Halt, Part};
+use crate::board::{Link, Square};
+use crate::engine::sweep::fold::{Cut, Estimate, Fold, Halt, Part, Usage};
 use crate::engine::sweep::{Ends, Job, Means, Need, Schedule, Scratch, Sums};
 use crate::run::error::Error;
 
@@ -16,22 +17,55 @@ const AMPLE: f64 = 2.0;
 /// The folds that answer one question.
 pub(super) struct Folds {
     pub(super) jobs: Jobs,
-    /// One for each job.
+    /// One for each job that is not read from the trace of another, and so for each of a checkpoint's.
     pub(super) folds: Vec<Fold>,
     /// The parts of each fold in turn, after its index.
     pub(super) tasks: Vec<(usize, Part)>,
+    /// The fold of each job, and which of its tours are the job's.
+    readings: Vec<(usize, Reading)>,
+}
+
+#[derive(Clone, Copy)]
+enum Reading {
+    All,
+    Using(Link),
+    Avoiding(Link),
 }
 
 impl Folds {
-    /// None unless every job of the rows can be folded, along the `cuts` if those are given. Each
-    /// is one task.
-    pub(super) fn new(rows: &Rows, cuts: Option<Vec<Cut>>) -> Option<Self> {
-        if rows.by == By::Ends || rows.question.board().square_count() > Fold::MOST_VERTICES {
-            return None;
-        }
-        // A fold has only a total, so each class of starts takes its own.
-        let each = [Starts::Together, Starts::Apart].into_iter();
-        let mut each = each.filter_map(|starts| Jobs::new(rows, starts).ok());
+    /// The quickest folds for a count that is not recorded, of which some may be traced.
+    pub(super) fn new(rows: &Rows) -> Option<Self> {
+        let traced = |jobs: Jobs| {
+            let narrowings = jobs.narrowings();
+            let own = Vec::from_iter(narrowings.iter().positions(Option::is_none));
+            let fold = |&index: &usize| {
+                let job = &jobs.jobs[index];
+                let is_read = narrowings.iter().flatten().any(|&(whole, _)| whole == index);
+                match is_read || !job.classes.is_empty() {
+                    true => Some((Fold::new(job)?.traced()?, Reading::All)),
+                    false => quickest(job),
+                }
+            };
+            let (folds, readings): (_, Vec<_>) = own.iter().map(fold).collect::<Option<_>>()?;
+            let place = |job: usize| own.partition_point(|&index| index < job);
+            let reading = |job: usize| match narrowings[job] {
+                Some((whole, link)) => (place(whole), Reading::Using(link)),
+                None => (place(job), readings[place(job)]),
+            };
+            Some(Self::of(jobs, folds, (0..narrowings.len()).map(reading).collect()))
+        };
+        let all = [Starts::All, Starts::Together].into_iter();
+        let all = all.filter_map(|starts| jobs(rows, starts)).dedup_by(|a, b| a.jobs == b.jobs);
+        let seconds =
+            |one: &Self, other: &Self| one.least_seconds().total_cmp(&other.least_seconds());
+        all.filter_map(traced).min_by(seconds)
+    }
+
+    /// Folds whose parts can be recorded, along the `cuts` if those are given. Each has only a
+    /// total, so each class of starts or links takes its own.
+    pub(super) fn untraced(rows: &Rows, cuts: Option<Vec<Cut>>) -> Option<Self> {
+        let each = [Starts::Together, Starts::Apart].into_iter().filter(|_| rows.by != By::Ends);
+        let mut each = each.filter_map(|starts| jobs(rows, starts));
         let jobs = each.find(|jobs| jobs.jobs.iter().all(|job| job.classes.is_empty()))?;
         let folds: Vec<Fold> = match cuts {
             None => jobs.jobs.iter().map(Fold::new).collect::<Option<_>>()?,
@@ -43,8 +77,14 @@ impl Folds {
                 .map(|(job, cut)| Fold::along(job, cut))
                 .collect::<Option<_>>()?,
         };
+        let readings = (0..folds.len()).map(|fold| (fold, Reading::All)).collect();
+        Some(Self::of(jobs, folds, readings))
+    }
+
+    /// Each fold is one task.
+    fn of(jobs: Jobs, folds: Vec<Fold>, readings: Vec<(usize, Reading)>) -> Self {
         let tasks = (0..folds.len()).map(|fold| (fold, Part::default())).collect();
-        Some(Self { jobs, folds, tasks })
+        Self { jobs, folds, tasks, readings }
     }
 
     /// The same with at least so many tasks in each fold, as far as its seam allows.
@@ -134,21 +174,21 @@ impl Folds {
                 Some(Ends { anchor: Some(_), .. }) => (2.0, 1.0),
                 Some(_) => (5.0, 2.0),
             };
-            each * billions + root * billions.sqrt()
+            // A job with classes is swept forward and backward.
+            (each * billions + root * billions.sqrt())
+                * if job.classes.is_empty() { 1.0 } else { 3.0 }
         };
-        // Every start can share one sweep, which is made forward and backward.
-        let all = self.jobs.jobs.iter().map(seconds);
-        all.k_largest_by(
-            if self.jobs.rows.by == By::Move { self.folds.len() } else { 3 },
-            f64::total_cmp,
-        )
-        .sum()
+        // Starts that have a fold each could share one such sweep.
+        let most = if self.jobs.rows.by <= By::Start { 3 } else { usize::MAX };
+        self.jobs.jobs.iter().map(seconds).sorted_by(f64::total_cmp).rev().take(most).sum()
     }
 
     fn need(&self) -> Need {
+        let Rows { question, by } = &self.jobs.rows;
+        let rows = Rows::bytes(by.most_rows(question), (u64::MAX as f64).ln()) as f64;
         let need = |fold: &Fold| {
             let Estimate { bytes, least_bytes, streamed_bytes, .. } = fold.estimate(1.0);
-            Need { memory: least_bytes, streamed: streamed_bytes, disk: bytes }
+            Need { memory: rows + least_bytes, streamed: rows + streamed_bytes, disk: bytes }
         };
         self.folds.iter().map(need).fold(Need::default(), Need::max)
     }
@@ -175,16 +215,34 @@ impl Folds {
         scratch: Option<&Scratch>,
         take: &mut dyn FnMut(usize, u128) -> Result<(), Error>,
     ) -> Result<(), Halt> {
+        self.in_turn(tasks, means, |fold, own, means| {
+            let parts = Vec::from_iter(own.iter().map(|&task| self.tasks[task].1));
+            fold.run(&parts, means, scratch, &mut |index, number| take(own[index], number))
+        })
+    }
+
+    /// Does all the work, with no record of it.
+    pub(super) fn count(&self, means: Means, scratch: Option<&Scratch>) -> Result<Counts, Halt> {
+        let mut found = Vec::new();
+        self.in_turn(&self.all_tasks(), means, |fold, _, means| {
+            fold.count(means, scratch).map(|usage| found.push(usage))
+        })?;
+        Ok(self.read(&found))
+    }
+
+    /// Gives `run` each fold with those of some tasks that are its own, and its share of the progress.
+    fn in_turn(
+        &self,
+        tasks: &[usize],
+        means: Means,
+        mut run: impl FnMut(&Fold, &[usize], Means) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
         let seconds = |tasks| self.forecast(tasks, Means { bytes: usize::MAX, ..means }).seconds;
         let (whole, mut done) = (seconds(tasks), 0.0);
         for own in self.by_fold(tasks) {
             let share = seconds(own) / whole;
             let watcher = &means.watcher.part(done..done + share);
-            let parts = Vec::from_iter(own.iter().map(|&task| self.tasks[task].1));
-            let fold = &self.folds[self.tasks[own[0]].0];
-            fold.run(&parts, Means { watcher, ..means }, scratch, &mut |index, number| {
-                take(own[index], number)
-            })?;
+            run(&self.folds[self.tasks[own[0]].0], own, Means { watcher, ..means })?;
             done += share;
         }
         Ok(())
@@ -193,13 +251,41 @@ impl Folds {
     /// The answer, from the number of each task in turn.
     pub(super) fn counts(&self, numbers: impl Iterator<Item = u128>) -> Counts {
         let numbers = self.tasks.iter().map(|&(fold, _)| fold).zip(numbers).into_group_map();
-        let sums = self
-            .folds
-            .iter()
-            .enumerate()
-            .map(|(index, fold)| Sums { total: fold.total(&numbers[&index]), ..Sums::default() });
-        self.jobs.counts(&Vec::from_iter(sums), None)
+        let found = self.folds.iter().enumerate().map(|(index, fold)| fold.total(&numbers[&index]));
+        self.read(&found.collect_vec())
     }
+
+    fn read(&self, found: &[Usage]) -> Counts {
+        let sums = |(job, &(fold, reading)): (&Job, &(usize, Reading))| {
+            let usage = &found[fold];
+            let ending = |class: &Vec<Square>| usage.through([class[0]; 2]);
+            Sums {
+                total: match reading {
+                    Reading::All => usage.total.clone(),
+                    Reading::Using(link) => usage.through(link),
+                    Reading::Avoiding(link) => &usage.total - usage.through(link),
+                },
+                by_class: job.classes.iter().map(ending).collect(),
+                ..Sums::default()
+            }
+        };
+        self.jobs.counts(&self.jobs.jobs.iter().zip(&self.readings).map(sums).collect_vec(), None)
+    }
+}
+
+/// One marked link can spoil every symmetry, so a trace of the board without it may be the quicker.
+fn quickest(job: &Job) -> Option<(Fold, Reading)> {
+    let marks = job.board.used().map(Reading::Using);
+    let mark = marks.chain(job.board.avoided().map(Reading::Avoiding)).exactly_one().ok();
+    let whole = || Fold::new(&Job::new(&job.board.unmarked(), job.ends.clone()))?.traced();
+    let traced = mark.and_then(|mark| Some((whole()?, mark)));
+    let all = Fold::new(job).map(|fold| (fold, Reading::All)).into_iter().chain(traced);
+    all.min_by(|one, other| one.0.estimate(1.0).seconds.total_cmp(&other.0.estimate(1.0).seconds))
+}
+
+fn jobs(rows: &Rows, starts: Starts) -> Option<Jobs> {
+    let is_small = rows.question.board().square_count() <= Fold::MOST_VERTICES;
+    is_small.then(|| Jobs::new(rows, starts).ok())?
 }
 
 /// More figures would pass for a census.

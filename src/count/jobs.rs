@@ -8,9 +8,9 @@ use num_bigint::BigUint;
 
 use super::counts::Counts;
 use super::rows::{By, Rows};
-use crate::board::{Board, Colour, Colouring, Images, Link, Square, classes};
+use crate::board::{Board, Colouring, Images, Link, Square, classes};
 use crate::engine::sweep::{Ends, Job, Modulus, Sums};
-use crate::graph::order::sweep::{Heading, early_squares};
+use crate::graph::order::sweep::Heading;
 use crate::question::{Kind, Question};
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
@@ -25,13 +25,14 @@ pub(super) struct Jobs {
     closings: Vec<(Square, Square)>,
 }
 
-/// How the paths from different starts share sweeps. Each way needs less memory than the one
-/// before, and more time.
+/// How the paths from different starts share sweeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Starts {
+    /// Even one class of starts is read from a job of all the paths, which keeps the symmetries.
+    All,
+    /// Two classes or more are.
     Together,
-    /// Those that a sweep passes while its layers are small share one.
-    EarlyTogether,
+    /// Each has a job of its own, which takes less memory.
     Apart,
 }
 
@@ -82,6 +83,22 @@ impl Jobs {
         let closings = if has_anchor { closings(question) } else { Vec::new() };
         jobs.splice(..0, closings.first().map(|_| Job::new(board, None)));
         Ok(Self { rows: rows.clone(), jobs, shape, closings })
+    }
+
+    /// For each job, a later one that is the same but for a link that this one uses, if there is any.
+    pub(super) fn narrowings(&self) -> Vec<Option<(usize, Link)>> {
+        let Shape::EachLink(each) = &self.shape else { return vec![None; self.jobs.len()] };
+        let wholes = self.jobs.len() - each[each.len() - 1].1.jobs.len()..self.jobs.len();
+        let narrowing = |job: &Job, link: Link| {
+            let narrows = |&whole: &usize| {
+                let Job { board, ends, .. } = &self.jobs[whole];
+                board.links().contains(&link)
+                    && *job == Job::new(&board.clone().marked([link], []), ends.clone())
+            };
+            Some((wholes.clone().find(narrows)?, link))
+        };
+        let links = each.iter().flat_map(|(links, own)| own.jobs.iter().map(|_| links.first()));
+        self.jobs.iter().zip(links).map(|(job, link)| narrowing(job, *link?)).collect()
     }
 
     /// The counts, from the sums of each job. With a modulus, both are right only modulo that.
@@ -217,24 +234,19 @@ fn free(
         Job::new(&board.unmarked().marked(board.used().chain([wall]), others), None)
     };
     let cycles = [cycles].into_iter().chain(board.avoided().map(through));
-    if by == By::Board && !question.has_chosen_starts() && starts == Starts::Together {
+    if by == By::Board && !question.has_chosen_starts() && starts != Starts::Apart {
         return Ok((Vec::new(), cycles.chain([paths()]).collect()));
     }
-    let mut classes = classes(board, &board.some_symmetries(), question.starts());
-    let shared = match starts {
-        Starts::Together if classes.len() > 1 => {
-            Some(Job { classes: classes.clone(), ..by_colour(paths()) })
-        }
-        Starts::EarlyTogether => early(board, &mut classes),
-        _ => None,
-    };
-    // The shared job is the largest, and so must be the last.
-    let apart = &classes[..classes.len() - shared.as_ref().map_or(0, |job| job.classes.len())];
+    let classes = classes(board, &board.some_symmetries(), question.starts());
+    if starts == Starts::All || starts == Starts::Together && classes.len() > 1 {
+        let shared = Job { classes: classes.clone(), ..by_colour(paths()) };
+        return Ok((classes, cycles.chain([shared]).collect()));
+    }
     let from = |class: &Vec<Square>| {
         let others = board.squares().filter(|&other| other != class[0]).collect();
         Job::new(board, Some(Ends { anchor: Some(class[0]), others }))
     };
-    let jobs = cycles.chain(apart.iter().map(from)).chain(shared).collect();
+    let jobs = cycles.chain(classes.iter().map(from)).collect();
     Ok((classes, jobs))
 }
 
@@ -280,31 +292,6 @@ fn played_cycles(question: &Question) -> Option<Job> {
         || board.clone().marked(squares.tuple_windows().map(|(one, other)| [one, other]), []);
     (question.kind() == Kind::Closed && played.len() > 1 && is_possible)
         .then(|| Job::new(&marked(), None))
-}
-
-/// One job for the classes that have an early square, which are moved to the end.
-///
-/// Where every move changes colour and the squares are even in number, a path has one end of each
-/// colour. If that of one colour must be early, the widest layers are as small as for one start.
-fn early(board: &Board, classes: &mut [Vec<Square>]) -> Option<Job> {
-    let colouring = Colouring::of(board).filter(|_| board.square_count().is_multiple_of(2))?;
-    let early = early_squares(board);
-    let member = |class: &[Square], colour: Colour| {
-        early
-            .iter()
-            .copied()
-            .find(|square| colouring.colour(*square) == colour && class.contains(square))
-    };
-    let reached =
-        |&colour: &Colour| classes.iter().filter_map(|class| member(class, colour)).count();
-    let colour = [Colour::Even, Colour::Odd].into_iter().max_by_key(reached)?;
-    classes.sort_by_key(|class| member(class, colour).is_some());
-    let chosen: Vec<Square> = classes.iter().filter_map(|class| member(class, colour)).collect();
-    let others =
-        board.squares().filter(|s| colouring.colour(*s) != colour || chosen.contains(s)).collect();
-    let classes: Vec<Vec<Square>> = chosen.into_iter().map(|square| vec![square]).collect();
-    (classes.len() > 1)
-        .then(|| Job { classes, ..Job::new(board, Some(Ends { anchor: None, others })) })
 }
 
 /// Where every move changes colour, the ends of a path through an odd number of squares have the

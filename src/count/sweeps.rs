@@ -89,25 +89,21 @@ impl Sweeps {
             let nest = Nest { jobs: jobs.jobs.clone(), questions: vec![jobs] };
             Self::of(nest, &widths, starts, record != Record::None && means.has_scratch, means)
         };
-        let mut best = plan(Starts::Together, false);
-        for starts in [Starts::EarlyTogether, Starts::Apart].into_iter().filter(|_| can_part) {
-            match &mut best {
-                Ok(best) if best.moduli.is_some() && record == Record::None => {
-                    best.drop_schedules()
-                }
-                Err(Error::Memory { needed: Some(needed), .. })
-                    if *needed / NEAR < means.bytes as u64 => {}
-                _ => break,
-            }
-            let seconds = best.as_ref().map_or(f64::INFINITY, |best| best.forecast().seconds);
-            // Parted starts can beat the residues of all together only if they are counted in full.
-            match plan(starts, best.is_ok()) {
-                Ok(parted) if parted.forecast().seconds < seconds => best = Ok(parted),
-                Ok(_) | Err(Error::Memory { .. }) => {}
-                Err(error) => return Err(error),
-            }
+        let mut together = plan(Starts::Together, false);
+        match &mut together {
+            _ if !can_part => return together,
+            Ok(own) if own.moduli.is_some() && record == Record::None => own.drop_schedules(),
+            Err(Error::Memory { needed: Some(needed), .. })
+                if *needed / NEAR < means.bytes as u64 => {}
+            _ => return together,
         }
-        best
+        let seconds = together.as_ref().map_or(f64::INFINITY, |own| own.forecast().seconds);
+        // Parted starts can beat the residues of all together only if they are counted in full.
+        match plan(Starts::Apart, together.is_ok()) {
+            Ok(apart) if apart.forecast().seconds < seconds => Ok(apart),
+            Ok(_) | Err(Error::Memory { .. }) => together,
+            Err(error) => Err(error),
+        }
     }
 
     /// One set of sweeps for the totals of all the questions, if their boards allow it.

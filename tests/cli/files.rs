@@ -161,8 +161,7 @@ mod on_linux {
     #[test]
     fn ctrl_c_leaves_no_scratch_block() {
         let folder = Folder::new();
-        let job = "-b 8 --holes a1,a8,h1,h8,d4,e4,d5,e5 --kind closed --engine sweep -j 1 \
-                   -s b1 --by ends --memory 80M --scratch disk";
+        let job = "-b 8 --by board -j 1 --memory 80M --scratch disk";
         let mut child = spawn(&folder, "--default-signal", job);
         let folders = || fs::read_dir(folder.path("disk")).into_iter().flatten().flatten();
         while folders().all(|own| fs::read_dir(own.path()).into_iter().flatten().count() < 3) {

@@ -87,12 +87,8 @@ fn a_sweep_keeps_within_its_memory() {
 
 #[test]
 fn a_sweep_that_does_not_fit_names_the_scratch_flag_and_a_full_disk_leaves_that_clean() {
-    let (folder, command) = (
-        Folder::new(),
-        "-b 8 --holes a1,a8,h1,h8,d4,e4,d5,e5 --kind closed --engine sweep -j 1 \
-         -s b1 --by ends --memory 80M",
-    );
-    folder.run(command).code(2).stderr(contains("--scratch DIR").and(contains("MiB of disk")));
+    let (folder, command) = (Folder::new(), "-b 8 --by board -j 1 --memory 80M");
+    folder.run(command).code(2).stderr(contains("--scratch DIR").and(contains("iB of disk")));
     with_small_disk(&folder, 100, &format!("{command} --scratch disk"))
         .code(2)
         .stderr(contains("File too large"));

@@ -70,8 +70,9 @@ proptest! {
         (judge, question) in cases(),
         lanes in select(Vec::from_iter(Lanes::available())),
     ) {
-        let truth = Counter::new().with_engine(Engine::Naive).count(&question, &Unwatched)?;
-        for (by, counter) in iproduct!([By::Board, By::Start], [fold(), fold().with_tiny_parts()]) {
+        let truth = Counter::new().with_engine(Engine::Naive).by(By::Ends).count(&question, &Unwatched)?;
+        let counters = [fold(), fold().with_tiny_parts()];
+        for (by, counter) in iproduct!([By::Board, By::Start, By::Ends], counters) {
             let counts = counter.with_lanes(lanes).by(by).count(&question, &Unwatched)?;
             prop_assert_eq!(table(&counts, by), table(&truth, by), "{:?}", by);
         }
@@ -98,15 +99,68 @@ fn symmetric_boards_agree_with_a_sweep_right_across() {
     for ((rows, cols), rest) in iproduct!([(3, 7), (3, 8), (4, 5), (4, 6), (5, 5)], rests) {
         let whole = question(format!("{rows}x{cols} {rest}").trim());
         let middle = whole.board().square("c3").unwrap();
-        for question in [whole.clone().with_starts([middle]).unwrap(), whole] {
-            let truth = across().by(By::Board).count(&question, &Unwatched).unwrap();
-            let counter = if rows * cols <= 21 { fold().with_tiny_parts() } else { fold() };
-            let counts = counter.count(&question, &Unwatched).unwrap();
-            assert_eq!(counts.tours(), truth.tours(), "{question:?}");
-            folded += usize::from(forecast(&counter, &question).is_rough);
+        let from_middle = whole.clone().with_starts([middle]).unwrap();
+        for (question, by) in [(&from_middle, By::Board), (&whole, By::Board), (&whole, By::Start)]
+        {
+            let truth = across().by(by).count(question, &Unwatched).unwrap();
+            let counter = if rows * cols <= 21 { fold().with_tiny_parts() } else { fold() }.by(by);
+            let counts = counter.count(question, &Unwatched).unwrap();
+            assert_eq!(table(&counts, by), table(&truth, by), "{question:?}");
+            folded += usize::from(forecast(&counter, question).is_rough);
         }
     }
-    assert!(folded > 60, "{folded}");
+    assert!(folded > 90, "{folded}");
+}
+
+/// The seams of these have links that both halves share, and that one has alone.
+#[test]
+fn one_trace_gives_every_link_what_a_sweep_with_it_does() {
+    for board in ["5x5", "5x6", "3x10", "3x5 piece=king", "4x4 piece=king", "4x5 wrap=cols"] {
+        let (question, counter) = (question(board), fold().with_tiny_parts().by(By::Move));
+        let [counts, truth] = [counter.clone(), across().by(By::Move)]
+            .map(|counter| counter.count(&question, &Unwatched).unwrap());
+        assert!(counts.by_move().eq(truth.by_move()), "{board}");
+        assert_eq!(forecast(&counter, &question).passes, 2, "{board}");
+    }
+}
+
+#[test]
+fn one_marked_link_is_read_from_a_trace_of_the_symmetric_board() {
+    let whole = closed("7x8");
+    let link = ["b2", "d3"].map(|name| whole.board().square(name).unwrap());
+    let boards =
+        [whole.board().clone().with_used([link]), whole.board().clone().with_avoided([link])];
+    let [using, avoiding] = boards.map(|board| {
+        let question = Question::new(board.unwrap()).with_kind(Kind::Closed);
+        assert!(forecast(&fold(), &question).seconds < 2.5 * forecast(&fold(), &whole).seconds);
+        fold().count(&question, &Unwatched).unwrap().cycles().unwrap().clone()
+    });
+    let marked = Question::new(whole.board().clone().with_used([link]).unwrap());
+    let truth = across().count(&marked.with_kind(Kind::Closed), &Unwatched).unwrap();
+    assert_eq!((Some(&using), &using + avoiding), (truth.cycles(), 34_524_432_316_u64.into()));
+}
+
+#[test]
+fn a_trace_makes_its_layers_again_where_memory_runs_short() {
+    let [(ample, truth), (short, table)] = [None, Some(45 << 20)].map(|bytes| {
+        let polls = Polls::new(usize::MAX, bytes);
+        let counts =
+            on_threads(1, || fold().by(By::Start).count(&question("7x7"), &polls)).unwrap();
+        assert_eq!(total(&counts), 165_575_218_320);
+        assert!(polls.shares.into_inner().unwrap().is_sorted_by(|one, next| *one <= next + 1e-9));
+        (polls.seen.into_inner(), table(&counts, By::Start))
+    });
+    assert_eq!((ample < short, table), (true, truth));
+}
+
+#[test]
+fn completions_that_outgrow_their_words_give_no_wrong_start() {
+    for length in 12..=17 {
+        let question = question(&format!("4x{length} piece=king"));
+        let [counts, truth] = [fold(), across()]
+            .map(|counter| counter.by(By::Start).count(&question, &Unwatched).unwrap());
+        assert_eq!(table(&counts, By::Start), table(&truth, By::Start));
+    }
 }
 
 #[test]
@@ -116,8 +170,11 @@ fn wide_boards_are_folded_unasked_to_their_published_counts() {
         assert!(forecast(&counter, &question).is_rough);
         assert_eq!(counter.count(&question, &Unwatched).unwrap().cycles(), Some(&cycles.into()));
     }
-    assert!(forecast(&counter, &question("8x8")).is_rough);
-    for question in [question("3x1000"), closed("5x100"), question("6x10")] {
+    for by in [By::Board, By::Start, By::Move] {
+        let Forecast { is_rough, passes, .. } = forecast(&Counter::new().by(by), &question("8x8"));
+        assert_eq!((is_rough, passes), (true, 2));
+    }
+    for question in [question("3x1000"), closed("5x100"), question("5x30")] {
         assert!(!forecast(&Counter::new(), &question).is_rough, "{question:?}");
     }
 }

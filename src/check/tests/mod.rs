@@ -179,7 +179,7 @@ fn two_readings_are_both_named_with_the_setting_that_decides() {
     let lone_zero = "0 3 6 9\n7 10 1 4\n2 5 8 11";
     assert!(notes(lone_zero)[0].contains("--first-step 1"));
     let from_one = judge("").with_first_step(1);
-    assert!(said(&from_one, lone_zero).starts_with("legal so far, 11 of 12 squares from c2"));
+    assert!(said(&from_one, lone_zero).starts_with("stuck on d1, 11 of 12 squares from c2"));
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn a_fault_is_told_in_the_writers_own_numbers() {
 
 #[test]
 fn a_cell_without_a_number_is_a_hole_only_if_it_is_a_hash_or_someone_says_so() {
-    let (tour, stuck) = ("closed 3x3 tour from a3 to b1, with 1 hole", "legal so far, 8 of 9");
+    let (tour, stuck) = ("closed 3x3 tour from a3 to b1, with 1 hole", "stuck on b1, 8 of 9");
     for mark in ["-", "--", "_", "x", "*", " ", ".", "?", "■", "-1", "None"] {
         let ring = format!("    1    4    7\n    6 {mark:>4}    2\n    3    8    5");
         assert!(said(&judge(""), &ring).starts_with(stuck), "{ring}");
@@ -223,7 +223,7 @@ fn a_cell_without_a_number_is_a_hole_only_if_it_is_a_hash_or_someone_says_so() {
     }
     for row in ["- - - -", "-- -- -- --", ". . . .", "x x x x", "0 0 0 0", "_ _ _ _"] {
         for text in [format!("{GRID}{row}"), format!("{row}\n{GRID}")] {
-            assert!(said(&judge(""), &text).starts_with("legal so far, 12 of 16"), "{text}");
+            assert!(said(&judge(""), &text).contains(", 12 of 16"), "{text}");
         }
     }
     assert!(
@@ -234,7 +234,7 @@ fn a_cell_without_a_number_is_a_hole_only_if_it_is_a_hash_or_someone_says_so() {
         "|1|4|7|10| |\n|8|11|2|5| |\n|3|6|9|12| |",
         "[[1,4,7,10,null],[8,11,2,5,null],[3,6,9,12,null]]",
     ] {
-        assert!(said(&judge(""), text).starts_with("legal so far, 12 of 15"), "{text}");
+        assert!(said(&judge(""), text).contains(", 12 of 15"), "{text}");
     }
     for empty in [".", "-", "_", "?", "0", "-1"] {
         let clues = "1 e e 10\ne 11 e e\ne 6 e e".replace('e', empty);
@@ -252,7 +252,7 @@ fn no_text_changes_a_board_that_is_given() {
     let list = r#"{"board": "3x3 b2", "squares": ["a3","c2","a1","b3","c1","a2","c3","b1"]}"#;
     for text in [ring, list] {
         assert!(judge("").check(text).unwrap().passes());
-        assert!(said(&judge("3"), text).starts_with("legal so far, 8 of 9"), "{text}");
+        assert!(said(&judge("3"), text).starts_with("stuck on b1, 8 of 9"), "{text}");
     }
     let more = "1 4 7\n6 # 2\n3 # 5";
     let holes = judge("").with_holes(List::read_set("b2", None).unwrap());

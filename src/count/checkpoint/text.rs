@@ -253,7 +253,8 @@ fn parse_folds(lines: &mut Lines, rows: &Rows) -> Option<(Plan, Vec<u32>)> {
         owners.push(shard.parse().ok()?);
     }
     let counts = parts.iter().map(|(fold, _)| fold).counts();
-    let folds = Folds::new(rows, Some(cuts))?.split(|fold| counts.get(&fold).copied().unwrap_or(0));
+    let folds =
+        Folds::untraced(rows, Some(cuts))?.split(|fold| counts.get(&fold).copied().unwrap_or(0));
     let tasks =
         folds.tasks.iter().map(|&(fold, part)| (fold, folds.folds[fold].links(part).join("")));
     let is_sound =

@@ -11,7 +11,7 @@
 //! Where the [`cost`] passes the memory, the counts are kept as [`residues`], and if those are
 //! still too many, the [`pager`] moves blocks of them to the [`scratch`] folder and back.
 //!
-//! A job that wants only its total may instead take the same steps from both sides, and [`fold`].
+//! A job on a wide board may instead take the same steps from both sides, and [`fold`].
 
 mod bookmark;
 mod census;
@@ -56,7 +56,7 @@ use crate::run::watch::Watcher;
 
 /// The cycles or the paths through every square of a board and along every link that it uses, each
 /// taken one way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Job {
     pub(crate) board: Board,
     /// None for cycles.

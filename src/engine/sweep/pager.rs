@@ -55,6 +55,11 @@ impl<'a> Pager<'a> {
         Self { pool: Arc::new(Pool::new(limit)), block, scratch, watcher, queue: Mutex::default() }
     }
 
+    /// The bytes that can be taken before any block must leave.
+    pub(super) fn free(&self) -> usize {
+        self.pool.free()
+    }
+
     /// The most bytes that should be written at once, since those cannot leave.
     pub(super) fn most_at_once(&self) -> usize {
         if self.scratch.is_some() { self.pool.limit() / 8 } else { usize::MAX }

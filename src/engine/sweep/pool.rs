@@ -43,6 +43,10 @@ impl Pool {
         self.limit
     }
 
+    pub(super) fn free(&self) -> usize {
+        self.limit - self.stock.lock().lent
+    }
+
     /// Counts some memory from elsewhere against the limit, for good, unless that would pass it.
     pub(super) fn set_aside(&self, bytes: usize) -> bool {
         let mut stock = self.stock.lock();
@@ -57,11 +61,8 @@ impl Pool {
     /// A buffer of at least this many bytes, unless that would pass the limit. Sizes are few, so
     /// that an idle one is likely to fit.
     pub(super) fn take(self: &Arc<Self>, bytes: usize) -> Result<Option<Buffer>, Error> {
-        let size = if bytes <= BLOCK {
-            bytes.max(PAGE).next_power_of_two()
-        } else {
-            bytes.next_multiple_of(BLOCK / 4)
-        };
+        let unit = (bytes.next_power_of_two() / 8).clamp(PAGE, BLOCK / 4);
+        let size = bytes.max(1).next_multiple_of(unit);
         let mut stock = self.stock.lock();
         if stock.lent + size > self.limit {
             return Ok(None);

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::search::{crossing, lengthwise};
-use crate::board::{Board, Square};
+use crate::board::Board;
 use crate::graph::{Graph, Vertex};
 
 /// The most vertices in the frontier of a sweep.
@@ -241,10 +241,4 @@ pub(crate) fn log_tours(moves: impl Iterator<Item = usize>) -> f64 {
         (moves * (moves - 1.0) / 2.0).ln() + taken.ln() + left * moves / 2.0 * left.ln()
     };
     moves.filter(|&moves| moves > 2).map(|moves| log_ways(moves as f64)).sum()
-}
-
-/// The squares that a sweep of the board finishes before its widest layer.
-pub(crate) fn early_squares(board: &Board) -> Vec<Square> {
-    let (graph, order) = Order::best(board, None);
-    graph.vertices().take(order.widest()).map(|vertex| graph.square(vertex)).collect()
 }

@@ -12,7 +12,7 @@ use crate::graph::{Graph, Vertex};
 /// A symmetry of the graph that is its own inverse: the image of each vertex.
 type Involution = Vec<Vertex>;
 
-/// A link between two vertices of the seam, the lesser first. One that stands twice is linked to the hub.
+/// A link between two vertices, the lesser first. One that stands twice is linked to the hub.
 pub(crate) type SeamLink = [Vertex; 2];
 
 /// Two halves of a graph that have no link between them, and the seam that lies there.
@@ -39,7 +39,7 @@ impl Cut {
     }
 
     pub(super) fn is_shared(&self, link: SeamLink) -> bool {
-        self.links.iter().all(|links| links.contains(&image(None, link)))
+        self.links.iter().all(|links| links.contains(&sorted(link)))
     }
 
     pub(super) fn shares_hub(&self) -> bool {
@@ -137,6 +137,17 @@ impl<'a> Cutter<'a> {
             })
     }
 
+    /// The links that the symmetries reach from one, which as many tours take.
+    pub(super) fn class(&self, link: SeamLink) -> Vec<SeamLink> {
+        let (mut class, mut next) = (vec![link], 0);
+        while let Some(&member) = class.get(next) {
+            let images = self.symmetries.iter().map(|symmetry| image(Some(symmetry), member));
+            class.extend(images.filter(|own| !class.contains(own)).unique().collect_vec());
+            next += 1;
+        }
+        class
+    }
+
     /// A link that every tour takes could not be shared.
     fn may_mirror(&self) -> bool {
         !self.ends.contains(&End::Always) && self.graph.board().used().next().is_none()
@@ -184,9 +195,10 @@ impl<'a> Cutter<'a> {
         let is_link = |&[one, other]: &SeamLink| {
             if one == other { may_end(one) } else { self.graph.neighbours(one).contains(&other) }
         };
-        let pairs = seam.iter().enumerate().flat_map(|(index, &one)| {
-            seam[index..].iter().map(move |&other| image(None, [one, other]))
-        });
+        let pairs = seam
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &one)| seam[index..].iter().map(move |&other| sorted([one, other])));
         pairs.filter(is_link).collect()
     }
 
@@ -268,7 +280,10 @@ fn share(
 }
 
 fn image(symmetry: Option<&Involution>, link: SeamLink) -> SeamLink {
-    let [one, other] = link.map(|own| symmetry.map_or(own, |images| images[own]));
+    sorted(link.map(|own| symmetry.map_or(own, |images| images[own])))
+}
+
+pub(super) fn sorted([one, other]: SeamLink) -> SeamLink {
     [one.min(other), one.max(other)]
 }
 

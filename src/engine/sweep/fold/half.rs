@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::cut::Cut;
+use super::cut::{Cut, SeamLink, sorted};
 use super::renumber::MOST_ENDS;
 use super::size::{Size, Sizer};
 use crate::engine::sweep::frontier::{End, Frontier};
@@ -18,6 +18,8 @@ pub(super) struct Half {
 pub(super) struct Stride {
     pub(super) step: Step,
     pub(super) ways: Vec<Way>,
+    /// Each link that a way may take, after the bit that it then adds.
+    pub(super) links: Vec<(u64, SeamLink)>,
     /// For each vertex of the seam after this step: its low bit, or 0 if it has no digit yet, and
     /// how many links this half may still give it.
     pub(super) seam: Vec<(u64, u64)>,
@@ -120,7 +122,12 @@ impl Half {
                     tasks[index + 1..].iter().map(|task| task.offers(whole, *own)).sum();
                 (frontier.bit(renamed(own)).unwrap_or(0), to_come as u64)
             });
+            let (Task::Finish(own) | Task::Offer(own, _)) = *task;
+            let near =
+                whole.neighbours(own).filter_map(|to| Some((frontier.bit(renamed(&to))?, to)));
+            let links = near.chain(ends.first().map(|_| (HUB, own)));
             strides.push(Stride {
+                links: links.map(|(bit, other)| (bit, sorted([own, other]))).collect(),
                 ways: ways(&step, shared, cut),
                 seam: seam.collect(),
                 step,

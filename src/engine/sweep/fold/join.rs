@@ -20,8 +20,8 @@ const MOST_COMPLETED: usize = 12;
 type Vector = [u64; LANES];
 const LANES: usize = 4;
 
-/// Sums the products of the counts of two rows, over the pairs of pairings that make one loop.
-pub(super) struct Joiner<'a, 'p> {
+/// Joins rows: it finds the completions, by an upper row, of each pairing that a lower row has.
+pub(super) struct Joiner<'a, 'p, G> {
     adder: &'a mut Adder<'p>,
     watcher: &'a dyn Watcher,
     /// By their pairs of ends.
@@ -30,7 +30,57 @@ pub(super) struct Joiner<'a, 'p> {
     above: Vec<Entry>,
     below: Vec<Entry>,
     spare: Vec<Vector>,
-    sum: u128,
+    gain: G,
+}
+
+/// What is kept of the completions.
+pub(super) trait Gain: Default {
+    /// Lists the pairings that occur in a lower row, each with the word that [`Self::add`] wants.
+    fn list(&mut self, row: Row, weight: u64, entries: &mut Vec<Entry>) -> Result<(), Halt>;
+
+    /// Takes some of those words, each with its pairing's completions.
+    fn add(&mut self, found: impl Iterator<Item = (u64, u64)>) -> Result<(), Halt>;
+}
+
+/// The sum of their products with the counts.
+impl Gain for u128 {
+    #[inline(always)]
+    fn list(&mut self, row: Row, weight: u64, entries: &mut Vec<Entry>) -> Result<(), Halt> {
+        row.list(weight, entries);
+        require_small_sum(entries)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, found: impl Iterator<Item = (u64, u64)>) -> Result<(), Halt> {
+        let products = found.map(|(count, own)| u128::from(count) * u128::from(own));
+        self.checked_add(products.sum()).map(|sum| *self = sum).ok_or(Halt::Overflow)
+    }
+}
+
+/// Those of each count of each lower row in turn.
+impl Gain for Vec<u64> {
+    #[inline(always)]
+    fn list(&mut self, row: Row, _: u64, entries: &mut Vec<Entry>) -> Result<(), Halt> {
+        let mut places = self.len() as u64..;
+        self.resize(self.len() + row.head.len, 0);
+        row.list_all(entries);
+        entries.retain_mut(|(_, word)| std::mem::replace(word, places.next().unwrap_or(0)) != 0);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add(&mut self, found: impl Iterator<Item = (u64, u64)>) -> Result<(), Halt> {
+        found.for_each(|(place, own)| self[place as usize] = own);
+        Ok(())
+    }
+}
+
+/// No completion is more than the sum of the counts above, so no answer is more than its product
+/// with the sum of those below.
+#[inline(always)]
+fn require_small_sum(entries: &[Entry]) -> Result<(), Halt> {
+    let sum: u128 = entries.iter().map(|&(_, count)| u128::from(count)).sum();
+    u64::try_from(sum).map(drop).map_err(|_| Halt::Overflow)
 }
 
 /// Pairs of rows with as many ends, which wait to be joined together.
@@ -42,10 +92,10 @@ struct Batch {
     len: usize,
 }
 
-impl<'a, 'p> Joiner<'a, 'p> {
+impl<'a, 'p, G: Gain> Joiner<'a, 'p, G> {
     pub(super) fn new(adder: &'a mut Adder<'p>, watcher: &'a dyn Watcher) -> Self {
-        let (batches, above, below, spare, sum) = Default::default();
-        Self { adder, watcher, batches, above, below, spare, sum }
+        let (batches, above, below, spare, gain) = Default::default();
+        Self { adder, watcher, batches, above, below, spare, gain }
     }
 
     /// `places` says which end of `upper` each end of `lower` is, counting from the lowest.
@@ -60,12 +110,8 @@ impl<'a, 'p> Joiner<'a, 'p> {
         let (ends, mut below) = (places.len(), std::mem::take(&mut self.below));
         self.adder.require_room(upper.head.len + lower.head.len, 0)?;
         upper.list(1, &mut self.above);
-        lower.list(weight, &mut below);
-        // No completion is more than the first sum, so no answer is more than their product.
-        for entries in [&self.above, &below] {
-            let sum: u128 = entries.iter().map(|&(_, count)| u128::from(count)).sum();
-            u64::try_from(sum).map_err(|_| Halt::Overflow)?;
-        }
+        require_small_sum(&self.above)?;
+        self.gain.list(lower, weight, &mut below)?;
         reorder(&mut below, places);
         if is_worth_completing(ends, &below) {
             self.enqueue(ends, &below)?;
@@ -118,23 +164,29 @@ impl<'a, 'p> Joiner<'a, 'p> {
         batch.below[batch.len]
             .extend(below.iter().map(|&(pairing, count)| (pairing - first, count)));
         batch.len += 1;
-        if batch.len < LANES { Ok(()) } else { batch.join(ends, &mut self.spare, &mut self.sum) }
+        if batch.len < LANES { Ok(()) } else { batch.join(ends, &mut self.spare, &mut self.gain) }
     }
 
+    /// What the rows gave that were added since the last call.
     #[inline(always)]
-    pub(super) fn sum(mut self) -> Result<u128, Halt> {
+    pub(super) fn take(&mut self) -> Result<G, Halt> {
         for (pairs, batch) in self.batches.iter_mut().enumerate() {
             if batch.len > 0 {
-                batch.join(2 * pairs, &mut self.spare, &mut self.sum)?;
+                batch.join(2 * pairs, &mut self.spare, &mut self.gain)?;
             }
         }
-        Ok(self.sum)
+        Ok(std::mem::take(&mut self.gain))
     }
 }
 
 impl Batch {
     #[inline(always)]
-    fn join(&mut self, ends: usize, spare: &mut Vec<Vector>, sum: &mut u128) -> Result<(), Halt> {
+    fn join(
+        &mut self,
+        ends: usize,
+        spare: &mut Vec<Vector>,
+        gain: &mut impl Gain,
+    ) -> Result<(), Halt> {
         let all = self.above.len();
         spare.resize(spare.len().max(all), [0; LANES]);
         let (mut from, mut to) = (&mut self.above[..], &mut spare[..all]);
@@ -151,10 +203,7 @@ impl Batch {
         let places = &Level::of(ends).places[..];
         for (lane, below) in self.below.iter_mut().enumerate() {
             let completions = |pairing: u32| from[usize::from(places[pairing as usize])][lane];
-            let products = below
-                .drain(..)
-                .map(|(pairing, count)| u128::from(count) * u128::from(completions(pairing)));
-            *sum = sum.checked_add(products.sum()).ok_or(Halt::Overflow)?;
+            gain.add(below.drain(..).map(|(pairing, word)| (word, completions(pairing))))?;
         }
         self.above.clear();
         self.len = 0;
@@ -286,7 +335,7 @@ mod tests {
         let pager = Pager::new(1 << 30, 1 << 20, None, &Unwatched);
         let mut adder = Adder::new(&pager);
         for (ends, len) in (2..=20).step_by(2).cartesian_product([1, 6, 150]) {
-            let (mut joiner, mut wanted) = (Joiner::new(&mut adder, &Unwatched), 0);
+            let (mut joiner, mut wanted) = (Joiner::<u128>::new(&mut adder, &Unwatched), 0);
             let shift = usize::BITS - (pairings(ends) - 1).leading_zeros();
             for weight in 1..=5 {
                 let mut places = Vec::from_iter(0..ends as u8);
@@ -319,7 +368,7 @@ mod tests {
                 });
                 joiner.add(upper, lower, &mut places, weight).unwrap();
             }
-            assert_eq!(joiner.sum().unwrap(), wanted, "{ends} ends");
+            assert_eq!(joiner.take().unwrap(), wanted, "{ends} ends");
         }
     }
 }

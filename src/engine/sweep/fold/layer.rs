@@ -1,4 +1,4 @@
-//! The rows that occur after some steps, and how the next step makes its own from them.
+//! The rows that occur after some steps, and the threads that take them a step on or back.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,18 +6,18 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use itertools::Itertools;
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use rayon::prelude::*;
 
 use super::Halt;
-use super::half::{Stride, Way, Window};
-use super::renumber::{MOST_ENDS, Renumbering};
-use super::row::{Adder, Form, Head, Row, Term};
+use super::half::{Stride, Window};
+use super::piece::{Edge, Piece, Retreat};
+use super::renumber::MOST_ENDS;
+use super::row::{Adder, Form, Head, Row};
 use crate::engine::sweep::pager::{Block, Pager};
 use crate::engine::sweep::pool::{BLOCK, Buffer, PAGE};
 use crate::engine::sweep::profile::Profile;
-use crate::engine::sweep::step::Step;
 use crate::engine::sweep::{Means, Scratch};
-use crate::graph::lanes::{Kernel, Sieve};
 
 /// A chunk ends once it has this many words, or rows.
 const CHUNK_WORDS: usize = 16 << 10;
@@ -48,9 +48,9 @@ pub(super) struct Crew<'p> {
 /// What one thread works with.
 pub(super) struct Worker<'p> {
     pub(super) adder: Adder<'p>,
-    writer: Writer<'p>,
-    edges: Vec<Edge>,
-    profiles: Vec<Profile>,
+    pub(super) writer: Writer<'p>,
+    pub(super) edges: Vec<Edge>,
+    pub(super) profiles: Vec<Profile>,
 }
 
 impl<'p> Crew<'p> {
@@ -101,7 +101,7 @@ impl<'p> Crew<'p> {
 #[derive(Clone)]
 pub(super) struct Layer {
     /// In order.
-    chunks: Vec<Chunk>,
+    pub(super) chunks: Vec<Chunk>,
     /// The steps that led to it.
     pub(super) steps: usize,
     /// Every bit that is set in some count.
@@ -112,11 +112,24 @@ pub(super) struct Layer {
 #[derive(Clone)]
 pub(super) struct Chunk<B = Arc<Block>> {
     /// The first and the last profile.
-    span: [Profile; 2],
+    pub(super) span: [Profile; 2],
     len: usize,
     block: B,
     /// Where in the block the profiles lie, then their heads, and then the words of the rows.
     words: Range<usize>,
+    /// Only a [trace](super::trace) makes these.
+    completions: Arc<Mutex<Option<Buffer>>>,
+}
+
+/// The place of each row's first completion and of the end, and then a completion for each count.
+pub(super) struct Completions<'a>(MappedMutexGuard<'a, [u64]>);
+
+impl Completions<'_> {
+    #[inline(always)]
+    pub(super) fn of(&mut self, row: usize) -> &mut [u64] {
+        let places = self.0[row] as usize..self.0[row + 1] as usize;
+        &mut self.0[places]
+    }
 }
 
 /// A chunk that stays in memory for as long as this lives.
@@ -131,7 +144,8 @@ pub(super) struct Rows<'a> {
 
 impl<B> Chunk<B> {
     fn within<C>(&self, block: C) -> Chunk<C> {
-        Chunk { span: self.span, len: self.len, block, words: self.words.clone() }
+        let (words, completions) = (self.words.clone(), self.completions.clone());
+        Chunk { span: self.span, len: self.len, block, words, completions }
     }
 }
 
@@ -158,6 +172,31 @@ impl OpenChunk {
             cast_slice(self.block.bytes())[self.words.clone()].split_at(self.len);
         let (heads, words) = rest.split_at(self.len);
         Rows { profiles, heads, words }
+    }
+
+    /// They are zero at first, and no other thread has them until they are dropped.
+    #[inline(always)]
+    pub(super) fn completions(&self, pager: &Pager) -> Result<Completions<'_>, Halt> {
+        let mut own = self.completions.lock();
+        if own.is_none() {
+            *own = Some(self.blank_completions(pager)?);
+        }
+        Ok(Completions(MutexGuard::map(own, |own| {
+            own.as_mut().map_or(&mut [][..], |buffer| cast_slice_mut(buffer.bytes_mut()))
+        })))
+    }
+
+    #[cold]
+    fn blank_completions(&self, pager: &Pager) -> Result<Buffer, Halt> {
+        let lens = self.rows().heads.iter().map(|&head| Head::unpack(head).0.len);
+        let (mut place, size) = (self.len + 1, self.len + 1 + lens.clone().sum::<usize>());
+        let mut buffer = pager.take(8 * size)?;
+        let words: &mut [u64] = cast_slice_mut(buffer.bytes_mut());
+        words[place..size].fill(0);
+        for (word, len) in words.iter_mut().zip(lens.chain([0])) {
+            (*word, place) = (place as u64, place + len);
+        }
+        Ok(buffer)
     }
 }
 
@@ -186,6 +225,15 @@ impl Layer {
         &chunks[chunks.partition_point(|chunk| chunk.span[1] < profiles.start)..]
     }
 
+    /// The same, in memory.
+    pub(super) fn open(
+        &self,
+        profiles: &Range<Profile>,
+        pager: &Pager,
+    ) -> Result<Vec<OpenChunk>, Halt> {
+        self.chunks(profiles).iter().map(|chunk| chunk.open(pager)).collect()
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.chunks.iter().map(|chunk| 8 * chunk.words.len()).sum()
     }
@@ -212,12 +260,9 @@ impl Layer {
         for worker in &mut crew.workers {
             (worker.writer.block, worker.adder.peak) = (block, 0);
         }
-        let (piece, least_wave) =
-            if means.is_tiny { (4 * ROW_BYTES, 2) } else { (PIECE_BYTES, 32 * crew.len()) };
-        let bounds = self.bounds(stride, piece, crew.pager)?;
-        let pieces = Vec::from_iter(bounds.windows(2).map(|bounds| bounds[0]..bounds[1]));
+        let (pieces, wave) = self.pieces(stride, crew, means)?;
         // Links only add to a profile, so going down from the top spends the source as it goes.
-        let outcome = pieces.rchunks((pieces.len() / WAVES).max(least_wave)).try_for_each(|wave| {
+        let outcome = pieces.rchunks(wave).try_for_each(|wave| {
             crew.share(wave, |worker, pieces| {
                 for targets in pieces.cloned() {
                     means.watcher.carry_on()?;
@@ -235,11 +280,49 @@ impl Layer {
         outcome.map(|()| Self { chunks, steps: self.steps + 1, peak })
     }
 
-    /// Profiles of the next layer, between which about equal weights of this one lead.
-    fn bounds(&self, stride: &Stride, piece: usize, pager: &Pager) -> Result<Vec<Profile>, Halt> {
+    /// Adds to its completions from those of the `next` layer, which it was advanced to. It gives
+    /// the tours that take each way.
+    pub(super) fn retreat(
+        &self,
+        mut next: Self,
+        stride: &Stride,
+        window: Window,
+        crew: &mut Crew,
+        means: Means,
+    ) -> Result<Vec<u64>, Halt> {
+        let ((pieces, wave), mut tours) = (self.pieces(stride, crew, means)?, Vec::new());
+        for wave in pieces.rchunks(wave) {
+            // Neighbours share chunks, so the threads work far apart.
+            let share = wave.len().div_ceil(crew.len());
+            let apart = (0..share).flat_map(|first| wave[first..].iter().step_by(share));
+            tours.extend(crew.share(&apart.collect_vec(), |worker, pieces| {
+                let mut tours = vec![0; stride.ways.len()];
+                for targets in pieces.map(|&targets| targets.clone()) {
+                    means.watcher.carry_on()?;
+                    let piece = Piece { source: self, stride, window, targets, worker };
+                    means.lanes.run(Retreat { piece, next: &next, tours: &mut tours })?;
+                }
+                Ok(tours)
+            })?);
+            next.chunks.retain(|chunk| chunk.span[0] < wave[0].start);
+        }
+        let sum = |way: usize| tours.iter().map(|own| own[way]).fold(0, u64::wrapping_add);
+        Ok((0..stride.ways.len()).map(sum).collect())
+    }
+
+    /// Ranges of the next layer's profiles, to which about equal weights of this one lead, and how
+    /// many of them make a wave.
+    fn pieces(
+        &self,
+        stride: &Stride,
+        crew: &Crew,
+        means: Means,
+    ) -> Result<(Vec<Range<Profile>>, usize), Halt> {
+        let (piece, least_wave) =
+            if means.is_tiny { (4 * ROW_BYTES, 2) } else { (PIECE_BYTES, 32 * crew.len()) };
         let mut marks = Vec::new();
         for chunk in &self.chunks {
-            let (weight, chunk) = (chunk.weight(), chunk.open(pager)?);
+            let (weight, chunk) = (chunk.weight(), chunk.open(crew.pager)?);
             let sampled =
                 chunk.rows().profiles.iter().step_by(chunk.len.div_ceil(1 + 8 * weight / piece));
             let share = weight / sampled.len();
@@ -260,19 +343,20 @@ impl Layer {
             }
         }
         bounds.push(Profile::PAST_ALL);
-        Ok(bounds)
+        let pieces = bounds.windows(2).map(|bounds| bounds[0]..bounds[1]);
+        Ok((pieces.collect(), (bounds.len() / WAVES).max(least_wave)))
     }
 }
 
 /// Packs rows into chunks, and those into blocks.
-struct Writer<'p> {
-    pager: &'p Pager<'p>,
+pub(super) struct Writer<'p> {
+    pub(super) pager: &'p Pager<'p>,
     /// The bytes of most blocks.
     block: usize,
     /// Of the chunk that is being written.
     profiles: Vec<u64>,
     heads: Vec<u64>,
-    words: Vec<u64>,
+    pub(super) words: Vec<u64>,
     /// The block that is being filled, its words that are not used yet, and its chunks.
     buffer: Option<Buffer>,
     free: Range<usize>,
@@ -299,7 +383,7 @@ impl<'p> Writer<'p> {
 
     /// Notes the row whose words were appended from `start` on.
     #[inline(always)]
-    fn push(&mut self, profile: Profile, head: Head, start: usize) -> Result<(), Halt> {
+    pub(super) fn push(&mut self, profile: Profile, head: Head, start: usize) -> Result<(), Halt> {
         self.profiles.push(profile.0);
         self.heads.push(head.pack(start));
         if self.words.len() < CHUNK_WORDS && self.profiles.len() < CHUNK_ROWS {
@@ -309,7 +393,7 @@ impl<'p> Writer<'p> {
         }
     }
 
-    fn seal(&mut self) -> Result<(), Halt> {
+    pub(super) fn seal(&mut self) -> Result<(), Halt> {
         let (Some(&first), Some(&last)) = (self.profiles.first(), self.profiles.last()) else {
             return Ok(());
         };
@@ -330,7 +414,8 @@ impl<'p> Writer<'p> {
             self.free.start += own.len();
             own.clear();
         }
-        self.sealed.push(Chunk { span: [first, last].map(Profile), len, block: (), words });
+        let (span, completions) = ([first, last].map(Profile), Arc::default());
+        self.sealed.push(Chunk { span, len, block: (), words, completions });
         Ok(())
     }
 
@@ -345,105 +430,5 @@ impl<'p> Writer<'p> {
     fn finish(&mut self) -> Vec<Chunk> {
         self.close_block();
         std::mem::replace(self, Self::new(self.pager)).chunks
-    }
-}
-
-/// A row of the source that one way leads on from.
-#[derive(Clone, Copy, Default)]
-struct Edge {
-    target: Profile,
-    /// Its place among the runs of a piece, and its own place there.
-    run: u32,
-    index: u32,
-}
-
-/// The making of the rows whose profiles are among `targets`.
-struct Piece<'a, 'p> {
-    source: &'a Layer,
-    stride: &'a Stride,
-    window: Window,
-    targets: Range<Profile>,
-    worker: &'a mut Worker<'p>,
-}
-
-impl Kernel for Piece<'_, '_> {
-    type Output = Result<(), Halt>;
-
-    #[inline(always)]
-    fn run(mut self, _: impl Sieve) -> Result<(), Halt> {
-        let sources = self.sources()?;
-        let runs = Vec::from_iter(sources.iter().map(|(chunk, way)| (chunk.rows(), *way)));
-        let len = self.find_edges(&runs);
-        let Worker { adder, writer, edges, profiles: targets } = self.worker;
-        let edges = &mut edges[..len];
-        // Each way's edges are in order already, which this sort makes use of.
-        edges.sort_by_key(|edge| edge.target);
-        targets.clear();
-        targets.extend(edges.iter().map(|edge| edge.target));
-        targets.dedup();
-        self.stride.step.outlook.keep_hopeful(targets);
-        let (mut edges, mut terms) = (edges.iter().peekable(), Vec::new());
-        for &target in &*targets {
-            terms.clear();
-            while edges.next_if(|edge| edge.target < target).is_some() {}
-            while let Some(edge) = edges.next_if(|edge| edge.target == target) {
-                let (rows, way) = runs[edge.run as usize];
-                let link = Step::link(way.links, Profile(target.0 - way.adds), way.adds);
-                let link = if link.sides == 0 { None } else { Some(Renumbering::of(link)) };
-                terms.push(Term { row: rows.get(edge.index as usize), link, weight: way.weight });
-            }
-            let start = writer.words.len();
-            if let [Term { row, link: None, weight: 1 }] = terms[..] {
-                writer.words.extend_from_slice(&row.words[..row.head.words()]);
-                adder.peak |= self.source.peak;
-                writer.push(target, row.head, start)?;
-            } else if let Some(head) = adder.add(&terms, target.states(), &mut writer.words)? {
-                writer.push(target, head, start)?;
-            }
-        }
-        writer.seal()
-    }
-}
-
-impl<'a> Piece<'a, '_> {
-    /// Whether a way leads from a profile, if at all, to one before `bound`.
-    #[inline(always)]
-    fn is_before(&self, way: &Way, own: Profile, bound: Profile) -> bool {
-        let step = &self.stride.step;
-        (step.links_in(own), step.rest(own).with(way.adds)) < (way.links, bound)
-    }
-
-    /// The chunks that each way leads from.
-    fn sources(&self) -> Result<Vec<(OpenChunk, &'a Way)>, Halt> {
-        let (chunks, Range { start, end }) = (&self.source.chunks, self.targets.clone());
-        let sources = |way: &'a Way| {
-            let first = chunks.partition_point(|chunk| self.is_before(way, chunk.span[1], start));
-            let own = chunks[first..].iter();
-            let own = own.take_while(move |chunk| self.is_before(way, chunk.span[0], end));
-            own.map(move |chunk| Ok((chunk.open(self.worker.writer.pager)?, way)))
-        };
-        self.stride.ways.iter().flat_map(sources).try_collect()
-    }
-
-    /// Writes the worker's edges from some runs of rows, and gives their number.
-    #[inline(always)]
-    fn find_edges(&mut self, runs: &[(Rows, &Way)]) -> usize {
-        let (step, window, mut len) = (&self.stride.step, self.window, 0);
-        for (&(Rows { profiles, .. }, way), run) in runs.iter().zip(0..) {
-            let [from, to] = [self.targets.start, self.targets.end].map(|bound| {
-                profiles.partition_point(|&own| self.is_before(way, Profile(own), bound))
-            });
-            let Worker { edges, profiles: rests, .. } = &mut *self.worker;
-            step.rests(profiles[from..to].iter().map(|&own| Profile(own)), rests);
-            edges.resize(edges.len().max(len + rests.len()), Edge::default());
-            let (edges, Way { adds, barred, .. }) = (&mut edges[..], *way);
-            // Each edge is kept or overwritten, so that no branch can be mispredicted.
-            for (rest, index) in rests.iter().zip(from as u32..) {
-                let target = rest.with(adds);
-                edges[len] = Edge { target, run, index };
-                len += usize::from((rest.0 & barred == 0) & window.admits(target));
-            }
-        }
-        len
     }
 }

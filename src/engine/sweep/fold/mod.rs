@@ -10,32 +10,40 @@
 //! tours into [`Part`]s that share nothing from there on. A [`run`] takes them one at a time, which
 //! bounds its memory, and they are the tasks of a checkpoint. Where memory still runs short, layers go
 //! to the scratch folder, or if there is none, smaller parts are each swept from the start.
+//!
+//! A [`trace`] also goes back from the seam, and so finds the tours of every start and link at once.
 
 mod cut;
 mod half;
 mod join;
 mod layer;
+mod piece;
 mod renumber;
 mod row;
 mod run;
 mod seam;
 mod size;
+mod strider;
+mod trace;
 
 pub(crate) use cut::{Cut, SeamLink};
 pub(crate) use seam::Part;
 
+use std::collections::BTreeMap;
 use std::f64::consts::LN_2;
 
 use num_bigint::BigUint;
 
 use self::cut::Cutter;
 use self::half::Half;
-use self::layer::Crew;
+use self::layer::{Crew, Layer};
 use self::run::Run;
 use self::seam::Seam;
+use self::strider::Strider;
+use self::trace::Tally;
 use super::frontier::End;
 use super::{Job, Means, Scratch};
-use crate::board::{Board, Colouring};
+use crate::board::{Board, Colouring, Link};
 use crate::graph::Graph;
 use crate::graph::order::sweep::log_tours;
 use crate::run::error::Error;
@@ -43,6 +51,18 @@ use crate::run::watch::Stopped;
 
 /// With more than about so many bits in the answer, the counts of a half may not fit in a word.
 const MOST_BITS: f64 = 104.0;
+
+/// The completions of a trace have all the bits of the answer, and must fit in so many.
+const MOST_TRACED_BITS: f64 = 63.0;
+
+/// The cycles of a board have about this share of their [`cycle_bits`].
+const TRUE_BITS: f64 = 0.8;
+
+/// A trace takes so many times as long as the total.
+const TRACED: f64 = 2.2;
+
+/// A layer's completions take so many times its own bytes.
+const COMPLETED: f64 = 2.0;
 
 /// The share of a step's work that the flip leaves.
 const FLIPPED: f64 = 0.55;
@@ -101,6 +121,23 @@ pub(crate) struct Fold {
     /// Only the upper, if the lower is its mirror image.
     halves: Vec<Half>,
     seam: Seam,
+    /// Whether a path may end on each vertex. It is empty for cycles.
+    ends: Vec<End>,
+    is_traced: bool,
+}
+
+/// What a fold found.
+pub(crate) struct Usage {
+    pub(crate) total: BigUint,
+    /// Empty unless it was traced.
+    by_link: BTreeMap<Link, u64>,
+}
+
+impl Usage {
+    /// The tours of a traced fold that take a link. To end on a square is a link from it to itself.
+    pub(crate) fn through(&self, link: Link) -> BigUint {
+        self.by_link.get(&link).copied().unwrap_or(0).into()
+    }
 }
 
 impl Fold {
@@ -109,8 +146,17 @@ impl Fold {
 
     /// Whether the counts of half of a board are likely to fit in a word.
     pub(crate) fn suits(board: &Board) -> bool {
-        let moves = board.squares().map(|own| board.neighbours(own).count());
-        board.square_count() <= Self::MOST_VERTICES && log_tours(moves) <= MOST_BITS * LN_2
+        board.square_count() <= Self::MOST_VERTICES && cycle_bits(board) <= MOST_BITS
+    }
+
+    /// The same fold, to be traced, unless its completions are unlikely to fit in a word.
+    pub(crate) fn traced(self) -> Option<Self> {
+        // A path is a cycle with one link moved to the hub, and each end may then roam.
+        let free = self.ends.iter().filter(|&&end| end == End::Maybe).count().max(1) as f64;
+        let ends = if self.ends.contains(&End::Always) { 1.0 } else { 1.5 };
+        let more = ends * free.log2() + f64::from(self.cut.doublings());
+        (TRUE_BITS * cycle_bits(self.graph.board()) + more <= MOST_TRACED_BITS)
+            .then_some(Self { is_traced: true, ..self })
     }
 
     /// The fold for a job's total, if it has a seam that is short enough.
@@ -137,7 +183,8 @@ impl Fold {
         let sides = 0..if cut.mirror.is_some() { 1 } else { 2 };
         let halves =
             sides.map(|side| Half::new(&graph, &ends, &cut, side)).collect::<Option<_>>()?;
-        Some(Self { halves, seam: Seam::new(&cut, !ends.is_empty()), graph, cut })
+        let seam = Seam::new(&cut, !ends.is_empty());
+        Some(Self { halves, seam, graph, cut, ends, is_traced: false })
     }
 
     /// The parts that count, at the least depth that has so many of them, or else at the greatest.
@@ -170,12 +217,57 @@ impl Fold {
         take: &mut dyn FnMut(usize, u128) -> Result<(), Error>,
     ) -> Result<(), Halt> {
         let pager = Crew::pager(means, scratch);
-        Run::new(self, parts, means, &pager, take).afresh(Part::default(), 1.0)
+        Run::new(Strider::new(self, means, &pager), parts, take).afresh(Part::default(), 1.0)
+    }
+
+    /// Counts the whole job, on the current rayon pool.
+    pub(crate) fn count(&self, means: Means, scratch: Option<&Scratch>) -> Result<Usage, Halt> {
+        let mut tally = Tally::default();
+        if !self.is_traced {
+            self.run(&[Part::default()], means, scratch, &mut |_, total| {
+                tally.total = total;
+                Ok(())
+            })?;
+            return Ok(self.total(&[tally.total]));
+        }
+        let pager = Crew::pager(means, scratch);
+        Strider::new(self, means, &pager).trace(Part::default(), 1.0, &mut tally)?;
+        let (cutter, mut by_link) = (Cutter::new(&self.graph, &self.ends), BTreeMap::new());
+        // The tally is right for each class as a whole, whose links have as many tours.
+        while let Some(&first) = tally.by_link.keys().next() {
+            let class = cutter.class(first);
+            let sum: u128 =
+                class.iter().filter_map(|link| tally.by_link.remove(link)).map(u128::from).sum();
+            let tours = (sum >> self.cut.doublings()) / class.len() as u128;
+            let squares = |link: &SeamLink| link.map(|own| self.graph.square(own));
+            by_link.extend(class.iter().map(|link| (squares(link), tours as u64)));
+        }
+        Ok(Usage { by_link, ..self.total(&[tally.total]) })
+    }
+
+    /// The halves that are swept for a part, each with its own part. One may serve for both.
+    fn sides(&self, part: Part) -> impl Iterator<Item = (&Half, Part)> {
+        let partner = self.seam.partner(part);
+        let sides = if self.cut.mirror.is_some() && partner == part { 1 } else { 2 };
+        self.halves.iter().cycle().zip([part, partner]).take(sides)
+    }
+
+    fn is_at_seam(&self, layers: [&Layer; 2]) -> bool {
+        layers
+            .iter()
+            .zip(self.halves.iter().cycle())
+            .all(|(own, half)| own.steps == half.strides.len())
+    }
+
+    /// About the nanoseconds that a half has left after so many steps.
+    fn work_after(&self, half: &Half, steps: usize) -> f64 {
+        self.works(half).skip(steps).sum()
     }
 
     /// The job's total, from the numbers of all the parts of some depth.
-    pub(crate) fn total(&self, numbers: &[u128]) -> BigUint {
-        numbers.iter().copied().map(BigUint::from).sum::<BigUint>() >> self.cut.doublings()
+    pub(crate) fn total(&self, numbers: &[u128]) -> Usage {
+        let sum: BigUint = numbers.iter().copied().map(BigUint::from).sum();
+        Usage { total: sum >> self.cut.doublings(), by_link: BTreeMap::new() }
     }
 
     /// About the nanoseconds of each step of a half in all its parts, and then those of the join.
@@ -200,25 +292,39 @@ impl Fold {
                 Vec::from_iter(self.seam.depths().map(|depth| (half.settling(depth), depth)));
             // The bytes of the layers that wait for their other parts, and of those in hand.
             let (mut waiting, mut own, mut most, mut largest) = (0.0, 0.0, 0.0_f64, 0.0_f64);
+            // A trace holds every layer on the way, and the completions of those that wait.
+            let (mut trail, mut traced) = (0.0, 0.0_f64);
             let (mut depth, mut pending) = (0, settling.iter().peekable());
             for (step, (stride, work)) in half.strides.iter().zip(self.works(half)).enumerate() {
                 if let Some(&(_, deeper)) = pending.next_if(|&&(settling, _)| settling <= step) {
                     (waiting, depth) = (waiting + own, deeper);
+                    trail += COMPLETED * own;
                 }
                 // The largest part is the one whose vertices are all ends.
                 own = stride.size.bytes() * 0.5_f64.powi(depth as i32);
                 (most, largest) = (most.max(waiting + OVERLAP * own), largest.max(own));
+                trail += own;
+                traced = traced.max(trail + OVERLAP * COMPLETED * own);
                 let share = if depth == 0 { 1.0 } else { share };
                 sum.seconds += share * work / 1e9;
                 sum.states += share * stride.size.states * work / stride.size.work();
             }
             sum.seconds += share * self.works(half).last().unwrap_or(0.0) / 1e9;
-            sum.bytes += most;
-            sum.least_bytes += SQUEEZED * largest;
-            sum.streamed_bytes += STREAMED * largest;
+            let more = if self.is_traced { traced / most } else { 1.0 };
+            sum.bytes += more * most;
+            sum.least_bytes += more * SQUEEZED * largest;
+            sum.streamed_bytes += if self.is_traced { more * SQUEEZED } else { STREAMED } * largest;
+        }
+        if self.is_traced {
+            (sum.seconds, sum.states) = (TRACED * sum.seconds, 2.0 * sum.states);
         }
         sum
     }
+}
+
+/// A high guess at the bits of the number of a board's cycles.
+fn cycle_bits(board: &Board) -> f64 {
+    log_tours(board.squares().map(|own| board.neighbours(own).count())) / LN_2
 }
 
 /// Where every move changes colour, the colours of a path's ends depend on its length alone.

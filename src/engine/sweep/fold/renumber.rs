@@ -80,10 +80,22 @@ impl Renumbering {
     pub(super) fn lend(&self, visitor: impl Visitor) {
         let table = self.table;
         match self.depth {
-            0 => visitor.visit(move |pairing| table[pairing as usize].into()),
-            1 => visitor.visit(move |pairing| self.descend(pairing, [945])),
-            2 => visitor.visit(move |pairing| self.descend(pairing, [10_395, 945])),
-            3 => visitor.visit(move |pairing| self.descend(pairing, [135_135, 10_395, 945])),
+            0 => visitor.visit(
+                #[inline(always)]
+                move |pairing| table[pairing as usize].into(),
+            ),
+            1 => visitor.visit(
+                #[inline(always)]
+                move |pairing| self.descend(pairing, [945]),
+            ),
+            2 => visitor.visit(
+                #[inline(always)]
+                move |pairing| self.descend(pairing, [10_395, 945]),
+            ),
+            3 => visitor.visit(
+                #[inline(always)]
+                move |pairing| self.descend(pairing, [135_135, 10_395, 945]),
+            ),
             _ => visitor.visit(|pairing| self.apply(pairing)),
         }
     }

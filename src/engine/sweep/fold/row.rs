@@ -106,6 +106,13 @@ impl<'a> Row<'a> {
             drop_zeros(entries);
         }
     }
+
+    /// The same with an entry for each of its counts, though that be zero.
+    #[inline(always)]
+    pub(super) fn list_all(self, entries: &mut Vec<Entry>) {
+        entries.clear();
+        Term { row: self, link: None, weight: 1 }.append_to(entries);
+    }
 }
 
 /// Each entry is kept or overwritten, so that no branch can be mispredicted.
@@ -200,20 +207,24 @@ pub(super) struct Adder<'a> {
     /// A sum for each pairing, and one for the loops. Between rows they are all zero.
     sums: Vec<u64>,
     entries: Vec<Entry>,
+    /// The completions of one row: by pairing, or if those are too many, as a sorted list.
+    spread: Vec<u64>,
+    sorted: Vec<Entry>,
     /// Every bit that is set in some count that it made.
     pub(super) peak: u64,
 }
 
 impl<'a> Adder<'a> {
     pub(super) fn new(pager: &'a Pager<'a>) -> Self {
-        Self { pager, room: 0, sums: Vec::new(), entries: Vec::new(), peak: 0 }
+        let (room, sums, entries, spread, sorted, peak) = Default::default();
+        Self { pager, room, sums, entries, spread, sorted, peak }
     }
 
     /// Answers for the memory of lists of so many entries, and of so many sums.
     #[inline(always)]
     pub(super) fn require_room(&mut self, entries: usize, sums: usize) -> Result<(), Halt> {
         // The entries are then written as a row.
-        let bytes = 24 * entries + 8 * sums.max(self.sums.len());
+        let bytes = 24 * entries + 8 * (sums.max(self.sums.len()) + self.spread.len());
         if bytes > self.room {
             self.pager.set_aside(bytes + bytes / 4 - self.room)?;
             self.room = bytes + bytes / 4;
@@ -284,9 +295,22 @@ impl<'a> Adder<'a> {
             // The first entry of a pairing takes its whole sum, which leaves the others with none.
             let sums = &mut sums[..=pairings];
             scatter(entries, sums);
+            // Most rows like this are narrow and sparse, so it is written as that on the way.
+            let (start, bits, mut len, mut own) = (words.len(), index_bits(pairings), 0, 0);
+            let row = grow::<u32>(words, Head { form: Form::Sparse32, len: entries.len() });
             for (pairing, count) in entries.iter_mut() {
                 *count = std::mem::take(&mut sums[*pairing as usize]);
+                row[len] = (*count << bits) as u32 | *pairing;
+                (len, own) = (len + usize::from(*count != 0), own | *count);
             }
+            if let head @ Some(Head { form: Form::Sparse32, .. }) =
+                Head::smallest(pairings, len, own)
+            {
+                *peak |= own;
+                words.truncate(start + len.div_ceil(2));
+                return Ok(head);
+            }
+            words.truncate(start);
         }
         let Some(head) = measure(entries.iter().map(|&(_, count)| count), pairings, peak)? else {
             return Ok(None);
@@ -294,6 +318,52 @@ impl<'a> Adder<'a> {
         write(head, entries.iter().copied(), pairings, words);
         words.pop();
         Ok(Some(head))
+    }
+
+    /// Makes ready to [carry back](Self::carry_back) the `completions` of a row's counts.
+    #[inline(always)]
+    pub(super) fn spread(&mut self, row: Row, completions: &[u64]) -> Result<(), Halt> {
+        let is_sorted = row.pairings > MOST_ARRAYED && row.head.len < row.pairings / 256;
+        if !is_sorted && self.spread.len() <= row.pairings {
+            self.spread = vec![0; row.pairings + 1];
+        }
+        self.require_room(2 * row.head.len, 0)?;
+        let Self { entries, spread, sorted, .. } = self;
+        sorted.clear();
+        row.list_all(entries);
+        let each = entries.iter().zip(completions).map(|(&(pairing, _), &own)| (pairing, own));
+        if is_sorted {
+            sorted.extend(each);
+            sorted.sort_unstable_by_key(|&(pairing, _)| pairing);
+        } else {
+            // What other rows left here is read only for counts of zero, where it does no harm.
+            each.for_each(|(pairing, own)| spread[pairing as usize] = own);
+            spread[row.pairings] = 0;
+        }
+        Ok(())
+    }
+
+    /// Adds those to the `completions` of one of its terms, and gives the tours through that term.
+    #[inline(always)]
+    pub(super) fn carry_back(&mut self, term: Term, completions: &mut [u64]) -> u64 {
+        #[inline(always)]
+        fn carry(from: &[Entry], weight: u64, sums: &mut [u64], of: impl Fn(u32) -> u64) -> u64 {
+            from.iter().zip(sums).fold(0, |tours, (&(pairing, count), sum)| {
+                let own = of(pairing);
+                *sum = sum.wrapping_add(own.wrapping_mul(weight));
+                tours.wrapping_add(own.wrapping_mul(count))
+            })
+        }
+        let Self { entries, spread, sorted, .. } = self;
+        entries.clear();
+        term.append_to(entries);
+        if sorted.is_empty() {
+            return carry(entries, term.weight, completions, |pairing| spread[pairing as usize]);
+        }
+        carry(entries, term.weight, completions, |pairing| {
+            let place = sorted.binary_search_by_key(&pairing, |&(own, _)| own);
+            place.map_or(0, |place| sorted[place].1)
+        })
     }
 }
 
@@ -358,5 +428,41 @@ fn write(head: Head, entries: impl Iterator<Item = Entry>, pairings: usize, word
         Form::Dense64 => each!(dense u64),
         Form::Sparse32 => each!(sparse u32),
         Form::Sparse64 => each!(sparse u64),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::sweep::fold::renumber::pairings;
+    use crate::engine::sweep::pairings::Link;
+    use crate::run::watch::Unwatched;
+
+    #[test]
+    fn each_count_takes_back_the_completions_of_the_pairing_that_it_led_to() {
+        let pager = Pager::new(1 << 30, 1 << 20, None, &Unwatched);
+        let (mut adder, mut made) = (Adder::new(&pager), Vec::new());
+        // The last sum is too large for an array.
+        for ends in [6, 12, 18] {
+            let (all, after) = (pairings(ends), pairings(ends - 2));
+            let link = Renumbering::of(Link { ends: (1 << ends) - 1, sides: 0b11 });
+            let own = Vec::from_iter((0..all as u32).step_by(1 + all / 500));
+            let words =
+                Vec::from_iter(own.iter().map(|&own| 7 << index_bits(all) | u64::from(own)));
+            let head = Head { form: Form::Sparse64, len: words.len() };
+            let row = Row { head, pairings: all, words: &words };
+            let (term, mut sum) = (Term { row, link: Some(link), weight: 2 }, Vec::new());
+            let head = adder.add(&[term], after, &mut sum).unwrap().unwrap();
+            let sum = Row { head, pairings: after, words: &sum };
+            sum.list_all(&mut made);
+            let of =
+                |pairing: u32| if (pairing as usize) < after { 1 + u64::from(pairing) } else { 0 };
+            adder.spread(sum, &Vec::from_iter(made.iter().map(|&(own, _)| of(own)))).unwrap();
+            let mut found = vec![0; own.len()];
+            let tours = adder.carry_back(term, &mut found);
+            let wanted = Vec::from_iter(own.iter().map(|&own| 2 * of(link.apply(own))));
+            assert!(wanted.contains(&0), "some close a loop");
+            assert_eq!((tours, found), (7 * wanted.iter().sum::<u64>(), wanted));
+        }
     }
 }

@@ -2,30 +2,21 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
-
-use super::half::Half;
+use super::Halt;
 use super::join::Joiner;
-use super::layer::{Chunk, Crew, Layer, OpenChunk, Worker};
+use super::layer::{Chunk, Layer, OpenChunk, Worker};
 use super::seam::{Part, Seam};
-use super::{Fold, Halt};
-use crate::engine::sweep::Means;
+use super::strider::Strider;
 use crate::engine::sweep::pager::Pager;
 use crate::engine::sweep::profile::Profile;
 use crate::graph::lanes::{Kernel, Sieve};
 use crate::run::error::Error;
-use crate::run::watch::Progress;
-
-/// A layer that weighs less than this for each thread is not worth splitting.
-const LIGHT: usize = 4 << 20;
 
 /// A run gives up once its memory has run short so many times.
 const MOST_SETBACKS: usize = 64;
 
 pub(super) struct Run<'a> {
-    fold: &'a Fold,
-    means: Means<'a>,
-    crew: Crew<'a>,
+    strider: Strider<'a>,
     /// The parts that are wanted and not finished, in order.
     wanted: &'a [Part],
     /// The profiles before this one are done with.
@@ -35,8 +26,6 @@ pub(super) struct Run<'a> {
     /// How many came before it.
     finished: usize,
     take: &'a mut dyn FnMut(usize, u128) -> Result<(), Error>,
-    /// About the share of the work that is done.
-    done: f64,
     /// The last part that had nearly all the memory to itself.
     unhindered: Part,
     /// What that was when memory last ran short, and how often it has.
@@ -46,22 +35,17 @@ pub(super) struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub(super) fn new(
-        fold: &'a Fold,
+        strider: Strider<'a>,
         wanted: &'a [Part],
-        means: Means<'a>,
-        pager: &'a Pager<'a>,
         take: &'a mut dyn FnMut(usize, u128) -> Result<(), Error>,
     ) -> Self {
         Self {
-            fold,
-            means,
-            crew: Crew::new(pager, means),
+            strider,
             wanted,
             next: Profile::UNTOUCHED,
             sum: 0,
             finished: 0,
             take,
-            done: 0.0,
             unhindered: Part::default(),
             stuck: Part::default(),
             setbacks: 0,
@@ -71,13 +55,13 @@ impl<'a> Run<'a> {
     /// Sweeps a part from the start, which takes the progress up to `goal`. If memory runs short,
     /// it does the same for what is left of each smaller part, whose layers are smaller.
     pub(super) fn afresh(&mut self, part: Part, goal: f64) -> Result<(), Halt> {
-        let profiles = self.fold.seam.profiles(part);
+        let profiles = self.strider.fold.seam.profiles(part);
         // Memory would run short again just where it did with no layer waiting.
         let is_doomed = self.setbacks > 0
             && self.stuck.depth >= part.depth
             && profiles.contains(&self.stuck.first);
         if !is_doomed {
-            let start = Layer::untouched(&self.crew)?;
+            let start = Layer::untouched(&self.strider.crew)?;
             match self.descend(part, [start.clone(), start], goal, 0) {
                 Err(Halt::Full) => {
                     (self.stuck, self.setbacks) = (self.unhindered, self.setbacks + 1)
@@ -85,7 +69,7 @@ impl<'a> Run<'a> {
                 outcome => return outcome,
             }
         }
-        if self.setbacks > MOST_SETBACKS || self.fold.seam.deeper(part).is_none() {
+        if self.setbacks > MOST_SETBACKS || self.strider.fold.seam.deeper(part).is_none() {
             return Err(Halt::Full);
         }
         for (smaller, goal) in self.split(part, goal) {
@@ -99,28 +83,23 @@ impl<'a> Run<'a> {
     fn descend(
         &mut self,
         part: Part,
-        [upper, lower]: [Layer; 2],
+        from: [Layer; 2],
         goal: f64,
         waiting: usize,
     ) -> Result<(), Halt> {
-        if waiting <= self.means.bytes / 16 {
+        if waiting <= self.strider.means.bytes / 16 {
             self.unhindered = part;
         }
-        let Fold { seam, halves, cut, .. } = self.fold;
-        let (partner, [above, below]) =
-            (seam.partner(part), [&halves[0], &halves[halves.len() - 1]]);
-        let lower = (cut.mirror.is_none() || partner != part).then_some(lower);
-        let work =
-            |half: &Half, layer: &Layer| self.fold.works(half).skip(layer.steps).sum::<f64>();
-        let rate = (goal - self.done)
-            / (work(above, &upper) + lower.as_ref().map_or(0.0, |lower| work(below, lower)));
-        let upper = self.advance(above, upper, part, rate)?;
-        let lower = match lower {
-            Some(lower) => self.advance(below, lower, partner, rate)?,
-            None => upper.clone(),
-        };
-        let is_at_seam = [upper.steps, lower.steps] == [above.strides.len(), below.strides.len()];
-        if is_at_seam || seam.deeper(part).is_none() {
+        let (fold, seam) = (self.strider.fold, &self.strider.fold.seam);
+        let sides = Vec::from_iter(fold.sides(part).zip(from));
+        let work = sides.iter().map(|((half, _), layer)| fold.work_after(half, layer.steps));
+        let (rate, mut last) = ((goal - self.strider.done) / work.sum::<f64>(), Vec::new());
+        for ((half, part), layer) in sides {
+            last.push(self.strider.advance(half, layer, part, rate, |_| ())?);
+        }
+        let upper = last.remove(0);
+        let lower = last.pop().unwrap_or_else(|| upper.clone());
+        if fold.is_at_seam([&upper, &lower]) {
             self.join(part, &upper, &lower)?;
         } else {
             // The last part takes the layers themselves, and so frees them as it goes.
@@ -131,68 +110,42 @@ impl<'a> Run<'a> {
                 self.descend(smaller, layers, goal, waiting + bytes * copies.len().min(1))?;
             }
         }
-        self.tell(goal);
+        self.strider.tell(goal);
         self.pass(seam.profiles(part).end)
     }
 
     /// The smaller parts that have something left to give, each with its goal.
     fn split(&self, part: Part, goal: f64) -> Vec<(Part, f64)> {
-        let seam = &self.fold.seam;
+        let seam = &self.strider.fold.seam;
         let work = |own: Part| {
             let Range { start, end } = seam.profiles(own);
             let wanted = self.wanted.iter().filter(|&&other| {
                 other.first < end && start.max(self.next) < seam.profiles(other).end.min(end)
             });
             wanted
-                .map(|&other| self.fold.share(if other.depth > own.depth { other } else { own }))
+                .map(|&other| {
+                    self.strider.fold.share(if other.depth > own.depth { other } else { own })
+                })
                 .sum::<f64>()
         };
         let works = seam.split(part).into_iter().map(|own| (own, work(own)));
-        let works = Vec::from_iter(works.filter(|&(_, work)| work > 0.0));
-        let (whole, mut done) = (works.iter().map(|&(_, work)| work).sum::<f64>(), 0.0);
-        let goal = |(own, work)| {
-            done += work;
-            (own, self.done + (goal - self.done) * done / whole)
-        };
-        works.into_iter().map(goal).collect()
-    }
-
-    /// Takes one step or more, and stops before one at which splitting the part would pay.
-    fn advance(
-        &mut self,
-        half: &Half,
-        mut layer: Layer,
-        part: Part,
-        rate: f64,
-    ) -> Result<Layer, Halt> {
-        let settling = self.fold.seam.deeper(part).map_or(usize::MAX, |depth| half.settling(depth));
-        let light = if self.means.is_tiny { 0 } else { LIGHT * self.crew.len() };
-        for (stride, work) in half.strides.iter().zip(self.fold.works(half)).skip(layer.steps) {
-            let window = stride.window(self.fold.seam.links(part));
-            layer = layer.advance(stride, window, &mut self.crew, self.means)?;
-            self.tell(self.done + rate * work);
-            if layer.steps >= settling && layer.weight() >= light {
-                break;
-            }
-        }
-        Ok(layer)
+        self.strider.goals(works.filter(|&(_, work)| work > 0.0).collect(), goal)
     }
 
     /// Adds up what is wanted of a part, from the last layers of its halves.
     fn join(&mut self, part: Part, upper: &Layer, lower: &Layer) -> Result<(), Halt> {
-        let (seam, means) = (&self.fold.seam, self.means);
+        let (seam, means) = (&self.strider.fold.seam, self.strider.means);
         // A row counts for four at most.
         lower.peak.checked_mul(4).ok_or(Halt::Overflow)?;
-        let (Range { start, end }, pager) = (seam.profiles(part), self.crew.pager);
+        let (Range { start, end }, pager) = (seam.profiles(part), self.strider.crew.pager);
         // Partners lie in no order, so all of them stay in memory.
-        let lower = lower.chunks(&seam.profiles(seam.partner(part))).iter();
-        let lower: &Vec<OpenChunk> = &lower.map(|chunk| chunk.open(pager)).try_collect()?;
+        let lower = &lower.open(&seam.profiles(seam.partner(part)), pager)?;
         while let Some(&wanted) =
             self.wanted.first().filter(|wanted| wanted.first < end && self.next < end)
         {
             let profiles =
                 &(start.max(wanted.first).max(self.next)..end.min(seam.profiles(wanted).end));
-            let sums = self.crew.share(upper.chunks(profiles), |worker, chunks| {
+            let sums = self.strider.crew.share(upper.chunks(profiles), |worker, chunks| {
                 means.lanes.run(Join { seam, chunks, lower, profiles, worker, pager })
             })?;
             self.sum =
@@ -205,16 +158,15 @@ impl<'a> Run<'a> {
     /// Notes that the profiles before `next` are done with, which may finish some wanted parts.
     fn pass(&mut self, next: Profile) -> Result<(), Halt> {
         self.next = self.next.max(next);
-        while self.wanted.first().is_some_and(|&own| self.fold.seam.profiles(own).end <= next) {
+        while self
+            .wanted
+            .first()
+            .is_some_and(|&own| self.strider.fold.seam.profiles(own).end <= next)
+        {
             (self.take)(self.finished, std::mem::take(&mut self.sum))?;
             (self.wanted, self.finished) = (&self.wanted[1..], self.finished + 1);
         }
         Ok(())
-    }
-
-    fn tell(&mut self, done: f64) {
-        self.done = self.done.max(done);
-        self.means.watcher.progress(Progress::new(self.done, 0));
     }
 }
 
@@ -234,7 +186,8 @@ impl Kernel for Join<'_, '_, '_> {
     #[inline(always)]
     fn run(self, _: impl Sieve) -> Self::Output {
         let Self { seam, chunks, lower, profiles, worker, pager } = self;
-        let (mut joiner, mut places) = (Joiner::new(&mut worker.adder, pager.watcher), Vec::new());
+        let (mut joiner, mut places) =
+            (Joiner::<u128>::new(&mut worker.adder, pager.watcher), Vec::new());
         for chunk in chunks {
             pager.watcher.carry_on()?;
             let chunk = chunk.open(pager)?;
@@ -248,6 +201,6 @@ impl Kernel for Join<'_, '_, '_> {
                 joiner.add(rows.get(index), row, &mut places, images)?;
             }
         }
-        joiner.sum()
+        joiner.take()
     }
 }
