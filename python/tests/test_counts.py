@@ -92,17 +92,7 @@ def test_a_comparison_takes_a_range_a_rule_and_trials() -> None:
 
 
 def test_a_sweep_that_does_not_fit_is_sent_to_a_scratch_folder(tmp_path: Path) -> None:
-    holes = "a1,a8,h1,h8,d4,e4,d5,e5"
-    wide = partial(
-        destrier.count,
-        8,
-        holes=holes,
-        kind="closed",
-        start="b1",
-        by="ends",
-        threads=1,
-        memory="68M",
-    )
+    wide = partial(destrier.count, 8, by="board", threads=1, memory="80M")
     with pytest.raises(ValueError, match="with scratch= it runs"):
         wide()
     (tmp_path / "file").touch()

@@ -19,11 +19,11 @@ import pytest
 import destrier
 
 endless_count = partial(destrier.count, 8, engine="naive")
+endless_puzzle = partial(destrier.puzzle, 16, minimal=True, seed=1)
 
 ENDLESS: list[Callable[..., object]] = [
     endless_count,
     partial(destrier.sample, 8, n=10**9),
-    partial(destrier.puzzle, 16, minimal=True, seed=1),
     partial(destrier.compare, 60, trials=10**9),
     lambda **keywords: sum(1 for _ in destrier.tours(8, **keywords)),
 ]
@@ -60,6 +60,13 @@ def test_a_time_limit_is_a_timeout(search: Callable[..., object]) -> None:
         search(time_limit=0.05)
 
 
+def test_a_puzzle_that_runs_out_of_time_is_given_as_it_stands() -> None:
+    with pytest.warns(UserWarning, match="more clues than it needs"):
+        puzzle = endless_puzzle(time_limit=0.5)
+    assert not puzzle.is_minimal
+    assert destrier.check(puzzle.solution, clues=puzzle).passes
+
+
 def test_a_time_limit_may_be_written_in_several_ways() -> None:
     for limit in (1e-9, timedelta(microseconds=1), "1ns"):
         with pytest.raises(TimeoutError):
@@ -69,7 +76,7 @@ def test_a_time_limit_may_be_written_in_several_ways() -> None:
     assert destrier.solve(time_limit=float("inf")) == destrier.solve(time_limit=None)
 
 
-@pytest.mark.parametrize("search", ENDLESS)
+@pytest.mark.parametrize("search", [*ENDLESS, endless_puzzle])
 def test_ctrl_c_stops_a_search(search: Callable[..., object]) -> None:
     # The handler is set here since a job in a shell's background ignores the signal.
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -82,7 +89,7 @@ def test_ctrl_c_stops_a_search(search: Callable[..., object]) -> None:
     assert destrier.count(5).total == 1728
 
 
-@pytest.mark.parametrize("search", ENDLESS)
+@pytest.mark.parametrize("search", [*ENDLESS, endless_puzzle])
 def test_progress_may_call_the_library_and_stop_a_search(search: Callable[..., object]) -> None:
     def progress(share: float) -> None:
         assert 0 <= share < 1

@@ -19,7 +19,7 @@ const BINARY = process.env.DESTRIER ?? "destrier";
 const findProgram = (...names) =>
   `${execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")])}`.trim();
 
-// ENGINE=firefox runs the tests in that. Later releases of playwright cannot drive Debian's.
+// ENGINE=firefox runs the tests in that. This playwright drives ESR 153, which later ones cannot.
 const IS_FIREFOX = process.env.ENGINE === "firefox";
 const browser = await (IS_FIREFOX
   ? firefox.launch({
