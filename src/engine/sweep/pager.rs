@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use super::pool::{Buffer, Pool};
+use super::pool::{BLOCK, Buffer, PAGE, Pool};
 use super::scratch::{Scratch, Stored};
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
@@ -74,9 +74,16 @@ impl<'a> Pager<'a> {
         *layers += 1;
     }
 
-    /// A buffer of at least this many bytes, for which other blocks may have to leave.
+    /// A buffer of at least this many bytes, for which other blocks may have to leave. Sizes are
+    /// few, so that an idle one is likely to fit.
     pub(super) fn take(&self, bytes: usize) -> Result<Buffer, Error> {
-        self.make_room(|| self.pool.take(bytes))
+        self.take_snug(if bytes <= BLOCK { bytes.next_power_of_two() } else { bytes })
+    }
+
+    /// The same with four times as many sizes, which waste less where many buffers are held.
+    pub(super) fn take_snug(&self, bytes: usize) -> Result<Buffer, Error> {
+        let unit = (bytes.next_power_of_two() / 8).clamp(PAGE, BLOCK / 4);
+        self.make_room(|| self.pool.take(bytes.max(1).next_multiple_of(unit)))
     }
 
     /// The same for memory from elsewhere, which then counts against the limit for good.

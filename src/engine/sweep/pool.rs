@@ -58,11 +58,8 @@ impl Pool {
         fits
     }
 
-    /// A buffer of at least this many bytes, unless that would pass the limit. Sizes are few, so
-    /// that an idle one is likely to fit.
-    pub(super) fn take(self: &Arc<Self>, bytes: usize) -> Result<Option<Buffer>, Error> {
-        let unit = (bytes.next_power_of_two() / 8).clamp(PAGE, BLOCK / 4);
-        let size = bytes.max(1).next_multiple_of(unit);
+    /// A buffer of this size, unless that would pass the limit.
+    pub(super) fn take(self: &Arc<Self>, size: usize) -> Result<Option<Buffer>, Error> {
         let mut stock = self.stock.lock();
         if stock.lent + size > self.limit {
             return Ok(None);

@@ -190,7 +190,7 @@ impl OpenChunk {
     fn blank_completions(&self, pager: &Pager) -> Result<Buffer, Halt> {
         let lens = self.rows().heads.iter().map(|&head| Head::unpack(head).0.len);
         let (mut place, size) = (self.len + 1, self.len + 1 + lens.clone().sum::<usize>());
-        let mut buffer = pager.take(8 * size)?;
+        let mut buffer = pager.take_snug(8 * size)?;
         let words: &mut [u64] = cast_slice_mut(buffer.bytes_mut());
         words[place..size].fill(0);
         for (word, len) in words.iter_mut().zip(lens.chain([0])) {
