@@ -134,8 +134,13 @@ fn folds(rows: &Rows, record: Record, means: Means) -> Option<Folds> {
         Some(true) if is_free => f64::INFINITY,
         _ => return None,
     };
-    let traced = (record == Record::None && seconds > FOLDED_SECONDS).then(|| Folds::new(rows));
-    traced.flatten().or_else(|| (seconds > least).then(|| Folds::untraced(rows, None))?)
+    let untraced = || (seconds > least).then(|| Folds::untraced(rows, None))?;
+    match (record == Record::None && seconds > FOLDED_SECONDS).then(|| Folds::new(rows)).flatten() {
+        None => untraced(),
+        Some(folds) if folds.fits(means) => Some(folds),
+        // Completions cannot wait in the scratch folder, as the layers of other folds can.
+        Some(folds) => untraced().filter(|own| own.fits(means)).or(Some(folds)),
+    }
 }
 
 /// The refusal of a sweep across the board, with the memory of the folds if that is less.

@@ -159,6 +159,17 @@ mod on_linux {
     }
 
     #[test]
+    fn a_page_or_a_picture_never_goes_to_a_terminal() {
+        for format in ["html", "svg"] {
+            let (job, mut script) =
+                (format!("\"$BINARY\" solve -b 8 -f {format}"), Command::new("script"));
+            script.args(["-qec", &job, "/dev/null"]).env("BINARY", BINARY);
+            let advice = contains(format!("-o FILE.{format}"));
+            assert_cmd::Command::from_std(script).assert().code(2).stdout(advice);
+        }
+    }
+
+    #[test]
     fn ctrl_c_leaves_no_scratch_block() {
         let folder = Folder::new();
         let job = "-b 8 --by board -j 1 --memory 80M --scratch disk";

@@ -154,6 +154,14 @@ fn a_trace_makes_its_layers_again_where_memory_runs_short() {
 }
 
 #[test]
+fn each_start_has_its_own_fold_where_only_those_can_wait_on_disk() {
+    let (question, folder) = ([question("8x8")], tempdir().unwrap());
+    let counter = Counter::new().with_scratch(folder.path());
+    let passes = |mebibytes| counter.forecast(&question, &within(mebibytes)).unwrap().passes;
+    assert_eq!((passes(4096), passes(200)), (2, 11));
+}
+
+#[test]
 fn completions_that_outgrow_their_words_give_no_wrong_start() {
     for length in 12..=17 {
         let question = question(&format!("4x{length} piece=king"));

@@ -99,6 +99,15 @@ proptest! {
     }
 }
 
+/// OEIS A070030.
+#[test]
+fn a_range_has_its_cycles_though_its_last_board_has_none() {
+    let questions = [10, 11, 12, 13].map(|cols| Question::new(Board::new(3, cols).unwrap()));
+    let all = each(&Counter::new(), &questions);
+    let cycles = all.iter().map(|counts| small(counts.cycles().unwrap()));
+    assert_eq!(Vec::from_iter(cycles), [16, 0, 176, 0]);
+}
+
 #[test]
 fn a_range_of_lengths_takes_the_passes_of_its_longest_board() {
     for size in ["3xN", "Nx3"] {

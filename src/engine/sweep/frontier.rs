@@ -29,8 +29,6 @@ pub(super) struct Frontier<'a> {
     takers: u64,
     /// How many more of them are even than odd.
     surplus: i64,
-    /// Whether that was not 0 at first.
-    is_lopsided: bool,
 }
 
 impl<'a> Frontier<'a> {
@@ -46,10 +44,8 @@ impl<'a> Frontier<'a> {
             anchors: count(End::Always),
             takers: count(End::Maybe),
             surplus: 0,
-            is_lopsided: false,
         };
         frontier.surplus = graph.vertices().map(|vertex| frontier.sign(vertex)).sum();
-        frontier.is_lopsided = frontier.surplus != 0;
         frontier
     }
 
@@ -145,7 +141,6 @@ impl<'a> Frontier<'a> {
                 takers: self.takers.min(2),
                 colours: self.colours(),
             }),
-            is_lopsided: self.is_lopsided,
             finished: has_all.then_some(Profile(2 * every)),
         }
     }

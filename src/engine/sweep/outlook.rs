@@ -7,8 +7,6 @@ use super::profile::Profile;
 pub(super) struct Outlook {
     pub(super) needs: Vec<Need>,
     pub(super) hub: Option<HubRoom>,
-    /// Whether every move changes colour, and one colour has more squares.
-    pub(super) is_lopsided: bool,
     /// The profile of a finished cycle, if the frontier has every square that is left.
     pub(super) finished: Option<Profile>,
 }
@@ -80,7 +78,7 @@ impl Outlook {
                     let imbalance = colours.map_or(0, |colours| colours.imbalance(profile));
                     (lack <= left) & (left <= takers) & (imbalance <= 2 - profile.0 % 4)
                 }
-                None => (lack == 0) & !self.is_lopsided,
+                None => lack == 0,
             };
             profiles[kept] = profile;
             kept +=

@@ -181,8 +181,12 @@ impl Fold {
         let ends = possible_ends(&graph, job.ends(&graph));
         let cut = cut(Cutter::new(&graph, &ends))?;
         let sides = 0..if cut.mirror.is_some() { 1 } else { 2 };
-        let halves =
+        let mut halves: Vec<Half> =
             sides.map(|side| Half::new(&graph, &ends, &cut, side)).collect::<Option<_>>()?;
+        // *Colours.* Where every move changes colour, a cycle has an even number of squares.
+        if ends.is_empty() && graph.len() % 2 == 1 && Colouring::of(graph.board()).is_some() {
+            halves.iter_mut().for_each(|half| half.strides[0].ways.clear());
+        }
         let seam = Seam::new(&cut, !ends.is_empty());
         Some(Self { halves, seam, graph, cut, ends, is_traced: false })
     }

@@ -324,10 +324,11 @@ impl<'a> Adder<'a> {
     #[inline(always)]
     pub(super) fn spread(&mut self, row: Row, completions: &[u64]) -> Result<(), Halt> {
         let is_sorted = row.pairings > MOST_ARRAYED && row.head.len < row.pairings / 256;
-        if !is_sorted && self.spread.len() <= row.pairings {
+        let more = if is_sorted { 0 } else { (row.pairings + 1).saturating_sub(self.spread.len()) };
+        self.require_room(2 * row.head.len, self.sums.len() + more)?;
+        if more > 0 {
             self.spread = vec![0; row.pairings + 1];
         }
-        self.require_room(2 * row.head.len, 0)?;
         let Self { entries, spread, sorted, .. } = self;
         sorted.clear();
         row.list_all(entries);
