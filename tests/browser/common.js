@@ -19,7 +19,8 @@ const BINARY = process.env.DESTRIER ?? "destrier";
 const findProgram = (...names) =>
   `${execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")])}`.trim();
 
-// ENGINE=firefox runs the tests in that. This playwright drives ESR 153, which later ones cannot.
+// ENGINE=firefox runs the tests in that. It must be later than ESR 140.
+// Later releases of playwright cannot drive Debian's.
 const IS_FIREFOX = process.env.ENGINE === "firefox";
 const browser = await (IS_FIREFOX
   ? firefox.launch({

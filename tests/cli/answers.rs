@@ -235,9 +235,10 @@ fn a_map_gives_the_board_to_every_command() {
 
 #[test]
 fn a_picture_marks_the_bad_step() {
-    let picture = |text: &str| stdout(&Folder::new().feed("check -b 5 -f svg", text));
-    let texts = ["a1 b3 c4", &output("solve -b 5 -f text")];
-    assert_eq!(texts.map(|text| picture(text).contains("#c81e1e")), [true, false]);
+    let is_marked = |(text, code): (&str, i32)| {
+        stdout(&Folder::new().feed("check -b 5 -f svg", text).code(code)).contains("#c81e1e")
+    };
+    assert_eq!([("a1 b3 c4", 1), (&output("solve -b 5 -f text"), 0)].map(is_marked), [true, false]);
 }
 
 #[test]

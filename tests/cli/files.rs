@@ -149,20 +149,15 @@ mod on_linux {
     }
 
     #[test]
-    fn a_workbook_never_goes_to_a_terminal() {
-        for flags in ["", "-o /dev/tty"] {
+    fn a_workbook_a_page_or_a_picture_never_goes_to_a_terminal() {
+        for (command, format) in [
+            ("-b 5", "xlsx"),
+            ("-b 5 -o /dev/tty", "xlsx"),
+            ("solve -b 8", "html"),
+            ("solve -b 8", "svg"),
+        ] {
             let (job, mut script) =
-                (format!("\"$BINARY\" -b 5 -f xlsx {flags}"), Command::new("script"));
-            script.args(["-qec", &job, "/dev/null"]).env("BINARY", BINARY);
-            assert_cmd::Command::from_std(script).assert().code(2).stdout(contains("-o FILE.xlsx"));
-        }
-    }
-
-    #[test]
-    fn a_page_or_a_picture_never_goes_to_a_terminal() {
-        for format in ["html", "svg"] {
-            let (job, mut script) =
-                (format!("\"$BINARY\" solve -b 8 -f {format}"), Command::new("script"));
+                (format!("\"$BINARY\" {command} -f {format}"), Command::new("script"));
             script.args(["-qec", &job, "/dev/null"]).env("BINARY", BINARY);
             let advice = contains(format!("-o FILE.{format}"));
             assert_cmd::Command::from_std(script).assert().code(2).stdout(advice);

@@ -222,19 +222,22 @@ fn a_cell_without_a_number_is_a_hole_only_if_it_is_a_hash_or_someone_says_so() {
         }
     }
     for row in ["- - - -", "-- -- -- --", ". . . .", "x x x x", "0 0 0 0", "_ _ _ _"] {
-        for text in [format!("{GRID}{row}"), format!("{row}\n{GRID}")] {
-            assert!(said(&judge(""), &text).contains(", 12 of 16"), "{text}");
+        let texts = [format!("{GRID}{row}"), format!("{row}\n{GRID}")];
+        for (text, verdict) in texts.iter().zip(["legal so far, 12 of 16", "stuck on d1, 12 of 16"])
+        {
+            assert!(said(&judge(""), text).starts_with(verdict), "{text}");
         }
     }
     assert!(
         said(&judge(""), &format!("{GRID}13 - - -").replace(' ', ",")).starts_with("not a tour")
     );
+    let left = "- 1 4 7 10\n- 8 11 2 5\n- 3 6 9 12";
+    assert!(said(&judge(""), left).starts_with("stuck on e1, 12 of 15"));
     for text in [
-        "- 1 4 7 10\n- 8 11 2 5\n- 3 6 9 12",
         "|1|4|7|10| |\n|8|11|2|5| |\n|3|6|9|12| |",
         "[[1,4,7,10,null],[8,11,2,5,null],[3,6,9,12,null]]",
     ] {
-        assert!(said(&judge(""), text).contains(", 12 of 15"), "{text}");
+        assert!(said(&judge(""), text).starts_with("legal so far, 12 of 15"), "{text}");
     }
     for empty in [".", "-", "_", "?", "0", "-1"] {
         let clues = "1 e e 10\ne 11 e e\ne 6 e e".replace('e', empty);
