@@ -25,5 +25,5 @@ pub use route::Route;
 pub(crate) use route::{Flaw, Misstep};
 pub use square::Square;
 pub(crate) use square::{SquareMap, SquareSet, ones};
-pub(crate) use symmetry::{Images, class, classes};
+pub(crate) use symmetry::{Images, class, classes, orbit};
 pub use wrap::Wrap;

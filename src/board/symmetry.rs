@@ -111,16 +111,23 @@ pub(crate) fn classes(
 ) -> Vec<Vec<Square>> {
     let mut is_met = SquareMap::new(board, false);
     let mut is_new = |square: &Square| !std::mem::replace(&mut is_met[*square], true);
-    let mut classes = Vec::new();
-    for square in squares {
-        let (mut class, mut next) = (Vec::from_iter(Some(square).filter(&mut is_new)), 0);
-        while let Some(&member) = class.get(next) {
-            class.extend(symmetries.iter().map(|images| images[member]).filter(&mut is_new));
-            next += 1;
-        }
-        classes.extend(Some(class).filter(|class| !class.is_empty()));
+    let images = |own: Square| symmetries.iter().map(move |images| images[own]);
+    let classes = squares.map(|square| orbit(square, images, &mut is_new));
+    classes.filter(|class| !class.is_empty()).collect()
+}
+
+/// All that the `images` reach from `first`, and itself. `is_new` must pass each thing only once.
+pub(crate) fn orbit<T: Copy, I: Iterator<Item = T>>(
+    first: T,
+    images: impl Fn(T) -> I,
+    mut is_new: impl FnMut(&T) -> bool,
+) -> Vec<T> {
+    let (mut class, mut next) = (Vec::from_iter(Some(first).filter(&mut is_new)), 0);
+    while let Some(&member) = class.get(next) {
+        class.extend(images(member).filter(&mut is_new));
+        next += 1;
     }
-    classes
+    class
 }
 
 /// A reflection or rotation of a board's rectangle, and then a shift round its joined edges.

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::counts::Counts;
 use super::rows::{By, Rows};
-use crate::board::{Board, Colouring, Images, Link, Square, classes};
+use crate::board::{Board, Colouring, Images, Link, Square, classes, orbit};
 use crate::engine::sweep::{Ends, Job, Modulus, Sums};
 use crate::graph::order::sweep::Heading;
 use crate::question::{Kind, Question};
@@ -257,14 +257,11 @@ fn each_link(question: &Question, starts: Starts) -> Result<(Shape, Vec<Job>), E
     let symmetries = if is_whole { board.some_symmetries() } else { Vec::new() };
     let totals = |question: &Question| Jobs::new(&Rows::new(question, By::Board), starts);
     let mut left = BTreeSet::from_iter(board.links());
-    while let Some(first) = left.pop_first() {
-        let (mut class, mut next) = (vec![first], 0);
-        while let Some(&[one, other]) = class.get(next) {
-            let images =
-                symmetries.iter().map(|own| [own[one].min(own[other]), own[one].max(own[other])]);
-            class.extend(images.filter(|image| left.remove(image)));
-            next += 1;
-        }
+    let images = |[one, other]: Link| {
+        symmetries.iter().map(move |own| [own[one].min(own[other]), own[one].max(own[other])])
+    };
+    while let Some(&first) = left.first() {
+        let class = orbit(first, images, |link| left.remove(link));
         each.push((class, totals(&question.on(board.clone().marked([first], []))?)?));
     }
     each.push((Vec::new(), totals(question)?));

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::renumber::MOST_ENDS;
+use crate::board::orbit;
 use crate::engine::sweep::frontier::End;
 use crate::graph::order::sweep::{Order, crossings, log_states_of};
 use crate::graph::{Graph, Vertex};
@@ -139,13 +141,9 @@ impl<'a> Cutter<'a> {
 
     /// The links that the symmetries reach from one, which as many tours take.
     pub(super) fn class(&self, link: SeamLink) -> Vec<SeamLink> {
-        let (mut class, mut next) = (vec![link], 0);
-        while let Some(&member) = class.get(next) {
-            let images = self.symmetries.iter().map(|symmetry| image(Some(symmetry), member));
-            class.extend(images.filter(|own| !class.contains(own)).unique().collect_vec());
-            next += 1;
-        }
-        class
+        let images = |own| self.symmetries.iter().map(move |symmetry| image(Some(symmetry), own));
+        let mut met = FxHashSet::default();
+        orbit(link, images, |&own| met.insert(own))
     }
 
     /// A link that every tour takes could not be shared.

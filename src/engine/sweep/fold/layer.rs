@@ -201,6 +201,13 @@ impl OpenChunk {
 }
 
 impl<'a> Rows<'a> {
+    /// The place and the profile of each row that is among these.
+    #[inline(always)]
+    pub(super) fn among(self, profiles: Range<Profile>) -> impl Iterator<Item = (usize, Profile)> {
+        let all = self.profiles.iter().map(|&own| Profile(own)).enumerate();
+        all.filter(move |(_, own)| profiles.contains(own))
+    }
+
     #[inline(always)]
     pub(super) fn get(self, index: usize) -> Row<'a> {
         let (head, start) = Head::unpack(self.heads[index]);

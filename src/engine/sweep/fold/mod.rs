@@ -17,6 +17,7 @@ mod cut;
 mod half;
 mod join;
 mod layer;
+mod meeting;
 mod piece;
 mod renumber;
 mod row;
@@ -314,10 +315,15 @@ impl Fold {
                 sum.states += share * stride.size.states * work / stride.size.work();
             }
             sum.seconds += share * self.works(half).last().unwrap_or(0.0) / 1e9;
-            let more = if self.is_traced { traced / most } else { 1.0 };
-            sum.bytes += more * most;
-            sum.least_bytes += more * SQUEEZED * largest;
-            sum.streamed_bytes += if self.is_traced { more * SQUEEZED } else { STREAMED } * largest;
+            let squeezed = SQUEEZED * largest;
+            let [bytes, least, streamed] = match self.is_traced {
+                // Completions cannot go to disk.
+                true => [traced, squeezed * traced / most, squeezed * traced / most],
+                false => [most, squeezed, STREAMED * largest],
+            };
+            sum.bytes += bytes;
+            sum.least_bytes += least;
+            sum.streamed_bytes += streamed;
         }
         if self.is_traced {
             (sum.seconds, sum.states) = (TRACED * sum.seconds, 2.0 * sum.states);

@@ -97,8 +97,7 @@ impl Kernel for Retreat<'_, '_> {
         let mut edges = edges[..len].iter().peekable();
         for chunk in next.open(&piece.targets, pager)? {
             let (rows, mut completions) = (chunk.rows(), chunk.completions(pager)?);
-            let all = rows.profiles.iter().map(|&own| Profile(own)).enumerate();
-            for (index, target) in all.filter(|(_, own)| piece.targets.contains(own)) {
+            for (index, target) in rows.among(piece.targets.clone()) {
                 adder.spread(rows.get(index), completions.of(index))?;
                 while edges.next_if(|edge| edge.target < target).is_some() {}
                 while let Some(edge) = edges.next_if(|edge| edge.target == target) {

@@ -242,7 +242,7 @@ impl<'a> Adder<'a> {
         words: &mut Vec<u64>,
     ) -> Result<Option<Head>, Halt> {
         let counts: usize = terms.iter().map(|term| term.row.head.len).sum();
-        let is_sorted = pairings > MOST_ARRAYED && counts < pairings / 256;
+        let is_sorted = is_too_thin(counts, pairings);
         self.require_room(
             counts.min(pairings) + MOST_LISTED,
             if is_sorted { 0 } else { pairings },
@@ -323,7 +323,7 @@ impl<'a> Adder<'a> {
     /// Makes ready to [carry back](Self::carry_back) the `completions` of a row's counts.
     #[inline(always)]
     pub(super) fn spread(&mut self, row: Row, completions: &[u64]) -> Result<(), Halt> {
-        let is_sorted = row.pairings > MOST_ARRAYED && row.head.len < row.pairings / 256;
+        let is_sorted = is_too_thin(row.head.len, row.pairings);
         let more = if is_sorted { 0 } else { (row.pairings + 1).saturating_sub(self.spread.len()) };
         self.require_room(2 * row.head.len, self.sums.len() + more)?;
         if more > 0 {
@@ -366,6 +366,12 @@ impl<'a> Adder<'a> {
             place.map_or(0, |place| sorted[place].1)
         })
     }
+}
+
+/// Whether so many counts are better sorted than spread over an array of all the pairings.
+#[inline(always)]
+fn is_too_thin(counts: usize, pairings: usize) -> bool {
+    pairings > MOST_ARRAYED && counts < pairings / 256
 }
 
 /// Adds entries to their sums, and clears the last sum, which is that of the loops.

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::Halt;
 use super::join::Joiner;
-use super::layer::{Chunk, Layer, OpenChunk, Worker};
-use super::seam::{Part, Seam};
+use super::layer::{Chunk, Layer, Worker};
+use super::meeting::{Meeting, Pair};
+use super::seam::Part;
 use super::strider::Strider;
 use crate::engine::sweep::pager::Pager;
 use crate::engine::sweep::profile::Profile;
@@ -138,19 +139,20 @@ impl<'a> Run<'a> {
         // A row counts for four at most.
         lower.peak.checked_mul(4).ok_or(Halt::Overflow)?;
         let (Range { start, end }, pager) = (seam.profiles(part), self.strider.crew.pager);
-        // Partners lie in no order, so all of them stay in memory.
-        let lower = &lower.open(&seam.profiles(seam.partner(part)), pager)?;
+        let partners = &lower.open(&seam.profiles(seam.partner(part)), pager)?;
         while let Some(&wanted) =
             self.wanted.first().filter(|wanted| wanted.first < end && self.next < end)
         {
             let profiles =
-                &(start.max(wanted.first).max(self.next)..end.min(seam.profiles(wanted).end));
-            let sums = self.strider.crew.share(upper.chunks(profiles), |worker, chunks| {
-                means.lanes.run(Join { seam, chunks, lower, profiles, worker, pager })
-            })?;
+                start.max(wanted.first).max(self.next)..end.min(seam.profiles(wanted).end);
+            let meeting = &Meeting { seam, profiles, is_upper: true, partners };
+            let sums =
+                self.strider.crew.share(upper.chunks(&meeting.profiles), |worker, chunks| {
+                    means.lanes.run(Join { meeting, chunks, worker, pager })
+                })?;
             self.sum =
                 sums.into_iter().try_fold(self.sum, u128::checked_add).ok_or(Halt::Overflow)?;
-            self.pass(profiles.end)?;
+            self.pass(meeting.profiles.end)?;
         }
         Ok(())
     }
@@ -172,10 +174,8 @@ impl<'a> Run<'a> {
 
 /// The joining of some rows of the upper half to their partners.
 struct Join<'a, 'b, 'p> {
-    seam: &'a Seam,
+    meeting: &'a Meeting<'a>,
     chunks: &'a mut dyn Iterator<Item = &'b Chunk>,
-    lower: &'a [OpenChunk],
-    profiles: &'a Range<Profile>,
     worker: &'a mut Worker<'p>,
     pager: &'p Pager<'p>,
 }
@@ -185,20 +185,16 @@ impl Kernel for Join<'_, '_, '_> {
 
     #[inline(always)]
     fn run(self, _: impl Sieve) -> Self::Output {
-        let Self { seam, chunks, lower, profiles, worker, pager } = self;
+        let Self { meeting, chunks, worker, pager } = self;
         let (mut joiner, mut places) =
             (Joiner::<u128>::new(&mut worker.adder, pager.watcher), Vec::new());
         for chunk in chunks {
             pager.watcher.carry_on()?;
             let chunk = chunk.open(pager)?;
             let rows = chunk.rows();
-            let all = rows.profiles.iter().map(|&own| Profile(own)).enumerate();
-            for (index, profile) in all.filter(|(_, own)| profiles.contains(own)) {
-                let Some(images) = seam.images(seam.part(profile)) else { continue };
-                let partner = seam.partner(seam.part(profile)).first;
-                let Some(row) = OpenChunk::find(lower, partner) else { continue };
-                seam.meet(profile, partner, &mut places);
-                joiner.add(rows.get(index), row, &mut places, images)?;
+            for Pair { index, profile, partner, partner_row, images } in meeting.pairs(rows) {
+                meeting.seam.meet(profile, partner, &mut places);
+                joiner.add(rows.get(index), partner_row, &mut places, images)?;
             }
         }
         joiner.take()

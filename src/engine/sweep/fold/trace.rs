@@ -14,12 +14,12 @@ use super::Halt;
 use super::cut::SeamLink;
 use super::half::Half;
 use super::join::Joiner;
-use super::layer::{Chunk, Layer, OpenChunk, Worker};
+use super::layer::{Chunk, Layer, Worker};
+use super::meeting::{Meeting, Pair};
 use super::row::Entry;
-use super::seam::{Part, Seam};
+use super::seam::Part;
 use super::strider::Strider;
 use crate::engine::sweep::pager::Pager;
-use crate::engine::sweep::profile::Profile;
 use crate::graph::lanes::{Kernel, Sieve};
 
 /// So many times a layer's bytes are kept free: for its completions and its parts on the way there,
@@ -152,8 +152,9 @@ impl Strider<'_> {
         let sides = [(part, upper, partner, lower), (partner, lower, part, upper)];
         for (is_upper, (part, own, partner, other)) in [true, false].into_iter().zip(sides) {
             let partners = &other.open(&seam.profiles(partner), pager)?;
-            let sums = self.crew.share(own.chunks(&seam.profiles(part)), |worker, chunks| {
-                lanes.run(Completing { seam, part, is_upper, chunks, partners, worker, pager })
+            let meeting = &Meeting { seam, profiles: seam.profiles(part), is_upper, partners };
+            let sums = self.crew.share(own.chunks(&meeting.profiles), |worker, chunks| {
+                lanes.run(Completing { meeting, chunks, worker, pager })
             })?;
             // Either side gives the same.
             total = sums.into_iter().fold(0, u128::saturating_add);
@@ -164,11 +165,8 @@ impl Strider<'_> {
 
 /// The completing of some rows of one half by their partners.
 struct Completing<'a, 'b, 'p> {
-    seam: &'a Seam,
-    part: Part,
-    is_upper: bool,
+    meeting: &'a Meeting<'a>,
     chunks: &'a mut dyn Iterator<Item = &'b Chunk>,
-    partners: &'a [OpenChunk],
     worker: &'a mut Worker<'p>,
     pager: &'p Pager<'p>,
 }
@@ -178,21 +176,16 @@ impl Kernel for Completing<'_, '_, '_> {
 
     #[inline(always)]
     fn run(self, _: impl Sieve) -> Self::Output {
-        let Self { seam, part, is_upper, chunks, partners, worker, pager } = self;
+        let Self { meeting, chunks, worker, pager } = self;
         let mut joiner = Joiner::<Vec<u64>>::new(&mut worker.adder, pager.watcher);
         let (mut places, mut entries, mut total) = (Vec::new(), Vec::<Entry>::new(), 0_u128);
         for chunk in chunks {
             pager.watcher.carry_on()?;
             let (chunk, mut joined) = (chunk.open(pager)?, Vec::new());
             let rows = chunk.rows();
-            let all = rows.profiles.iter().map(|&own| Profile(own)).enumerate();
-            for (index, profile) in all.filter(|(_, own)| seam.profiles(part).contains(own)) {
-                let partner = seam.partner(seam.part(profile)).first;
-                let upper = if is_upper { profile } else { partner };
-                let Some(images) = seam.images(seam.part(upper)) else { continue };
-                let Some(row) = OpenChunk::find(partners, partner) else { continue };
-                seam.meet(partner, profile, &mut places);
-                joiner.add(row, rows.get(index), &mut places, 1)?;
+            for Pair { index, profile, partner, partner_row, images } in meeting.pairs(rows) {
+                meeting.seam.meet(partner, profile, &mut places);
+                joiner.add(partner_row, rows.get(index), &mut places, 1)?;
                 joined.push((index, images));
             }
             let (mut found, mut completions) =
