@@ -6,17 +6,16 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::counts::Counts;
-use super::folds::Folds;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
-use super::sweeps::{Record, Sweeps};
+use super::sweeps::Sweeps;
 use crate::board::{Link, Square};
 use crate::engine::plan::Plan;
-use crate::engine::sweep::fold::Fold;
-use crate::engine::sweep::{Means, Need, Width};
+use crate::engine::sweep::{Means, Need};
 use crate::graph::order::sweep::log_tours;
 use crate::question::{Kind, Question};
 use crate::run::error::{Error, invalid};
+use crate::run::watch::Watcher;
 
 /// Where a sweep does not fit, the walk stands in for it if that should take no more than these
 /// seconds, or no more than so many times as long.
@@ -25,14 +24,6 @@ const BEARABLE_TIMES: f64 = 10.0;
 
 /// The knight in its vector lanes beats the guess at a walk by about so many times.
 const LANES_GAIN: f64 = 3000.0;
-
-/// A fold is not worth planning unless a sweep should take these seconds at the least. With no
-/// trace, each start takes a fold of its own, which only a wide board makes up for.
-const FOLDED_SECONDS: f64 = 0.005;
-const FOLDED_STARTS_SECONDS: f64 = 3.0;
-
-/// A checkpoint of residues takes about so many times as long as one pass.
-const ROUNDS: f64 = 3.0;
 
 /// How a question will be answered.
 pub(super) enum Method {
@@ -45,29 +36,21 @@ pub(super) enum Method {
     Naive,
     Walk(Box<Plan>),
     Sweep(Box<Sweeps>),
-    Fold(Box<Folds>),
 }
 
 impl Method {
-    pub(super) fn forecast(&self, means: Means) -> Forecast {
-        Forecast::unknown(match self {
+    pub(super) fn forecast(&self, means: Means) -> Result<Forecast, Error> {
+        Ok(Forecast::unknown(match self {
             Self::Settled(_) | Self::Clued => Engine::Auto,
             Self::Naive => Engine::Naive,
             Self::Walk(_) | Self::Listed => Engine::Walk,
-            Self::Sweep(sweeps) => return sweeps.forecast(),
-            Self::Fold(folds) => return folds.forecast(&folds.all_tasks(), means),
-        })
+            Self::Sweep(own) => return Ok(own.round_forecast(means)?.times(own.rounds())),
+        }))
     }
 }
 
-/// The method of `engine`, or for [`Engine::Auto`] the quickest that fits in the means. A count
-/// that is recorded gets one with tasks, or one that needs no search.
-pub(super) fn choose(
-    rows: &Rows,
-    engine: Engine,
-    record: Record,
-    means: Means,
-) -> Result<Method, Error> {
+/// The method of `engine`, or for [`Engine::Auto`] the quickest that fits in the means.
+pub(super) fn choose(rows: &Rows, engine: Engine, means: Means) -> Result<Method, Error> {
     let (question, is_small) = (&rows.question, rows.question.board().require_exhaustive());
     if question.clues().is_some() {
         let refusal = || invalid!("clues have a search of their own: leave out --engine");
@@ -75,15 +58,13 @@ pub(super) fn choose(
             .then_some(if rows.by == By::Move { Method::Listed } else { Method::Clued })
             .ok_or_else(refusal);
     }
-    // The walk has no tasks to record.
-    let must_sweep = is_small.is_err() || record != Record::None;
-    // Nor does it know which links its paths take.
+    // The walk does not know which links its paths take.
     let needs_links = rows.by == By::Move || question.board().used().next().is_some();
-    if engine == Engine::Sweep || engine == Engine::Auto && (must_sweep || needs_links) {
+    if engine == Engine::Sweep || engine == Engine::Auto && (is_small.is_err() || needs_links) {
         return Ok(match settled(rows, means)? {
             Some(counts) if rows.by == By::Move => Method::Settled(with_moves(counts).into()),
             Some(counts) => Method::Settled(counts.into()),
-            None => sweep(rows, record, means)?,
+            None => Method::Sweep(Sweeps::new(rows, means)?.into()),
         });
     }
     is_small.map_err(|error| Error::OutOfReach(format!("{error}: leave out --engine")))?;
@@ -96,75 +77,12 @@ pub(super) fn choose(
     }
 }
 
-/// The quicker way to sweep that fits in the means: right across the board, or by folds.
-fn sweep(rows: &Rows, record: Record, means: Means) -> Result<Method, Error> {
-    let across = || Sweeps::new(rows, record, means).map(|sweeps| Method::Sweep(sweeps.into()));
-    let Some(folds) = folds(rows, record, means).map(Box::new) else { return across() };
-    // Shards must all choose alike, so for them the memory decides nothing but a refusal.
-    let (is_shard, fits) = (record == Record::Shard, folds.fits(means));
-    let seconds = folds.least_seconds();
-    let rounds = if record == Record::None { 1.0 } else { ROUNDS };
-    // A census can take longer than the folds, so this goes by a guess.
-    let is_quicker = means.folds == Some(true) || seconds < rounds * folds.unfolded_seconds();
-    match (is_quicker, fits) {
-        (true, true) => return Ok(Method::Fold(folds)),
-        (true, false) if is_shard => return Err(folds.refusal(means)),
-        (false, _) if is_shard => return across(),
-        _ => {}
-    }
-    match across() {
-        Ok(method) if !fits || method.forecast(means).seconds < 2.0 * seconds => Ok(method),
-        Ok(_) | Err(Error::Memory { .. }) if fits => Ok(Method::Fold(folds)),
-        outcome => outcome.map_err(|error| lesser(error, folds.refusal(means))),
-    }
-}
-
-fn folds(rows: &Rows, record: Record, means: Means) -> Option<Folds> {
-    let question = &rows.question;
-    let has_starts =
-        rows.by == By::Start && !Plan::can_pivot(question) || question.has_chosen_starts();
-    let least = if has_starts && question.starts().nth(1).is_some() {
-        FOLDED_STARTS_SECONDS
-    } else {
-        FOLDED_SECONDS
-    };
-    let is_free = !matches!(record, Record::Begun(_)) && means.width == Width::Exact;
-    let seconds = match means.folds {
-        None if is_free && Fold::suits(question.board()) => Sweeps::rough_seconds(rows)?,
-        Some(true) if is_free => f64::INFINITY,
-        _ => return None,
-    };
-    let untraced = || (seconds > least).then(|| Folds::untraced(rows, None))?;
-    match (record == Record::None && seconds > FOLDED_SECONDS).then(|| Folds::new(rows)).flatten() {
-        None => untraced(),
-        Some(folds) if folds.fits(means) => Some(folds),
-        // Completions cannot wait in the scratch folder, as the layers of other folds can.
-        Some(folds) => untraced().filter(|own| own.fits(means)).or(Some(folds)),
-    }
-}
-
-/// The refusal of a sweep across the board, with the memory of the folds if that is less.
-pub(super) fn lesser(across: Error, folds: Error) -> Error {
-    match (across, folds) {
-        (
-            Error::Memory { task, needed, with_scratch },
-            Error::Memory { needed: Some(own), with_scratch: paged, .. },
-        ) => {
-            let needed = needed.map_or(own, |needed| needed.min(own));
-            // With a scratch folder, folds that fit are taken.
-            let with_scratch = paged.or(with_scratch).filter(|&[bytes, _]| bytes < needed);
-            Error::Memory { task, needed: Some(needed), with_scratch }
-        }
-        (across, _) => across,
-    }
-}
-
 /// The method for up to 64 squares, where either engine would do.
 fn quickest(rows: &Rows, plan: Box<Plan>, means: Means) -> Result<Method, Error> {
     if suits_walk(&plan) || plan.pairs().is_empty() {
         return Ok(Method::Walk(plan));
     }
-    // A census is worth taking only if the sweep is promising without one.
+    // A sweep is worth planning only if it is promising without a plan.
     let walk = walk_seconds(&rows.question);
     let rough = (walk > 1e-3).then(|| Sweeps::rough_seconds(rows));
     let Some(rough) = rough.flatten().filter(|&rough| rough < walk) else {
@@ -172,10 +90,10 @@ fn quickest(rows: &Rows, plan: Box<Plan>, means: Means) -> Result<Method, Error>
     };
     let gain = if has_lanes(&plan) { LANES_GAIN } else { 1.0 };
     let is_bearable = walk / gain < BEARABLE_SECONDS.max(BEARABLE_TIMES * rough);
-    match sweep(rows, Record::None, means) {
-        Ok(method) if method.forecast(means).seconds >= walk => Ok(Method::Walk(plan)),
+    match Sweeps::new(rows, means) {
+        Ok(sweeps) if sweeps.seconds() >= walk => Ok(Method::Walk(plan)),
         Err(Error::Memory { .. }) if is_bearable => Ok(Method::Walk(plan)),
-        outcome => outcome,
+        outcome => Ok(Method::Sweep(outcome?.into())),
     }
 }
 
@@ -222,6 +140,12 @@ fn with_moves(counts: Counts) -> Counts {
     let is_taken =
         |[one, other]: Link| taken.contains(&(one, other)) || taken.contains(&(other, one));
     counts.with_moves(|link| &tours * u8::from(is_taken(link)))
+}
+
+/// Whether a question is [`settled`].
+pub(super) fn is_settled(question: &Question, watcher: &dyn Watcher) -> bool {
+    question.prefix(question.first_start()).len() == question.board().square_count()
+        || question.is_barred(watcher)
 }
 
 /// The counts, if no square is left to visit or a simple reason bars every start.

@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::choice::{Method, choose, lesser};
+use super::choice::{Method, choose};
 use super::counts::Counts;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
-use super::sweeps::{Record, Sweeps};
+use super::sweeps::Sweeps;
 use super::{clued, distinct, listed};
-use crate::engine::sweep::fold::Halt;
-use crate::engine::sweep::{Means, Scratch, Width};
+use crate::engine::sweep::{Means, Scratch};
 use crate::engine::{naive, walk};
 use crate::graph::lanes::Lanes;
 use crate::question::Question;
@@ -41,8 +40,8 @@ pub struct Counter {
     pub(super) is_distinct: bool,
     scratch: Option<PathBuf>,
     is_tiny: bool,
-    folds: Option<bool>,
-    width: Width,
+    cuts: Option<bool>,
+    residues: Option<u32>,
     pub(super) saves_every: Option<Duration>,
 }
 
@@ -96,25 +95,25 @@ impl Counter {
         Self { is_distinct: true, ..self }
     }
 
-    /// Makes the limbs and the blocks of a sweep tiny, and has residues use any scratch folder.
+    /// Makes the limbs, the pieces and the parts of a sweep tiny, and with a scratch folder its memory.
     #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_tiny_parts(self) -> Self {
         Self { is_tiny: true, ..self }
     }
 
-    /// Has a sweep fold whatever it can, or nothing.
+    /// Has a sweep cut whatever it can in two, or go right across.
     #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_folds(self, folds: bool) -> Self {
-        Self { folds: Some(folds), ..self }
+        Self { cuts: Some(folds), ..self }
     }
 
     /// Sweeps with residues of 4 to 64 bits, and saves their layers this often.
     #[cfg(feature = "hooks")]
     #[must_use]
     pub fn with_residues(self, bits: u32, saves_every: Duration) -> Self {
-        Self { width: Width::Residue(bits.clamp(4, 64)), saves_every: Some(saves_every), ..self }
+        Self { residues: Some(bits.clamp(4, 64)), saves_every: Some(saves_every), ..self }
     }
 
     /// Counts the tours, however many they are. The board may have any size, if a sweep across it
@@ -181,7 +180,7 @@ impl Counter {
     }
 
     /// What [`Self::count`] would take for one question, or [`Self::count_each`] for several.
-    /// For a sweep this may take a census of its states, which is a small part of its work.
+    /// For a sweep this makes the first layers, which takes a moment.
     pub fn forecast(
         &self,
         questions: &[Question],
@@ -190,14 +189,16 @@ impl Counter {
         let means = self.means(watcher)?;
         let (singles, nested) = self.nest(questions, means)?;
         let by = if questions.len() > 1 { By::Board } else { self.by };
-        let mut sum = nested.map_or(Forecast::unknown(Engine::Auto), |sweeps| sweeps.forecast());
+        let nested =
+            nested.map(|sweeps| Method::Sweep(sweeps.into()).forecast(means)).transpose()?;
+        let mut sum = nested.unwrap_or(Forecast::unknown(Engine::Auto));
         for question in singles.iter().rev() {
             let plain = match self.is_distinct {
                 true => distinct::plain_rows(question)?,
                 false => vec![Rows::new(question, by)],
             };
             for rows in &plain {
-                sum = sum.plus(choose(rows, self.engine, Record::None, means)?.forecast(means));
+                sum = sum.plus(choose(rows, self.engine, means)?.forecast(means)?);
             }
         }
         Ok(sum)
@@ -205,7 +206,7 @@ impl Counter {
 
     fn count_rows(&self, rows: &Rows, watcher: &dyn Watcher) -> Result<Counts, Error> {
         let means = self.means(watcher)?;
-        self.run(choose(rows, self.engine, Record::None, means)?, rows, means)
+        self.run(choose(rows, self.engine, means)?, rows, means)
     }
 
     pub(super) fn run(&self, method: Method, rows: &Rows, means: Means) -> Result<Counts, Error> {
@@ -229,19 +230,6 @@ impl Counter {
                     found = Some(counts)
                 })?;
                 found.expect("sweeps answer their question")
-            }
-            Method::Fold(folds) => {
-                let halt = match folds.count(means, self.open_scratch(None)?.as_ref()) {
-                    Ok(counts) => return Ok(counts),
-                    Err(Halt::Failed(error)) => return Err(error),
-                    Err(halt) => halt,
-                };
-                // The forecast was too low. A sweep right across has limbs, and residues.
-                let across = Means { folds: Some(false), ..means };
-                match (choose(rows, self.engine, Record::None, across), halt) {
-                    (Err(error), Halt::Full) => return Err(lesser(error, folds.refusal(means))),
-                    (method, _) => self.run(method?, rows, across)?,
-                }
             }
         })
     }
@@ -318,7 +306,7 @@ impl Counter {
 
     /// What a count may use, unless its scratch folder can be of no use.
     pub(super) fn means<'a>(&self, watcher: &'a dyn Watcher) -> Result<Means<'a>, Error> {
-        let Self { lanes, is_tiny, folds, width, .. } = *self;
+        let Self { lanes, is_tiny, cuts, residues, .. } = *self;
         match &self.scratch {
             Some(_) if !matches!(self.engine, Engine::Auto | Engine::Sweep) => {
                 Err(invalid!("only the sweep uses --scratch: leave out --engine"))
@@ -328,7 +316,7 @@ impl Counter {
             }
             scratch => {
                 let (bytes, has_scratch) = (watcher.cache_size(), scratch.is_some());
-                Ok(Means { bytes, held: 0, lanes, is_tiny, folds, width, has_scratch, watcher })
+                Ok(Means { bytes, held: 0, lanes, is_tiny, cuts, residues, has_scratch, watcher })
             }
         }
     }

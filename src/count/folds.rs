@@ -1,18 +1,21 @@
 //! The folds of a count, whose parts are its tasks.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::counts::Counts;
 use super::forecast::{Engine, Forecast};
 use super::jobs::{Jobs, Starts};
 use super::rows::{By, Rows};
 use crate::board::{Link, Square};
-use crate::engine::sweep::fold::{Cut, Estimate, Fold, Halt, Part, Usage};
-use crate::engine::sweep::{Ends, Job, Means, Need, Schedule, Scratch, Sums};
+use crate::engine::sweep::{Cut, Fold, Job, Means, Modulus, Need, Part, Pass, Sums, Usage};
 use crate::run::error::Error;
 
-/// A refusal advises so many times the least memory, since the forecast of that may be low.
-const AMPLE: f64 = 2.0;
+/// A board with more squares than this has too many starts or links to take a fold for each.
+const MOST_UNTRACED: usize = 256;
+
+/// The seconds in which the first layers are made, where an estimate matters.
+const PROBE: f64 = 0.2;
 
 /// The folds that answer one question.
 pub(super) struct Folds {
@@ -23,6 +26,8 @@ pub(super) struct Folds {
     pub(super) tasks: Vec<(usize, Part)>,
     /// The fold of each job, and which of its tours are the job's.
     readings: Vec<(usize, Reading)>,
+    /// The memory of the rows and the plans.
+    held: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -33,58 +38,73 @@ enum Reading {
 }
 
 impl Folds {
-    /// The quickest folds for a count that is not recorded, of which some may be traced.
-    pub(super) fn new(rows: &Rows) -> Option<Self> {
-        let traced = |jobs: Jobs| {
-            let narrowings = jobs.narrowings();
-            let own = Vec::from_iter(narrowings.iter().positions(Option::is_none));
-            let fold = |&index: &usize| {
-                let job = &jobs.jobs[index];
-                let is_read = narrowings.iter().flatten().any(|&(whole, _)| whole == index);
-                match is_read || !job.classes.is_empty() {
-                    true => Some((Fold::new(job)?.traced()?, Reading::All)),
-                    false => quickest(job),
+    /// The quickest folds, of which some may be traced.
+    pub(super) fn new(rows: &Rows, means: Means) -> Result<Self, Error> {
+        let held = rows.held()?;
+        let traced = |jobs: Jobs| -> Result<Self, Error> {
+            let (narrowings, mut folds, mut readings) = (jobs.narrowings(), Vec::new(), Vec::new());
+            for (index, job) in jobs.jobs.iter().enumerate() {
+                means.watcher.carry_on()?;
+                if let Some((whole, link)) = narrowings[index] {
+                    readings.push((
+                        narrowings[..whole].iter().filter(|own| own.is_none()).count(),
+                        Reading::Using(link),
+                    ));
+                    continue;
                 }
-            };
-            let (folds, readings): (_, Vec<_>) = own.iter().map(fold).collect::<Option<_>>()?;
-            let place = |job: usize| own.partition_point(|&index| index < job);
-            let reading = |job: usize| match narrowings[job] {
-                Some((whole, link)) => (place(whole), Reading::Using(link)),
-                None => (place(job), readings[place(job)]),
-            };
-            Some(Self::of(jobs, folds, (0..narrowings.len()).map(reading).collect()))
+                let used =
+                    narrowings.iter().flatten().filter(|own| own.0 == index).map(|own| own.1);
+                let links = used.chain(job.classes.iter().map(|class| [class[0]; 2])).collect_vec();
+                let (fold, reading) = match links[..] {
+                    [] => quickest(job, means)?,
+                    _ => (Fold::new(job, means)?.traced(links.into_iter()), Reading::All),
+                };
+                readings.push((folds.len(), reading));
+                folds.push(fold);
+            }
+            Ok(Self { readings, ..Self::of(jobs, folds, held) })
         };
-        let all = [Starts::All, Starts::Together].into_iter();
-        let all = all.filter_map(|starts| jobs(rows, starts)).dedup_by(|a, b| a.jobs == b.jobs);
-        let seconds =
-            |one: &Self, other: &Self| one.least_seconds().total_cmp(&other.least_seconds());
-        all.filter_map(traced).min_by(seconds)
+        let jobs = Jobs::new(rows, Starts::Together)?;
+        let has_starts = rows.by == By::Start || rows.question.has_chosen_starts();
+        let others = has_starts.then(|| Jobs::new(rows, Starts::All)).transpose()?;
+        let others = others.filter(|others| others.jobs != jobs.jobs).map(traced).transpose()?;
+        let usual = traced(jobs)?;
+        Ok(others.filter(|others| others.seconds() <= usual.seconds()).unwrap_or(usual))
     }
 
-    /// Folds whose parts can be recorded, along the `cuts` if those are given. Each has only a
-    /// total, so each class of starts or links takes its own.
-    pub(super) fn untraced(rows: &Rows, cuts: Option<Vec<Cut>>) -> Option<Self> {
-        let each = [Starts::Together, Starts::Apart].into_iter().filter(|_| rows.by != By::Ends);
-        let mut each = each.filter_map(|starts| jobs(rows, starts));
+    /// Folds that each have only a total, so that each class of starts or links takes its own.
+    pub(super) fn untraced(rows: &Rows, means: Means) -> Option<Self> {
+        Self::of_totals(rows, |jobs| jobs.iter().map(|job| Fold::new(job, means).ok()).collect())
+    }
+
+    /// The same along given cuts, if those are sound.
+    pub(super) fn along(rows: &Rows, cuts: Vec<Cut>) -> Option<Self> {
+        Self::of_totals(rows, |jobs| {
+            let each = (jobs.len() == cuts.len()).then(|| jobs.iter().zip(cuts))?;
+            each.map(|(job, cut)| Fold::along(job, cut)).collect()
+        })
+    }
+
+    fn of_totals(rows: &Rows, fold: impl FnOnce(&[Job]) -> Option<Vec<Fold>>) -> Option<Self> {
+        let is_small = rows.question.board().square_count() <= MOST_UNTRACED && rows.by != By::Ends;
+        let each = [Starts::Together, Starts::Apart].into_iter().filter(|_| is_small);
+        let mut each = each.filter_map(|starts| Jobs::new(rows, starts).ok());
         let jobs = each.find(|jobs| jobs.jobs.iter().all(|job| job.classes.is_empty()))?;
-        let folds: Vec<Fold> = match cuts {
-            None => jobs.jobs.iter().map(Fold::new).collect::<Option<_>>()?,
-            Some(cuts) if cuts.len() != jobs.jobs.len() => return None,
-            Some(cuts) => jobs
-                .jobs
-                .iter()
-                .zip(cuts)
-                .map(|(job, cut)| Fold::along(job, cut))
-                .collect::<Option<_>>()?,
-        };
-        let readings = (0..folds.len()).map(|fold| (fold, Reading::All)).collect();
-        Some(Self::of(jobs, folds, readings))
+        let folds = fold(&jobs.jobs)?;
+        Some(Self::of(jobs, folds, rows.held().ok()?))
     }
 
-    /// Each fold is one task.
-    fn of(jobs: Jobs, folds: Vec<Fold>, readings: Vec<(usize, Reading)>) -> Self {
+    /// The folds of jobs that have heads, besides which so many bytes are `held`.
+    pub(super) fn of_heads(jobs: Jobs, held: usize, means: Means) -> Result<Self, Error> {
+        let folds = jobs.jobs.iter().map(|job| Fold::new(job, means)).try_collect()?;
+        Ok(Self::of(jobs, folds, held))
+    }
+
+    /// Each fold is one task, and the whole of one job.
+    fn of(jobs: Jobs, folds: Vec<Fold>, held: usize) -> Self {
         let tasks = (0..folds.len()).map(|fold| (fold, Part::default())).collect();
-        Self { jobs, folds, tasks, readings }
+        let readings = (0..folds.len()).map(|fold| (fold, Reading::All)).collect();
+        Self { jobs, folds, tasks, readings, held }
     }
 
     /// The same with at least so many tasks in each fold, as far as its seam allows.
@@ -97,7 +117,7 @@ impl Folds {
 
     /// The shard of each task. Each gets a run of about equal work, since neighbours share steps.
     pub(super) fn owners(&self, shards: u32) -> Vec<u32> {
-        let seconds = Vec::from_iter(self.folds.iter().map(|fold| fold.estimate(1.0).seconds));
+        let seconds = Vec::from_iter(self.folds.iter().map(Fold::seconds));
         let wholes = self.wholes();
         let works = self.tasks.iter().map(|&(fold, part)| {
             // Whole numbers, so that no machine's last digit can move a task to another shard.
@@ -120,6 +140,10 @@ impl Folds {
         wholes
     }
 
+    pub(super) fn is_traced(&self) -> bool {
+        self.folds.iter().any(Fold::is_traced)
+    }
+
     pub(super) fn cuts(&self) -> impl Iterator<Item = &Cut> {
         self.folds.iter().map(|fold| &fold.cut)
     }
@@ -128,31 +152,43 @@ impl Folds {
         (0..self.tasks.len()).collect()
     }
 
-    /// What some tasks take in so much memory. They are in order.
-    pub(super) fn forecast(&self, tasks: &[usize], means: Means) -> Forecast {
-        let (wholes, bytes) = (self.wholes(), means.bytes as f64);
-        let forecast = |own: &[usize]| {
-            let index = self.tasks[own[0]].0;
-            let share: f64 =
-                own.iter().map(|&task| self.folds[index].share(self.tasks[task].1)).sum();
-            let estimate = self.folds[index].estimate(share / wholes[index]);
-            // Where memory is short, layers go to disk, or some steps are taken again for each part.
+    /// What some tasks take in so much memory, in full or modulo a number. They are in order.
+    pub(super) fn forecast(
+        &self,
+        tasks: &[usize],
+        is_modular: bool,
+        means: Means,
+    ) -> Result<Forecast, Error> {
+        self.probe(means)?;
+        let bytes = means.less(self.held).bytes as f64;
+        let forecast = |(fold, share): (&Fold, f64)| {
+            let estimate = fold.estimate(share, is_modular);
+            // Where memory is short, layers go to disk, or some steps are taken again.
             let (again, disk) = match (estimate.bytes > bytes, means.has_scratch) {
                 (false, _) => (1.0, 0.0),
-                (true, false) => (1.0 + (estimate.least_bytes / bytes).min(1.0), 0.0),
+                (true, false) => (1.0 + (estimate.need.memory / bytes).min(1.0), 0.0),
                 (true, true) => (1.0, estimate.bytes - bytes / 2.0),
             };
             Forecast {
                 passes: 1,
                 states: Some(two_figures(again * estimate.states)),
-                memory: Some(estimate.bytes.min(bytes) as u64),
+                memory: Some(estimate.bytes.min(bytes) as u64 + self.held as u64),
                 disk: disk as u64,
                 seconds: again * estimate.seconds,
-                is_rough: true,
                 ..Forecast::unknown(Engine::Sweep)
             }
         };
-        self.by_fold(tasks).map(forecast).fold(Forecast::unknown(Engine::Sweep), Forecast::plus)
+        Ok(self.shares(tasks).map(forecast).fold(Forecast::unknown(Engine::Sweep), Forecast::plus))
+    }
+
+    /// Each fold that has some of these tasks, with their share of its parts.
+    fn shares(&self, tasks: &[usize]) -> impl Iterator<Item = (&Fold, f64)> {
+        let wholes = self.wholes();
+        self.by_fold(tasks).map(move |own| {
+            let (index, parts) = (self.tasks[own[0]].0, own.iter().map(|&task| self.tasks[task].1));
+            let fold = &self.folds[index];
+            (fold, parts.map(|part| fold.share(part)).sum::<f64>() / wholes[index])
+        })
     }
 
     fn by_fold<'a>(&self, tasks: &'a [usize]) -> impl Iterator<Item = &'a [usize]> {
@@ -160,51 +196,29 @@ impl Folds {
     }
 
     /// About the seconds of all the tasks if memory were plenty, which are the same on any machine.
-    pub(super) fn least_seconds(&self) -> f64 {
-        self.folds.iter().map(|fold| fold.estimate(1.0).seconds).sum()
+    pub(super) fn seconds(&self) -> f64 {
+        self.folds.iter().map(Fold::seconds).sum()
     }
 
-    /// About the seconds of one sweep right across the board for each job, found without a census.
-    pub(super) fn unfolded_seconds(&self) -> f64 {
-        // The square root is for the profiles, which are most of the work on a narrow board.
-        let seconds = |job: &Job| {
-            let billions = Schedule::forecast(job).map_or(f64::INFINITY, f64::exp) / 1e9;
-            let (each, root) = match job.ends {
-                None => (0.4, 0.5),
-                Some(Ends { anchor: Some(_), .. }) => (2.0, 1.0),
-                Some(_) => (5.0, 2.0),
-            };
-            // A job with classes is swept forward and backward.
-            (each * billions + root * billions.sqrt())
-                * if job.classes.is_empty() { 1.0 } else { 3.0 }
-        };
-        // Starts that have a fold each could share one such sweep.
-        let most = if self.jobs.rows.by <= By::Start { 3 } else { usize::MAX };
-        self.jobs.jobs.iter().map(seconds).sorted_by(f64::total_cmp).rev().take(most).sum()
+    fn probe(&self, means: Means) -> Result<(), Error> {
+        let seconds = |fold: &Fold| PROBE * fold.seconds() / self.seconds();
+        self.folds.iter().try_for_each(|fold| fold.probe(seconds(fold), means.less(self.held)))
     }
 
-    fn need(&self) -> Need {
-        let Rows { question, by } = &self.jobs.rows;
-        let rows = Rows::bytes(by.most_rows(question), (u64::MAX as f64).ln()) as f64;
-        let need = |fold: &Fold| {
-            let Estimate { bytes, least_bytes, streamed_bytes, .. } = fold.estimate(1.0);
-            Need { memory: rows + least_bytes, streamed: rows + streamed_bytes, disk: bytes }
-        };
-        self.folds.iter().map(need).fold(Need::default(), Need::max)
+    pub(super) fn need(&self, is_modular: bool) -> Need {
+        let needs = self.folds.iter().map(|fold| fold.estimate(1.0, is_modular).need);
+        needs.fold(Need::default(), |all, own| all.with(own, f64::max))
     }
 
-    pub(super) fn fits(&self, means: Means) -> bool {
-        let Need { memory, streamed, .. } = self.need();
-        means.folds == Some(true)
-            || means.bytes as f64 >= if means.has_scratch { streamed } else { memory }
+    /// Whether they should fit. The formula alone may say yes, but never no.
+    pub(super) fn fits(&self, is_modular: bool, means: Means) -> Result<bool, Error> {
+        let fits = || self.need(is_modular).is_met_by(means.less(self.held));
+        Ok(fits() || self.probe(means).map(|()| fits())?)
     }
 
-    /// The error for means that proved too small, or that do not [fit](Self::fits).
-    pub(super) fn refusal(&self, means: Means) -> Error {
-        let (Need { memory, streamed, disk }, bytes) = (self.need(), means.bytes as f64);
-        let streamed = if means.has_scratch { streamed.max(bytes) } else { streamed };
-        let need = Need { memory: AMPLE * memory.max(bytes), streamed: AMPLE * streamed, disk };
-        need.refusal(self.jobs.rows.question.board(), means)
+    /// The error for means that do not meet a need, or proved too small.
+    pub(super) fn refusal(&self, need: Need, means: Means) -> Error {
+        need.refusal(self.jobs.rows.question.board(), means.less(self.held))
     }
 
     /// Gives `take` the number of each of some tasks, which are in order.
@@ -212,50 +226,62 @@ impl Folds {
         &self,
         tasks: &[usize],
         means: Means,
-        scratch: Option<&Scratch>,
-        take: &mut dyn FnMut(usize, u128) -> Result<(), Error>,
-    ) -> Result<(), Halt> {
-        self.in_turn(tasks, means, |fold, own, means| {
+        pass: Pass,
+        take: &mut dyn FnMut(usize, BigUint) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.in_turn(tasks, means, pass, |fold, own, means| {
             let parts = Vec::from_iter(own.iter().map(|&task| self.tasks[task].1));
-            fold.run(&parts, means, scratch, &mut |index, number| take(own[index], number))
+            fold.run(&parts, means, pass, &mut |index, number| take(own[index], number))
         })
     }
 
     /// Does all the work, with no record of it.
-    pub(super) fn count(&self, means: Means, scratch: Option<&Scratch>) -> Result<Counts, Halt> {
+    pub(super) fn count(&self, means: Means, pass: Pass) -> Result<Counts, Error> {
         let mut found = Vec::new();
-        self.in_turn(&self.all_tasks(), means, |fold, _, means| {
-            fold.count(means, scratch).map(|usage| found.push(usage))
+        self.in_turn(&self.all_tasks(), means, pass, |fold, _, means| {
+            fold.count(means, pass).map(|usage| found.push(usage))
         })?;
-        Ok(self.read(&found))
+        Ok(self.read(&found, pass.modulus))
     }
 
     /// Gives `run` each fold with those of some tasks that are its own, and its share of the progress.
-    fn in_turn(
+    pub(super) fn in_turn(
         &self,
         tasks: &[usize],
         means: Means,
-        mut run: impl FnMut(&Fold, &[usize], Means) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        let seconds = |tasks| self.forecast(tasks, Means { bytes: usize::MAX, ..means }).seconds;
-        let (whole, mut done) = (seconds(tasks), 0.0);
-        for own in self.by_fold(tasks) {
-            let share = seconds(own) / whole;
-            let watcher = &means.watcher.part(done..done + share);
-            run(&self.folds[self.tasks[own[0]].0], own, Means { watcher, ..means })?;
-            done += share;
+        pass: Pass,
+        mut run: impl FnMut(&Fold, &[usize], Means) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let seconds = self
+            .shares(tasks)
+            .map(|(fold, share)| fold.estimate(share, false).seconds)
+            .collect_vec();
+        let (whole, mut done) = (seconds.iter().sum::<f64>().max(1e-9), 0.0);
+        for (own, seconds) in self.by_fold(tasks).zip(seconds) {
+            let watcher = &means.watcher.part(done / whole..(done + seconds) / whole);
+            match run(
+                &self.folds[self.tasks[own[0]].0],
+                own,
+                Means { watcher, ..means.less(self.held) },
+            ) {
+                Err(Error::Memory { .. }) => {
+                    return Err(self.refusal(self.need(pass.modulus.is_some()), means));
+                }
+                outcome => outcome?,
+            }
+            done += seconds;
         }
         Ok(())
     }
 
     /// The answer, from the number of each task in turn.
-    pub(super) fn counts(&self, numbers: impl Iterator<Item = u128>) -> Counts {
+    pub(super) fn counts<'a>(&self, numbers: impl Iterator<Item = &'a BigUint>) -> Counts {
         let numbers = self.tasks.iter().map(|&(fold, _)| fold).zip(numbers).into_group_map();
-        let found = self.folds.iter().enumerate().map(|(index, fold)| fold.total(&numbers[&index]));
-        self.read(&found.collect_vec())
+        let total = |(index, fold): (usize, &Fold)| fold.total(numbers[&index].iter().copied());
+        self.read(&self.folds.iter().enumerate().map(total).collect_vec(), None)
     }
 
-    fn read(&self, found: &[Usage]) -> Counts {
+    fn read(&self, found: &[Usage], modulus: Option<Modulus>) -> Counts {
         let sums = |(job, &(fold, reading)): (&Job, &(usize, Reading))| {
             let usage = &found[fold];
             let ending = |class: &Vec<Square>| usage.through([class[0]; 2]);
@@ -263,32 +289,32 @@ impl Folds {
                 total: match reading {
                     Reading::All => usage.total.clone(),
                     Reading::Using(link) => usage.through(link),
-                    Reading::Avoiding(link) => &usage.total - usage.through(link),
+                    Reading::Avoiding(link) => {
+                        Modulus::difference(modulus, &usage.total, &usage.through(link))
+                    }
                 },
                 by_class: job.classes.iter().map(ending).collect(),
-                ..Sums::default()
             }
         };
-        self.jobs.counts(&self.jobs.jobs.iter().zip(&self.readings).map(sums).collect_vec(), None)
+        self.jobs
+            .counts(&self.jobs.jobs.iter().zip(&self.readings).map(sums).collect_vec(), modulus)
     }
 }
 
 /// One marked link can spoil every symmetry, so a trace of the board without it may be the quicker.
-fn quickest(job: &Job) -> Option<(Fold, Reading)> {
-    let marks = job.board.used().map(Reading::Using);
-    let mark = marks.chain(job.board.avoided().map(Reading::Avoiding)).exactly_one().ok();
-    let whole = || Fold::new(&Job::new(&job.board.unmarked(), job.ends.clone()))?.traced();
-    let traced = mark.and_then(|mark| Some((whole()?, mark)));
-    let all = Fold::new(job).map(|fold| (fold, Reading::All)).into_iter().chain(traced);
-    all.min_by(|one, other| one.0.estimate(1.0).seconds.total_cmp(&other.0.estimate(1.0).seconds))
+fn quickest(job: &Job, means: Means) -> Result<(Fold, Reading), Error> {
+    let marks = job.board.used().map(|link| (link, Reading::Using(link)));
+    let marks = marks.chain(job.board.avoided().map(|link| (link, Reading::Avoiding(link))));
+    let (own, whole) =
+        (Fold::new(job, means)?, || Job::new(&job.board.unmarked(), job.ends.clone()));
+    let traced = |(link, reading)| {
+        Some((Fold::new(&whole(), means).ok()?.traced([link].into_iter()), reading))
+    };
+    let traced = marks.exactly_one().ok().and_then(traced);
+    Ok(traced.filter(|(fold, _)| fold.seconds() < own.seconds()).unwrap_or((own, Reading::All)))
 }
 
-fn jobs(rows: &Rows, starts: Starts) -> Option<Jobs> {
-    let is_small = rows.question.board().square_count() <= Fold::MOST_VERTICES;
-    is_small.then(|| Jobs::new(rows, starts).ok())?
-}
-
-/// More figures would pass for a census.
+/// More figures would pass for a count.
 fn two_figures(number: f64) -> u64 {
     let unit = 10_u64.pow((number as u64).max(10).ilog10() - 1);
     number as u64 / unit * unit

@@ -1,7 +1,5 @@
 //! Which engine a count will use, and what it will take.
 
-use crate::engine::sweep::Cost;
-
 /// A way to count. All give the same answers.
 #[derive(
     Clone,
@@ -30,7 +28,7 @@ pub enum Engine {
     Sweep,
 }
 
-/// What a count will take, as far as that is known before it starts.
+/// What a count will take. The figures of a sweep are estimates, mostly right within a factor of two.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Forecast {
@@ -39,7 +37,7 @@ pub struct Forecast {
     pub engine: Engine,
     /// How many times a sweep crosses the board.
     pub passes: usize,
-    /// The states of all those passes.
+    /// About the states of all those passes.
     pub states: Option<u64>,
     /// About the most bytes that they hold.
     pub memory: Option<u64>,
@@ -49,34 +47,11 @@ pub struct Forecast {
     pub tasks: Option<usize>,
     /// About the seconds that they take on one thread.
     pub seconds: f64,
-    /// Whether the states are an estimate, and not from a census. The memory and the seconds may
-    /// then be out by a factor of two.
-    pub is_rough: bool,
 }
 
 impl Forecast {
     pub(super) fn unknown(engine: Engine) -> Self {
-        Self {
-            engine,
-            passes: 0,
-            states: None,
-            memory: None,
-            disk: 0,
-            tasks: None,
-            seconds: 0.0,
-            is_rough: false,
-        }
-    }
-
-    pub(super) fn of_pass(states: f64, cost: &Cost) -> Self {
-        Self {
-            passes: 1,
-            states: Some(states as u64),
-            memory: Some(cost.bytes as u64),
-            disk: cost.disk as u64,
-            seconds: cost.work / 1e9,
-            ..Self::unknown(Engine::Sweep)
-        }
+        Self { engine, passes: 0, states: None, memory: None, disk: 0, tasks: None, seconds: 0.0 }
     }
 
     /// The forecast of this count, done so many times.
@@ -94,7 +69,6 @@ impl Forecast {
             disk: self.disk.max(other.disk),
             tasks: None,
             seconds: self.seconds + other.seconds,
-            is_rough: self.is_rough || other.is_rough,
         }
     }
 }

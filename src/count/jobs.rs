@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::counts::Counts;
 use super::rows::{By, Rows};
-use crate::board::{Board, Colouring, Images, Link, Square, classes, orbit};
+use crate::board::{Board, Images, Link, Square, classes, orbit};
 use crate::engine::sweep::{Ends, Job, Modulus, Sums};
 use crate::graph::order::sweep::Heading;
 use crate::question::{Kind, Question};
@@ -105,7 +105,7 @@ impl Jobs {
     pub(super) fn counts(&self, sums: &[Sums], modulus: Option<Modulus>) -> Counts {
         let question = &self.rows.question;
         let (cycles, sums) = sums.split_at(self.closings.len().min(1));
-        let jobs = &self.jobs[cycles.len()..];
+        let jobs = self.jobs.get(cycles.len()..).unwrap_or_default();
         let closed = self.closings.iter().map(|&ends| (ends, cycles[0].total.clone()));
         match &self.shape {
             Shape::Free(classes) => self.free_counts(classes, sums, modulus),
@@ -162,9 +162,7 @@ impl Jobs {
             let free = 2_usize.saturating_sub(board.used_from(start).count());
             own.map(|(_, wall)| &wall.total).sum::<BigUint>() + &sums[0].total * free
         };
-        // The residue of all the paths may be less than that of those.
-        let open =
-            |all: &BigUint, shut: BigUint| all + &shut * modulus.map_or(0, Modulus::get) - shut;
+        let open = |all: &BigUint, shut: BigUint| Modulus::difference(modulus, all, &shut);
         match paths {
             [] if self.rows.by == By::Board => {
                 Counts::from_totals(question, [BigUint::ZERO, closed * question.starts().count()])
@@ -239,7 +237,7 @@ fn free(
     }
     let classes = classes(board, &board.some_symmetries(), question.starts());
     if starts == Starts::All || starts == Starts::Together && classes.len() > 1 {
-        let shared = Job { classes: classes.clone(), ..by_colour(paths()) };
+        let shared = Job { classes: classes.clone(), ..paths() };
         return Ok((classes, cycles.chain([shared]).collect()));
     }
     let from = |class: &Vec<Square>| {
@@ -291,18 +289,6 @@ fn played_cycles(question: &Question) -> Option<Job> {
         .then(|| Job::new(&marked(), None))
 }
 
-/// Where every move changes colour, the ends of a path through an odd number of squares have the
-/// commoner one.
-fn by_colour(mut job: Job) -> Job {
-    if let Some((colouring, ends)) = Colouring::of(&job.board).zip(job.ends.as_mut()) {
-        let (all, first) = (job.board.square_count(), colouring.colour(ends.others[0]));
-        let alike = job.board.squares().filter(|&square| colouring.colour(square) == first).count();
-        ends.others
-            .retain(|&end| all % 2 == 0 || (colouring.colour(end) == first) == (2 * alike > all));
-    }
-    job
-}
-
 /// The paths from the end of the played moves, from the one start, or else back from the end.
 fn anchored(question: &Question) -> Result<Job, Error> {
     let first = question.first_start();
@@ -346,12 +332,13 @@ fn spread<'a>(
 
 /// Jobs that count several questions, and how each question reads their sums.
 pub(super) struct Nest {
-    pub(super) jobs: Vec<Job>,
+    /// Those of the last question.
+    pub(super) jobs: Jobs,
     pub(super) questions: Vec<Jobs>,
 }
 
 impl Nest {
-    /// The nest of the totals, if each question is what is left of the last at some line, and is
+    /// The nest of the totals, if each question is the last one as far as some line, and is
     /// longer than the one before.
     pub(super) fn new(
         questions: &[Question],
@@ -364,19 +351,19 @@ impl Nest {
         };
         let totals =
             |question: &Question| Jobs::new(&Rows::new(question, By::Board), Starts::Together);
-        let mut nest = Self { jobs: totals(last)?.jobs, questions: Vec::new() };
+        let mut nest = Self { jobs: totals(last)?, questions: Vec::new() };
         for question in questions {
             watcher.carry_on()?;
             let mut own = totals(question)?;
-            let tails = std::mem::take(&mut own.jobs);
-            if tails.len() != nest.jobs.len() {
+            let heads = std::mem::take(&mut own.jobs);
+            if heads.len() != nest.jobs.jobs.len() {
                 return Ok(None);
             }
-            for (tail, whole) in tails.iter().zip(&mut nest.jobs) {
-                if !is_tail(tail, whole, heading) {
+            for (head, whole) in heads.iter().zip(&mut nest.jobs.jobs) {
+                if !is_head(head, whole, heading) {
                     return Ok(None);
                 }
-                whole.tails.get_or_insert((heading, Vec::new())).1.push(tail.board.square_count());
+                whole.heads.get_or_insert((heading, Vec::new())).1.push(head.board.square_count());
             }
             nest.questions.push(own);
         }
@@ -384,25 +371,25 @@ impl Nest {
     }
 }
 
-/// The heading that leaves `first` of `last`, unless a sweep with it would be the wider one.
+/// The heading that takes `first` as the beginning of `last`, unless a sweep with it would be the wider one.
 fn heading(first: &Board, last: &Board) -> Option<Heading> {
     let (rows, cols, wrap) = (last.rows(), last.cols(), last.wrap());
     if last.is_graph() || first.is_graph() {
         None
     } else if first.cols() == cols {
-        (rows >= cols && !wrap.joins_rows()).then_some(Heading::Down)
+        (rows >= cols && !wrap.joins_rows()).then_some(Heading::Up)
     } else {
-        (first.rows() == rows && cols >= rows && !wrap.joins_cols()).then_some(Heading::Left)
+        (first.rows() == rows && cols >= rows && !wrap.joins_cols()).then_some(Heading::Right)
     }
 }
 
-/// Whether `tail` is the bottom rows or the left columns of `whole`, and wants only a total.
-fn is_tail(tail: &Job, whole: &Job, heading: Heading) -> bool {
-    let (small, large) = (&tail.board, &whole.board);
+/// Whether `head` is the bottom rows or the left columns of `whole`, and wants only a total.
+fn is_head(head: &Job, whole: &Job, heading: Heading) -> bool {
+    let (small, large) = (&head.board, &whole.board);
     let is_alike = (small.piece(), small.wrap(), small.is_graph())
         == (large.piece(), large.wrap(), false)
         && match heading {
-            Heading::Down => small.cols() == large.cols() && small.rows() <= large.rows(),
+            Heading::Up => small.cols() == large.cols() && small.rows() <= large.rows(),
             _ => small.rows() == large.rows() && small.cols() <= large.cols(),
         };
     let moved = |square: Square| {
@@ -417,7 +404,7 @@ fn is_tail(tail: &Job, whole: &Job, heading: Heading) -> bool {
     is_alike
         && large.used().map(moved_link).eq(small.used().map(Some))
         && large.avoided().filter_map(moved_link).eq(small.avoided())
-        && tail.classes.is_empty()
+        && head.classes.is_empty()
         && large.holes().filter_map(moved).eq(small.holes())
-        && whole.ends.as_ref().map(moved_ends) == tail.ends
+        && whole.ends.as_ref().map(moved_ends) == head.ends
 }

@@ -4,13 +4,19 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::counts::{Counts, Tours};
 use crate::board::{Colouring, Square};
 use crate::engine::plan::Plan;
-use crate::engine::sweep::Modulus;
+use crate::engine::sweep::{Means, Moduli, Modulus, require_few_squares};
+use crate::graph::order::sweep::log_tours;
 use crate::question::{Kind, Question};
+use crate::run::error::Error;
+
+/// About the bytes that a job, its order and its steps take for each square.
+const SQUARE_BYTES: usize = 256;
 
 /// What each row of a count is for. Finer ones can take longer.
 #[derive(
@@ -86,6 +92,36 @@ impl Rows {
         (rows as f64 * (400.0 + 4.0 * log_count)) as usize
     }
 
+    /// The memory that they and the plans of their sweeps take, unless no sweep takes the board.
+    pub(super) fn held(&self) -> Result<usize, Error> {
+        let board = self.question.board();
+        require_few_squares(board)?;
+        let rows = self.by.most_rows(&self.question);
+        // Each link has jobs of its own, which list the squares.
+        let jobs =
+            if self.by == By::Move { rows * board.square_count() * size_of::<Square>() } else { 0 };
+        Ok(self.held_for(rows)?.saturating_add(jobs))
+    }
+
+    /// The same if there are so many rows.
+    pub(super) fn held_for(&self, rows: usize) -> Result<usize, Error> {
+        let board = self.question.board();
+        require_few_squares(board)?;
+        Ok(Self::bytes(rows, log_tours(self.moves()))
+            .saturating_add(board.square_count() * SQUARE_BYTES))
+    }
+
+    /// About the bits of their numbers, or some more.
+    pub(super) fn likely_bits(&self) -> f64 {
+        log_tours(self.moves()) / std::f64::consts::LN_2
+    }
+
+    /// How many each square has.
+    fn moves(&self) -> impl Iterator<Item = usize> {
+        let board = self.question.board();
+        board.squares().map(|square| board.neighbours(square).count())
+    }
+
     /// Whether one number stands for all, since every start has as many of the tours.
     fn is_pivoted(&self) -> bool {
         self.by <= By::Start && Plan::can_pivot(&self.question)
@@ -104,15 +140,22 @@ impl Rows {
         }
     }
 
-    /// The most bits in one of them, if no sweep finds more than so many. A sweep takes each path
-    /// one way, and a total may be the sum of a sweep for each start.
-    pub(super) fn most_bits(&self, of_sweeps: u64) -> u64 {
-        let is_sum = matches!(self.by, By::Board | By::Move) && !self.is_pivoted();
-        let terms = if is_sum { self.question.starts().count() } else { 1 };
-        // Tours that close by a used link come from a sweep of their own.
-        let terms =
-            terms * if self.by == By::Move || self.question.board().has_marks() { 2 } else { 1 };
-        of_sweeps + u64::from((2 * terms).next_power_of_two().ilog2())
+    /// Enough for any of their numbers, and the same on any machine.
+    ///
+    /// A tour between two ends gives each other square a next of its own. By Bregman's theorem,
+    /// the ways to do that are at most the product of the d-th roots of d!, for squares of d moves.
+    pub(super) fn moduli(&self, means: Means) -> Result<Moduli, Error> {
+        /// Each root is rounded up to a whole number of so many parts of a bit.
+        const PARTS: u32 = 64;
+        let parts =
+            self.moves().filter(|&moves| moves > 1).counts().into_iter().map(|(moves, squares)| {
+                let factorial: BigUint = (1..=moves).product();
+                squares as u64 * factorial.pow(PARTS).bits().div_ceil(moves as u64)
+            });
+        let ends = 2 * u64::from(self.question.board().square_count().ilog2() + 1);
+        let bits = parts.sum::<u64>().div_ceil(PARTS.into()) + ends;
+        let too_long = || Error::memory("counting so long a board", None);
+        Moduli::new(means.residues.unwrap_or(Moduli::BITS), bits).ok_or_else(too_long)
     }
 
     pub(super) fn residues(&self, counts: &Counts, modulus: Modulus) -> Vec<u64> {

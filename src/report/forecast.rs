@@ -15,7 +15,7 @@ pub(crate) fn forecast(
     question: &Question,
     besides: u64,
 ) -> io::Result<()> {
-    let Forecast { engine, passes, states, memory, disk, tasks, seconds, is_rough } = *forecast;
+    let Forecast { engine, passes, states, memory, disk, tasks, seconds } = *forecast;
     let engine = match engine {
         Engine::Auto if question.clues().is_some() => "the search of clues".to_owned(),
         Engine::Auto if tasks.is_some() => "the search by links, for this file's tasks".to_owned(),
@@ -23,8 +23,7 @@ pub(crate) fn forecast(
         _ => engine.to_string(),
     };
     let size = |bytes: u64| format!("{:.2}", ByteSize(bytes));
-    let estimate =
-        |figure: String| if is_rough { format!("{figure} (an estimate)") } else { figure };
+    let estimate = |figure: String| format!("{figure} (an estimate)");
     let work = |states| format!("{} states, {} on one thread", Grouped(states), roughly(seconds));
     let lines = [
         ("engine", Some(engine)),

@@ -21,23 +21,6 @@ pub(crate) fn cache_size(asked: Option<u64>) -> usize {
     usize::try_from(bytes).unwrap_or(usize::MAX / 4)
 }
 
-/// Has the allocator return what it holds idle, after about so many bytes were `freed` in small
-/// parts. glibc would keep them, and they would count against the memory of whatever is mapped next.
-#[allow(unsafe_code)]
-pub(crate) fn give_back(freed: usize) {
-    const WORTH_IT: usize = 1 << 20;
-    if freed >= WORTH_IT {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        {
-            // SAFETY: this is glibc's signature. The call takes no pointer, and frees nothing in use.
-            unsafe extern "C" {
-                safe fn malloc_trim(spare: usize) -> std::ffi::c_int;
-            }
-            malloc_trim(0);
-        }
-    }
-}
-
 type Files<'a> = dyn Fn(&Path) -> Option<String> + 'a;
 
 /// The least room left by the machine, the control groups and `ulimit -v` and `-d`, on Linux.

@@ -3,17 +3,17 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::wanted::{Wanted, lack_of_memory, out_of_reach, require_memory};
+use super::wanted::{Wanted, lack_of_memory, out_of_reach};
 use crate::board::Square;
-use crate::engine::sweep::descent::{Descent, Layers};
+use crate::engine::sweep::descent::Descent;
 use crate::engine::sweep::{Ends, Job};
 use crate::question::Kind;
 use crate::run::dice::Dice;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
 
-/// The most memory that the layers may need, on any machine.
-const MOST_BYTES: usize = 3 << 29;
+/// The most memory that the layers may need, on any machine. They take up to twice that, if they may.
+const MOST_BYTES: usize = 2 << 30;
 
 /// Ordering a square and weighing its layer costs about as much as this many states.
 const SQUARE_STATES: f64 = 2000.0;
@@ -62,25 +62,24 @@ impl Descents {
     ) -> Result<Option<Self>, Error> {
         let (board, sweeps) = (&wanted.board, ends.len() as f64);
         let share = states / sweeps - board.square_count() as f64 * SQUARE_STATES;
-        let (mut descents, bytes) = (Vec::new(), watcher.cache_size().min(MOST_BYTES));
+        let (mut descents, bytes) = (Vec::new(), watcher.cache_size().min(2 * MOST_BYTES));
         for ends in ends {
             let job = Job::new(board, Some(ends.clone()));
             let is_near = |log_states: f64| log_states.exp() <= DOUBT * share;
-            if share < 0.0 || !Layers::forecast(&job).is_some_and(is_near) {
+            if share < 0.0 || !job.log_states().is_ok_and(is_near) {
                 return Err(out_of_reach(board));
             }
-            let layers = match Layers::new(&job, bytes, watcher) {
-                Err(Error::Memory { .. }) if bytes < MOST_BYTES => {
+            let most = [share, MOST_BYTES as f64 / sweeps];
+            match Descent::new(&job, most, bytes / sweeps as usize, watcher) {
+                Ok(Some(descent)) => descents.push((ends, descent)),
+                Err(Error::Memory { .. }) if bytes < 2 * MOST_BYTES => {
                     return Err(lack_of_memory(None));
                 }
-                Err(Error::Memory { .. }) => return Err(out_of_reach(board)),
-                layers => layers?,
-            };
-            if layers.states() > share || layers.bytes() * sweeps > MOST_BYTES as f64 {
-                return Err(out_of_reach(board));
+                Ok(None) | Err(Error::Memory { .. } | Error::OutOfReach(_)) => {
+                    return Err(out_of_reach(board));
+                }
+                Err(error) => return Err(error),
             }
-            require_memory((layers.bytes() * sweeps).ceil() as usize, bytes)?;
-            descents.push((ends, layers.weigh(bytes as f64 / sweeps, watcher)?));
         }
         let weight: BigUint = descents.iter().map(|(_, descent)| descent.weight()).sum();
         Ok((weight.bits() > 0).then_some(Self { descents, weight }))

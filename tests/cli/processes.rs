@@ -88,7 +88,7 @@ fn a_sweep_keeps_within_its_memory() {
 #[test]
 fn a_sweep_that_does_not_fit_names_the_scratch_flag_and_a_full_disk_leaves_that_clean() {
     let (folder, command) = (Folder::new(), "-b 8 --by board -j 1 --memory 80M");
-    folder.run(command).code(2).stderr(contains("--scratch DIR").and(contains("MiB of disk")));
+    folder.run(command).code(2).stderr(contains("--scratch DIR").and(contains("iB of disk")));
     with_small_disk(&folder, 100, &format!("{command} --scratch disk"))
         .code(2)
         .stderr(contains("File too large"));

@@ -53,7 +53,7 @@ fn a_checkpoint_sweeps_wherever_a_plain_count_does_and_shards_keep_to_one_plan()
     let question = question("6x7");
     let tasks = recorded(&question, "1/2", &Unwatched).unwrap().tasks;
     let (mut swept, mut refused) = (0, 0);
-    for limits in [120, 40, 25].map(within) {
+    for limits in [120, 40, 12].map(within) {
         if plain(&question, &limits).is_ok_and(|forecast| forecast.engine == Engine::Sweep) {
             assert_eq!(recorded(&question, "1/1", &limits).unwrap().engine, Engine::Sweep);
             swept += 1;
@@ -140,7 +140,7 @@ fn the_memory_that_a_refusal_names_is_enough() {
 }
 
 #[test]
-fn so_is_the_memory_that_is_named_without_a_census() {
+fn so_is_the_memory_that_is_named_with_none_to_plan_in() {
     for question in
         [closed("7x8"), question("6x7"), closed("10x10 piece=king"), question("10x10 piece=wazir")]
     {
@@ -163,11 +163,11 @@ fn run(
 
 #[test]
 fn the_memory_that_a_refusal_names_with_a_scratch_folder_is_enough() {
-    let (question, folder) = (closed("8x8 a1 a8 h1 h8 d4 e4 d5 e5"), tempdir().unwrap());
+    let (question, folder) = (closed("7x10"), tempdir().unwrap());
     let count =
         |counter: Counter, limits: Limits| on_threads(1, || counter.count(&question, &limits));
     let Err(Error::Memory { needed, with_scratch: Some([bytes, _]), .. }) =
-        count(across(), within(50))
+        count(across(), within(30))
     else {
         panic!("a scratch folder should help")
     };

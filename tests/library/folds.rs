@@ -95,7 +95,6 @@ fn symmetric_boards_agree_with_a_sweep_right_across() {
         "piece=wazir wrap=both",
         "piece=0:1,0:2",
     ];
-    let mut folded = 0;
     for ((rows, cols), rest) in iproduct!([(3, 7), (3, 8), (4, 5), (4, 6), (5, 5)], rests) {
         let whole = question(format!("{rows}x{cols} {rest}").trim());
         let middle = whole.board().square("c3").unwrap();
@@ -106,10 +105,8 @@ fn symmetric_boards_agree_with_a_sweep_right_across() {
             let counter = if rows * cols <= 21 { fold().with_tiny_parts() } else { fold() }.by(by);
             let counts = counter.count(question, &Unwatched).unwrap();
             assert_eq!(table(&counts, by), table(&truth, by), "{question:?}");
-            folded += usize::from(forecast(&counter, question).is_rough);
         }
     }
-    assert!(folded > 90, "{folded}");
 }
 
 /// The seams of these have links that both halves share, and that one has alone.
@@ -154,11 +151,13 @@ fn a_trace_makes_its_layers_again_where_memory_runs_short() {
 }
 
 #[test]
-fn each_start_has_its_own_fold_where_only_those_can_wait_on_disk() {
-    let (question, folder) = ([question("8x8")], tempdir().unwrap());
-    let counter = Counter::new().with_scratch(folder.path());
-    let passes = |mebibytes| counter.forecast(&question, &within(mebibytes)).unwrap().passes;
-    assert_eq!((passes(4096), passes(200)), (2, 11));
+fn a_trace_waits_on_disk_where_nothing_fits_without() {
+    let (question, folder) = (question("7x7"), tempdir().unwrap());
+    let (counter, limits) = (Counter::new().with_scratch(folder.path()), within(20));
+    let forecast = counter.forecast(slice::from_ref(&question), &limits).unwrap();
+    assert!(forecast.passes == 2 && forecast.disk > 0, "{forecast:?}");
+    let [counts, truth] = [limits, within(999)].map(|own| counter.count(&question, &own).unwrap());
+    assert_eq!(table(&counts, By::Start), table(&truth, By::Start));
 }
 
 #[test]
@@ -175,21 +174,20 @@ fn completions_that_outgrow_their_words_give_no_wrong_start() {
 fn wide_boards_are_folded_unasked_to_their_published_counts() {
     let counter = Counter::new().by(By::Board);
     for (question, cycles) in [(closed("7x8"), 34_524_432_316_u64), (question("6x8"), 55_488_142)] {
-        assert!(forecast(&counter, &question).is_rough);
+        assert!(
+            forecast(&counter, &question).states
+                < forecast(&across().by(By::Board), &question).states
+        );
         assert_eq!(counter.count(&question, &Unwatched).unwrap().cycles(), Some(&cycles.into()));
     }
     for by in [By::Board, By::Start, By::Move] {
-        let Forecast { is_rough, passes, .. } = forecast(&Counter::new().by(by), &question("8x8"));
-        assert_eq!((is_rough, passes), (true, 2));
-    }
-    for question in [question("3x1000"), closed("5x100"), question("5x30")] {
-        assert!(!forecast(&Counter::new(), &question).is_rough, "{question:?}");
+        assert_eq!(forecast(&Counter::new().by(by), &question("8x8")).passes, 2);
     }
 }
 
 #[test]
 fn parts_are_swept_afresh_where_memory_runs_short() {
-    let polls = [None, Some(19 << 20)].map(|bytes| {
+    let polls = [None, Some(20 << 20)].map(|bytes| {
         let polls = Polls::new(usize::MAX, bytes);
         let counts = on_threads(1, || fold().count(&question("7x7"), &polls)).unwrap();
         assert_eq!(total(&counts), 165_575_218_320);
@@ -240,23 +238,18 @@ fn the_memory_that_a_refusal_names_is_enough_for_a_fold() {
 }
 
 #[test]
-fn counts_that_outgrow_their_words_are_swept_across_or_refused() {
+fn parts_whose_counts_outgrow_their_words_are_recorded_whole() {
     let folder = tempdir().unwrap();
-    let mut refused = 0;
-    for length in (18..=26).step_by(2) {
+    for length in [18, 21, 22, 25, 40] {
         let question = question(&format!("4x{length} piece=king"));
         let truth = across().by(By::Board).count(&question, &Unwatched).unwrap();
-        assert_eq!(fold().count(&question, &Unwatched).unwrap().tours(), truth.tours());
         let file = folder.path().join(length.to_string());
-        match Checkpoint::open(file, &question, Shard::WHOLE, &fold(), &Unwatched)
-            .unwrap()
-            .run(&Unwatched)
-        {
-            Err(Error::OutOfReach(_)) => refused += 1,
-            counts => assert_eq!(counts.unwrap().unwrap().tours(), truth.tours()),
-        }
+        let checkpoint =
+            Checkpoint::open(&file, &question, Shard::WHOLE, &fold(), &Unwatched).unwrap();
+        assert!(fs::read_to_string(&file).unwrap().contains("\npart "));
+        checkpoint.run(&Unwatched).unwrap();
+        assert_eq!(merge([file]).unwrap().tours(), truth.tours());
     }
-    assert!((1..5).contains(&refused), "{refused}");
 }
 
 #[test]

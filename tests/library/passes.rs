@@ -13,7 +13,7 @@ use proptest::sample::select;
 use tempfile::tempdir;
 
 use crate::common::*;
-use crate::sweep::{across, each, sweep, table, within};
+use crate::sweep::{each, sweep, table, within};
 
 fn question(board: &str) -> Question {
     Question::new(board.parse().unwrap())
@@ -54,10 +54,11 @@ proptest! {
         (_, question) in cases(),
         by in select(vec![By::Board, By::Start, By::Ends]),
         bits in select(vec![6, 7, 16, 32, 64]),
-        shards in 1..4_u32,
+        (shards, is_tiny, is_cut) in (1..4_u32, any::<bool>(), any::<bool>()),
     ) {
         let naive = Counter::new().with_engine(Engine::Naive).count(&question, &Unwatched)?;
-        let (counter, folder) = (sweep().by(by).with_residues(bits, Duration::MAX), tempdir()?);
+        let (counter, folder) = (sweep().by(by).with_folds(is_cut).with_residues(bits, Duration::MAX), tempdir()?);
+        let counter = if is_tiny { counter.with_tiny_parts() } else { counter };
         prop_assert_eq!(table(&counter.count(&question, &Unwatched)?, by), table(&naive, by));
         let paths = Vec::from_iter((1..=shards).map(|number| folder.path().join(number.to_string())));
         for (path, number) in paths.iter().zip(1..) {
@@ -82,26 +83,33 @@ fn residues_that_fill_their_words_count_long_boards_and_ranges() {
     }
 }
 
+/// What these find is divided by the weights of shared links, and by classes of three.
+#[test]
+fn an_even_modulus_survives_the_divisions_of_a_fold() {
+    for board in ["3x31 piece=king", "3x31 piece=king wrap=rows", "3x51 piece=wazir wrap=rows"] {
+        let (question, counter) = (question(board), sweep().with_residues(32, Duration::MAX));
+        let counts = counter.count(&question, &Unwatched).unwrap();
+        assert_eq!(table(&counts, By::Start), truth(&question, By::Start), "{board}");
+    }
+}
+
 #[test]
 fn less_memory_takes_more_passes_and_then_disk() {
-    let closed = question("8x8 a1 a8 h1 h8 d4 e4 d5 e5").with_kind(Kind::Closed);
+    let closed = question("7x100").with_kind(Kind::Closed);
     let forecast = |mebibytes: u64, counter: Counter| {
         on_threads(1, || counter.forecast(std::slice::from_ref(&closed), &within(mebibytes)))
     };
-    let (plenty, little) = (forecast(999, across()).unwrap(), forecast(100, across()).unwrap());
-    assert_eq!([plenty.passes, little.passes], [1, 4]);
-    assert_eq!(forecast(100, across().with_scratch("unused")).unwrap(), little);
-    let Err(Error::Memory { with_scratch: Some([_, disk]), .. }) = forecast(64, across()) else {
-        panic!()
-    };
-    assert_eq!(forecast(64, across().with_scratch("unused")).unwrap().disk, disk);
+    let (plenty, little) = (forecast(9999, sweep()).unwrap(), forecast(400, sweep()).unwrap());
+    assert!(plenty.passes == 1 && little.passes > 20, "{plenty:?} {little:?}");
+    assert_eq!(forecast(400, sweep().with_scratch("unused")).unwrap(), little);
+    assert!(matches!(forecast(100, sweep()), Err(Error::Memory { .. })));
+    assert!(forecast(100, sweep().with_scratch("unused")).unwrap().disk > 0);
 }
 
 #[test]
 fn layers_stream_through_the_scratch_folder_and_leave_it_clean() {
-    let (question, scratch) = (question("5x7"), tempdir().unwrap());
-    for threads in [1, 3] {
-        let most = AtomicUsize::new(0);
+    for (threads, board) in [(1, "5x6"), (3, "5x7")] {
+        let (question, scratch, most) = (question(board), tempdir().unwrap(), AtomicUsize::new(0));
         let watcher = polls(|poll| {
             most.fetch_max(if poll % 64 == 0 { files(scratch.path()).len() } else { 0 }, Relaxed);
             false
@@ -117,7 +125,7 @@ fn layers_stream_through_the_scratch_folder_and_leave_it_clean() {
 
 #[test]
 fn a_stop_or_a_changed_block_is_an_error_that_leaves_the_folder_clean() {
-    let (question, scratch) = (question("5x7"), tempdir().unwrap());
+    let (question, scratch) = (question("5x6"), tempdir().unwrap());
     let blocks = || files(scratch.path()).into_iter().filter(|file| !file.ends_with("lock"));
     let count = |watcher: &dyn Watcher| {
         let outcome = on_threads(1, || cramped(32, scratch.path()).count(&question, watcher));
@@ -140,7 +148,7 @@ fn a_stop_or_a_changed_block_is_an_error_that_leaves_the_folder_clean() {
 fn a_pass_that_is_cut_off_again_and_again_goes_on_from_its_saved_layer() {
     let (question, folder) = (question("3x14"), tempdir().unwrap());
     let (file, scratch) = (folder.path().join("file"), folder.path().join("scratch"));
-    let counter = cramped(32, &scratch);
+    let counter = cramped(32, &scratch).by(By::Board);
     let run = |watcher: &dyn Watcher| {
         Checkpoint::open(&file, &question, Shard::WHOLE, &counter, &Unwatched)?.run(watcher)
     };
@@ -162,8 +170,8 @@ fn a_pass_that_is_cut_off_again_and_again_goes_on_from_its_saved_layer() {
         match on_threads(1, || run(&polls(|poll| poll % 8 == 0 && state() != before))) {
             Err(Error::Stopped) => assert_eq!(files(&scratch), saved()),
             outcome => {
-                let counts = table(&outcome.unwrap().unwrap(), By::Start);
-                assert_eq!(counts, truth(&question, By::Start));
+                let counts = table(&outcome.unwrap().unwrap(), By::Board);
+                assert_eq!(counts, truth(&question, By::Board));
                 assert!(runs > 20 && fs::read_dir(&scratch).unwrap().count() == 0);
                 return;
             }

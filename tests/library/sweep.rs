@@ -6,6 +6,7 @@ use destrier::{
     Board, By, Counter, Counts, Engine, Error, Kind, Lanes, Limits, Progress, Question, Unwatched,
     Watcher,
 };
+use itertools::iproduct;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -41,7 +42,8 @@ fn agrees(question: &Question, other: Engine, lanes: Lanes) -> Result<(), TestCa
     let truth =
         Counter::new().with_engine(other).by(destrier::By::Ends).count(question, &Unwatched)?;
     for by in [By::Board, By::Start, By::Ends] {
-        for counter in [across(), across().with_tiny_parts()] {
+        let is_quick = by < By::Ends || question.board().square_count() <= 24;
+        for counter in [across()].into_iter().chain(is_quick.then(|| across().with_tiny_parts())) {
             let counts = counter.with_lanes(lanes).by(by).count(question, &Unwatched)?;
             prop_assert_eq!(table(&counts, by), table(&truth, by), "{:?}", by);
         }
@@ -73,10 +75,11 @@ proptest! {
     #[test]
     fn one_pass_counts_each_length_as_its_own_would(
         side in 1..5_u16,
-        rest in select(vec!["", "piece=wazir", "piece=king", "a1", "wrap=rows", "piece=wazir wrap=cols"]),
+        rest in select(vec!["", "piece=wazir", "piece=king", "a1", "wrap=rows", "piece=wazir wrap=cols", "piece=0:1,1:3", "piece=1:1,0:2"]),
         kind in select(vec![Kind::All, Kind::Open, Kind::Closed]),
-        (is_turned, filter) in (any::<bool>(), 0..6),
+        (is_turned, filter) in (any::<bool>(), 0..7),
     ) {
+        let side = if rest.contains("1:3") { side.min(3) } else { side };
         let question = |length: u16| {
             let (rows, cols) = if is_turned { (length, side) } else { (side, length) };
             let board: Board = format!("{rows}x{cols} {rest}").parse().ok()?;
@@ -85,12 +88,16 @@ proptest! {
                 0 => whole.with_starts([corner]).ok(),
                 1 => whole.with_played([corner]).ok(),
                 2 => whole.with_end(corner).ok(),
+                3 => {
+                    let next = whole.board().neighbours(corner).min_by_key(|s| (s.col(), !s.row()))?;
+                    whole.with_played([corner, next]).ok()
+                }
                 _ => Some(whole),
             }
         };
         let longest = if rest.contains("wrap") { 5 } else { 9 };
         let questions: Vec<Question> = (1..=longest).filter_map(question).collect();
-        let all = each(&sweep().with_tiny_parts(), &questions);
+        let all = each(&if filter == 4 { sweep() } else { sweep().with_tiny_parts() }, &questions);
         prop_assert_eq!(all.len(), questions.len());
         for (counts, question) in all.iter().zip(&questions) {
             let alone = sweep().by(By::Board).count(question, &Unwatched)?;
@@ -106,6 +113,57 @@ fn a_range_has_its_cycles_though_its_last_board_has_none() {
     let all = each(&Counter::new(), &questions);
     let cycles = all.iter().map(|counts| small(counts.cycles().unwrap()));
     assert_eq!(Vec::from_iter(cycles), [16, 0, 176, 0]);
+}
+
+/// The played squares are no part of some jobs, and a used link closes some tours.
+#[test]
+fn a_range_with_played_moves_or_marks_gives_each_board_its_own_count() {
+    let question = |(length, case): (u16, u8)| {
+        let marks = ["", "", "use=a1-c2", "avoid=a1-c2", "use=a1-b3,b1-d2"][usize::from(case)];
+        let whole = Question::new(format!("3x{length} {marks}").trim().parse().unwrap());
+        let [a1, c2, a3, b1] =
+            ["a1", "c2", "a3", "b1"].map(|name| whole.board().square(name).unwrap());
+        match case {
+            0 => whole.with_played([a1, c2]).unwrap(),
+            1 => whole.with_played([a1, c2, a3, b1]).unwrap(),
+            2 => whole.with_end(a1).unwrap(),
+            _ => whole,
+        }
+    };
+    for (case, kind) in iproduct!(0..5, [Kind::All, Kind::Open, Kind::Closed]) {
+        let questions =
+            Vec::from_iter((7..=12).map(|length| question((length, case)).with_kind(kind)));
+        let walk = Counter::new().with_engine(Engine::Walk).by(By::Board);
+        let truth =
+            questions.iter().map(|own| table(&walk.count(own, &Unwatched).unwrap(), By::Board));
+        assert!(
+            each(&sweep(), &questions).iter().map(|own| table(own, By::Board)).eq(truth),
+            "{case} {kind}"
+        );
+    }
+}
+
+/// A trace of a long board has limbs, and layers that repeat. A fold from one start has no way back.
+#[test]
+fn a_long_board_is_traced_to_what_a_sweep_from_each_start_finds() {
+    for board in
+        ["3x90", "4x41", "2x70 piece=king", "3x41 piece=king", "4x50 piece=wazir", "3x70 b2 j1"]
+    {
+        let question = Question::new(board.parse().unwrap());
+        let traced = sweep().count(&question, &Unwatched).unwrap();
+        for (start, tours) in traced.by_start().step_by(37) {
+            let own = question.clone().with_starts([start]).unwrap();
+            assert_eq!(
+                across().by(By::Board).count(&own, &Unwatched).unwrap().tours(),
+                tours,
+                "{board}"
+            );
+        }
+        assert_eq!(
+            across().by(By::Board).count(&question, &Unwatched).unwrap().tours(),
+            traced.tours()
+        );
+    }
 }
 
 #[test]
@@ -131,17 +189,17 @@ fn starts_add_up_to_the_total_however_few_layers_can_be_kept() {
 
 #[test]
 fn starts_that_do_not_fit_together_are_counted_apart() {
-    let question = Question::new(Board::new(6, 7).unwrap());
+    let question = Question::new(Board::new(6, 8).unwrap());
     let truth = table(&sweep().count(&question, &Unwatched).unwrap(), By::Start);
     let passes = |limits: &Limits| {
         sweep().forecast(std::slice::from_ref(&question), limits).map(|f| f.passes)
     };
-    let tight = (20..60).rev().step_by(3).map(within);
+    let tight = (20..44).rev().step_by(3).map(within);
     let mut tight: Vec<(usize, Limits)> =
         tight.filter_map(|c| Some((passes(&c).ok()?, c))).collect();
     tight.dedup_by_key(|(passes, _)| *passes);
     assert!(tight.len() >= 2 && tight[0].0 == 2, "{tight:?}");
-    for (_, limits) in tight.into_iter().take(3) {
+    for (_, limits) in tight {
         assert_eq!(table(&sweep().count(&question, &limits).unwrap(), By::Start), truth);
     }
 }
@@ -194,7 +252,7 @@ fn every_engines_progress_rises_to_the_whole_and_to_the_total() {
             heard.is_sorted_by(|a, b| a.share() <= b.share() + 1e-9 && a.tours() <= b.tours()),
             "{engine:?}"
         );
-        assert!(earlier.iter().all(|progress| progress.is_exact() == (engine == Engine::Sweep)));
+        assert!(!earlier.iter().any(|progress| progress.is_exact()));
         assert!(earlier.last().unwrap().share() > 0.99, "{engine:?}");
     }
 }

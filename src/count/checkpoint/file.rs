@@ -5,6 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use num_bigint::BigUint;
+
 use super::journal::Journal;
 use super::text::{self, Parsed};
 use crate::run::disk;
@@ -64,7 +66,7 @@ impl Log {
     }
 
     /// After a failure nothing more is written, so a torn record can only be the last.
-    pub(super) fn record(&mut self, task: usize, numbers: &[u128]) -> Result<(), Error> {
+    pub(super) fn record(&mut self, task: usize, numbers: &[BigUint]) -> Result<(), Error> {
         let written = match self.failure {
             Some(kind) => Err(kind.into()),
             None => self.file.write_all(text::record(self.seal, task, numbers).as_bytes()),

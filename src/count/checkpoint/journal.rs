@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
 use super::shard::Shard;
 use crate::count::counter::Counter;
 use crate::count::counts::Counts;
@@ -15,7 +18,7 @@ use crate::question::Question;
 use crate::run::error::Error;
 
 /// The numbers that each finished task found, by its index.
-pub(super) type Done = BTreeMap<usize, Vec<u128>>;
+pub(super) type Done = BTreeMap<usize, Vec<BigUint>>;
 
 pub(super) struct Journal {
     pub(super) plan: Plan,
@@ -87,12 +90,13 @@ impl Plan {
     }
 
     /// Whether a task could have found these numbers.
-    pub(super) fn admits(&self, task: usize, numbers: &[u128]) -> bool {
+    pub(super) fn admits(&self, task: usize, numbers: &[BigUint]) -> bool {
         match self {
-            Self::Join(..) | Self::Fold(_) => numbers.len() == 1,
+            Self::Join(..) => matches!(numbers, [paths] if paths.to_u128().is_some()),
+            Self::Fold(_) => numbers.len() == 1,
             Self::Sweep(rows, moduli) => {
-                let modulus = u128::from(moduli.list()[task].get());
-                numbers.len() == rows.len() && numbers.iter().all(|&number| number < modulus)
+                let modulus = BigUint::from(moduli.list()[task].get());
+                numbers.len() == rows.len() && numbers.iter().all(|number| *number < modulus)
             }
         }
     }
@@ -102,10 +106,10 @@ impl Plan {
         match self {
             Self::Join(pairs, tasks) => Ok(Counts::from_pairs(pairs, &tally(pairs, tasks, done))),
             Self::Sweep(rows, moduli) => {
-                let narrow = |row: &Vec<u128>| row.iter().map(|&residue| residue as u64).collect();
+                let narrow = |row: &Vec<BigUint>| row.iter().filter_map(BigUint::to_u64).collect();
                 Ok(rows.counts(moduli.join(&Vec::from_iter(done.values().map(narrow)))?))
             }
-            Self::Fold(folds) => Ok(folds.counts(done.values().map(|numbers| numbers[0]))),
+            Self::Fold(folds) => Ok(folds.counts(done.values().map(|numbers| &numbers[0]))),
         }
     }
 }
@@ -126,7 +130,7 @@ impl PartialEq for Plan {
 fn tally(pairs: &Pairs, tasks: &[Task], done: &Done) -> Tally {
     let tally = Tally::new(pairs);
     for (&index, paths) in done {
-        tally.add(tasks[index].pair, Found { paths: paths[0], nodes: 0 });
+        tally.add(tasks[index].pair, Found { paths: paths[0].to_u128().unwrap_or(0), nodes: 0 });
     }
     tally
 }

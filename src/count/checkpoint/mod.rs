@@ -13,21 +13,20 @@ use std::path::{Path, PathBuf};
 use std::slice;
 use std::time::Duration;
 
-use itertools::Itertools;
+use num_bigint::BigUint;
 use parking_lot::Mutex;
 
-use super::choice::{Method, choose};
+use super::choice::{Method, choose, is_settled};
 use super::counter::Counter;
 use super::counts::Counts;
 use super::distinct;
 use super::folds::Folds;
 use super::forecast::{Engine, Forecast};
 use super::rows::{By, Rows};
-use super::sweeps::Record;
+use super::sweeps::Sweeps;
 use crate::engine::links::{Task, TaskCounter};
 use crate::engine::plan::Plan as Pairs;
-use crate::engine::sweep::fold::Halt;
-use crate::engine::sweep::{Bookmarks, Crossing, Means, Moduli, Width};
+use crate::engine::sweep::{Bookmarks, Fold, Means, Moduli, Pass};
 use crate::engine::tasks;
 use crate::question::Question;
 use crate::run::error::{Error, invalid};
@@ -41,6 +40,15 @@ const SAVE_EVERY: Duration = Duration::from_secs(8 * 60);
 /// Each fold has at least so many tasks, and so many for each shard.
 const PARTS: usize = 128;
 const PARTS_PER_SHARD: usize = 8;
+
+/// A board whose counts have more bits than this is long. Most of its work then comes before the
+/// first split, and residues make better tasks than parts.
+const LONG_BITS: f64 = 104.0;
+
+/// Parts are the tasks of a count that should take these seconds at the least. Each start then
+/// takes a fold of its own, which only a wide board makes up for.
+const PARTED_SECONDS: f64 = 0.005;
+const PARTED_STARTS_SECONDS: f64 = 3.0;
 
 /// On a board of up to so many squares, closed tours cost no more by start than in total.
 const MOST_FREE_STARTS: usize = 4096;
@@ -64,8 +72,6 @@ pub struct Checkpoint {
     log: Log,
     journal: Journal,
     counter: Counter,
-    /// What a new plan was made from.
-    method: Option<Method>,
 }
 
 impl Checkpoint {
@@ -79,16 +85,10 @@ impl Checkpoint {
         watcher: &dyn Watcher,
     ) -> Result<Self, Error> {
         let path = path.as_ref();
-        let (fresh, method) =
-            plan(path, question, shard, counter, counter.means(watcher)?)?.unzip();
-        let mut is_found = false;
-        let (log, journal) = Log::open(path, fresh, |found| {
-            is_found = true;
-            require_serves(path, found, question, shard, counter)
-        })?;
-        // Another process may have written another plan in the meantime.
-        let method = method.flatten().filter(|_| !is_found);
-        Ok(Self { log, journal, counter: counter.clone(), method })
+        let fresh = plan(path, question, shard, counter, counter.means(watcher)?)?;
+        let (log, journal) =
+            Log::open(path, fresh, |found| require_serves(path, found, question, shard, counter))?;
+        Ok(Self { log, journal, counter: counter.clone() })
     }
 
     /// What opening and running this checkpoint would take: the tasks that its shard has left, by
@@ -101,18 +101,16 @@ impl Checkpoint {
         watcher: &dyn Watcher,
     ) -> Result<Forecast, Error> {
         let (path, means) = (path.as_ref(), counter.means(watcher)?);
-        let (journal, method) = plan(path, question, shard, counter, means)?.unzip();
+        let journal = plan(path, question, shard, counter, means)?;
         let journal = journal.map_or_else(|| file::load(path), Ok)?;
         require_serves(path, &journal, question, shard, counter)?;
         let left = journal.tasks_left().len();
         let mut forecast = match &journal.plan {
-            Plan::Sweep(rows, moduli) if left > 0 => {
-                match resumed(method.flatten(), rows, moduli, means)? {
-                    Method::Sweep(sweeps) => sweeps.round.times(left),
-                    method => method.forecast(means),
-                }
-            }
-            Plan::Fold(folds) => folds.forecast(&journal.tasks_left(), means),
+            Plan::Sweep(rows, _) if left > 0 => match for_residues(rows, means)? {
+                (Method::Sweep(sweeps), true) => sweeps.round_forecast(means)?.times(left),
+                (method, _) => method.forecast(means)?,
+            },
+            Plan::Fold(folds) => folds.forecast(&journal.tasks_left(), false, means)?,
             Plan::Sweep(..) => Forecast::unknown(Engine::Sweep),
             Plan::Join(..) => Forecast::unknown(Engine::Auto),
         };
@@ -145,11 +143,11 @@ impl Checkpoint {
 
     /// Does the tasks that are left, on the current rayon pool. Only [`Shard::WHOLE`] has counts.
     pub fn run(self, watcher: &dyn Watcher) -> Result<Option<Counts>, Error> {
-        let Self { log, journal, counter, method } = self;
+        let Self { log, journal, counter } = self;
         let run = Run { log, journal: &journal, counter: &counter, watcher };
         let done = match &journal.plan {
             Plan::Join(pairs, all) => run.join(pairs, all)?,
-            Plan::Sweep(rows, moduli) => run.sweep(rows, moduli, method)?,
+            Plan::Sweep(rows, moduli) => run.sweep(rows, moduli)?,
             Plan::Fold(folds) => run.fold(folds)?,
         };
         if journal.shard != Shard::WHOLE {
@@ -170,14 +168,14 @@ impl Debug for Checkpoint {
     }
 }
 
-/// The journal of a new file, unless the file has a plan already. Residues come with their method.
+/// The journal of a new file, unless the file has a plan already.
 fn plan(
     path: &Path,
     question: &Question,
     shard: Shard,
     counter: &Counter,
     means: Means,
-) -> Result<Option<(Journal, Option<Method>)>, Error> {
+) -> Result<Option<Journal>, Error> {
     if question.clues().is_some() || counter.is_distinct && !distinct::is_whole(question) {
         return Err(invalid!(
             "a checkpoint cannot hold a count with clues, or of distinct tours with a start or an end"
@@ -191,35 +189,57 @@ fn plan(
         Pairs::can_pivot(question) && question.board().square_count() <= MOST_FREE_STARTS;
     let by = counter.recorded_rows();
     let rows = Rows::new(question, if has_free_starts { by.max(By::Start) } else { by });
-    let record = if shard == Shard::WHOLE { Record::Whole } else { Record::Shard };
-    let method = choose(&rows, counter.engine, record, means)?;
-    let moduli = match method {
-        Method::Fold(folds) => {
-            let each = PARTS_PER_SHARD * shard.of() as usize / folds.folds.len();
-            let plan = Plan::Fold(folds.split(|_| each.max(PARTS)).into());
-            return Ok(Some((Journal::new(plan, shard), None)));
-        }
-        Method::Sweep(ref sweeps) => sweeps.moduli.clone(),
+    if let Some(folds) = parted(&rows, means) {
+        require_room(&folds, means)?;
+        let each = PARTS_PER_SHARD * shard.of() as usize / folds.folds.len();
+        return Ok(Some(Journal::new(Plan::Fold(folds.split(|_| each.max(PARTS)).into()), shard)));
+    }
+    let moduli = match for_residues(&rows, means)?.0 {
+        Method::Sweep(_) => rows.moduli(means)?,
         // What needs no search has one tour at most.
-        _ => Moduli::new(Width::NARROWEST, 1),
+        _ => Moduli::new(Moduli::BITS, 1).expect("there are two such moduli"),
     };
-    let moduli = moduli.expect("a recorded sweep has residues");
     // Half is left for the header, and for records that two runs both write.
     let own_tasks = moduli.list().len().div_ceil(shard.of() as usize);
     if own_tasks * rows.len() > LIMIT / 2 / " 18446744073709551615".len() {
         return Err(refusal(path, "could not hold so many rows; it could with --by board"));
     }
-    Ok(Some((Journal::new(Plan::Sweep(rows.into(), moduli), shard), Some(method))))
+    Ok(Some(Journal::new(Plan::Sweep(rows.into(), moduli), shard)))
 }
 
-/// The method for the tasks of a sweep: the one that they were just made from, or one that suits them.
-fn resumed(
-    method: Option<Method>,
-    rows: &Rows,
-    moduli: &Moduli,
-    means: Means,
-) -> Result<Method, Error> {
-    method.map_or_else(|| choose(rows, Engine::Sweep, Record::Begun(moduli.width()), means), Ok)
+/// The folds of some rows, if their parts make good tasks. That depends on the rows alone.
+fn parted(rows: &Rows, means: Means) -> Option<Folds> {
+    let question = &rows.question;
+    let has_starts =
+        rows.by == By::Start && !Pairs::can_pivot(question) || question.has_chosen_starts();
+    let least = if has_starts && question.starts().nth(1).is_some() {
+        PARTED_STARTS_SECONDS
+    } else {
+        PARTED_SECONDS
+    };
+    let is_wide = || {
+        Sweeps::rough_seconds(rows).is_some_and(|seconds| seconds > least)
+            && rows.likely_bits() <= LONG_BITS
+    };
+    let is_parted = means.residues.is_none()
+        && means.cuts.unwrap_or_else(is_wide)
+        && !is_settled(question, means.watcher);
+    is_parted
+        .then(|| Folds::untraced(rows, means))?
+        .filter(|folds| folds.folds.iter().all(Fold::has_parts))
+}
+
+fn require_room(folds: &Folds, means: Means) -> Result<(), Error> {
+    if folds.fits(false, means)? { Ok(()) } else { Err(folds.refusal(folds.need(false), means)) }
+}
+
+/// The method that finds the residues of some rows, and whether it takes a round for each. Short
+/// counts are no larger than their residues, so one count in full gives them all.
+fn for_residues(rows: &Rows, means: Means) -> Result<(Method, bool), Error> {
+    let residues = means.residues.or_else(|| {
+        (rows.held().is_ok() && rows.likely_bits() > LONG_BITS).then_some(Moduli::BITS)
+    });
+    Ok((choose(rows, Engine::Sweep, Means { residues, ..means })?, residues.is_some()))
 }
 
 /// Refuses a journal that does not answer what is wanted, in the way that it is wanted.
@@ -266,7 +286,7 @@ impl Run<'_> {
             while let Some(task) = queue.take().map(|turn| left[turn]) {
                 let paths = counter.paths(&all[task])?;
                 let (log, done) = &mut *shared.lock();
-                log.record(task, done.entry(task).or_insert(vec![paths]))?;
+                log.record(task, done.entry(task).or_insert(vec![paths.into()]))?;
                 watcher.progress(Progress::new(done.len() as f64 / own as f64, u64::MAX));
             }
             Ok(())
@@ -279,60 +299,57 @@ impl Run<'_> {
         let Self { mut log, journal, counter, watcher } = self;
         let (left, mut done, means) =
             (journal.tasks_left(), journal.done.clone(), counter.means(watcher)?);
-        if !left.is_empty() && !folds.fits(means) {
-            return Err(folds.refusal(means));
+        if !left.is_empty() {
+            require_room(folds, means)?;
         }
         let record =
             &mut |task: usize, number| log.record(task, done.entry(task).or_insert(vec![number]));
         let scratch = counter.open_scratch(None)?;
         let outcome =
-            folds.run(&left, means, scratch.as_ref(), record).map_err(|halt| match halt {
-                Halt::Full => folds.refusal(means),
-                Halt::Overflow => Error::OutOfReach(
-                    "the counts outgrew this checkpoint's tasks: count without --checkpoint"
-                        .to_owned(),
-                ),
-                Halt::Failed(error) => error,
-            });
+            folds.run(&left, means, Pass { scratch: scratch.as_ref(), ..Pass::default() }, record);
         outcome.and(log.sync())?;
         watcher.progress(Progress::new(1.0, u64::MAX));
         Ok(done)
     }
 
-    fn sweep(
-        self,
-        rows: &Rows,
-        moduli: &Moduli,
-        mut method: Option<Method>,
-    ) -> Result<Done, Error> {
+    fn sweep(self, rows: &Rows, moduli: &Moduli) -> Result<Done, Error> {
         let Self { mut log, journal, counter, watcher } = self;
         let (left, mut done) = (journal.tasks_left(), journal.done.clone());
         let (scratch, share) = (counter.open_scratch(Some(log.seal))?, 1.0 / left.len() as f64);
         let every = counter.saves_every.unwrap_or(SAVE_EVERY);
         let bookmarks = || scratch.as_ref().map(|scratch| Bookmarks::new(scratch, every));
-        for (turn, &task) in left.iter().enumerate() {
-            let part = watcher.part(turn as f64 * share..(turn + 1) as f64 * share);
-            let (means, modulus, bookmarks) =
-                (counter.means(&part)?, moduli.list()[task], bookmarks());
-            let crossing = Crossing {
-                modulus: None,
-                scratch: scratch.as_ref(),
-                bookmarks: bookmarks.as_ref(),
-            };
-            let residues = match resumed(method.take(), rows, moduli, means)? {
-                Method::Sweep(mut sweeps) => {
-                    let residues = sweeps.residues(modulus, means, crossing)?;
-                    method = Some(Method::Sweep(sweeps));
-                    residues
-                }
-                settled => rows.residues(&counter.run(settled, rows, means)?, modulus),
-            };
+        let mut record = |task: usize, residues: Vec<u64>| {
             log.record(
                 task,
-                done.entry(task).or_insert(residues.into_iter().map_into().collect()),
+                done.entry(task).or_insert(residues.into_iter().map(BigUint::from).collect()),
             )?;
-            log.sync()?;
-            bookmarks.into_iter().for_each(Bookmarks::finish);
+            log.sync()
+        };
+        let means = counter.means(watcher)?;
+        match (!left.is_empty()).then(|| for_residues(rows, means)).transpose()? {
+            None => {}
+            Some((Method::Sweep(sweeps), true)) => {
+                for (turn, &task) in left.iter().enumerate() {
+                    let watcher = &watcher.part(turn as f64 * share..(turn + 1) as f64 * share);
+                    let bookmarks = bookmarks();
+                    let pass = Pass {
+                        modulus: None,
+                        scratch: scratch.as_ref(),
+                        bookmarks: bookmarks.as_ref(),
+                    };
+                    record(
+                        task,
+                        sweeps.residues(moduli.list()[task], Means { watcher, ..means }, pass)?,
+                    )?;
+                    bookmarks.into_iter().for_each(Bookmarks::finish);
+                }
+            }
+            Some((method, _)) => {
+                let counts = counter.run(method, rows, means)?;
+                left.iter().try_for_each(|&task| {
+                    record(task, rows.residues(&counts, moduli.list()[task]))
+                })?;
+            }
         }
         // A run that was killed just after its last record has left its saved layers.
         bookmarks().into_iter().for_each(Bookmarks::finish);

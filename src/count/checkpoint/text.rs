@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::journal::{Journal, Plan};
 use super::shard::Shard;
@@ -13,8 +14,7 @@ use crate::count::folds::Folds;
 use crate::count::rows::{By, Rows};
 use crate::engine::links::Task;
 use crate::engine::plan::{Pair, Plan as Pairs};
-use crate::engine::sweep::fold::{Cut, SeamLink};
-use crate::engine::sweep::{Job, Moduli};
+use crate::engine::sweep::{Cut, Job, Moduli, SeamLink};
 use crate::graph::{Layout, Vertex};
 use crate::question::Question;
 
@@ -22,6 +22,9 @@ const SIGNATURE: &str = "destrier checkpoint";
 
 /// The latest version. Each earlier one is a part of it, and is read as it is.
 const VERSION: u32 = 3;
+
+/// No task finds a longer number, and reading a far longer one would take minutes.
+const MOST_DIGITS: usize = 1000;
 
 /// The lines of a fold that list squares, and those that list links.
 const SQUARE_LINES: [&str; 5] = ["upper", "lower", "seam", "mirror", "flip"];
@@ -96,7 +99,7 @@ fn job_words(board: &Board, job: &Job) -> String {
 
 /// The line that records a finished task. Its checksum goes on from the header's, so that it is
 /// good in no other file.
-pub(super) fn record(seal: u32, task: usize, numbers: &[u128]) -> String {
+pub(super) fn record(seal: u32, task: usize, numbers: &[BigUint]) -> String {
     let numbers: String = numbers.iter().map(|number| format!(" {number}")).collect();
     let text = format!("done {}{numbers}", task + 1);
     let mut checksum = crc32fast::Hasher::new_with_initial(seal);
@@ -166,7 +169,9 @@ fn is_torn(line: &str) -> bool {
 fn admit(journal: &mut Journal, seal: u32, line: &str) -> Option<()> {
     let mut words = line.rsplit_once(' ')?.0.split(' ').skip(1);
     let index = words.next()?.parse::<usize>().ok()?.checked_sub(1)?;
-    let numbers: Vec<u128> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    let numbers: Vec<BigUint> = words
+        .map(|word| Some(word).filter(|own| own.len() <= MOST_DIGITS)?.parse().ok())
+        .collect::<Option<_>>()?;
     let is_sound = journal.owners.get(index) == Some(&journal.shard.number())
         && journal.plan.admits(index, &numbers)
         && line == record(seal, index, &numbers);
@@ -253,8 +258,7 @@ fn parse_folds(lines: &mut Lines, rows: &Rows) -> Option<(Plan, Vec<u32>)> {
         owners.push(shard.parse().ok()?);
     }
     let counts = parts.iter().map(|(fold, _)| fold).counts();
-    let folds =
-        Folds::untraced(rows, Some(cuts))?.split(|fold| counts.get(&fold).copied().unwrap_or(0));
+    let folds = Folds::along(rows, cuts)?.split(|fold| counts.get(&fold).copied().unwrap_or(0));
     let tasks =
         folds.tasks.iter().map(|&(fold, part)| (fold, folds.folds[fold].links(part).join("")));
     let is_sound =

@@ -170,8 +170,9 @@ impl Folded {
             self.links.iter().filter_map(|link| Some((link.from.index(), link.to?.index())));
         let plain =
             Board::of_graph("", 0..self.mirrors.len(), links).expect("the nodes are few enough");
-        let (graph, mut turns) = (Order::best(&plain, None).0, vec![0; self.mirrors.len()]);
-        graph.vertices().for_each(|own| turns[usize::from(graph.square(own).col())] = own.index());
+        let (order, mut turns) =
+            (Order::best(&Graph::new(&plain, plain.squares()), None), vec![0; self.mirrors.len()]);
+        order.vertices.iter().zip(0..).for_each(|(own, turn)| turns[own.index()] = turn);
         self.links.sort_by_key(|link| {
             let [one, other] = [link.from, link.to.unwrap_or(link.from)].map(|node| turns[node]);
             (one.min(other), one.max(other))

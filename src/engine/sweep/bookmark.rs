@@ -1,22 +1,32 @@
 //! Saving a layer now and then, so that a long pass that is cut off can go on from there.
 //!
-//! A file is the words of a [`Place`], the blocks of its layer, and a checksum of both. It only
-//! saves time: one that is damaged, or from another release, is passed over.
+//! A file is words: those of a layer, of each of its chunks and their numbers, and then a checksum.
+//! It only saves time: one that is damaged, or from another release, is passed over.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::hash::BuildHasher;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
 
-use super::layer::{Layer, Shape};
-use super::pager::Pager;
-use super::scratch::{SAVED, Scratch, check};
+use super::crew::Crew;
+use super::half::Half;
+use super::layer::{Chunk, Layer};
+use super::numbers::Numbers;
+use super::profile::Profile;
+use super::row::Peak;
+use super::scratch::{SAVED, Scratch};
 use crate::run::error::Error;
 
-/// The saved layers of the passes of one task.
+/// The CRC-32 of any bytes that end in their own, with the lowest byte first.
+const SOUND: u32 = 0x2144_df1c;
+
+/// The saved layers of the halves of one task.
 pub(crate) struct Bookmarks<'a> {
     scratch: &'a Scratch,
     every: Duration,
@@ -25,12 +35,10 @@ pub(crate) struct Bookmarks<'a> {
     are_dear: AtomicBool,
 }
 
-/// How far a pass has come.
-pub(super) struct Place {
-    /// The stage whose layer it has made.
-    pub(super) stage: usize,
-    /// The residues that it has found on the way.
-    pub(super) sums: Vec<u64>,
+/// The place of one half's saved layer.
+pub(super) struct Bookmark<'a> {
+    all: &'a Bookmarks<'a>,
+    name: String,
 }
 
 impl<'a> Bookmarks<'a> {
@@ -44,66 +52,99 @@ impl<'a> Bookmarks<'a> {
         self.are_dear.store(false, Relaxed);
     }
 
-    /// Saves the layer of the pass `key` if it is time to, or if it is the last, which is tiny.
-    pub(super) fn offer(
-        &self,
-        key: u64,
-        place: impl FnOnce() -> Place,
-        layer: &Layer,
-        pager: &Pager,
-        is_last: bool,
-    ) -> Result<(), Error> {
-        if is_last {
-            // A pass that has its answer must not lose it to a full disk.
-            self.save(key, place(), layer, pager).ok();
-        } else if self.last.lock().elapsed() >= self.every {
-            self.save(key, place(), layer, pager)?;
-            *self.last.lock() = Instant::now();
-            self.are_dear.store(true, Relaxed);
+    pub(super) fn of(&'a self, half: &Half, crew: &Crew) -> Bookmark<'a> {
+        let strides = Vec::from_iter(half.stages.iter().map(|stage| &stage.stride));
+        let key = FxBuildHasher.hash_one((env!("CARGO_PKG_VERSION"), crew.radix, strides));
+        Bookmark { all: self, name: format!("{SAVED}{key:016x}") }
+    }
+}
+
+impl Bookmark<'_> {
+    /// Saves a layer, if it is time to.
+    pub(super) fn offer(&self, layer: &Layer, crew: &Crew) -> Result<(), Error> {
+        let (Bookmarks { scratch, every, last, are_dear }, pager) = (self.all, crew.pager);
+        if last.lock().elapsed() < *every {
+            return Ok(());
         }
+        let (draft, mut checksum) = (scratch.path("draft"), crc32fast::Hasher::new());
+        let mut file = BufWriter::new(File::create(&draft).map_err(Error::io(&draft))?);
+        let mut write = |words: &[u64]| {
+            checksum.update(cast_slice(words));
+            file.write_all(cast_slice(words)).map_err(Error::io(&draft))
+        };
+        let (limbs, bits) = layer.numbers.as_ref().map_or((0, 0), |own| (own.limbs, own.bits));
+        let Layer { steps, ref chunks, peak: Peak { counts, packed }, .. } = *layer;
+        write(&[steps as u64, chunks.len() as u64, counts, packed, limbs as u64, bits.into()])?;
+        for (place, chunk) in chunks.iter().enumerate() {
+            pager.watcher.carry_on()?;
+            let Chunk { span: [first, last], len, states, block, words } = chunk.open(pager)?;
+            write(&[first.0, last.0, len as u64, states as u64, words.len() as u64])?;
+            write(&block.words()[words])?;
+            if let Some(numbers) = &layer.numbers {
+                write(
+                    &numbers.open(place, pager)?.expect("each state has a count").words()
+                        [..states * limbs],
+                )?;
+            }
+        }
+        let saved = file.write_all(&checksum.finalize().to_le_bytes()).and_then(|()| file.flush());
+        let saved = saved.and_then(|()| crate::run::disk::sync(file.get_ref()));
+        saved
+            .and_then(|()| fs::rename(&draft, scratch.path(&self.name)))
+            .map_err(Error::io(&draft))?;
+        *last.lock() = Instant::now();
+        are_dear.store(true, Relaxed);
         Ok(())
     }
 
-    fn save(&self, key: u64, place: Place, layer: &Layer, pager: &Pager) -> Result<(), Error> {
-        let (draft, Place { stage, sums }) = (self.scratch.path("draft"), place);
-        let mut file = File::create(&draft).map_err(Error::io(&draft))?;
-        let mut checksum = crc32fast::Hasher::new();
-        let mut write = |bytes: &[u8]| {
+    /// The layer that was saved, if any.
+    pub(super) fn resume(&self, crew: &Crew) -> Option<Layer> {
+        let (path, pager) = (self.all.scratch.path(&self.name), crew.pager);
+        let (mut file, mut checksum) =
+            (BufReader::new(File::open(path).ok()?), crc32fast::Hasher::new());
+        while let bytes @ [_, ..] = file.fill_buf().ok().filter(|_| !pager.watcher.should_stop())? {
             checksum.update(bytes);
-            file.write_all(bytes).map_err(Error::io(&draft))
+            let len = bytes.len();
+            file.consume(len);
+        }
+        file.rewind().ok().filter(|()| checksum.finalize() == SOUND)?;
+        let [steps, chunks, counts, packed, limbs, bits] = words(&mut file).ok()?;
+        let mut numbers = Numbers { limbs: limbs as usize, bits: bits as u32, blocks: Vec::new() };
+        let mut layer = Layer {
+            chunks: Vec::new(),
+            steps: steps as usize,
+            peak: Peak { counts, packed },
+            numbers: None,
         };
-        write(cast_slice(&[&[stage as u64], &sums[..]].concat()))?;
-        layer.write(pager, write)?;
-        let saved = file
-            .write_all(&checksum.finalize().to_le_bytes())
-            .and_then(|()| crate::run::disk::sync(&file))
-            .and_then(|()| fs::rename(&draft, self.scratch.path(&name(key))));
-        saved.map_err(Error::io(&draft))
+        pager.begin_layer();
+        for place in 0..chunks as usize {
+            let [first, last, len, states, size] = words(&mut file).ok()?;
+            let mut block = |words: u64| {
+                let (bytes, mut buffer) =
+                    (8 * words as usize, pager.take_snug(8 * words as usize).ok()?);
+                file.read_exact(&mut buffer.bytes_mut()[..bytes]).ok()?;
+                Some(pager.keep(!place, buffer, bytes))
+            };
+            let (span, [len, states]) =
+                ([first, last].map(Profile), [len, states].map(|own| own as usize));
+            layer.chunks.push(Chunk {
+                span,
+                len,
+                states,
+                block: block(size)?,
+                words: 0..size as usize,
+            });
+            if limbs > 0 {
+                numbers.blocks.push(OnceLock::from(block(states as u64 * limbs)?));
+            }
+        }
+        Some(Layer { numbers: (limbs > 0).then_some(numbers), ..layer })
     }
+}
 
-    /// What was saved of the pass `key`, which has so many sums, and these shapes at its stages.
-    pub(super) fn resume(
-        &self,
-        key: u64,
-        sums: usize,
-        shape: impl FnOnce(usize) -> Option<Shape>,
-        pager: &Pager,
-    ) -> Option<(Place, Layer)> {
-        let path = self.scratch.path(&name(key));
-        let (mut file, mut checksum) = (File::open(&path).ok()?, crc32fast::Hasher::new());
-        let mut read = |bytes: &mut [u8]| -> io::Result<()> {
-            file.read_exact(bytes).map(|()| checksum.update(bytes))
-        };
-        let mut words = vec![0_u64; 1 + sums];
-        read(cast_slice_mut(&mut words)).ok()?;
-        let stage = usize::try_from(words.remove(0)).ok()?;
-        let layer =
-            Layer::read(pager, shape(stage)?, |bytes| read(bytes).map_err(Error::io(&path)));
-        let mut wanted = [0; 4];
-        file.read_exact(&mut wanted).ok()?;
-        check(checksum.finalize(), u32::from_le_bytes(wanted)).ok()?;
-        Some((Place { stage, sums: words }, layer.ok()?))
-    }
+fn words<const N: usize>(file: &mut impl Read) -> io::Result<[u64; N]> {
+    let mut words = [0; N];
+    file.read_exact(cast_slice_mut(&mut words)).map(|()| words)
 }
 
 impl Drop for Bookmarks<'_> {
@@ -112,8 +153,4 @@ impl Drop for Bookmarks<'_> {
             self.scratch.remove(|name| name.starts_with(SAVED));
         }
     }
-}
-
-fn name(key: u64) -> String {
-    format!("{SAVED}{key:016x}")
 }

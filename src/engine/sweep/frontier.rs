@@ -16,6 +16,9 @@ pub(super) enum End {
 /// The neighbours of the finished squares, and the square to be finished next.
 pub(super) struct Frontier<'a> {
     graph: &'a Graph,
+    /// The sizes of the boards that are counted on the way, in order.
+    heads: &'a [usize],
+    /// None if there are such boards, since each has its own surplus.
     colouring: Option<Colouring>,
     /// Empty if there is no hub.
     ends: Vec<End>,
@@ -32,11 +35,12 @@ pub(super) struct Frontier<'a> {
 }
 
 impl<'a> Frontier<'a> {
-    pub(super) fn new(graph: &'a Graph, ends: &[End]) -> Self {
+    pub(super) fn new(graph: &'a Graph, ends: &[End], heads: &'a [usize]) -> Self {
         let count = |end: End| ends.iter().filter(|&&own| own == end).count() as u64;
         let mut frontier = Self {
             graph,
-            colouring: Colouring::of(graph.board()),
+            heads,
+            colouring: Colouring::of(graph.board()).filter(|_| heads.is_empty()),
             ends: ends.to_vec(),
             offered: Vec::new(),
             members: vec![Vertex::new(0)],
@@ -70,6 +74,29 @@ impl<'a> Frontier<'a> {
     /// The shift of the square to be finished next.
     pub(super) fn top(&self) -> u32 {
         self.shift(self.members.len() - 1)
+    }
+
+    /// Whether it would have no more than the `most` digits with some more squares.
+    pub(super) fn has_room(&self, others: impl Iterator<Item = Vertex>, most: usize) -> bool {
+        let others = others.filter(|&own| own.index() >= self.finished && self.find(own).is_err());
+        self.shift(self.members.len() + others.count()) as usize <= 2 * most
+    }
+
+    /// The low bits of the members among so many first squares, and that of the hub.
+    fn bits_within(&self, squares: usize) -> u64 {
+        let own = self.members.iter().filter(|own| own.index() < squares);
+        own.filter_map(|&own| self.bit(own)).sum::<u64>() + u64::from(!self.ends.is_empty())
+    }
+
+    /// The boards that are not left behind yet, but for the whole.
+    fn heads(&self) -> &[usize] {
+        &self.heads[self.heads.partition_point(|&squares| squares < self.finished)..]
+    }
+
+    /// The least profile that is not the cycle of a board that has just ended.
+    pub(super) fn least(&self) -> Profile {
+        let has_ended = self.heads().first() == Some(&self.finished);
+        Profile(if has_ended { 2 * self.bits_within(0) + 1 } else { 0 })
     }
 
     fn find(&self, vertex: Vertex) -> Result<usize, usize> {
@@ -131,9 +158,10 @@ impl<'a> Frontier<'a> {
         watched.sort_unstable();
         watched.dedup();
         let has_hub = !self.ends.is_empty();
-        let every =
-            self.members.iter().filter_map(|&own| self.bit(own)).sum::<u64>() + u64::from(has_hub);
-        let has_all = self.finished + self.members.len() == self.graph.len();
+        let members =
+            |squares: usize| self.members.iter().filter(|own| own.index() < squares).count();
+        let boards = self.heads().iter().copied().chain([self.graph.len()]);
+        let ending = boards.take_while(|&squares| self.finished + members(squares) == squares);
         Outlook {
             needs: watched.into_iter().filter_map(|vertex| self.need(vertex)).collect(),
             hub: has_hub.then(|| HubRoom {
@@ -141,7 +169,7 @@ impl<'a> Frontier<'a> {
                 takers: self.takers.min(2),
                 colours: self.colours(),
             }),
-            finished: has_all.then_some(Profile(2 * every)),
+            finished: ending.map(|squares| Profile(2 * self.bits_within(squares))).collect(),
         }
     }
 
@@ -162,6 +190,13 @@ impl<'a> Frontier<'a> {
                 None => beyond += 1,
             }
         }
-        (beyond < 2).then(|| Need { own: self.bit(vertex).unwrap_or(0), near, beyond })
+        let shorter = self.heads().iter().take_while(|&&squares| squares <= vertex.index());
+        let proof = || !shorter.last().map_or(0, |&squares| 3 * self.bits_within(squares));
+        (beyond < 2).then(|| Need {
+            own: self.bit(vertex).unwrap_or(0),
+            near,
+            beyond,
+            proof: proof(),
+        })
     }
 }

@@ -1,237 +1,362 @@
-//! A count for every pairing of every profile, and how one such layer is made from another.
+//! The rows that occur after some steps, in chunks, and how they are taken a step on.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use bytemuck::cast_slice_mut;
+use num_bigint::BigUint;
 
-use super::census::Profiles;
-use super::number::Format;
+use super::crew::Crew;
+use super::half::{Stride, Window};
+use super::numbers::Numbers;
 use super::pager::{Block, Pager};
-use super::pool::Buffer;
-use super::profile::{HUB, Profile};
+use super::piece::{Making, Piece};
+use super::pool::{Buffer, PAGE};
+use super::profile::Profile;
+use super::row::{Form, Head, Peak, Row, Words};
 use crate::run::error::Error;
 
-/// The most bytes and profiles of a [`Piece`], unless one profile is larger. It should stay in the
-/// processor's cache while each way is added to it.
-const PIECE_BYTES: usize = 128 << 10;
-const PIECE_PROFILES: usize = 1024;
+/// A chunk ends once it has this many words, rows or states. A bare one has fewer states, so that
+/// their numbers stay in the cache.
+const CHUNK_WORDS: usize = 16 << 10;
+const CHUNK_ROWS: usize = 2048;
+const CHUNK_STATES: usize = 32 << 10;
+const BARE_STATES: usize = 8 << 10;
 
-/// A layer is made in this many waves at most, after each of which the spent part of its source
-/// is given back.
-pub(super) const WAVES: usize = 16;
+/// About the bytes of the rows that a thread reads for one piece of a layer. Each row counts for
+/// so many more, for the work of finding it.
+const PIECE_BYTES: usize = 4 << 20;
+const ROW_BYTES: usize = 200;
 
-/// Where the counts of each profile lie.
-pub(super) struct Shape {
-    pub(super) profiles: Profiles,
-    pub(super) format: Format,
-    /// Whether there are counts where the hub has both its links.
-    pub(super) has_full_hub: bool,
-    /// For each profile, its block and its first count there.
-    pub(super) places: Vec<(u32, u32)>,
-    /// The profiles of each block, cut into pieces.
-    blocks: Vec<Vec<Piece>>,
-}
-
-/// Some adjacent profiles of one block: what a thread takes at once.
-#[derive(Clone)]
-pub(super) struct Piece {
-    pub(super) profiles: Range<usize>,
-    pub(super) bytes: usize,
-}
-
-impl Shape {
-    pub(super) fn new(
-        profiles: &Profiles,
-        format: Format,
-        has_full_hub: bool,
-        pager: &Pager,
-    ) -> Self {
-        let (per_piece, per_block) = (PIECE_BYTES / format.bytes(), pager.block / format.bytes());
-        let mut places = Vec::with_capacity(profiles.list().len());
-        let (mut blocks, mut pieces) = (Vec::new(), Vec::new());
-        // The first profile of the piece, and the counts in it and in its block.
-        let (mut first, mut in_piece, mut in_block) = (0, 0, 0);
-        for (index, &profile) in profiles.list().iter().enumerate() {
-            let states = states(profile, has_full_hub);
-            let ends_block = in_block + states > per_block && in_block > 0;
-            if ends_block || in_piece >= per_piece || index - first == PIECE_PROFILES {
-                pieces.push(Piece { profiles: first..index, bytes: in_piece * format.bytes() });
-                (first, in_piece) = (index, 0);
-            }
-            if ends_block {
-                blocks.push(std::mem::take(&mut pieces));
-                in_block = 0;
-            }
-            places.push((blocks.len() as u32, in_block as u32));
-            (in_piece, in_block) = (in_piece + states, in_block + states);
-        }
-        pieces.push(Piece { profiles: first..places.len(), bytes: in_piece * format.bytes() });
-        blocks.extend((!places.is_empty()).then_some(pieces));
-        Self { profiles: profiles.clone(), format, has_full_hub, places, blocks }
-    }
-
-    pub(super) fn pieces(&self) -> impl Iterator<Item = &Piece> {
-        self.blocks.iter().flatten()
-    }
-
-    /// The first and the last profile of each block.
-    pub(super) fn spans(&self) -> impl Iterator<Item = [Profile; 2]> {
-        self.blocks.iter().map(|pieces| {
-            [pieces[0].profiles.start, pieces[pieces.len() - 1].profiles.end - 1]
-                .map(|i| self.profiles.list()[i])
-        })
-    }
-
-    /// Some profiles as runs that lie in one block: the first of each, and its counts.
-    pub(super) fn runs(&self, profiles: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
-        let mut end = profiles.start;
-        self.places[profiles].chunk_by(|one, next| one.0 == next.0).map(move |run| {
-            end += run.len();
-            let last = states(self.profiles.list()[end - 1], self.has_full_hub);
-            (end - run.len(), (run[run.len() - 1].1 - run[0].1) as usize + last)
-        })
-    }
-
-    fn bytes(&self, block: usize) -> usize {
-        self.blocks[block].iter().map(|piece| piece.bytes).sum()
-    }
-}
-
-fn states(profile: Profile, has_full_hub: bool) -> usize {
-    if has_full_hub || !profile.is_full_at(HUB) { profile.states() } else { 0 }
-}
-
-/// Clones share their counts.
+/// Clones share their rows and their numbers.
 #[derive(Clone)]
 pub(super) struct Layer {
-    pub(super) shape: Arc<Shape>,
-    /// A block that is spent is gone.
-    blocks: Vec<Option<Arc<Block>>>,
-    /// Every bit that is set in some count, word by word.
-    pub(super) peaks: Vec<u64>,
+    /// In order.
+    pub(super) chunks: Vec<Chunk>,
+    /// The steps that led to it.
+    pub(super) steps: usize,
+    /// Of the counts in its rows.
+    pub(super) peak: Peak,
+    /// Its counts, if its rows are bare.
+    pub(super) numbers: Option<Numbers>,
 }
 
-/// When each block of a new layer is made, and until when each block of its source is read.
-pub(super) struct Timetable {
-    pub(super) made: Vec<u64>,
-    pub(super) last_read: Vec<u64>,
+/// Some adjacent rows.
+#[derive(Clone)]
+pub(super) struct Chunk<B = Arc<Block>> {
+    /// The first and the last profile.
+    pub(super) span: [Profile; 2],
+    pub(super) len: usize,
+    /// The counts of all its rows, some of which may be zero.
+    pub(super) states: usize,
+    pub(super) block: B,
+    /// Where in the block the profiles lie, then their heads, and then the words of the rows.
+    pub(super) words: Range<usize>,
+}
+
+/// A chunk that stays in memory for as long as this lives.
+pub(super) type OpenChunk = Chunk<Arc<Buffer>>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
+    pub(super) profiles: &'a [u64],
+    heads: &'a [u64],
+    words: &'a [u64],
+}
+
+impl<B> Chunk<B> {
+    fn within<C>(&self, block: C) -> Chunk<C> {
+        Chunk {
+            span: self.span,
+            len: self.len,
+            states: self.states,
+            block,
+            words: self.words.clone(),
+        }
+    }
+}
+
+impl Chunk {
+    fn weight(&self) -> usize {
+        (8 * self.words.len()).max(2 * self.states) + ROW_BYTES * self.len
+    }
+
+    pub(super) fn open(&self, pager: &Pager) -> Result<OpenChunk, Error> {
+        Ok(self.within(pager.read(&self.block)?))
+    }
+}
+
+impl OpenChunk {
+    /// The row of a profile and the place of its chunk, if that is among some that are in order.
+    pub(super) fn find(chunks: &[Self], profile: Profile) -> Option<(usize, Row<'_>)> {
+        let place = chunks.partition_point(|chunk| chunk.span[1] < profile);
+        let rows = chunks.get(place)?.rows();
+        Some((place, rows.get(rows.profiles.binary_search(&profile.0).ok()?)))
+    }
+
+    #[inline(always)]
+    pub(super) fn rows(&self) -> Rows<'_> {
+        let (profiles, rest) = self.block.words()[self.words.clone()].split_at(self.len);
+        let (heads, words) = rest.split_at(self.len);
+        Rows { profiles, heads, words }
+    }
+}
+
+impl<'a> Rows<'a> {
+    #[inline(always)]
+    pub(super) fn get(self, index: usize) -> Row<'a> {
+        let (head, start, first) = Head::unpack(self.heads[index]);
+        let pairings = Profile(self.profiles[index]).states();
+        Row { head, pairings, first, words: &self.words[start..] }
+    }
+
+    /// All that one row says.
+    fn spelled(self, index: usize) -> (u64, Head, &'a [u8]) {
+        (self.profiles[index], self.get(index).head, self.get(index).bytes())
+    }
 }
 
 impl Layer {
-    /// The layer in which this profile, which has no ends, counts 1.
-    pub(super) fn one(pager: &Pager, profile: Profile, format: Format) -> Result<Self, Error> {
-        let layer =
-            Self::read(pager, Shape::new(&Profiles::one(profile), format, true, pager), |count| {
-                count.fill(0);
-                count[if cfg!(target_endian = "little") { 0 } else { format.bytes() - 1 }] = 1;
-                Ok(())
-            });
-        Ok(Self { peaks: vec![1], ..layer? })
+    /// The layer of one profile with no ends, which counts 1.
+    pub(super) fn untouched(crew: &Crew) -> Result<Self, Error> {
+        let mut writer = Writer::new(crew.pager);
+        writer.push(Profile::UNTOUCHED, Head { form: Form::Full, len: 1 })?;
+        writer.seal()?;
+        Ok(Self { chunks: writer.finish(), steps: 0, peak: Peak::ONE, numbers: None })
     }
 
-    /// A layer whose blocks `read` gives in turn. It has no peaks, which residues do not need.
-    pub(super) fn read(
+    /// The same without its numbers.
+    pub(super) fn bare(&self) -> Self {
+        Self { chunks: self.chunks.clone(), numbers: None, ..*self }
+    }
+
+    /// The places of the chunks that may have some of these profiles.
+    pub(super) fn places(&self, profiles: &Range<Profile>) -> Range<usize> {
+        let end = self.chunks.partition_point(|chunk| chunk.span[0] < profiles.end);
+        self.chunks[..end].partition_point(|chunk| chunk.span[1] < profiles.start)..end
+    }
+
+    pub(super) fn open(
+        &self,
+        places: Range<usize>,
         pager: &Pager,
-        shape: Shape,
-        mut read: impl FnMut(&mut [u8]) -> Result<(), Error>,
-    ) -> Result<Self, Error> {
-        pager.begin_layer();
-        let mut blocks = Vec::new();
-        for (block, bytes) in (0..shape.blocks.len()).map(|block| (block, shape.bytes(block))) {
-            pager.watcher.carry_on()?;
-            let mut buffer = pager.take(bytes)?;
-            read(&mut buffer.bytes_mut()[..bytes])?;
-            blocks.push(Some(pager.keep(block, buffer, bytes)));
+    ) -> Result<Vec<OpenChunk>, Error> {
+        self.chunks[places].iter().map(|chunk| chunk.open(pager)).collect()
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.chunks.iter().map(|chunk| chunk.len).sum()
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.chunks.iter().map(|chunk| chunk.states).sum()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let rows: usize = self.chunks.iter().map(|chunk| 8 * chunk.words.len()).sum();
+        rows + self.numbers.as_ref().map_or(0, Numbers::bytes)
+    }
+
+    /// About the work of reading it, in bytes.
+    pub(super) fn weight(&self) -> usize {
+        self.chunks.iter().map(Chunk::weight).sum()
+    }
+
+    /// Whether the two share the very memory of their rows.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        let place = |chunk: &Chunk| (Arc::as_ptr(&chunk.block), chunk.words.start);
+        self.chunks.iter().map(place).eq(other.chunks.iter().map(place))
+    }
+
+    /// Whether their rows are equal, however they lie in chunks.
+    pub(super) fn has_the_rows_of(&self, other: &Self, pager: &Pager) -> Result<bool, Error> {
+        fn spelled(chunks: &[OpenChunk]) -> impl Iterator<Item = (u64, Head, &[u8])> {
+            chunks.iter().flat_map(|own| (0..own.len).map(|index| own.rows().spelled(index)))
         }
-        Ok(Self { shape: Arc::new(shape), blocks, peaks: Vec::new() })
+        let open = |own: &Self| own.open(0..own.chunks.len(), pager);
+        if self.states() != other.states() {
+            return Ok(false);
+        }
+        let (own, others) = (open(self)?, open(other)?);
+        Ok(spelled(&own).eq(spelled(&others)))
     }
 
-    /// Gives `write` the blocks in turn.
-    pub(super) fn write(
-        &self,
-        pager: &Pager,
-        mut write: impl FnMut(&[u8]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        (0..self.blocks.len()).try_for_each(|block| {
-            // The last layer of a pass, which is one block, holds its answer.
-            if block > 0 {
-                pager.watcher.carry_on()?;
-            }
-            write(&self.block(pager, block as u32)?.bytes()[..self.shape.bytes(block)])
-        })
+    /// The count of its first profile, if that is before this one. Such a profile has no ends.
+    pub(super) fn count_before(&self, profile: Profile, crew: &Crew) -> Result<BigUint, Error> {
+        let Some(chunk) = self.chunks.first().filter(|chunk| chunk.span[0] < profile) else {
+            return Ok(BigUint::ZERO);
+        };
+        let Some(numbers) = &self.numbers else {
+            let mut entries = Vec::new();
+            chunk.open(crew.pager)?.rows().get(0).list_all(&mut entries);
+            return Ok(entries[0].1.into());
+        };
+        let buffer = numbers.open(0, crew.pager)?;
+        Ok(buffer.map_or(BigUint::ZERO, |own| crew.radix.value(&own.words()[..numbers.limbs])))
     }
 
-    /// Whether it is too large to stay in the processor's caches.
-    #[inline(always)]
-    pub(super) fn is_large(&self) -> bool {
-        self.blocks.len() > 4
-    }
-
-    pub(super) fn block(&self, pager: &Pager, block: u32) -> Result<Arc<Buffer>, Error> {
-        pager.read(
-            self.blocks[block as usize].as_ref().expect("a block is kept until its last read"),
-        )
-    }
-
-    /// What `read` makes of so many counts, from the first of one profile on, within its block.
-    pub(super) fn with_counts<T>(
-        &self,
-        pager: &Pager,
-        (profile, states): (usize, usize),
-        read: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T, Error> {
-        let ((block, first), bytes) = (self.shape.places[profile], self.shape.format.bytes());
-        Ok(read(&self.block(pager, block)?.bytes()[first as usize * bytes..][..states * bytes]))
-    }
-
-    /// Makes a new layer from this one, whose memory goes back to the pool as it is spent. `fill`
-    /// writes the counts of a piece, and gives their peaks.
-    pub(super) fn derive(
+    /// The rows within `window` that the next step leads to. Unless those are to be bare, its
+    /// counts must lie in its own rows, and have [room](Peak::has_room).
+    pub(super) fn advance(
         mut self,
-        pager: &Pager,
-        shape: Shape,
-        Timetable { made, last_read }: Timetable,
-        fill: impl Fn(&Self, &Shape, &Piece, &mut [u8]) -> Result<Vec<u64>, Error> + Sync,
+        stride: &Stride,
+        window: Window,
+        is_bare: bool,
+        crew: &mut Crew,
     ) -> Result<Self, Error> {
-        let mut order: Vec<usize> = (0..shape.blocks.len()).collect();
-        order.sort_by_key(|&block| made[block]);
-        let all: usize = order.iter().map(|&block| shape.bytes(block)).sum();
-        let per_wave = (all / WAVES).min(pager.most_at_once()).max(2 * pager.block);
-        pager.begin_layer();
-        let (mut blocks, mut peaks) = (vec![None; order.len()], vec![0; shape.format.limbs()]);
-        let mut order = order.into_iter().peekable();
-        while let Some(&first) = order.peek() {
-            let spent =
-                self.blocks.iter_mut().zip(&last_read).filter(|&(_, &last)| last < made[first]);
-            spent.for_each(|(block, _)| *block = None);
-            let (mut wave, mut bytes) = (Vec::new(), 0);
-            while let Some(block) = order.next_if(|_| bytes < per_wave) {
-                bytes += shape.bytes(block);
-                wave.push(block);
-            }
-            let take = |block: usize| Ok((block, pager.take(shape.bytes(block))?));
-            let mut wave: Vec<_> = wave.into_par_iter().map(take).collect::<Result<_, Error>>()?;
-            let mut tasks: Vec<(&Piece, &mut [u8])> = Vec::new();
-            for (block, buffer) in &mut wave {
-                let mut rest = buffer.bytes_mut();
-                tasks.extend(
-                    shape.blocks[*block]
-                        .iter()
-                        .filter_map(|piece| Some((piece, rest.split_off_mut(..piece.bytes)?))),
-                );
-            }
-            let filled = tasks
-                .into_par_iter()
-                .with_max_len(1)
-                .map(|(piece, counts)| fill(&self, &shape, piece, counts));
-            for found in filled.collect::<Result<Vec<Vec<u64>>, Error>>()? {
-                peaks.iter_mut().zip(found).for_each(|(peak, found)| *peak |= found);
-            }
-            for (block, buffer) in wave {
-                blocks[block] = Some(pager.keep(block, buffer, shape.bytes(block)));
+        let block = (self.bytes() / 16 / crew.workers.len()).next_power_of_two();
+        let (block, lanes) = (block.clamp(PAGE, crew.pager.block), crew.means.lanes);
+        crew.pager.begin_layer();
+        for worker in &mut crew.workers {
+            (worker.writer.block, worker.adder.peak) = (block, Peak::ONE);
+            worker.writer.most_states = if is_bare { BARE_STATES } else { CHUNK_STATES };
+        }
+        let pieces = self.pieces(stride, crew)?;
+        let outcome = crew.waves(&pieces).try_for_each(|wave| {
+            crew.share(wave, |worker, targets, ()| {
+                let piece =
+                    Piece { source: &self, stride, window, targets: targets.clone(), worker };
+                match is_bare {
+                    true => lanes.run(Making::<true>(piece)),
+                    false => lanes.run(Making::<false>(piece)),
+                }
+            })?;
+            self.chunks.retain(|chunk| stride.step.least_rest(chunk.span) < wave[0].start);
+            Ok(())
+        });
+        let writers = crew.workers.iter_mut().map(|worker| &mut worker.writer);
+        let mut chunks = Vec::from_iter(writers.flat_map(Writer::finish));
+        chunks.sort_unstable_by_key(|chunk| chunk.span[0]);
+        let peak = crew.workers.iter().map(|worker| worker.adder.peak).fold(Peak::ONE, Peak::with);
+        outcome.map(|()| Self { chunks, steps: self.steps + 1, peak, numbers: None })
+    }
+
+    /// Ranges of the next layer's profiles, to which about equal weights of this one lead.
+    fn pieces(&self, stride: &Stride, crew: &Crew) -> Result<Vec<Range<Profile>>, Error> {
+        let piece = if crew.means.is_tiny {
+            4 * ROW_BYTES
+        } else {
+            (self.weight() / 2 / crew.workers.len()).clamp(PIECE_BYTES / 8, PIECE_BYTES)
+        };
+        let mut marks = Vec::new();
+        for chunk in &self.chunks {
+            let (weight, chunk) = (chunk.weight(), chunk.open(crew.pager)?);
+            let sampled =
+                chunk.rows().profiles.iter().step_by(chunk.len.div_ceil(1 + 8 * weight / piece));
+            let share = weight / sampled.len();
+            for &profile in sampled {
+                let (links, rest) =
+                    (stride.step.links_in(Profile(profile)), stride.step.rest(Profile(profile)));
+                let ways = stride.ways.iter().filter(|way| way.links == links);
+                marks.extend(ways.map(|way| (rest.with(way.adds), share)));
             }
         }
-        Ok(Self { shape: Arc::new(shape), blocks, peaks })
+        marks.sort_unstable();
+        let (mut bounds, mut weight) = (vec![Profile::UNTOUCHED], 0);
+        for (profile, share) in marks {
+            weight += share;
+            if weight > piece {
+                bounds.push(profile);
+                weight = 0;
+            }
+        }
+        bounds.push(Profile::PAST_ALL);
+        Ok(bounds.windows(2).map(|bounds| bounds[0]..bounds[1]).collect())
+    }
+}
+
+/// Packs rows into chunks, and those into blocks.
+pub(super) struct Writer<'p> {
+    pub(super) pager: &'p Pager<'p>,
+    /// The bytes of most blocks.
+    block: usize,
+    most_states: usize,
+    /// Of the chunk that is being written.
+    states: usize,
+    profiles: Vec<u64>,
+    heads: Vec<u64>,
+    pub(super) words: Words,
+    /// The block that is being filled, its words that are not used yet, and its chunks.
+    buffer: Option<Buffer>,
+    free: Range<usize>,
+    sealed: Vec<Chunk<()>>,
+    /// Those of the blocks before it.
+    chunks: Vec<Chunk>,
+}
+
+impl<'p> Writer<'p> {
+    pub(super) fn new(pager: &'p Pager<'p>) -> Self {
+        let (profiles, heads, words) = Default::default();
+        Self {
+            pager,
+            block: PAGE,
+            most_states: CHUNK_STATES,
+            states: 0,
+            profiles,
+            heads,
+            words,
+            buffer: None,
+            free: 0..0,
+            sealed: Vec::new(),
+            chunks: Vec::new(),
+        }
+    }
+
+    /// Keeps the row that was written in the room of its words.
+    #[inline(always)]
+    pub(super) fn push(&mut self, profile: Profile, head: Head) -> Result<(), Error> {
+        self.profiles.push(profile.0);
+        self.heads.push(head.pack(self.words.len, self.states));
+        self.words.len += head.words();
+        self.states += head.len;
+        if self.words.len < CHUNK_WORDS
+            && self.profiles.len() < CHUNK_ROWS
+            && self.states < self.most_states
+        {
+            Ok(())
+        } else {
+            self.seal()
+        }
+    }
+
+    pub(super) fn seal(&mut self) -> Result<(), Error> {
+        let (Some(&first), Some(&last)) = (self.profiles.first(), self.profiles.last()) else {
+            return Ok(());
+        };
+        let (len, size) = (self.profiles.len(), 2 * self.profiles.len() + self.words.len);
+        let buffer = match &mut self.buffer {
+            Some(buffer) if self.free.len() >= size => buffer,
+            _ => {
+                self.close_block();
+                let buffer = self.pager.take(self.block.max(8 * size))?;
+                self.free = 0..buffer.bytes().len() / 8;
+                self.buffer.insert(buffer)
+            }
+        };
+        let words = self.free.start..self.free.start + size;
+        let memory: &mut [u64] = cast_slice_mut(buffer.bytes_mut());
+        for own in [&self.profiles, &self.heads, &self.words.all()[..self.words.len]] {
+            memory[self.free.start..][..own.len()].copy_from_slice(own);
+            self.free.start += own.len();
+        }
+        self.profiles.clear();
+        self.heads.clear();
+        self.words.len = 0;
+        let (span, states) = ([first, last].map(Profile), std::mem::take(&mut self.states));
+        self.sealed.push(Chunk { span, len, states, block: (), words });
+        Ok(())
+    }
+
+    /// Hands the block that is being filled to the pager. Layers are read from the top down.
+    fn close_block(&mut self) {
+        let (Some(buffer), Some(first)) = (self.buffer.take(), self.sealed.first()) else { return };
+        let block = self.pager.keep(!first.span[0].0 as usize, buffer, 8 * self.free.start);
+        self.chunks.extend(self.sealed.drain(..).map(|chunk| chunk.within(block.clone())));
+    }
+
+    /// The chunks that were sealed. It is then as new.
+    fn finish(&mut self) -> Vec<Chunk> {
+        self.close_block();
+        std::mem::replace(self, Self::new(self.pager)).chunks
     }
 }

@@ -4,55 +4,73 @@
 //! A state is a [`profile`], which says how many links each square of the frontier has, and one of
 //! the [`pairings`] of its loose ends. A path is a cycle through one more vertex, the *hub*.
 //!
-//! A [`Job`] gets an [order](crate::graph::order::sweep) of squares, and a [`step`] for each. The [`census`] settles which
-//! profiles each [`layer`] has, which makes the [`Schedule`]. Then the [`pass`] adds up the counts,
-//! from the last layer to the first.
+//! A [`Job`] becomes a [`fold`]: a [`cut`] leaves two halves with a [`seam`] between them. Each
+//! [`half`] is swept from its own side, and the [`join`] multiplies their counts. A [`layer`] keeps
+//! only the profiles that occur, with a [`row`] of the pairings that do.
 //!
-//! Where the [`cost`] passes the memory, the counts are kept as [`residues`], and if those are
-//! still too many, the [`pager`] moves blocks of them to the [`scratch`] folder and back.
+//! Small counts lie in the rows. Any others are [`numbers`] beside them, which a [`passage`] takes
+//! over a step, or back for a [`trace`] or a [`descent`]. Along a long board the rows come round
+//! again, and then only the numbers are added up: see [`repeats`].
 //!
-//! A job on a wide board may instead take the same steps from both sides, and [`fold`].
+//! A [`run`] takes the parts of the seam one at a time. Where memory still runs short, the numbers
+//! can be [`residues`], and the [`pager`] moves blocks to the [`scratch`] folder and back.
 
+mod adder;
 mod bookmark;
-mod census;
-mod cost;
+mod crew;
+mod cut;
 pub(crate) mod descent;
-mod fill;
-pub(crate) mod fold;
+mod estimate;
+mod fold;
 mod frontier;
+mod half;
+mod join;
 mod layer;
-mod meetings;
-mod number;
+mod meeting;
+mod numbers;
 mod outlook;
 mod pager;
 mod pairings;
-mod pass;
+mod passage;
+mod piece;
 mod pool;
 mod profile;
+mod radix;
+mod renumber;
+mod repeats;
 mod residues;
-mod ring;
+mod row;
 mod run;
-mod schedule;
 mod scratch;
-mod slices;
+mod seam;
+mod size;
 mod step;
+mod strider;
+mod trace;
+mod walk;
+mod wiring;
 
 pub(crate) use bookmark::Bookmarks;
-pub(crate) use cost::{Cost, Need};
-pub(crate) use residues::{Moduli, Modulus, Width};
-pub(crate) use run::Crossing;
-pub(crate) use schedule::{Schedule, require_few_squares};
+pub(crate) use cut::{Cut, SeamLink};
+pub(crate) use estimate::Need;
+pub(crate) use fold::{Fold, Pass, Usage};
+pub(crate) use residues::{Moduli, Modulus};
 pub(crate) use scratch::Scratch;
+pub(crate) use seam::Part;
 
 use num_bigint::BigUint;
 
 use self::frontier::End;
-use self::number::Radix;
+use self::profile::Profile;
 use crate::board::{Board, Square};
 use crate::graph::Graph;
 use crate::graph::lanes::Lanes;
-use crate::graph::order::sweep::Heading;
+use crate::graph::order::sweep::{Heading, Order};
+use crate::run::error::Error;
 use crate::run::watch::Watcher;
+
+/// A board with more squares than this has no order with a narrow frontier worth looking for.
+const MOST_SQUARES: usize = 1 << 18;
 
 /// The cycles or the paths through every square of a board and along every link that it uses, each
 /// taken one way.
@@ -63,18 +81,32 @@ pub(crate) struct Job {
     pub(crate) ends: Option<Ends>,
     /// Sets of squares on each of which as many paths end. That number is wanted for each set.
     pub(crate) classes: Vec<Vec<Square>>,
-    /// Smaller boards to count on the way: those of the last so many squares with this heading.
-    pub(crate) tails: Option<(Heading, Vec<usize>)>,
+    /// Boards to count on the way: those of the first so many squares with this heading, in order.
+    pub(crate) heads: Option<(Heading, Vec<usize>)>,
 }
 
 impl Job {
     pub(crate) fn new(board: &Board, ends: Option<Ends>) -> Self {
-        Self { board: board.tightened(), ends, classes: Vec::new(), tails: None }
+        Self { board: board.tightened(), ends, classes: Vec::new(), heads: None }
     }
 
     /// All the paths, wherever they end.
     pub(crate) fn paths(board: &Board) -> Self {
         Self::new(board, Some(Ends { anchor: None, others: board.squares().collect() }))
+    }
+
+    /// The natural logarithm of about how many states its frontiers allow.
+    pub(crate) fn log_states(&self) -> Result<f64, Error> {
+        Ok(self.arrange()?.1.cost)
+    }
+
+    /// Its graph in reading order, and the order of a sweep, if that frontier fits in a profile.
+    fn arrange(&self) -> Result<(Graph, Order), Error> {
+        require_few_squares(&self.board)?;
+        let graph = Graph::new(&self.board, self.board.squares());
+        let order = Order::best(&graph, self.heads.as_ref().map(|&(heading, _)| heading));
+        let fits = order.width + usize::from(self.ends.is_some()) <= Profile::MOST_DIGITS;
+        if fits { Ok((graph, order)) } else { Err(too_wide(&self.board)) }
     }
 
     /// Whether a path ends on each vertex. It is empty for cycles.
@@ -87,6 +119,15 @@ impl Job {
         };
         graph.vertices().map(|vertex| end(graph.square(vertex))).collect()
     }
+}
+
+/// Refuses a board whose very squares are too many to put in order. Both its sides are then over 130.
+pub(crate) fn require_few_squares(board: &Board) -> Result<(), Error> {
+    if board.square_count() <= MOST_SQUARES { Ok(()) } else { Err(too_wide(board)) }
+}
+
+fn too_wide(board: &Board) -> Error {
+    Error::OutOfReach(format!("{} is too wide to count in any amount of memory", board.title()))
 }
 
 /// Where the paths end. The board must have two squares or more.
@@ -103,7 +144,6 @@ pub(crate) struct Ends {
 pub(crate) struct Sums {
     pub(crate) total: BigUint,
     pub(crate) by_class: Vec<BigUint>,
-    pub(crate) by_tail: Vec<BigUint>,
 }
 
 /// What a sweep may use.
@@ -113,17 +153,23 @@ pub(crate) struct Means<'a> {
     /// The bytes of the watcher's memory that are held besides those. A refusal adds them to its need.
     pub(crate) held: usize,
     pub(crate) lanes: Lanes,
-    /// Whether limbs, blocks and the memory for streaming are so small that small boards test them.
+    /// Whether limbs, pieces and parts are so small that small boards test them.
     pub(crate) is_tiny: bool,
-    /// Whether to fold every job that can be, or none. If neither, the quicker way is taken.
-    pub(crate) folds: Option<bool>,
-    pub(crate) width: Width,
+    /// Whether to cut every job that can be, or none. If neither, those that are worth it.
+    pub(crate) cuts: Option<bool>,
+    /// The bits of the moduli, if the count must be by residues.
+    pub(crate) residues: Option<u32>,
     /// Whether layers may go to disk.
     pub(crate) has_scratch: bool,
     pub(crate) watcher: &'a dyn Watcher,
 }
 
-impl Means<'_> {
+impl<'a> Means<'a> {
+    pub(crate) fn new(bytes: usize, watcher: &'a dyn Watcher) -> Self {
+        let (held, lanes, is_tiny, cuts, residues, has_scratch) = Default::default();
+        Self { bytes, held, lanes, is_tiny, cuts, residues, has_scratch, watcher }
+    }
+
     /// What is left when so many more bytes are held.
     pub(crate) fn less(self, bytes: usize) -> Self {
         Self {
@@ -131,14 +177,5 @@ impl Means<'_> {
             held: self.held.saturating_add(bytes),
             ..self
         }
-    }
-
-    fn radix(self) -> Radix {
-        if self.is_tiny { Radix::TINY } else { Radix::FULL }
-    }
-
-    /// The bytes of most blocks.
-    fn block(self) -> usize {
-        if self.is_tiny { pool::PAGE } else { pool::BLOCK }
     }
 }

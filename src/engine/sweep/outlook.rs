@@ -7,8 +7,8 @@ use super::profile::Profile;
 pub(super) struct Outlook {
     pub(super) needs: Vec<Need>,
     pub(super) hub: Option<HubRoom>,
-    /// The profile of a finished cycle, if the frontier has every square that is left.
-    pub(super) finished: Option<Profile>,
+    /// The profile of a finished cycle, for each board whose last squares are all in the frontier.
+    pub(super) finished: Vec<Profile>,
 }
 
 /// A square that cannot be sure of its two links from beyond the frontier.
@@ -20,6 +20,8 @@ pub(super) struct Need {
     pub(super) near: u64,
     /// The links that it can have from elsewhere: 0 or 1.
     pub(super) beyond: u64,
+    /// A profile with none of these bits may be of a shorter board, which has no such square.
+    pub(super) proof: u64,
 }
 
 /// Of the squares to come: how many links of the hub they leave free, and how many may be an end.
@@ -61,12 +63,13 @@ impl Outlook {
     #[inline(always)]
     pub(super) fn keep_hopeful(&self, profiles: &mut Vec<Profile>) {
         let mut lacks = vec![0_u64; profiles.len()];
-        for &Need { own, near, beyond } in &self.needs {
+        for &Need { own, near, beyond, proof } in &self.needs {
             for (lack, &Profile(digits)) in lacks.iter_mut().zip(&*profiles) {
                 // Its own digit counts as so many open neighbours, on bits that `near` has not.
                 let links = !digits >> 1 & near | digits & (3 * own) | digits >> 1 & own;
-                *lack += u64::from(links == 0)
+                let own = u64::from(links == 0)
                     + (!beyond & u64::from(links & links.wrapping_sub(1) == 0));
+                *lack += if digits & proof == 0 { 0 } else { own };
             }
         }
         let mut kept = 0;
@@ -81,8 +84,7 @@ impl Outlook {
                 None => lack == 0,
             };
             profiles[kept] = profile;
-            kept +=
-                usize::from(is_fed & ((profile.ends() != 0) | (Some(profile) == self.finished)));
+            kept += usize::from(is_fed & (profile.ends() != 0 || self.finished.contains(&profile)));
         }
         profiles.truncate(kept);
     }

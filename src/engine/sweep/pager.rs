@@ -10,9 +10,12 @@ use super::scratch::{Scratch, Stored};
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
 
-/// Counts that no longer change: in memory, on disk, or both.
+/// What only saves work may take a third of the memory, and no more than these bytes.
+const MOST_SPARED: usize = 3 << 30;
+
+/// Rows or numbers: in memory, on disk, or both.
 pub(super) struct Block {
-    bytes: usize,
+    pub(super) bytes: usize,
     copies: Mutex<Copies>,
 }
 
@@ -60,9 +63,15 @@ impl<'a> Pager<'a> {
         self.pool.free()
     }
 
-    /// The most bytes that should be written at once, since those cannot leave.
-    pub(super) fn most_at_once(&self) -> usize {
-        if self.scratch.is_some() { self.pool.limit() / 8 } else { usize::MAX }
+    /// Whether so many more bytes would pass the limit, with no disk to make room.
+    pub(super) fn is_short_of(&self, bytes: usize) -> bool {
+        self.scratch.is_none() && self.free() < bytes
+    }
+
+    /// Whether so many more bytes can be spared for what only saves work.
+    pub(super) fn has_plenty(&self, bytes: usize) -> bool {
+        let limit = self.pool.limit();
+        bytes.saturating_add(limit - self.free()) <= (limit / 3).min(MOST_SPARED)
     }
 
     /// The blocks that are made from now on belong to a new layer.
@@ -122,22 +131,43 @@ impl<'a> Pager<'a> {
         let block = Arc::new(Block { bytes, copies });
         if self.scratch.is_some() {
             let queue = &mut *self.queue.lock();
-            queue.made.insert((queue.layers, place), Arc::downgrade(&block));
+            let ousted = queue.made.insert((queue.layers, place), Arc::downgrade(&block));
+            queue.waiting.extend(ousted);
         }
         block
     }
 
-    /// A block's counts. They hold their memory, so a thread should have few at once.
+    /// A block's bytes. They hold their memory, so a thread should have few at once.
     pub(super) fn read(&self, block: &Arc<Block>) -> Result<Arc<Buffer>, Error> {
+        self.bring_back(block, &mut block.copies.lock()).cloned()
+    }
+
+    /// Lends the bytes of a block that nothing else reads. Other threads wait for their turn.
+    pub(super) fn edit<T>(
+        &self,
+        block: &Arc<Block>,
+        edit: impl FnOnce(&mut [u8]) -> T,
+    ) -> Result<T, Error> {
         let copies = &mut *block.copies.lock();
-        if let Some(memory) = &copies.memory {
-            return Ok(memory.clone());
+        let buffer = Arc::get_mut(self.bring_back(block, copies)?).expect("it has no reader");
+        let outcome = edit(&mut buffer.bytes_mut()[..block.bytes]);
+        copies.file = None;
+        Ok(outcome)
+    }
+
+    fn bring_back<'c>(
+        &self,
+        block: &Arc<Block>,
+        Copies { memory, file }: &'c mut Copies,
+    ) -> Result<&'c mut Arc<Buffer>, Error> {
+        if let Some(memory) = memory {
+            return Ok(memory);
         }
         // This locks other blocks, but only queued ones, and no thread that holds those waits.
-        let mut buffer = self.take(block.bytes)?;
-        let file = copies.file.as_ref().expect("a block leaves memory only for a file");
+        let mut buffer = self.take_snug(block.bytes)?;
+        let file = file.as_ref().expect("a block leaves memory only for a file");
         file.read(&mut buffer.bytes_mut()[..block.bytes])?;
         self.queue.lock().brought_back.push_back(Arc::downgrade(block));
-        Ok(copies.memory.insert(Arc::new(buffer)).clone())
+        Ok(memory.insert(Arc::new(buffer)))
     }
 }

@@ -103,6 +103,10 @@ impl Buffer {
         self.memory.as_deref().unwrap_or_default()
     }
 
+    pub(super) fn words(&self) -> &[u64] {
+        bytemuck::cast_slice(self.bytes())
+    }
+
     pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
         self.memory.as_deref_mut().unwrap_or_default()
     }

@@ -29,7 +29,7 @@ impl Profile {
         self.0 & ONES
     }
 
-    /// The ways to pair up its ends, for each of which a layer keeps a count.
+    /// The ways to pair up its ends.
     #[inline(always)]
     pub(super) fn states(self) -> usize {
         super::pairings::count(self.ends())
@@ -47,9 +47,9 @@ impl Profile {
         Self(self.0 & below | (self.0 & !below) << 2)
     }
 
-    /// Whether a square with two links is among `links`.
-    #[inline(always)]
-    pub(super) fn is_full_at(self, links: u64) -> bool {
-        self.0 >> 1 & links != 0
+    /// The least profile that such a gap makes into this one, or a later one.
+    pub(super) fn without_gap(self, below: u64) -> Self {
+        let (above, is_gap) = (self.0 >> 2 & !below, self.0 & (3 * (below + 1)) == 0);
+        Self(if is_gap { above | self.0 & below } else { above + below + 1 })
     }
 }

@@ -5,28 +5,6 @@ use num_integer::Integer;
 
 use crate::run::error::Error;
 
-/// How a pass keeps its counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Width {
-    /// In full.
-    #[default]
-    Exact,
-    /// Modulo a number of so many bits.
-    Residue(u32),
-}
-
-impl Width {
-    /// The widths of residues, from the one that takes the fewest passes to the narrowest.
-    pub(crate) const RESIDUES: [Self; 3] = [Self::Residue(64), Self::Residue(32), Self::NARROWEST];
-    pub(crate) const NARROWEST: Self = Self::Residue(16);
-
-    /// The bytes of a residue.
-    pub(crate) fn bytes(self) -> Option<usize> {
-        let Self::Residue(bits) = self else { return None };
-        Some(bits.max(16).next_power_of_two() as usize / 8)
-    }
-}
-
 /// A number from 2 up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Modulus(u64);
@@ -36,12 +14,13 @@ impl Modulus {
         self.0
     }
 
-    pub(crate) fn width(self) -> Width {
-        Width::Residue(self.0.ilog2() + 1)
-    }
-
     pub(crate) fn reduce(self, count: &BigUint) -> u64 {
         (count % self.0).iter_u64_digits().next().unwrap_or(0)
+    }
+
+    /// One count less another, both of which may be right only modulo a number.
+    pub(crate) fn difference(modulus: Option<Self>, all: &BigUint, some: &BigUint) -> BigUint {
+        all + some * modulus.map_or(0, Self::get) - some
     }
 
     fn is_coprime_to(self, product: &BigUint) -> bool {
@@ -60,9 +39,11 @@ impl Modulus {
 pub(crate) struct Moduli(Vec<Modulus>);
 
 impl Moduli {
-    /// The largest of this width, for counts of so many bits, unless it has too few.
-    pub(crate) fn new(width: Width, count_bits: u64) -> Option<Self> {
-        let Width::Residue(bits) = width else { return None };
+    /// The bits of a new modulus. A word then has room for the steps between two carries.
+    pub(crate) const BITS: u32 = 44;
+
+    /// The largest of so many `bits`, for counts of so many, unless there are too few.
+    pub(crate) fn new(bits: u32, count_bits: u64) -> Option<Self> {
         let spare = Modulus(u64::MAX >> (u64::BITS - bits));
         let (mut moduli, mut product) = (vec![spare], BigUint::from(spare.0));
         let mut candidates = (2..spare.0).rev().map(Modulus);
@@ -85,10 +66,6 @@ impl Moduli {
 
     pub(crate) fn list(&self) -> &[Modulus] {
         &self.0
-    }
-
-    pub(crate) fn width(&self) -> Width {
-        self.0[0].width()
     }
 
     /// For each modulus, the product of the smaller ones, and its inverse.
@@ -124,8 +101,8 @@ mod tests {
     #[test]
     fn residues_give_the_count_back_and_any_flipped_bit_is_caught() {
         let largest = (BigUint::from(1_u8) << 150_u8) - 1_u8;
-        for width in Width::RESIDUES {
-            let moduli = Moduli::new(width, 150).unwrap();
+        for bits in [16, 44, 64] {
+            let moduli = Moduli::new(bits, 150).unwrap();
             for count in [BigUint::ZERO, &largest / 12_345_u32, largest.clone()] {
                 let rows = Vec::from_iter(moduli.0.iter().map(|m| vec![m.reduce(&count)]));
                 assert_eq!(moduli.join(&rows).unwrap(), [count]);
@@ -143,6 +120,6 @@ mod tests {
         for list in [vec![], vec![7], vec![7, 9], vec![9, 6], vec![7, 1], vec![7, 0], vec![7, 7]] {
             assert_eq!(Moduli::from_list(list), None);
         }
-        assert_eq!(Moduli::new(Width::Residue(4), 100), None);
+        assert_eq!(Moduli::new(4, 100), None);
     }
 }

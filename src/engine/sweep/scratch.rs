@@ -139,7 +139,7 @@ fn has_saved(folder: &Path) -> bool {
     names(folder).any(|name| name.starts_with(SAVED))
 }
 
-pub(super) fn check(found: u32, checksum: u32) -> io::Result<()> {
+fn check(found: u32, checksum: u32) -> io::Result<()> {
     let damage = || io::Error::new(io::ErrorKind::InvalidData, "it is not what was written there");
     if found == checksum { Ok(()) } else { Err(damage()) }
 }

@@ -5,16 +5,12 @@
 //! the vector lanes. The one thing that a compiler will not do is drop the dead lanes, so each
 //! set supplies a [`Sieve`].
 
-#[cfg(target_arch = "aarch64")]
-mod arm;
-mod picks;
 mod word;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::fmt::{self, Display};
 
-pub(crate) use picks::Picks;
 pub(crate) use word::Word;
 
 /// An instruction set that this processor has. It affects speed, and never an answer.
@@ -90,8 +86,9 @@ pub(crate) trait Sieve: Copy {
     fn sift<W: Word, const N: usize>(self, from: [&[W]; N], to: [&mut [W]; N]) -> usize;
 }
 
+/// The one for any processor.
 #[derive(Clone, Copy)]
-struct Portable;
+pub(crate) struct Portable;
 
 impl Sieve for Portable {
     #[inline(always)]
@@ -105,18 +102,6 @@ impl Sieve for Portable {
         }
         kept
     }
-}
-
-/// Asks for the cache line of `place`, without waiting for it. Elsewhere than on x86-64 and 64-bit
-/// Arm it does nothing.
-#[inline(always)]
-pub(crate) fn prefetch<T>(place: &T) {
-    #[cfg(target_arch = "x86_64")]
-    x86::prefetch(place);
-    #[cfg(target_arch = "aarch64")]
-    arm::prefetch(place);
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    let _ = place;
 }
 
 #[cfg(test)]

@@ -131,9 +131,3 @@ fn checked_rows<W, const N: usize>(from: &[&[W]; N], to: &[&mut [W]; N]) -> usiz
     assert!(from.iter().zip(to).all(|(from, to)| from.len() >= rows && to.len() >= rows));
     rows
 }
-
-#[inline(always)]
-pub(super) fn prefetch<T>(place: &T) {
-    // SAFETY: every x86-64 processor has the instruction, and it changes no memory.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast()) }
-}

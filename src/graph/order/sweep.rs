@@ -28,11 +28,9 @@ pub(crate) enum Heading {
 /// The vertices in the order of a sweep, with a forecast of its layers.
 #[derive(Clone, Debug)]
 pub(crate) struct Order {
-    pub(super) vertices: Vec<Vertex>,
+    pub(crate) vertices: Vec<Vertex>,
     /// For each layer, the natural logarithm of the states that its frontier allows.
     pub(crate) log_states: Vec<f64>,
-    /// The same of its profiles.
-    pub(crate) log_profiles: Vec<f32>,
     /// The most vertices in a frontier.
     pub(crate) width: usize,
     /// The natural logarithm of the states of all the layers, or far more if it is too wide.
@@ -40,10 +38,10 @@ pub(crate) struct Order {
 }
 
 impl Order {
-    /// The cheapest of several orders, all with this heading if one is given, after the board's
-    /// graph, numbered in that order.
-    pub(crate) fn best(board: &Board, heading: Option<Heading>) -> (Graph, Self) {
-        let graph = Graph::new(board, board.squares());
+    /// The cheapest of several orders, all with this heading if one is given. The graph is that
+    /// of a whole board.
+    pub(crate) fn best(graph: &Graph, heading: Option<Heading>) -> Self {
+        let board = graph.board();
         let headings = match heading {
             _ if board.is_graph() => Vec::new(),
             Some(heading) => vec![heading],
@@ -52,19 +50,18 @@ impl Order {
             }
             None => vec![Heading::Down, Heading::Right],
         };
-        let mut model = Model { graph: &graph, known: FxHashMap::default() };
+        let mut model = Model { graph, known: FxHashMap::default() };
         let weaves = headings.into_iter().flat_map(|heading| Weave::usual(board, heading));
-        let greedy = heading.is_none().then(|| greedy(&graph)).flatten();
+        let greedy = heading.is_none().then(|| greedy(graph)).flatten();
         let orders = weaves
-            .map(|weave| weave.vertices(&graph))
-            .chain(crossing(&graph))
+            .map(|weave| weave.vertices(graph))
+            .chain(crossing(graph))
             .chain(greedy)
             .map(|vertices| model.forecast(vertices));
         // The forecast is too coarse to overrule the usual order for a small gain.
         let better =
             |best: Self, next: Self| if next.cost < best.cost - 0.05 { next } else { best };
-        let best = orders.reduce(better).expect("there is a heading or a crossing");
-        (Graph::new(board, best.vertices.iter().map(|&vertex| graph.square(vertex))), best)
+        orders.reduce(better).expect("there is a heading or a crossing")
     }
 
     /// The forecast of one order of all a graph's vertices.
@@ -72,14 +69,9 @@ impl Order {
         Model { graph, known: FxHashMap::default() }.forecast(vertices)
     }
 
-    /// The layer with the most states.
-    pub(crate) fn widest(&self) -> usize {
-        let most = self.log_widest();
-        self.log_states.iter().position(|&log| log == most).unwrap_or(0)
-    }
-
-    pub(crate) fn log_widest(&self) -> f64 {
-        self.log_states.iter().copied().fold(0.0, f64::max)
+    /// Whether it has many times as many vertices as its frontier.
+    pub(crate) fn is_long(&self) -> bool {
+        self.vertices.len() > 12 * self.width
     }
 }
 
@@ -193,7 +185,7 @@ impl Model<'_> {
         let kind = |vertex: Vertex, behind: usize| {
             freedom(behind, graph.neighbours(vertex).len() - behind).unwrap_or(3)
         };
-        let (mut log_states, mut log_profiles) = (vec![0.0], vec![0.0]);
+        let mut log_states = vec![0.0];
         for &vertex in &vertices {
             if let Some(links @ 1..) = behind[vertex].take() {
                 counts[kind(vertex, links)] -= 1;
@@ -212,13 +204,12 @@ impl Model<'_> {
             // The square to be finished next has a digit, even if nothing has touched it.
             widest = widest.max(width + 1);
             let freedoms = [counts[0], counts[1], counts[2]];
-            log_profiles.push(counts[1] as f32 * 2_f32.ln() + counts[2] as f32 * 3_f32.ln());
             log_states.push(*self.known.entry(freedoms).or_insert_with(|| log_states_of(freedoms)));
         }
         let most = log_states.iter().copied().fold(0.0, f64::max);
         let log_work = most + log_states.iter().map(|log| (log - most).exp()).sum::<f64>().ln();
         let cost = if widest < WIDEST { log_work } else { log_work + TOO_WIDE };
-        Order { vertices, log_states, log_profiles, width: widest, cost }
+        Order { vertices, log_states, width: widest, cost }
     }
 }
 

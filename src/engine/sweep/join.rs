@@ -7,11 +7,15 @@
 
 use std::sync::OnceLock;
 
-use super::Halt;
-use super::renumber::{Renumbering, Visitor, pairings};
-use super::row::{Adder, Entry, Row, Term};
-use crate::engine::sweep::pairings::Link;
-use crate::run::watch::Watcher;
+use itertools::Itertools;
+
+use super::adder::Adder;
+use super::pairings::{Link, pairings};
+use super::radix::Radix;
+use super::renumber::{Renumbering, Visitor};
+use super::row::{Entry, Form, Head, Row, Term, Words};
+use crate::graph::lanes::Sieve;
+use crate::run::error::Error;
 
 /// With up to this many ends, the completions of all the pairings stay in the cache.
 const MOST_COMPLETED: usize = 12;
@@ -21,66 +25,29 @@ type Vector = [u64; LANES];
 const LANES: usize = 4;
 
 /// Joins rows: it finds the completions, by an upper row, of each pairing that a lower row has.
-pub(super) struct Joiner<'a, 'p, G> {
+pub(super) struct Joiner<'a, 'p, S> {
+    sieve: S,
     adder: &'a mut Adder<'p>,
-    watcher: &'a dyn Watcher,
     /// By their pairs of ends.
     batches: [Batch; MOST_COMPLETED / 2 + 1],
     /// Room to work in.
     above: Vec<Entry>,
-    below: Vec<Entry>,
     spare: Vec<Vector>,
-    gain: G,
+    found: Found,
 }
 
-/// What is kept of the completions.
-pub(super) trait Gain: Default {
-    /// Lists the pairings that occur in a lower row, each with the word that [`Self::add`] wants.
-    fn list(&mut self, row: Row, weight: u64, entries: &mut Vec<Entry>) -> Result<(), Halt>;
-
-    /// Takes some of those words, each with its pairing's completions.
-    fn add(&mut self, found: impl Iterator<Item = (u64, u64)>) -> Result<(), Halt>;
+/// The completions of each count of each lower row in turn.
+struct Found {
+    words: Vec<u64>,
+    limbs: usize,
+    radix: Radix,
 }
 
-/// The sum of their products with the counts.
-impl Gain for u128 {
-    #[inline(always)]
-    fn list(&mut self, row: Row, weight: u64, entries: &mut Vec<Entry>) -> Result<(), Halt> {
-        row.list(weight, entries);
-        require_small_sum(entries)
-    }
-
-    #[inline(always)]
-    fn add(&mut self, found: impl Iterator<Item = (u64, u64)>) -> Result<(), Halt> {
-        let products = found.map(|(count, own)| u128::from(count) * u128::from(own));
-        self.checked_add(products.sum()).map(|sum| *self = sum).ok_or(Halt::Overflow)
-    }
-}
-
-/// Those of each count of each lower row in turn.
-impl Gain for Vec<u64> {
-    #[inline(always)]
-    fn list(&mut self, row: Row, _: u64, entries: &mut Vec<Entry>) -> Result<(), Halt> {
-        let mut places = self.len() as u64..;
-        self.resize(self.len() + row.head.len, 0);
-        row.list_all(entries);
-        entries.retain_mut(|(_, word)| std::mem::replace(word, places.next().unwrap_or(0)) != 0);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn add(&mut self, found: impl Iterator<Item = (u64, u64)>) -> Result<(), Halt> {
-        found.for_each(|(place, own)| self[place as usize] = own);
-        Ok(())
-    }
-}
-
-/// No completion is more than the sum of the counts above, so no answer is more than its product
-/// with the sum of those below.
-#[inline(always)]
-fn require_small_sum(entries: &[Entry]) -> Result<(), Halt> {
-    let sum: u128 = entries.iter().map(|&(_, count)| u128::from(count)).sum();
-    u64::try_from(sum).map(drop).map_err(|_| Halt::Overflow)
+/// What the counts of an upper row stand for: so many times as much, from this limb on.
+#[derive(Clone, Copy, Default)]
+struct Scale {
+    limb: usize,
+    factor: u64,
 }
 
 /// Pairs of rows with as many ends, which wait to be joined together.
@@ -88,63 +55,118 @@ fn require_small_sum(entries: &[Entry]) -> Result<(), Halt> {
 struct Batch {
     /// For each pairing, its count in each upper row.
     above: Vec<Vector>,
+    scales: [Scale; LANES],
+    /// The pairings of each lower row, with their places in what is found.
     below: [Vec<Entry>; LANES],
     len: usize,
 }
 
-impl<'a, 'p, G: Gain> Joiner<'a, 'p, G> {
-    pub(super) fn new(adder: &'a mut Adder<'p>, watcher: &'a dyn Watcher) -> Self {
-        let (batches, above, below, spare, gain) = Default::default();
-        Self { adder, watcher, batches, above, below, spare, gain }
+impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
+    /// Any completion must fit in so many limbs.
+    pub(super) fn new(adder: &'a mut Adder<'p>, radix: Radix, limbs: usize, sieve: S) -> Self {
+        let (batches, above, spare, words) = Default::default();
+        Self { adder, sieve, batches, above, spare, found: Found { words, limbs, radix } }
     }
 
-    /// `places` says which end of `upper` each end of `lower` is, counting from the lowest.
+    /// Completes all the entries of a lower row, which are spent by that, `weight` times over.
+    /// `places` says which end of `upper` each of their ends is, counting from the lowest. If that
+    /// row is bare, it has `numbers` of so many limbs.
     #[inline(always)]
     pub(super) fn add(
         &mut self,
-        upper: Row,
-        lower: Row,
+        (upper, numbers): (Row, Option<(&[u64], usize)>),
+        below: &mut Vec<Entry>,
         places: &mut [u8],
         weight: u64,
-    ) -> Result<(), Halt> {
-        let (ends, mut below) = (places.len(), std::mem::take(&mut self.below));
-        self.adder.require_room(upper.head.len + lower.head.len, 0)?;
-        upper.list(1, &mut self.above);
-        require_small_sum(&self.above)?;
-        self.gain.list(lower, weight, &mut below)?;
-        reorder(&mut below, places);
-        if is_worth_completing(ends, &below) {
-            self.enqueue(ends, &below)?;
-        } else {
-            below.sort_unstable_by_key(|&(pairing, _)| pairing);
-            self.split(ends, upper, &below)?;
+    ) -> Result<(), Error> {
+        let (ends, Found { words, limbs, .. }) = (places.len(), &mut self.found);
+        self.adder.require_room(2 * upper.head.len + (1 + *limbs) * below.len(), 0)?;
+        let (first, len, mut kept) = (words.len() / *limbs, below.len(), 0);
+        words.resize((first + len) * *limbs, 0);
+        // Each entry is kept or overwritten, so that no branch can be mispredicted.
+        for index in 0..len {
+            let (pairing, count) = below[index];
+            below[kept] = (pairing, (first + index) as u64);
+            kept += usize::from(count != 0);
         }
-        self.below = below;
+        below.truncate(kept);
+        reorder(below, places);
+        if !is_worth_completing(ends, below) {
+            below.sort_unstable_by_key(|&(pairing, _)| pairing);
+        }
+        upper.list(&mut self.above);
+        // No completion is more than the sum of the counts above.
+        let sum: u128 = self.above.iter().map(|&(_, count)| u128::from(count)).sum();
+        if numbers.is_none() && sum <= u64::MAX.into() {
+            return self.complete(ends, upper, below, Scale { limb: 0, factor: weight });
+        }
+        // The join is linear, so each half of each word can take its turn.
+        let (whole, head) =
+            (self.above.clone(), Head { form: Form::Sparse64, len: self.above.len() });
+        for (limb, shift) in (0..numbers.map_or(1, |(_, limbs)| limbs)).cartesian_product([0, 32]) {
+            let half = |(place, &(pairing, count)): (usize, &Entry)| {
+                let word = numbers.map_or(count, |(own, limbs)| own[place * limbs + limb]);
+                (pairing, word >> shift & u64::from(u32::MAX))
+            };
+            self.above.clear();
+            self.above.extend(whole.iter().enumerate().map(half));
+            if self.above.iter().any(|&(_, count)| count != 0) {
+                let words = Row::pack(&self.above, upper.pairings);
+                let scale = Scale { limb, factor: weight << shift };
+                self.complete(ends, Row { head, words: &words, ..upper }, below, scale)?;
+            }
+        }
         Ok(())
+    }
+
+    /// The upper row is listed already.
+    #[inline(always)]
+    fn complete(
+        &mut self,
+        ends: usize,
+        upper: Row,
+        below: &[Entry],
+        scale: Scale,
+    ) -> Result<(), Error> {
+        if is_worth_completing(ends, below) {
+            self.enqueue(ends, below, scale);
+            return Ok(());
+        }
+        self.split(ends, upper, below, scale)
     }
 
     /// Takes the first end's mates below one at a time, and only those that occur.
     #[inline(always)]
-    fn split(&mut self, ends: usize, upper: Row, below: &[Entry]) -> Result<(), Halt> {
+    fn split(
+        &mut self,
+        ends: usize,
+        upper: Row,
+        below: &[Entry],
+        scale: Scale,
+    ) -> Result<(), Error> {
         // By their pairs of ends: what is left of the upper row.
-        let mut rows = vec![(upper.head, Vec::new()); ends / 2 + 1];
+        let mut rows = vec![(upper.head, Words::default()); ends / 2 + 1];
         let mut pending = Vec::from_iter(blocks(ends, below));
         while let Some((left, mate, below)) = pending.pop() {
-            self.watcher.carry_on()?;
+            self.adder.pager.watcher.carry_on()?;
             let (fewer, more) = rows.split_at_mut(left / 2);
             let ((head, words), source) = (&mut fewer[left / 2 - 1], &more[0]);
             let row = if left == ends {
                 upper
             } else {
-                Row { head: source.0, pairings: pairings(left), words: &source.1 }
+                Row { head: source.0, pairings: pairings(left), first: 0, words: source.1.all() }
             };
-            let term = Term { row, link: Some(first_to(mate, left)), weight: 1 };
-            words.clear();
-            let Some(made) = self.adder.add(&[term], pairings(left - 2), words)? else { continue };
+            let term = Term { row, link: first_to(mate, left), weight: 1 };
+            let Some(made) =
+                self.adder.add([term].into_iter(), pairings(left - 2), words, self.sieve)?
+            else {
+                continue;
+            };
             *head = made;
             if is_worth_completing(left - 2, below) {
-                Row { head: made, pairings: pairings(left - 2), words }.list(1, &mut self.above);
-                self.enqueue(left - 2, below)?;
+                Row { head: made, pairings: pairings(left - 2), first: 0, words: words.all() }
+                    .list(&mut self.above);
+                self.enqueue(left - 2, below, scale);
             } else {
                 pending.extend(blocks(left - 2, below));
             }
@@ -154,7 +176,7 @@ impl<'a, 'p, G: Gain> Joiner<'a, 'p, G> {
 
     /// The pairings `below` share all their digits but those of the last so many ends.
     #[inline(always)]
-    fn enqueue(&mut self, ends: usize, below: &[Entry]) -> Result<(), Halt> {
+    fn enqueue(&mut self, ends: usize, below: &[Entry], scale: Scale) {
         let (batch, pairings) = (&mut self.batches[ends / 2], pairings(ends));
         batch.above.resize(pairings, [0; LANES]);
         for &(pairing, count) in &self.above {
@@ -163,30 +185,28 @@ impl<'a, 'p, G: Gain> Joiner<'a, 'p, G> {
         let first = below[0].0 - below[0].0 % pairings as u32;
         batch.below[batch.len]
             .extend(below.iter().map(|&(pairing, count)| (pairing - first, count)));
+        batch.scales[batch.len] = scale;
         batch.len += 1;
-        if batch.len < LANES { Ok(()) } else { batch.join(ends, &mut self.spare, &mut self.gain) }
+        if batch.len == LANES {
+            batch.join(ends, &mut self.spare, &mut self.found);
+        }
     }
 
-    /// What the rows gave that were added since the last call.
+    /// The completions of each count of each lower row in turn.
     #[inline(always)]
-    pub(super) fn take(&mut self) -> Result<G, Halt> {
+    pub(super) fn finish(mut self) -> Vec<u64> {
         for (pairs, batch) in self.batches.iter_mut().enumerate() {
             if batch.len > 0 {
-                batch.join(2 * pairs, &mut self.spare, &mut self.gain)?;
+                batch.join(2 * pairs, &mut self.spare, &mut self.found);
             }
         }
-        Ok(std::mem::take(&mut self.gain))
+        self.found.words
     }
 }
 
 impl Batch {
     #[inline(always)]
-    fn join(
-        &mut self,
-        ends: usize,
-        spare: &mut Vec<Vector>,
-        gain: &mut impl Gain,
-    ) -> Result<(), Halt> {
+    fn join(&mut self, ends: usize, spare: &mut Vec<Vector>, found: &mut Found) {
         let all = self.above.len();
         spare.resize(spare.len().max(all), [0; LANES]);
         let (mut from, mut to) = (&mut self.above[..], &mut spare[..all]);
@@ -201,13 +221,18 @@ impl Batch {
             std::mem::swap(&mut from, &mut to);
         }
         let places = &Level::of(ends).places[..];
-        for (lane, below) in self.below.iter_mut().enumerate() {
-            let completions = |pairing: u32| from[usize::from(places[pairing as usize])][lane];
-            gain.add(below.drain(..).map(|(pairing, word)| (word, completions(pairing))))?;
+        let Found { words, limbs, radix } = found;
+        for (lane, (below, Scale { limb, factor })) in
+            self.below.iter_mut().zip(self.scales).enumerate()
+        {
+            for (pairing, place) in below.drain(..) {
+                let own = u128::from(from[usize::from(places[pairing as usize])][lane]);
+                let number = &mut words[place as usize * *limbs..][..*limbs];
+                radix.add(number, limb, own * u128::from(factor));
+            }
         }
         self.above.clear();
         self.len = 0;
-        Ok(())
     }
 }
 
@@ -246,7 +271,7 @@ impl Level {
 
     #[cold]
     fn new(ends: usize) -> Self {
-        let (all, left) = (0..pairings(ends), ends - 2);
+        let (all, left) = (0..pairings(ends), ends.saturating_sub(2));
         let (mut sources, mut found) = (vec![0; all.len() * left], vec![0; all.len()]);
         for mate in (0..=left).filter(|_| left > 0) {
             let link = first_to(mate, ends);
@@ -309,13 +334,12 @@ fn reorder(entries: &mut [Entry], places: &mut [u8]) {
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
+    use num_bigint::BigUint;
 
     use super::*;
-    use crate::engine::sweep::fold::renumber::bits;
-    use crate::engine::sweep::fold::renumber::tests::pairs;
-    use crate::engine::sweep::fold::row::{Form, Head};
     use crate::engine::sweep::pager::Pager;
+    use crate::engine::sweep::pairings::{bits, pairs};
+    use crate::graph::lanes::Portable;
     use crate::run::watch::Unwatched;
 
     fn is_one_loop(above: &[u64], below: &[u64]) -> bool {
@@ -333,42 +357,49 @@ mod tests {
             (seed >> 33) as usize % sides
         };
         let pager = Pager::new(1 << 30, 1 << 20, None, &Unwatched);
-        let mut adder = Adder::new(&pager);
+        let (mut adder, radix) = (Adder::new(&pager), Radix::new(8, None, false));
         for (ends, len) in (2..=20).step_by(2).cartesian_product([1, 6, 150]) {
-            let (mut joiner, mut wanted) = (Joiner::<u128>::new(&mut adder, &Unwatched), 0);
-            let shift = usize::BITS - (pairings(ends) - 1).leading_zeros();
-            for weight in 1..=5 {
+            let (mut joiner, mut wanted) =
+                (Joiner::new(&mut adder, radix, 4, Portable), Vec::new());
+            for weight in 0..=4 {
                 let mut places = Vec::from_iter(0..ends as u8);
                 (1..ends).for_each(|end| places.swap(end, roll(end + 1)));
-                let [upper, lower] = [(); 2].map(|()| {
+                let [upper, mut lower] = [(); 2].map(|()| {
                     let entries =
-                        (0..len).map(|_| (roll(pairings(ends)), 1 + roll(1 << 25) as u64));
+                        (0..len).map(|_| (roll(pairings(ends)) as u32, 1 + roll(1 << 25) as u64));
                     entries.unique_by(|&(pairing, _)| pairing).collect_vec()
                 });
-                let moved =
-                    |pair: u64| bits(pair).map(|end| 1 << places[end.ilog2() as usize]).sum();
-                let above = upper
-                    .iter()
-                    .map(|&(own, count)| (pairs((1 << ends) - 1, own), count))
-                    .collect_vec();
-                for &(pairing, count) in &lower {
-                    let below =
-                        pairs((1 << ends) - 1, pairing).into_iter().map(moved).collect_vec();
+                // Every other row has two limbs, which all but fill their words.
+                let numbers =
+                    upper.iter().flat_map(|&(_, count)| [!count, count << 30]).collect_vec();
+                let numbers = Some((&numbers[..], 2)).filter(|_| weight % 2 == 1);
+                let above = upper.iter().enumerate().map(|(place, &(own, count))| {
+                    let count = numbers
+                        .map_or(count.into(), |(all, _)| radix.value(&all[2 * place..][..2]));
+                    (pairs((1 << ends) - 1, own as usize), count)
+                });
+                let (above, moved) = (above.collect_vec(), |pair: u64| {
+                    bits(pair).map(|end| 1 << places[end.ilog2() as usize]).sum()
+                });
+                for &(pairing, _) in &lower {
+                    let below = pairs((1 << ends) - 1, pairing as usize)
+                        .into_iter()
+                        .map(moved)
+                        .collect_vec();
                     let loops = above.iter().filter(|(above, _)| is_one_loop(above, &below));
-                    wanted +=
-                        loops.map(|&(_, other)| u128::from(weight * count * other)).sum::<u128>();
+                    wanted.push(loops.map(|(_, count)| count * weight).sum::<BigUint>());
                 }
-                let words = [upper, lower].map(|row| {
-                    row.iter().map(|&(own, count)| count << shift | own as u64).collect_vec()
-                });
-                let [upper, lower] = words.each_ref().map(|words| Row {
-                    head: Head { form: Form::Sparse64, len: words.len() },
-                    pairings: pairings(ends),
-                    words,
-                });
-                joiner.add(upper, lower, &mut places, weight).unwrap();
+                let (head, words) = (
+                    Head { form: Form::Sparse64, len: upper.len() },
+                    &Row::pack(&upper, pairings(ends)),
+                );
+                let upper = Row { head, pairings: pairings(ends), first: 0, words };
+                joiner.add((upper, numbers), &mut lower, &mut places, weight).unwrap();
             }
-            assert_eq!(joiner.take().unwrap(), wanted, "{ends} ends");
+            assert!(
+                joiner.finish().chunks(4).map(|own| radix.value(own)).eq(wanted),
+                "{ends} ends"
+            );
         }
     }
 }

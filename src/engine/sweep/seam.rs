@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::cut::Cut;
-use super::renumber::bits;
-use crate::engine::sweep::profile::{HUB, Profile};
+use super::pairings::bits;
+use super::profile::{HUB, Profile};
 use crate::graph::Vertex;
 
 /// The tours in which the upper half gives the first vertices of the seam so many links each.

@@ -1,10 +1,10 @@
 //! One walk down the layers: its state, and the links that it has taken.
 
-use super::weights::Weights;
+use super::descent::Scales;
+use super::pairings::number;
+use super::profile::Profile;
+use super::step::Step;
 use crate::board::Square;
-use crate::engine::sweep::pairings::{self, Link};
-use crate::engine::sweep::profile::Profile;
-use crate::engine::sweep::step::Step;
 use crate::graph::{Graph, Vertex};
 
 pub(super) struct Walk {
@@ -40,24 +40,22 @@ impl Walk {
         graph: &Graph,
         step: &Step,
         shift: u32,
-        next: &Weights,
+        next: &Scales,
         dice: &mut impl FnMut(u64) -> u64,
     ) -> bool {
-        let links =
-            (0..2).find(|&links| !step.part(&[self.profile], links).is_empty()).unwrap_or(2);
-        let rest = step.rest(self.profile);
+        let (links, rest) = (step.links_in(self.profile), step.rest(self.profile));
         for pair in &mut self.pairs {
             // The square's own digit is gone from the next layer, and a link names it by this bit.
             let others = step.rest(Profile(*pair)).0;
             *pair = others | u64::from(others.is_power_of_two()) << 63;
         }
         let (mut draw, mut pairs) = (dice(self.weight << shift), Vec::new());
-        for &way in step.ways[links].iter().filter(|&&way| !rest.is_full_at(way)) {
-            let Some(weights) = next.of(rest.with(way)) else { continue };
-            if !join(&self.pairs, Step::link(links, rest, way), &mut pairs) {
-                continue;
-            }
-            let weight = weights[number(&pairs)];
+        // A square with two links has the high bit of its digit.
+        for &way in step.ways[links].iter().filter(|&&way| rest.0 >> 1 & way == 0) {
+            let link = Step::link(links, rest, way);
+            let pairing =
+                || (link.join(&self.pairs, &mut pairs) || link.is_idle()).then(|| number(&pairs));
+            let weight = next.of(rest.with(way), pairing);
             if draw < weight {
                 (self.profile, self.pairs, self.weight) = (rest.with(way), pairs, weight);
                 self.take(graph, step, way);
@@ -95,25 +93,4 @@ impl Walk {
         let numbers = std::iter::successors(Some((0, self.end.index() as u32 + 1)), onward);
         numbers.map(|(_, own)| graph.square(Vertex::new(own as usize - 1))).collect()
     }
-}
-
-/// Puts the fragments after a link in `joined`, the highest first, unless it closes a loop too soon.
-fn join(pairs: &[u64], link: Link, joined: &mut Vec<u64>) -> bool {
-    joined.clear();
-    joined.extend(pairs.iter().filter(|&pair| pair & link.sides == 0));
-    let touched = pairs.iter().filter(|&pair| pair & link.sides != 0);
-    let ends = touched.fold(link.sides, |ends, pair| ends ^ pair);
-    joined.extend((ends != 0).then_some(ends));
-    joined.sort_unstable_by(|one, other| other.cmp(one));
-    ends != 0 || link.sides == 0 || link.sides == link.ends
-}
-
-/// The number of a pairing, whose pairs come the highest first.
-fn number(pairs: &[u64]) -> usize {
-    let mut ends: u64 = pairs.iter().sum();
-    let digit = |pair: &u64| {
-        ends ^= pair;
-        (ends >> pair.trailing_zeros()).count_ones() as usize * pairings::count(ends)
-    };
-    pairs.iter().map(digit).sum()
 }

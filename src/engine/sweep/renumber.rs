@@ -5,13 +5,19 @@
 
 use std::sync::OnceLock;
 
-use crate::engine::sweep::pairings::{Link, count, highest, rank};
-
-/// With more ends than this, a pairing's number would not fit in 32 bits.
-pub(super) const MOST_ENDS: usize = 20;
+use super::pairings::{Link, MOST_ENDS, bits, count, highest, number, pairings, pairs, rank};
 
 /// A link that has at most this many ends before it has a table.
 const MOST_TABLED: usize = 10;
+
+/// No table gives a number as large as this, so so many sums need no check of each.
+pub(super) const REACH: usize = 16 << 10;
+
+/// The places of a table, which are more than the pairings of so many ends.
+const TABLE: usize = 1024;
+
+/// With at most this many, the table is found pair by pair, and otherwise from its blocks.
+const MOST_SPELLED: usize = 6;
 
 /// The bits of a [`Renumbering::reciprocal`] that lie below the point.
 const POINT: u32 = 47;
@@ -22,7 +28,10 @@ const POINT: u32 = 47;
 pub(super) struct Renumbering {
     /// The digits to be read before a table is reached.
     depth: u32,
-    table: &'static [u16],
+    is_idle: bool,
+    /// The pairings before the link.
+    pub(super) len: usize,
+    table: &'static [u16; TABLE],
     blocks: &'static [Block],
     /// The pairings in each block.
     block_len: u32,
@@ -41,17 +50,43 @@ struct Block {
     is_even: bool,
 }
 
-impl Renumbering {
+/// The sides of a link, made ready to find its renumbering among any ends.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Sides {
+    bits: u64,
+    /// For each side from the first: the bits before it, and the same with its own.
+    before: [[u64; 2]; 2],
+    /// The first side never has the later place, so that is left for no link at all.
+    first_place: usize,
+}
+
+impl Sides {
+    #[inline(always)]
+    pub(super) fn new(bits: u64) -> Self {
+        let first = highest(bits) & bits;
+        let before =
+            [first, bits ^ first].map(|side| [side.wrapping_neg() ^ side, side.wrapping_neg()]);
+        Self { bits, before, first_place: usize::from(bits == 0) }
+    }
+
     /// Links with as many ends, whose sides lie alike among them, share one.
     #[inline(always)]
-    pub(super) fn of(link: Link) -> &'static Self {
+    pub(super) fn among(&self, ends: u64) -> &'static Renumbering {
         const PLACES: usize = 2 * (MOST_ENDS + 1);
-        const SIZES: usize = MOST_ENDS / 2 + 1;
-        static ALL: [[[OnceLock<Box<Renumbering>>; PLACES]; PLACES]; SIZES] =
-            [const { [const { [const { OnceLock::new() }; PLACES] }; PLACES] }; SIZES];
-        let place = |side: u64| 2 * rank(link.ends, side) + usize::from(link.ends & side != 0);
-        let (first, size) = (highest(link.sides), link.ends.count_ones() as usize / 2);
-        ALL[size][place(first)][place(link.sides ^ first)].get_or_init(|| Self::new(link).into())
+        static ALL: [OnceLock<Box<Renumbering>>; (MOST_ENDS / 2 + 1) * PLACES * PLACES] =
+            [const { OnceLock::new() }; _];
+        let among = |bits: u64| (ends & bits).count_ones() as usize;
+        let place = |[before, with_own]: [u64; 2]| among(before) + among(with_own);
+        let first = among(u64::MAX) / 2 * PLACES + self.first_place + place(self.before[0]);
+        ALL[first * PLACES + place(self.before[1])]
+            .get_or_init(|| Renumbering::new(Link { ends, sides: self.bits }).into())
+    }
+}
+
+impl Renumbering {
+    #[inline(always)]
+    pub(super) fn of(link: Link) -> &'static Self {
+        Sides::new(link.sides).among(link.ends)
     }
 
     #[cold]
@@ -60,30 +95,58 @@ impl Renumbering {
         let unit = pairings((after.count_ones() as usize).saturating_sub(4)) as u64;
         let mut new = Self {
             depth: (ends.saturating_sub(MOST_TABLED) / 2) as u32,
-            table: &[],
+            is_idle: link.is_idle(),
+            len: count(link.ends),
+            table: &[0; TABLE],
             blocks: &[],
             block_len: pairings(ends.saturating_sub(2)) as u32,
             past: count(after) as u32,
             reciprocal: (1 << POINT) / unit + 1,
         };
-        if ends > MOST_TABLED {
-            let mates = bits(link.ends ^ highest(link.ends));
+        let (mates, mut table) = (bits(link.ends).skip(1), Vec::new());
+        if new.is_idle {
+            table.extend((0..new.past as u16).take_while(|_| new.depth == 0));
+        } else if ends > MOST_TABLED {
             new.blocks = Vec::from_iter(mates.map(|mate| Block::new(link, mate))).leak();
+        } else if ends > MOST_SPELLED {
+            for block in mates.map(|mate| Block::new(link, mate)) {
+                table.extend(
+                    block.rest.table[..new.block_len as usize]
+                        .iter()
+                        .map(|&rest| new.lift(&block, rest.into()) as u16),
+                );
+            }
         } else {
-            new.table = link.outcomes().leak();
+            let mut joined = Vec::new();
+            table.extend((0..count(link.ends)).map(|own| {
+                let is_sound = link.join(&pairs(link.ends, own), &mut joined);
+                if is_sound { number(&joined) as u16 } else { new.past as u16 }
+            }));
+        }
+        if !table.is_empty() {
+            table.resize(TABLE, 0);
+            new.table = table.leak().first_chunk().expect("it is that long");
         }
         new
+    }
+
+    /// The map, if it is one table.
+    #[inline(always)]
+    pub(super) fn table(&self) -> Option<impl Fn(u32) -> u32 + Copy> {
+        let table = self.table;
+        (self.depth == 0).then_some(move |pairing: u32| {
+            u32::from(table[pairing as usize % TABLE]) % REACH as u32
+        })
     }
 
     /// Gives `visitor` the quickest form of the map.
     #[inline(always)]
     pub(super) fn lend(&self, visitor: impl Visitor) {
-        let table = self.table;
+        if let Some(table) = self.table() {
+            return visitor.visit(table);
+        }
         match self.depth {
-            0 => visitor.visit(
-                #[inline(always)]
-                move |pairing| table[pairing as usize].into(),
-            ),
+            _ if self.is_idle => visitor.visit(|pairing| pairing),
             1 => visitor.visit(
                 #[inline(always)]
                 move |pairing| self.descend(pairing, [945]),
@@ -116,7 +179,7 @@ impl Renumbering {
             let block = &own.blocks[(pairing / len) as usize];
             (*passed, own, pairing) = (Some((own, block)), &block.rest, pairing % len);
         }
-        let mut after = u32::from(own.table[pairing as usize]);
+        let mut after = u32::from(own.table[pairing as usize % TABLE]);
         for (own, block) in path.into_iter().rev().flatten() {
             after = own.lift(block, after);
         }
@@ -133,8 +196,16 @@ impl Renumbering {
     /// sum past the last takes the loops.
     pub(super) fn add_all<W: Copy + Into<u64>>(&self, counts: &[W], weight: u64, sums: &mut [u64]) {
         let add = |sum: &mut u64, count: W| *sum = sum.wrapping_add(count.into() * weight);
-        for (&after, &count) in self.table.iter().zip(counts) {
-            add(&mut sums[usize::from(after)], count);
+        if self.depth > 0 && self.is_idle {
+            sums.iter_mut().zip(counts).for_each(|(sum, &count)| add(sum, count));
+        }
+        let each = self.table.iter().zip(if self.depth == 0 { counts } else { &[] });
+        match sums.first_chunk_mut::<REACH>() {
+            Some(sums) if weight == 1 => each.for_each(|(&after, &count)| {
+                let sum = &mut sums[usize::from(after) % REACH];
+                *sum = sum.wrapping_add(count.into());
+            }),
+            _ => each.for_each(|(&after, &count)| add(&mut sums[usize::from(after)], count)),
         }
         for (block, counts) in self.blocks.iter().zip(counts.chunks(self.block_len as usize)) {
             if !block.is_even {
@@ -188,36 +259,9 @@ impl Block {
     }
 }
 
-/// The pairings of so many ends.
-#[inline(always)]
-pub(super) fn pairings(ends: usize) -> usize {
-    count((1 << ends) - 1)
-}
-
-/// From the highest down.
-pub(super) fn bits(mut word: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| highest(word))?;
-        word ^= bit;
-        Some(bit)
-    })
-}
-
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
-
-    /// The pairing of these ends that has this number, as the bits of each pair from the first.
-    pub(in crate::engine::sweep::fold) fn pairs(mut ends: u64, mut number: usize) -> Vec<u64> {
-        let mut pairs = Vec::new();
-        while ends != 0 {
-            let len = pairings(ends.count_ones() as usize - 2);
-            let pair = highest(ends) | bits(ends).nth(1 + number / len).unwrap();
-            pairs.push(pair);
-            (ends, number) = (ends ^ pair, number % len);
-        }
-        pairs
-    }
 
     /// Checks each form of a renumbering on some pairings.
     struct Check(Link, Vec<u32>);
@@ -231,7 +275,7 @@ pub(super) mod tests {
                 let (joined, after) =
                     (touched.iter().fold(sides, |ends, pair| ends ^ pair), renumber(number));
                 assert_eq!(after, Renumbering::of(link).apply(number));
-                assert_eq!(joined == 0, after as usize == link.states_after(), "{link:?} {number}");
+                assert_eq!(joined == 0, after as usize == count(ends ^ sides), "{link:?} {number}");
                 if joined != 0 {
                     wanted.push(joined);
                     wanted.sort_unstable_by(|one, other| other.cmp(one));
@@ -242,18 +286,18 @@ pub(super) mod tests {
     }
 
     /// Every link among so many ends, which have two places between them for a side that is none.
-    fn links(count: usize) -> impl Iterator<Item = Link> {
-        let ends = (0..count).map(|end| 4 << (3 * end)).sum();
+    fn links(len: usize) -> impl Iterator<Item = Link> {
+        let ends = (0..len).map(|end| 4 << (3 * end)).sum();
         let sides =
-            (0..3 * count + 2).flat_map(|one| (0..one).map(move |other| 1 << one | 1 << other));
+            (0..3 * len + 2).flat_map(|one| (0..one).map(move |other| 1 << one | 1 << other));
         sides
             .map(move |sides| Link { ends, sides })
-            .filter(|link| link.states_after() <= pairings(MOST_ENDS))
+            .filter(|link| !link.is_idle() && count(link.ends ^ link.sides) <= pairings(MOST_ENDS))
     }
 
     #[test]
     fn every_link_joins_the_right_fragments() {
-        for ends in (4..=MOST_ENDS).step_by(2) {
+        for ends in (0..=MOST_ENDS).step_by(2) {
             for (link, turn) in links(ends).zip(1_u64..) {
                 let spread = |index: u64| {
                     ((turn * 12 + index) * 2_654_435_761 % pairings(ends) as u64) as u32
@@ -268,7 +312,7 @@ pub(super) mod tests {
         for (ends, stride) in [(8, 1), (12, 5), (14, 61)] {
             let counts = Vec::from_iter(1..=pairings(ends) as u32);
             for link in links(ends).step_by(stride) {
-                let (renumbering, past) = (Renumbering::of(link), link.states_after());
+                let (renumbering, past) = (Renumbering::of(link), count(link.ends ^ link.sides));
                 let (mut found, mut wanted) = (vec![7; past + 1], vec![7; past + 1]);
                 renumbering.add_all(&counts, 2, &mut found);
                 for &count in &counts {

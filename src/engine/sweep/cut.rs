@@ -5,11 +5,14 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::renumber::MOST_ENDS;
+use super::frontier::End;
+use super::pairings::MOST_ENDS;
 use crate::board::orbit;
-use crate::engine::sweep::frontier::End;
 use crate::graph::order::sweep::{Order, crossings, log_states_of};
 use crate::graph::{Graph, Vertex};
+
+/// On a graph of more vertices than this, listing every symmetry could take longer than the sweep.
+const MOST_THOROUGH: usize = 512;
 
 /// A symmetry of the graph that is its own inverse: the image of each vertex.
 type Involution = Vec<Vertex>;
@@ -35,6 +38,12 @@ pub(crate) struct Cut {
 }
 
 impl Cut {
+    /// The one that leaves every vertex in the upper half.
+    pub(super) fn across(order: Vec<Vertex>) -> Self {
+        let (seam, links, mirror, flip) = Default::default();
+        Self { halves: [order, Vec::new()], seam, links, mirror, flip }
+    }
+
     /// Every vertex, from one side across the seam to the other.
     pub(super) fn order(&self, side: usize) -> Vec<Vertex> {
         [&self.halves[side][..], &self.seam, &self.halves[1 - side]].concat()
@@ -84,15 +93,26 @@ impl<'a> Cutter<'a> {
         };
         let is_involution =
             |images: &Involution| graph.vertices().all(|own| images[images[own]] == own);
+        let is_moving = |images: &Involution| !images.iter().copied().eq(graph.vertices());
+        let symmetries = match graph.len() <= MOST_THOROUGH {
+            true => graph.symmetries(),
+            false => graph.renumbered(graph.board().some_symmetries()),
+        };
         let symmetries =
-            graph.symmetries().into_iter().skip(1).filter(is_involution).filter(keeps_ends);
+            symmetries.into_iter().filter(is_moving).filter(is_involution).filter(keeps_ends);
         Self { graph, ends, symmetries: symmetries.collect() }
     }
 
-    /// The cheapest of the cuts across each of several orders. A hasty one splits the count as soon
-    /// as it can, which saves memory, though the flip may then save less time.
-    pub(super) fn best(&self, is_hasty: bool) -> Option<Cut> {
-        let cuts = crossings(self.graph).flat_map(|order| self.cuts(&order, is_hasty));
+    /// The cheapest of the cuts across each of several orders, or along a long board across its `usual`
+    /// one. A hasty cut splits the count as soon as it can, which saves memory, though the flip may
+    /// then save less time.
+    pub(super) fn best(&self, usual: &Order, is_hasty: bool) -> Option<Cut> {
+        let orders = if usual.is_long() {
+            vec![usual.vertices.clone()]
+        } else {
+            crossings(self.graph).collect()
+        };
+        let cuts = orders.iter().flat_map(|order| self.cuts(order, is_hasty, usual.is_long()));
         // The forecast is too coarse to overrule the usual order for a small gain.
         let better =
             |best: (f64, Cut), next: (f64, Cut)| if next.0 < best.0 - 0.05 { next } else { best };
@@ -120,6 +140,7 @@ impl<'a> Cutter<'a> {
         };
         if !cut.order(0).into_iter().sorted().eq(graph.vertices())
             || !is_narrow(&cut.halves, graph.len())
+            || graph.len() > MOST_THOROUGH
         {
             return false;
         }
@@ -139,11 +160,18 @@ impl<'a> Cutter<'a> {
             })
     }
 
-    /// The links that the symmetries reach from one, which as many tours take.
-    pub(super) fn class(&self, link: SeamLink) -> Vec<SeamLink> {
-        let images = |own| self.symmetries.iter().map(move |symmetry| image(Some(symmetry), own));
+    /// Some links, each with those that the symmetries reach from it, if the cut uses any.
+    pub(super) fn classes(
+        &self,
+        cut: &Cut,
+        links: impl Iterator<Item = SeamLink>,
+    ) -> Vec<Vec<SeamLink>> {
+        let symmetries =
+            if cut.mirror.is_some() || cut.flip.is_some() { &self.symmetries[..] } else { &[] };
+        let images = |own| symmetries.iter().map(move |symmetry| image(Some(symmetry), own));
         let mut met = FxHashSet::default();
-        orbit(link, images, |&own| met.insert(own))
+        let classes = links.map(|link| orbit(link, images, |&own| met.insert(own)));
+        classes.filter(|class| !class.is_empty()).collect()
     }
 
     /// A link that every tour takes could not be shared.
@@ -152,15 +180,20 @@ impl<'a> Cutter<'a> {
     }
 
     /// The cuts whose upper half is made of the first vertices of `order`, or of most of those.
-    fn cuts(&self, order: &[Vertex], is_hasty: bool) -> Vec<Cut> {
+    fn cuts(&self, order: &[Vertex], is_hasty: bool, is_long: bool) -> Vec<Cut> {
+        let is_narrow = |(halves, _): &([Vec<Vertex>; 2], _)| is_narrow(halves, order.len());
         let mirrors = self.symmetries.iter().filter(|_| self.may_mirror());
         let mirrored = mirrors.map(|mirror| (self.mirrored_halves(order, mirror), Some(mirror)));
-        let plain = (order.len() / 4..order.len() / 2 + 1).map(|len| self.halves(order, len));
-        let gap = |[upper, lower]: &[Vec<Vertex>; 2]| upper.len().abs_diff(lower.len());
-        let all = mirrored.chain(plain.k_smallest_by_key(4, gap).map(|halves| (halves, None)));
-        all.filter(|(halves, _)| is_narrow(halves, order.len()))
-            .map(|(halves, mirror)| self.cut(order, halves, mirror, is_hasty))
-            .collect()
+        let mut all = Vec::from_iter(mirrored.filter(is_narrow));
+        // A mirror saves half of a long board, which no other cut makes up for.
+        if all.is_empty() || !is_long {
+            let lens = Vec::from_iter(0..=order.len() / 2);
+            let even = lens.partition_point(|&len| len < self.halves(order, len)[1].len());
+            let plain = (even.saturating_sub(2)..order.len().min(even + 2))
+                .map(|len| (self.halves(order, len), None));
+            all.extend(plain.filter(is_narrow));
+        }
+        all.into_iter().map(|(halves, mirror)| self.cut(order, halves, mirror, is_hasty)).collect()
     }
 
     /// Takes each vertex in turn that is not in the image of those taken, nor beside it.

@@ -1,0 +1,281 @@
+//! Adding up rows: the sum of some terms, in the form that suits it.
+
+use bytemuck::Pod;
+
+use super::pager::Pager;
+use super::renumber::REACH;
+use super::row::{Entry, Form, Head, Peak, Sink, Term, Words, index_bits};
+use crate::graph::lanes::{GROUP, Sieve, Word};
+use crate::run::error::Error;
+
+/// Sums of at most this many pairings always have an array.
+const MOST_ARRAYED: usize = 135_135;
+
+/// Where more than one pairing in so many occurs, it pays to look at every sum.
+const SCANNED: usize = 4;
+
+/// Room in which rows are added up. No sum may pass 64 bits.
+pub(super) struct Adder<'a> {
+    pub(super) pager: &'a Pager<'a>,
+    /// The bytes that the pager has set aside for it.
+    room: usize,
+    /// A sum for each pairing, one for the loops, and some to spare. Between rows they are all zero.
+    sums: Vec<u64>,
+    /// The pairings whose sums are not.
+    seen: Vec<u32>,
+    entries: Vec<Entry>,
+    /// Of the rows that it made.
+    pub(super) peak: Peak,
+}
+
+/// Whether so many counts are better sorted than spread over an array of all the pairings.
+#[inline(always)]
+pub(super) fn is_too_thin(counts: usize, pairings: usize) -> bool {
+    pairings > MOST_ARRAYED && counts < pairings / 256
+}
+
+impl<'a> Adder<'a> {
+    pub(super) fn new(pager: &'a Pager<'a>) -> Self {
+        let (room, sums, seen, entries, peak) = Default::default();
+        Self { pager, room, sums, seen, entries, peak }
+    }
+
+    /// Answers for the memory of lists of so many entries, and of so many sums.
+    #[inline(always)]
+    pub(super) fn require_room(&mut self, entries: usize, sums: usize) -> Result<(), Error> {
+        // The entries are then written as a row.
+        let bytes = 24 * entries + 12 * sums.max(self.sums.len());
+        if bytes > self.room {
+            self.pager.set_aside(bytes + bytes / 4 - self.room)?;
+            self.room = bytes + bytes / 4;
+        }
+        Ok(())
+    }
+
+    /// Writes the sum of some terms as a row of so many pairings, unless it is empty.
+    #[inline(always)]
+    pub(super) fn add<'t>(
+        &mut self,
+        terms: impl Iterator<Item = Term<'t>> + Clone,
+        pairings: usize,
+        words: &mut Words,
+        sieve: impl Sieve,
+    ) -> Result<Option<Head>, Error> {
+        if self.sums.len() < pairings + REACH || pairings > MOST_ARRAYED {
+            if self.is_listed(terms.clone(), pairings)? {
+                self.entries.sort_unstable_by_key(|&(pairing, _)| pairing);
+                self.entries
+                    .dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+                return self.write(pairings, words);
+            }
+        }
+        let (Self { sums, seen, peak, .. }, mut len, mut is_dense) = (&mut *self, 0, false);
+        let (sums, seen) = (&mut sums[..], &mut seen[..]);
+        for term @ Term { row, link, weight } in terms {
+            is_dense |= row.is_dense();
+            match row.head.form {
+                Form::Dense16 => link.add_all::<u16>(row.items(), weight, sums),
+                Form::Dense32 => link.add_all::<u32>(row.items(), weight, sums),
+                Form::Dense64 => link.add_all::<u64>(row.items(), weight, sums),
+                _ => term.give(Noting { sums, seen, len: &mut len, weight }),
+            }
+        }
+        sums[pairings] = 0;
+        // A dense term does not say which sums it has touched.
+        if is_dense || SCANNED * len > pairings.max(GROUP) {
+            // Most rows are short, and for those the loops are unrolled.
+            return Ok(match pairings {
+                ..GROUP => drain(&mut sums[..GROUP], pairings, peak, words, sieve),
+                105 => drain(&mut sums[..7 * GROUP], 105, peak, words, sieve),
+                _ => drain(
+                    &mut sums[..pairings.next_multiple_of(GROUP)],
+                    pairings,
+                    peak,
+                    words,
+                    sieve,
+                ),
+            });
+        }
+        // Most rows like this are narrow and sparse, so it is written as that on the way.
+        let (seen, bits, mut kept, mut own) = (&seen[..len], index_bits(pairings), 0, 0);
+        let row = words.room::<u32>(len);
+        for &pairing in seen {
+            let sum = sums[pairing as usize];
+            row[kept] = (sum << bits) as u32 | pairing;
+            (kept, own) = (kept + usize::from(sum != 0), own | sum);
+        }
+        if let head @ Some(Head { form: Form::Sparse32, .. }) = peak.head(pairings, kept, own) {
+            seen.iter().for_each(|&pairing| sums[pairing as usize] = 0);
+            return Ok(head);
+        }
+        self.entries.clear();
+        self.entries.extend(
+            self.seen[..len].iter().map(|&own| (own, std::mem::take(&mut self.sums[own as usize]))),
+        );
+        self.write(pairings, words)
+    }
+
+    /// The same for the bare row of the pairings that the terms lead to.
+    #[inline(always)]
+    pub(super) fn unite<'t>(
+        &mut self,
+        terms: impl Iterator<Item = Term<'t>> + Clone,
+        pairings: usize,
+        words: &mut Words,
+    ) -> Result<Option<Head>, Error> {
+        let full = Head { form: Form::Full, len: pairings };
+        // A link that adds no ends leads to every pairing from some other.
+        if terms
+            .clone()
+            .any(|Term { row, .. }| row.head.form == Form::Full && row.pairings >= pairings)
+        {
+            return Ok(Some(full));
+        }
+        // The counts only say what occurs, and may be too large to weigh or to add up.
+        let terms = terms.map(|term| Term { weight: 1, ..term });
+        if !self.is_listed(terms.clone(), pairings)? {
+            let (Self { sums, seen, entries, .. }, mut len) = (&mut *self, 0);
+            terms.for_each(|term| term.give(Marking { sums, seen, len: &mut len }));
+            seen[..len].iter().for_each(|&pairing| sums[pairing as usize] = 0);
+            entries.clear();
+            entries.extend(
+                seen[..len].iter().filter(|&&own| (own as usize) < pairings).map(|&own| (own, 1)),
+            );
+        }
+        if self.entries.len() < pairings {
+            self.entries.iter_mut().for_each(|(_, count)| *count = 1);
+            self.entries.sort_unstable_by_key(|&(pairing, _)| pairing);
+            self.entries.dedup();
+            let head = Head { form: Form::Sparse32, len: self.entries.len() };
+            words.write(head, &self.entries, pairings);
+            return Ok(Some(head).filter(|head| head.len > 0));
+        }
+        Ok(Some(full))
+    }
+
+    /// Lists the counts of some terms, if those are too few for an array, or else makes room for that.
+    #[inline(never)]
+    fn is_listed<'t>(
+        &mut self,
+        terms: impl Iterator<Item = Term<'t>> + Clone,
+        pairings: usize,
+    ) -> Result<bool, Error> {
+        let counts = if pairings > MOST_ARRAYED {
+            terms.clone().map(|term| term.row.head.len).sum()
+        } else {
+            pairings
+        };
+        if is_too_thin(counts, pairings) {
+            self.require_room(counts, 0)?;
+            self.entries.clear();
+            terms.for_each(|term| term.append_to(&mut self.entries));
+            self.entries.retain(|&(pairing, count)| (pairing as usize) < pairings && count != 0);
+            return Ok(true);
+        }
+        self.require_room(counts.min(pairings) / SCANNED, pairings + REACH)?;
+        if self.sums.len() < pairings + REACH {
+            (self.sums, self.seen) = (vec![0; pairings + REACH], vec![0; pairings + REACH]);
+        }
+        Ok(false)
+    }
+
+    /// Writes the entries as a row, unless it is empty.
+    fn write(&mut self, pairings: usize, words: &mut Words) -> Result<Option<Head>, Error> {
+        let (len, own) = measure(self.entries.iter().map(|&(_, count)| count));
+        let Some(head) = self.peak.head(pairings, len, own) else { return Ok(None) };
+        self.require_room(head.words() / 3, 0)?;
+        words.write(head, &self.entries, pairings);
+        Ok(Some(head))
+    }
+}
+
+/// The adding of counts that are not zero, which notes each pairing as it is first seen.
+struct Noting<'a> {
+    sums: &'a mut [u64],
+    seen: &'a mut [u32],
+    len: &'a mut usize,
+    weight: u64,
+}
+
+impl Sink for Noting<'_> {
+    #[inline(always)]
+    fn take(self, entries: impl Iterator<Item = Entry>) {
+        let (sums, mut len) = (&mut self.sums[..self.seen.len().max(REACH)], *self.len);
+        // Each note is kept or overwritten, so that no branch can be mispredicted.
+        for (pairing, count) in entries {
+            let sum = &mut sums[pairing as usize];
+            self.seen[len] = pairing;
+            len += usize::from(*sum == 0);
+            // Only the sum of the loops can wrap, and that is thrown away.
+            *sum = sum.wrapping_add(count * self.weight);
+        }
+        *self.len = len;
+    }
+}
+
+/// The same where it only matters which counts are not zero.
+struct Marking<'a> {
+    sums: &'a mut [u64],
+    seen: &'a mut [u32],
+    len: &'a mut usize,
+}
+
+impl Sink for Marking<'_> {
+    #[inline(always)]
+    fn take(self, entries: impl Iterator<Item = Entry>) {
+        let Self { sums, seen, len } = self;
+        Noting { sums, seen, len, weight: 1 }
+            .take(entries.filter(|&(_, count)| count != 0).map(|(own, _)| (own, 1)));
+    }
+}
+
+#[inline(always)]
+fn drain(
+    sums: &mut [u64],
+    pairings: usize,
+    peak: &mut Peak,
+    words: &mut Words,
+    sieve: impl Sieve,
+) -> Option<Head> {
+    let (len, own) = measure(sums.iter().copied());
+    let (head, bits) = (peak.head(pairings, len, own)?, index_bits(pairings));
+    match head.form {
+        Form::Dense16 => narrow(sums, words, |sum| sum as u16),
+        Form::Dense32 => narrow(sums, words, |sum| sum as u32),
+        Form::Sparse32 => {
+            sift(sums, words.room(len + GROUP), sieve, |own, sum| (sum as u32) << bits | own)
+        }
+        Form::Sparse64 => {
+            sift(sums, words.room(len + GROUP), sieve, |own, sum| sum << bits | u64::from(own))
+        }
+        Form::Dense64 | Form::Full => narrow(sums, words, |sum| sum),
+    }
+    Some(head)
+}
+
+/// How many counts are not zero, and every bit that they have.
+#[inline(always)]
+fn measure(counts: impl Iterator<Item = u64>) -> (usize, u64) {
+    counts.fold((0, 0), |(len, own), count| (len + usize::from(count != 0), own | count))
+}
+
+#[inline(always)]
+fn narrow<W: Pod>(sums: &mut [u64], words: &mut Words, word: impl Fn(u64) -> W) {
+    let row = words.room(sums.len()).as_chunks_mut::<GROUP>().0;
+    for (counts, sums) in row.iter_mut().zip(sums.as_chunks_mut::<GROUP>().0) {
+        let own = std::mem::take(sums);
+        (0..GROUP).for_each(|lane| counts[lane] = word(own[lane]));
+    }
+}
+
+#[inline(always)]
+fn sift<W: Word>(sums: &mut [u64], row: &mut [W], sieve: impl Sieve, word: impl Fn(u32, u64) -> W) {
+    let mut len = 0;
+    for (group, sums) in sums.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
+        let (own, mut words) = (std::mem::take(sums), [W::ZERO; GROUP]);
+        for lane in 0..GROUP {
+            words[lane] = word((group * GROUP + lane) as u32, own[lane]).only_if(own[lane] != 0);
+        }
+        len += sieve.sift([&words], [&mut row[len..]]);
+    }
+}

@@ -1,0 +1,224 @@
+//! One thread's share of a step: some rows of the next layer, and the rows that lead to each.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::crew::Worker;
+use super::half::{Stride, Way, Window};
+use super::layer::{Layer, OpenChunk, Rows};
+use super::pairings::MOST_ENDS;
+use super::profile::Profile;
+use super::row::{Peak, Row, Term};
+use crate::graph::lanes::{GROUP, Kernel, Sieve, Word};
+use crate::run::error::Error;
+
+/// A row of the source that one way leads on from.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Edge {
+    pub(super) target: Profile,
+    /// Its place among the runs of a piece, and its own place there.
+    run: u32,
+    index: u32,
+}
+
+/// Some adjacent rows of the source, and a way that leads on from them.
+pub(super) type Run<'a> = (Rows<'a>, &'a Way);
+
+/// A chunk that a way leads on from, with its own place and the way's.
+pub(super) type Source = (OpenChunk, usize, usize);
+
+impl Edge {
+    #[inline(always)]
+    pub(super) fn run(self) -> usize {
+        self.run as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn row<'a>(self, runs: &[Run<'a>]) -> Row<'a> {
+        runs[self.run()].0.get(self.index as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn term<'a>(self, runs: &[Run<'a>]) -> Term<'a> {
+        let way = runs[self.run()].1;
+        let link = way.sides.among(Profile(self.target.0 - way.adds).ends() | way.own);
+        Term { row: Row { pairings: link.len, ..self.row(runs) }, link, weight: way.weight }
+    }
+}
+
+/// Those of a piece, in order.
+#[derive(Default)]
+pub(super) struct Edges {
+    all: Vec<Edge>,
+    /// Where those of each row end.
+    ends: Vec<u32>,
+    /// Room for the places and the targets of a run's rows, before and after they are sifted.
+    columns: [Vec<u64>; 4],
+}
+
+impl Edges {
+    #[inline(always)]
+    pub(super) fn all(&self) -> &[Edge] {
+        &self.all
+    }
+
+    /// Those of each row in turn.
+    #[inline(always)]
+    pub(super) fn by_row(&self) -> impl Iterator<Item = &[Edge]> {
+        self.ends.iter().scan(0, |start, &end| {
+            Some(&self.all[std::mem::replace(start, end as usize)..end as usize])
+        })
+    }
+
+    /// Lists each of their targets once.
+    #[inline(always)]
+    fn list(&self, targets: &mut Vec<Profile>) {
+        targets.resize(self.all.len() + 1, Profile::PAST_ALL);
+        let (mut len, mut last) = (0, Profile::PAST_ALL);
+        for edge in self.all() {
+            targets[len] = edge.target;
+            (len, last) = (len + usize::from(edge.target != last), edge.target);
+        }
+        targets.truncate(len);
+    }
+
+    /// Keeps those that lead to some of their targets, which are in order and make the piece's rows.
+    #[inline(always)]
+    pub(super) fn keep(&mut self, targets: &mut Vec<Profile>) {
+        self.ends.resize(targets.len() + 1, 0);
+        targets.push(Profile::PAST_ALL);
+        let (mut row, mut kept) = (0, 0);
+        for index in 0..self.all.len() {
+            let edge = self.all[index];
+            row += usize::from(targets[row] < edge.target);
+            self.all[kept] = edge;
+            kept += usize::from(targets[row] == edge.target);
+            self.ends[row] = kept as u32;
+        }
+        self.all.truncate(kept);
+        self.ends.pop();
+        targets.pop();
+    }
+}
+
+/// The rows whose profiles are among `targets`.
+pub(super) struct Piece<'a, 'p> {
+    pub(super) source: &'a Layer,
+    pub(super) stride: &'a Stride,
+    pub(super) window: Window,
+    pub(super) targets: Range<Profile>,
+    pub(super) worker: &'a mut Worker<'p>,
+}
+
+/// The making of a piece, whose rows may be bare.
+pub(super) struct Making<'a, 'p, const IS_BARE: bool>(pub(super) Piece<'a, 'p>);
+
+impl<const IS_BARE: bool> Kernel for Making<'_, '_, IS_BARE> {
+    type Output = Result<(), Error>;
+
+    #[inline(always)]
+    fn run(self, sieve: impl Sieve) -> Result<(), Error> {
+        let Self(mut piece) = self;
+        let sources = piece.sources()?;
+        let runs = piece.find_edges(&sources, sieve);
+        let Worker { adder, writer, edges, profiles: targets, .. } = piece.worker;
+        edges.list(targets);
+        piece.stride.step.outlook.keep_hopeful(targets);
+        if targets.iter().map(|target| target.ends().count_ones()).max() > Some(MOST_ENDS as u32) {
+            return Err(Error::OutOfReach(
+                "the board is too wide to count in any amount of memory".to_owned(),
+            ));
+        }
+        edges.keep(targets);
+        adder.peak = adder.peak.with(if IS_BARE { Peak::ONE } else { piece.source.peak });
+        for (&target, edges) in targets.iter().zip(edges.by_row()) {
+            let (terms, words) = (
+                edges.iter().map(
+                    #[inline(always)]
+                    |edge| edge.term(&runs),
+                ),
+                &mut writer.words,
+            );
+            let head = match edges {
+                _ if IS_BARE => adder.unite(terms, target.states(), words)?,
+                [edge] if matches!(runs[edge.run()].1, Way { adds: 0, weight: 1, .. }) => {
+                    let row = edge.row(&runs);
+                    words.room(row.head.words()).copy_from_slice(&row.words[..row.head.words()]);
+                    Some(row.head)
+                }
+                _ => adder.add(terms, target.states(), words, sieve)?,
+            };
+            if let Some(head) = head {
+                writer.push(target, head)?;
+            }
+        }
+        writer.seal()
+    }
+}
+
+impl<'a> Piece<'a, '_> {
+    /// The profiles from which a way may lead here.
+    fn befores(&self, way: &Way) -> Range<Profile> {
+        let source = |target| self.stride.step.source(way.links, way.adds, target);
+        source(self.targets.start)..source(self.targets.end)
+    }
+
+    /// The chunks that each way leads from.
+    pub(super) fn sources(&self) -> Result<Vec<Source>, Error> {
+        let (source, pager) = (self.source, self.worker.writer.pager);
+        let sources = |(place, way): (usize, &Way)| {
+            let chunks = source.places(&self.befores(way));
+            chunks.map(move |chunk| Ok((source.chunks[chunk].open(pager)?, chunk, place)))
+        };
+        self.stride.ways.iter().enumerate().flat_map(sources).try_collect()
+    }
+
+    /// Writes the worker's edges from those, in order, and gives their runs.
+    #[inline(always)]
+    pub(super) fn find_edges<'s>(
+        &mut self,
+        sources: &'s [Source],
+        sieve: impl Sieve,
+    ) -> Vec<Run<'s>>
+    where
+        'a: 's,
+    {
+        let runs = sources.iter().map(|(chunk, _, way)| (chunk.rows(), &self.stride.ways[*way]));
+        let runs = runs.collect_vec();
+        let (step, window) = (&self.stride.step, self.window);
+        self.worker.edges.all.clear();
+        for (&(Rows { profiles, .. }, way), run) in runs.iter().zip(0..) {
+            let Range { start, end } = self.befores(way);
+            let [from, to] = [start, end].map(|bound| match profiles {
+                [first, ..] if *first >= bound.0 => 0,
+                [.., last] if *last < bound.0 => profiles.len(),
+                _ => profiles.partition_point(|&own| own < bound.0),
+            });
+            let Edges { all, columns, .. } = &mut self.worker.edges;
+            let (len, padded, Way { adds, barred, .. }) =
+                (to - from, (to - from).next_multiple_of(GROUP), *way);
+            let [places, targets, kept, kept_targets] = columns.each_mut().map(|column| {
+                column.resize(column.len().max(padded), 0);
+                &mut column[..padded]
+            });
+            step.rests(&profiles[from..to], &mut targets[..len]);
+            // A place counts from 1, and is 0 if the way leads nowhere from there.
+            for (index, (place, target)) in places.iter_mut().zip(&mut *targets).enumerate() {
+                let is_open = (index < len) & (*target & barred == 0);
+                *target = target.wrapping_add(adds);
+                *place = (index as u64 + 1).only_if(is_open & window.admits(Profile(*target)));
+            }
+            let len = sieve.sift([places, targets], [kept, kept_targets]);
+            let edge = |(&place, &target): (&u64, &u64)| Edge {
+                target: Profile(target),
+                run,
+                index: from as u32 + place as u32 - 1,
+            };
+            all.extend(kept[..len].iter().zip(&*kept_targets).map(edge));
+        }
+        // Each way's edges are in order already, which this sort makes use of.
+        self.worker.edges.all.sort_by_key(|edge| edge.target);
+        runs
+    }
+}
