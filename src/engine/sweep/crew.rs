@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::adder::Adder;
+use super::join::Bench;
 use super::layer::Writer;
 use super::pager::Pager;
 use super::piece::Edges;
@@ -40,6 +41,8 @@ pub(super) struct Worker<'p> {
     pub(super) edges: Edges,
     pub(super) profiles: Vec<Profile>,
     pub(super) wiring: Wiring,
+    pub(super) bench: Bench,
+    pub(super) counts: Vec<u64>,
 }
 
 impl<'p> Crew<'p> {
@@ -63,8 +66,16 @@ impl<'p> Crew<'p> {
 
     pub(super) fn new(pager: &'p Pager<'p>, means: Means<'p>, radix: Radix) -> Self {
         let worker = |_| {
-            let (edges, profiles, wiring) = Default::default();
-            Worker { adder: Adder::new(pager), writer: Writer::new(pager), edges, profiles, wiring }
+            let (edges, profiles, wiring, bench, counts) = Default::default();
+            Worker {
+                adder: Adder::new(pager),
+                writer: Writer::new(pager),
+                edges,
+                profiles,
+                wiring,
+                bench,
+                counts,
+            }
         };
         Self { workers: (0..Self::size(means)).map(worker).collect(), means, radix, pager }
     }

@@ -29,16 +29,24 @@ pub(super) struct Joiner<'a, 'p, S> {
     sieve: S,
     adder: &'a mut Adder<'p>,
     /// By their pairs of ends.
+    batches: &'a mut [Batch; MOST_COMPLETED / 2 + 1],
+    above: &'a mut Vec<Entry>,
+    spare: &'a mut Vec<Vector>,
+    found: Found<'a>,
+}
+
+/// What a joiner works in. It is kept for the next, since fresh pages are dear.
+#[derive(Default)]
+pub(super) struct Bench {
     batches: [Batch; MOST_COMPLETED / 2 + 1],
-    /// Room to work in.
     above: Vec<Entry>,
     spare: Vec<Vector>,
-    found: Found,
+    words: Vec<u64>,
 }
 
 /// The completions of each count of each lower row in turn.
-struct Found {
-    words: Vec<u64>,
+struct Found<'a> {
+    words: &'a mut Vec<u64>,
     limbs: usize,
     radix: Radix,
 }
@@ -63,8 +71,20 @@ struct Batch {
 
 impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
     /// Any completion must fit in so many limbs.
-    pub(super) fn new(adder: &'a mut Adder<'p>, radix: Radix, limbs: usize, sieve: S) -> Self {
-        let (batches, above, spare, words) = Default::default();
+    pub(super) fn new(
+        adder: &'a mut Adder<'p>,
+        bench: &'a mut Bench,
+        radix: Radix,
+        limbs: usize,
+        sieve: S,
+    ) -> Self {
+        let Bench { batches, above, spare, words } = bench;
+        // The last one may have been cut short.
+        batches
+            .iter_mut()
+            .filter(|batch| batch.len > 0)
+            .for_each(|batch| *batch = Batch::default());
+        words.clear();
         Self { adder, sieve, batches, above, spare, found: Found { words, limbs, radix } }
     }
 
@@ -94,7 +114,7 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
         if !is_worth_completing(ends, below) {
             below.sort_unstable_by_key(|&(pairing, _)| pairing);
         }
-        upper.list(&mut self.above);
+        upper.list(self.above);
         // No completion is more than the sum of the counts above.
         let sum: u128 = self.above.iter().map(|&(_, count)| u128::from(count)).sum();
         if numbers.is_none() && sum <= u64::MAX.into() {
@@ -165,7 +185,7 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
             *head = made;
             if is_worth_completing(left - 2, below) {
                 Row { head: made, pairings: pairings(left - 2), first: 0, words: words.all() }
-                    .list(&mut self.above);
+                    .list(self.above);
                 self.enqueue(left - 2, below, scale);
             } else {
                 pending.extend(blocks(left - 2, below));
@@ -179,7 +199,7 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
     fn enqueue(&mut self, ends: usize, below: &[Entry], scale: Scale) {
         let (batch, pairings) = (&mut self.batches[ends / 2], pairings(ends));
         batch.above.resize(pairings, [0; LANES]);
-        for &(pairing, count) in &self.above {
+        for &(pairing, count) in self.above.iter() {
             batch.above[pairing as usize][batch.len % LANES] = count;
         }
         let first = below[0].0 - below[0].0 % pairings as u32;
@@ -188,16 +208,16 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
         batch.scales[batch.len] = scale;
         batch.len += 1;
         if batch.len == LANES {
-            batch.join(ends, &mut self.spare, &mut self.found);
+            batch.join(ends, self.spare, &mut self.found);
         }
     }
 
     /// The completions of each count of each lower row in turn.
     #[inline(always)]
-    pub(super) fn finish(mut self) -> Vec<u64> {
+    pub(super) fn finish(mut self) -> &'a [u64] {
         for (pairs, batch) in self.batches.iter_mut().enumerate() {
             if batch.len > 0 {
-                batch.join(2 * pairs, &mut self.spare, &mut self.found);
+                batch.join(2 * pairs, self.spare, &mut self.found);
             }
         }
         self.found.words
@@ -358,9 +378,10 @@ mod tests {
         };
         let pager = Pager::new(1 << 30, 1 << 20, None, &Unwatched);
         let (mut adder, radix) = (Adder::new(&pager), Radix::new(8, None, false));
+        let mut bench = Bench::default();
         for (ends, len) in (2..=20).step_by(2).cartesian_product([1, 6, 150]) {
             let (mut joiner, mut wanted) =
-                (Joiner::new(&mut adder, radix, 4, Portable), Vec::new());
+                (Joiner::new(&mut adder, &mut bench, radix, 4, Portable), Vec::new());
             for weight in 0..=4 {
                 let mut places = Vec::from_iter(0..ends as u8);
                 (1..ends).for_each(|end| places.swap(end, roll(end + 1)));

@@ -339,11 +339,9 @@ impl<'p> Writer<'p> {
             memory[self.free.start..][..own.len()].copy_from_slice(own);
             self.free.start += own.len();
         }
-        self.profiles.clear();
-        self.heads.clear();
-        self.words.len = 0;
-        let (span, states) = ([first, last].map(Profile), std::mem::take(&mut self.states));
+        let (span, states) = ([first, last].map(Profile), self.states);
         self.sealed.push(Chunk { span, len, states, block: (), words });
+        self.clear();
         Ok(())
     }
 
@@ -354,9 +352,16 @@ impl<'p> Writer<'p> {
         self.chunks.extend(self.sealed.drain(..).map(|chunk| chunk.within(block.clone())));
     }
 
-    /// The chunks that were sealed. It is then as new.
+    /// The chunks that were sealed. Any rows after those are dropped.
     fn finish(&mut self) -> Vec<Chunk> {
         self.close_block();
-        std::mem::replace(self, Self::new(self.pager)).chunks
+        self.clear();
+        std::mem::take(&mut self.chunks)
+    }
+
+    fn clear(&mut self) {
+        self.profiles.clear();
+        self.heads.clear();
+        (self.words.len, self.states) = (0, 0);
     }
 }

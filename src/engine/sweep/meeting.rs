@@ -114,9 +114,10 @@ impl Kernel for Joining<'_, '_> {
         let buffer = own.numbers.as_ref().map(|own| own.open(place, pager)).transpose()?.flatten();
         let (rows, len) = (chunk.rows(), own.numbers.as_ref().map_or(1, |own| own.limbs));
         worker.adder.require_room(chunk.states * (2 * limbs + len) / 3, 0)?;
-        let mut joiner = Joiner::new(&mut worker.adder, radix, limbs, sieve);
+        let mut joiner = Joiner::new(&mut worker.adder, &mut worker.bench, radix, limbs, sieve);
         // Of the rows that are joined: the places of their counts, and those counts.
-        let (mut joined, mut counts) = (Vec::new(), Vec::new());
+        let (mut joined, counts) = (Vec::new(), &mut worker.counts);
+        counts.clear();
         let (mut entries, mut ends) = (Vec::new(), Vec::new());
         let all = rows.profiles.iter().map(|&own| Profile(own)).enumerate();
         for (index, profile) in all.filter(|(_, own)| profiles.contains(own)) {

@@ -30,6 +30,7 @@ mod meeting;
 mod numbers;
 mod outlook;
 mod pager;
+mod pages;
 mod pairings;
 mod passage;
 mod piece;
