@@ -1,5 +1,6 @@
 //! One thread's share of a step: some rows of the next layer, and the rows that lead to each.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -51,8 +52,9 @@ impl Edge {
 #[derive(Default)]
 pub(super) struct Edges {
     all: Vec<Edge>,
-    /// Where those of each row end.
+    /// Where those of each row end, or until they are merged, those of each way.
     ends: Vec<u32>,
+    spare: Vec<Edge>,
     /// Room for the places and the targets of a run's rows, before and after they are sifted.
     columns: [Vec<u64>; 4],
 }
@@ -69,6 +71,23 @@ impl Edges {
         self.ends.iter().scan(0, |start, &end| {
             Some(&self.all[std::mem::replace(start, end as usize)..end as usize])
         })
+    }
+
+    /// Puts them in order, as those of each way are already.
+    fn merge(&mut self) {
+        let Self { all, ends, spare, .. } = self;
+        ends.dedup();
+        spare.resize(all.len(), Edge::default());
+        while ends.len() > 1 {
+            let mut start = 0;
+            for pair in ends.chunks(2) {
+                let [middle, end] = [pair[0], pair[pair.len() - 1]].map(|own| own as usize);
+                merge(&all[start..middle], &all[middle..end], &mut spare[start..end]);
+                start = end;
+            }
+            *ends = ends.chunks(2).map(|pair| pair[pair.len() - 1]).collect();
+            std::mem::swap(all, spare);
+        }
     }
 
     /// Lists each of their targets once.
@@ -100,6 +119,27 @@ impl Edges {
         self.ends.pop();
         targets.pop();
     }
+}
+
+/// It works from both ends at once, since each choice has to wait for the one before it.
+fn merge(mut one: &[Edge], mut other: &[Edge], mut all: &mut [Edge]) {
+    while let turns @ 1.. = one.len().min(other.len()) {
+        let (front, rest) = all.split_at_mut(turns);
+        let (rest, back) = rest.split_at_mut(rest.len() - turns);
+        let ([mut own, mut own_end], [mut others, mut others_end]) =
+            ([0, one.len()], [0, other.len()]);
+        for (first, last) in front.iter_mut().zip(back.iter_mut().rev()) {
+            let is_own = one[own].target <= other[others].target;
+            *first = *select_unpredictable(is_own, &one[own], &other[others]);
+            (own, others) = (own + usize::from(is_own), others + usize::from(!is_own));
+            let is_own = one[own_end - 1].target > other[others_end - 1].target;
+            *last = *select_unpredictable(is_own, &one[own_end - 1], &other[others_end - 1]);
+            (own_end, others_end) =
+                (own_end - usize::from(is_own), others_end - usize::from(!is_own));
+        }
+        (one, other, all) = (&one[own..own_end], &other[others..others_end], rest);
+    }
+    all.copy_from_slice(if one.is_empty() { other } else { one });
 }
 
 /// The rows whose profiles are among `targets`.
@@ -188,6 +228,7 @@ impl<'a> Piece<'a, '_> {
         let runs = runs.collect_vec();
         let (step, window) = (&self.stride.step, self.window);
         self.worker.edges.all.clear();
+        self.worker.edges.ends.clear();
         for (&(Rows { profiles, .. }, way), run) in runs.iter().zip(0..) {
             let Range { start, end } = self.befores(way);
             let [from, to] = [start, end].map(|bound| match profiles {
@@ -195,7 +236,7 @@ impl<'a> Piece<'a, '_> {
                 [.., last] if *last < bound.0 => profiles.len(),
                 _ => profiles.partition_point(|&own| own < bound.0),
             });
-            let Edges { all, columns, .. } = &mut self.worker.edges;
+            let Edges { all, ends, columns, .. } = &mut self.worker.edges;
             let (len, padded, Way { adds, barred, .. }) =
                 (to - from, (to - from).next_multiple_of(GROUP), *way);
             let [places, targets, kept, kept_targets] = columns.each_mut().map(|column| {
@@ -216,9 +257,13 @@ impl<'a> Piece<'a, '_> {
                 index: from as u32 + place as u32 - 1,
             };
             all.extend(kept[..len].iter().zip(&*kept_targets).map(edge));
+            if !all.is_empty()
+                && runs.get(run as usize + 1).is_none_or(|next| !std::ptr::eq(next.1, way))
+            {
+                ends.push(all.len() as u32);
+            }
         }
-        // Each way's edges are in order already, which this sort makes use of.
-        self.worker.edges.all.sort_by_key(|edge| edge.target);
+        self.worker.edges.merge();
         runs
     }
 }
