@@ -83,7 +83,7 @@ fn narrow_boards_of_every_piece_are_as_published_by_the_sweep() {
         match (board.piece() == Piece::KNIGHT, board.wrap()) {
             (true, _) => width <= 3 || width == 4 && length <= 100 || width == 5 && length <= 22,
             (false, Wrap::Both) => width <= 5,
-            (false, _) => width <= 8,
+            (false, _) => width <= if board.piece() == "wazir".parse().unwrap() { 14 } else { 8 },
         }
     };
     let sweep = Counter::new().with_engine(Engine::Sweep);

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::pager::Pager;
+use super::pager::{Pager, Room};
 use super::renumber::REACH;
 use super::row::{Entry, Form, Head, Peak, Sink, Term, Words, index_bits};
 use crate::graph::lanes::{GROUP, Sieve, Word};
@@ -17,8 +17,7 @@ const SCANNED: usize = 4;
 /// Room in which rows are added up. No sum may pass 64 bits.
 pub(super) struct Adder<'a> {
     pub(super) pager: &'a Pager<'a>,
-    /// The bytes that the pager has set aside for it.
-    room: usize,
+    room: Room,
     /// A sum for each pairing, one for the loops, and some to spare. Between rows they are all zero.
     sums: Vec<u64>,
     /// The pairings whose sums are not.
@@ -42,14 +41,9 @@ impl<'a> Adder<'a> {
 
     /// Answers for the memory of lists of so many entries, and of so many sums.
     #[inline(always)]
-    pub(super) fn require_room(&mut self, entries: usize, sums: usize) -> Result<(), Error> {
+    fn require_room(&mut self, entries: usize, sums: usize) -> Result<(), Error> {
         // The entries are then written as a row.
-        let bytes = 24 * entries + 12 * sums.max(self.sums.len());
-        if bytes > self.room {
-            self.pager.set_aside(bytes + bytes / 4 - self.room)?;
-            self.room = bytes + bytes / 4;
-        }
-        Ok(())
+        self.room.require(24 * entries + 12 * sums.max(self.sums.len()), self.pager)
     }
 
     /// Writes the sum of some terms as a row of so many pairings, unless it is empty.
@@ -203,6 +197,7 @@ impl Sink for Noting<'_> {
         let (sums, mut len) = (&mut self.sums[..self.seen.len().max(REACH)], *self.len);
         // Each note is kept or overwritten, so that no branch can be mispredicted.
         for (pairing, count) in entries {
+            debug_assert_ne!(count, 0, "its pairing would be noted twice");
             let sum = &mut sums[pairing as usize];
             self.seen[len] = pairing;
             len += usize::from(*sum == 0);

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::adder::Adder;
 use super::join::Bench;
 use super::layer::Writer;
-use super::pager::Pager;
+use super::pager::{Pager, Room};
 use super::piece::Edges;
 use super::pool::{BLOCK, PAGE};
 use super::profile::Profile;
@@ -42,7 +42,9 @@ pub(super) struct Worker<'p> {
     pub(super) profiles: Vec<Profile>,
     pub(super) wiring: Wiring,
     pub(super) bench: Bench,
+    /// Those of the rows that it joins, and room for them and their completions.
     pub(super) counts: Vec<u64>,
+    pub(super) room: Room,
 }
 
 impl<'p> Crew<'p> {
@@ -66,7 +68,7 @@ impl<'p> Crew<'p> {
 
     pub(super) fn new(pager: &'p Pager<'p>, means: Means<'p>, radix: Radix) -> Self {
         let worker = |_| {
-            let (edges, profiles, wiring, bench, counts) = Default::default();
+            let (edges, profiles, wiring, bench, counts, room) = Default::default();
             Worker {
                 adder: Adder::new(pager),
                 writer: Writer::new(pager),
@@ -75,6 +77,7 @@ impl<'p> Crew<'p> {
                 wiring,
                 bench,
                 counts,
+                room,
             }
         };
         Self { workers: (0..Self::size(means)).map(worker).collect(), means, radix, pager }

@@ -10,10 +10,11 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 
 use super::adder::Adder;
+use super::pager::Room;
 use super::pairings::{Link, pairings};
 use super::radix::Radix;
 use super::renumber::{Renumbering, Visitor};
-use super::row::{Entry, Form, Head, Row, Term, Words};
+use super::row::{Entry, Row, Term, Words};
 use crate::graph::lanes::Sieve;
 use crate::run::error::Error;
 
@@ -33,6 +34,7 @@ pub(super) struct Joiner<'a, 'p, S> {
     above: &'a mut Vec<Entry>,
     spare: &'a mut Vec<Vector>,
     found: Found<'a>,
+    room: &'a mut Room,
 }
 
 /// What a joiner works in. It is kept for the next, since fresh pages are dear.
@@ -42,6 +44,8 @@ pub(super) struct Bench {
     above: Vec<Entry>,
     spare: Vec<Vector>,
     words: Vec<u64>,
+    /// For its rows. Whoever asks for the completions answers for those.
+    room: Room,
 }
 
 /// The completions of each count of each lower row in turn.
@@ -78,14 +82,14 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
         limbs: usize,
         sieve: S,
     ) -> Self {
-        let Bench { batches, above, spare, words } = bench;
+        let Bench { batches, above, spare, words, room } = bench;
         // The last one may have been cut short.
         batches
             .iter_mut()
             .filter(|batch| batch.len > 0)
             .for_each(|batch| *batch = Batch::default());
         words.clear();
-        Self { adder, sieve, batches, above, spare, found: Found { words, limbs, radix } }
+        Self { adder, sieve, batches, above, spare, room, found: Found { words, limbs, radix } }
     }
 
     /// Completes all the entries of a lower row, which are spent by that, `weight` times over.
@@ -100,7 +104,7 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
         weight: u64,
     ) -> Result<(), Error> {
         let (ends, Found { words, limbs, .. }) = (places.len(), &mut self.found);
-        self.adder.require_room(2 * upper.head.len + (1 + *limbs) * below.len(), 0)?;
+        self.room.require(48 * upper.head.len + 24 * below.len(), self.adder.pager)?;
         let (first, len, mut kept) = (words.len() / *limbs, below.len(), 0);
         words.resize((first + len) * *limbs, 0);
         // Each entry is kept or overwritten, so that no branch can be mispredicted.
@@ -121,8 +125,7 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
             return self.complete(ends, upper, below, Scale { limb: 0, factor: weight });
         }
         // The join is linear, so each half of each word can take its turn.
-        let (whole, head) =
-            (self.above.clone(), Head { form: Form::Sparse64, len: self.above.len() });
+        let whole = self.above.clone();
         for (limb, shift) in (0..numbers.map_or(1, |(_, limbs)| limbs)).cartesian_product([0, 32]) {
             let half = |(place, &(pairing, count)): (usize, &Entry)| {
                 let word = numbers.map_or(count, |(own, limbs)| own[place * limbs + limb]);
@@ -130,8 +133,8 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
             };
             self.above.clear();
             self.above.extend(whole.iter().enumerate().map(half));
-            if self.above.iter().any(|&(_, count)| count != 0) {
-                let words = Row::pack(&self.above, upper.pairings);
+            let (head, words) = Row::pack(self.above, upper.pairings);
+            if head.len > 0 {
                 let scale = Scale { limb, factor: weight << shift };
                 self.complete(ends, Row { head, words: &words, ..upper }, below, scale)?;
             }
@@ -390,9 +393,11 @@ mod tests {
                         (0..len).map(|_| (roll(pairings(ends)) as u32, 1 + roll(1 << 25) as u64));
                     entries.unique_by(|&(pairing, _)| pairing).collect_vec()
                 });
-                // Every other row has two limbs, which all but fill their words.
-                let numbers =
-                    upper.iter().flat_map(|&(_, count)| [!count, count << 30]).collect_vec();
+                // Every other row has two limbs, which all but fill their words, or are mostly zero.
+                let limbs = |count: u64| {
+                    if weight == 1 { [!count, count << 30] } else { [count % 2, (count & 2) << 32] }
+                };
+                let numbers = upper.iter().flat_map(|&(_, count)| limbs(count)).collect_vec();
                 let numbers = Some((&numbers[..], 2)).filter(|_| weight % 2 == 1);
                 let above = upper.iter().enumerate().map(|(place, &(own, count))| {
                     let count = numbers
@@ -410,11 +415,8 @@ mod tests {
                     let loops = above.iter().filter(|(above, _)| is_one_loop(above, &below));
                     wanted.push(loops.map(|(_, count)| count * weight).sum::<BigUint>());
                 }
-                let (head, words) = (
-                    Head { form: Form::Sparse64, len: upper.len() },
-                    &Row::pack(&upper, pairings(ends)),
-                );
-                let upper = Row { head, pairings: pairings(ends), first: 0, words };
+                let (head, words) = &Row::pack(&upper, pairings(ends));
+                let upper = Row { head: *head, pairings: pairings(ends), first: 0, words };
                 joiner.add((upper, numbers), &mut lower, &mut places, weight).unwrap();
             }
             assert!(

@@ -113,7 +113,7 @@ impl Kernel for Joining<'_, '_> {
         let chunk = own.chunks[place].open(pager)?;
         let buffer = own.numbers.as_ref().map(|own| own.open(place, pager)).transpose()?.flatten();
         let (rows, len) = (chunk.rows(), own.numbers.as_ref().map_or(1, |own| own.limbs));
-        worker.adder.require_room(chunk.states * (2 * limbs + len) / 3, 0)?;
+        worker.room.require(8 * chunk.states * (limbs + len), pager)?;
         let mut joiner = Joiner::new(&mut worker.adder, &mut worker.bench, radix, limbs, sieve);
         // Of the rows that are joined: the places of their counts, and those counts.
         let (mut joined, counts) = (Vec::new(), &mut worker.counts);

@@ -35,6 +35,22 @@ pub(super) struct Pager<'a> {
     queue: Mutex<Queue>,
 }
 
+/// The bytes that are set aside for some vectors, which keep the largest size that they have had.
+#[derive(Default)]
+pub(super) struct Room(usize);
+
+impl Room {
+    #[inline(always)]
+    pub(super) fn require(&mut self, bytes: usize, pager: &Pager) -> Result<(), Error> {
+        if bytes > self.0 {
+            let more = bytes + bytes / 4 - self.0;
+            pager.make_room(|| Ok(pager.pool.set_aside(more).then_some(())))?;
+            self.0 += more;
+        }
+        Ok(())
+    }
+}
+
 /// The blocks in memory. Those of layers that wait leave first. A layer is read from front to back,
 /// so the last block of the newest layer is the next. Those that were brought back are in use, and
 /// leave after all others.
@@ -93,11 +109,6 @@ impl<'a> Pager<'a> {
     pub(super) fn take_snug(&self, bytes: usize) -> Result<Buffer, Error> {
         let unit = (bytes.next_power_of_two() / 8).clamp(PAGE, BLOCK / 4);
         self.make_room(|| self.pool.take(bytes.max(1).next_multiple_of(unit)))
-    }
-
-    /// The same for memory from elsewhere, which then counts against the limit for good.
-    pub(super) fn set_aside(&self, bytes: usize) -> Result<(), Error> {
-        self.make_room(|| Ok(self.pool.set_aside(bytes).then_some(())))
     }
 
     /// Sends blocks to disk until the `attempt` succeeds.

@@ -18,7 +18,8 @@ pub(super) enum Form {
     Dense16,
     Dense32,
     Dense64,
-    /// A word for each pairing that occurs, in any order: its count, and below that its number.
+    /// A word for each pairing that occurs, in any order: its count, which is never zero, and below
+    /// that its number.
     Sparse32,
     Sparse64,
     /// A bare row that has every pairing, and needs no word.
@@ -163,9 +164,11 @@ impl<'a> Row<'a> {
         Some(self.first as usize + own)
     }
 
-    /// The words of the [`Form::Sparse64`] that has these entries, whose counts must fit.
-    pub(super) fn pack(entries: &[Entry], pairings: usize) -> Vec<u64> {
-        entries.iter().map(|&(own, count)| count << index_bits(pairings) | u64::from(own)).collect()
+    /// The head and the words of a sparse row that has these entries, whose counts must fit.
+    pub(super) fn pack(entries: &[Entry], pairings: usize) -> (Head, Vec<u64>) {
+        let word = |&(own, count): &Entry| count << index_bits(pairings) | u64::from(own);
+        let words = Vec::from_iter(entries.iter().filter(|&&(_, count)| count != 0).map(word));
+        (Head { form: Form::Sparse64, len: words.len() }, words)
     }
 
     /// Whether each pairing's count lies at its number.

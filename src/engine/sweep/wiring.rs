@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::adder::{Adder, is_too_thin};
+use super::adder::is_too_thin;
 use super::crew::Worker;
 use super::layer::OpenChunk;
+use super::pager::{Pager, Room};
 use super::piece::Piece;
 use super::profile::Profile;
 use super::row::{Entry, Row, Sink, Term};
@@ -31,6 +32,7 @@ pub(super) struct Wiring {
     pub(super) counts: Vec<u64>,
     /// For each pairing of a sparse row, its place in the chunk.
     places: Vec<u32>,
+    room: Room,
 }
 
 /// The making of a worker's wiring, for the piece that is one chunk.
@@ -47,7 +49,7 @@ impl Kernel for Laying<'_, '_> {
         let Self { mut piece, chunk } = self;
         let (sources, rows) = (piece.sources()?, chunk.rows());
         let runs = piece.find_edges(&sources, sieve);
-        let Worker { adder, edges, wiring, profiles: targets, .. } = piece.worker;
+        let Worker { writer, edges, wiring, profiles: targets, .. } = piece.worker;
         targets.clear();
         targets.extend(rows.profiles.iter().map(|&own| Profile(own)));
         edges.keep(targets);
@@ -60,7 +62,7 @@ impl Kernel for Laying<'_, '_> {
             all += len;
         }
         if all > wiring.wires.len() {
-            adder.require_room(all + wiring.places.len() / 6, 0)?;
+            wiring.room.require(20 * all + 4 * wiring.places.len(), writer.pager)?;
             (wiring.wires, wiring.counts) = (vec![[0; 2]; all + all / 4], vec![0; all + all / 4]);
         }
         let mut entries = Vec::new();
@@ -83,7 +85,7 @@ impl Kernel for Laying<'_, '_> {
                     |_, own| entries[entries[1..].partition_point(|entry| entry.0 <= own)].1 as u32
                 );
             } else {
-                wiring.locate(row, adder)?;
+                wiring.locate(row, writer.pager)?;
                 lay!(|places, pairing| places[pairing as usize]);
             }
         }
@@ -95,7 +97,7 @@ impl Kernel for Laying<'_, '_> {
 impl Wiring {
     /// Notes the places of a sparse row.
     #[inline(always)]
-    fn locate(&mut self, row: Row, adder: &mut Adder) -> Result<(), Error> {
+    fn locate(&mut self, row: Row, pager: &Pager) -> Result<(), Error> {
         struct Places<'a>(&'a mut [u32], u32);
         impl Sink for Places<'_> {
             #[inline(always)]
@@ -106,7 +108,7 @@ impl Wiring {
             }
         }
         if self.places.len() <= row.pairings {
-            adder.require_room(self.wires.len() + row.pairings / 6, 0)?;
+            self.room.require(16 * self.wires.len() + 4 * row.pairings, pager)?;
             self.places = vec![0; row.pairings + 1];
         }
         row.give(Places(&mut self.places, row.first));
@@ -143,7 +145,7 @@ impl Wiring {
                 *self.end += len;
             }
         }
-        let Self { bundles, wires, counts, places } = self;
+        let Self { bundles, wires, counts, places, .. } = self;
         let (from, end, places) = (term.row.first, &mut bundles[bundle].wires.end, &places[..]);
         let place = move |pairing| place(places, pairing);
         term.give(Wires { wires, counts, from, pairings: pairings as u32, place, end });
