@@ -186,6 +186,15 @@ fn wide_boards_are_folded_unasked_to_their_published_counts() {
 }
 
 #[test]
+fn a_board_whose_seam_would_outgrow_its_layers_is_swept_across() {
+    for question in [question("13x13 piece=wazir"), closed("13x13 piece=wazir wrap=cols")] {
+        let [chosen, folded] =
+            [Counter::new().by(By::Board), fold()].map(|own| forecast(&own, &question));
+        assert!(chosen.states < folded.states, "{chosen:?} {folded:?}");
+    }
+}
+
+#[test]
 fn parts_are_swept_afresh_where_memory_runs_short() {
     let polls = [None, Some(20 << 20)].map(|bytes| {
         let polls = Polls::new(usize::MAX, bytes);

@@ -83,12 +83,13 @@ fn narrow_boards_of_every_piece_are_as_published_by_the_sweep() {
         match (board.piece() == Piece::KNIGHT, board.wrap()) {
             (true, _) => width <= 3 || width == 4 && length <= 100 || width == 5 && length <= 22,
             (false, Wrap::Both) => width <= 5,
-            (false, _) => width <= if board.piece() == "wazir".parse().unwrap() { 14 } else { 8 },
+            // On the widest of these, counts outgrow their rows before they reach a wide seam.
+            (false, _) => width <= 8 || width <= 14 && board.piece() == "wazir".parse().unwrap(),
         }
     };
     let sweep = Counter::new().with_engine(Engine::Sweep);
     let quick = Published::all().into_iter().filter(is_quick);
-    assert_eq!(quick.map(|published| published.confirm(&sweep).unwrap()).count(), 188);
+    assert_eq!(quick.map(|published| published.confirm(&sweep).unwrap()).count(), 206);
 }
 
 #[test]

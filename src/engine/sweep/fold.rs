@@ -29,7 +29,9 @@ use crate::run::error::Error;
 /// A job whose frontiers allow fewer states than this is over before a cut could be found.
 const FEW_STATES: f64 = 3e4;
 
-/// A fold that should take more seconds than this is worth planning in more than one way.
+/// A fold that should take more seconds than these is worth comparing with a sweep right across, and
+/// then with another cut.
+const BRIEF: f64 = 0.03;
 const LONG: f64 = 10.0;
 
 pub(crate) struct Fold {
@@ -76,20 +78,24 @@ impl Fold {
     pub(crate) fn new(job: &Job, means: Means) -> Result<Self, Error> {
         let (graph, order) = job.arrange()?;
         let ends = possible_ends(job, &graph);
-        if job.heads.is_none() && means.cuts.unwrap_or(order.cost > FEW_STATES.ln()) {
+        let across = || Self::of(job, &graph, &ends, Cut::across(order.vertices.clone()));
+        let folded = || {
             let cutter = Cutter::new(&graph, &ends);
             let fold = |is_hasty| Self::of(job, &graph, &ends, cutter.best(&order, is_hasty)?);
-            if let Some(usual) = fold(false) {
-                let cost = |fold: &Self| fold.seconds() * fold.estimate(1.0, false).bytes.sqrt();
-                let hasty =
-                    (usual.seconds() > LONG && !order.is_long()).then(|| fold(true)).flatten();
-                return Ok(hasty
-                    .filter(|hasty| cost(hasty) < 0.99 * cost(&usual))
-                    .unwrap_or(usual));
+            let (usual, cost) =
+                (fold(false)?, |own: &Self| own.seconds() * own.estimate(1.0, false).bytes.sqrt());
+            let hasty = (usual.seconds() > LONG && !order.is_long()).then(|| fold(true)).flatten();
+            Some(hasty.filter(|hasty| cost(hasty) < 0.99 * cost(&usual)).unwrap_or(usual))
+        };
+        let is_cut = job.heads.is_none() && means.cuts.unwrap_or(order.cost > FEW_STATES.ln());
+        let fold = match is_cut.then(folded).flatten() {
+            // A seam with many links of its own can have more states than any layer on the way across.
+            Some(own) if means.cuts.is_none() && own.seconds() > BRIEF => {
+                across().filter(|across| across.seconds() < own.seconds()).or(Some(own))
             }
-        }
-        Self::of(job, &graph, &ends, Cut::across(order.vertices))
-            .ok_or_else(|| too_wide(&job.board))
+            own => own.or_else(across),
+        };
+        fold.ok_or_else(|| too_wide(&job.board))
     }
 
     /// The fold along a given cut, if that is sound.
