@@ -172,7 +172,7 @@ impl Folds {
             Forecast {
                 passes: 1,
                 states: Some(two_figures(again * estimate.states)),
-                memory: Some(estimate.bytes.min(bytes) as u64 + self.held as u64),
+                memory: Some(estimate.peak(bytes) as u64 + self.held as u64),
                 disk: disk as u64,
                 seconds: again * estimate.seconds,
                 ..Forecast::unknown(Engine::Sweep)

@@ -158,10 +158,8 @@ impl Progress {
         Self { share: share.clamp(0.0, 1.0), tours, is_exact: false }
     }
 
-    /// The progress of a search that knows its whole work, and finds no tour before its end.
-    pub(crate) fn exact(share: f64) -> Self {
-        Self { is_exact: true, ..Self::new(share, 0) }
-    }
+    /// That of a search that will know its whole work, once it has made its plan.
+    pub(crate) const PLANNING: Self = Self { share: 0.0, tours: 0, is_exact: true };
 
     /// Whether the whole work was known from the start, so that the share is no guess.
     pub fn is_exact(self) -> bool {

@@ -97,7 +97,7 @@ impl Sampler {
         mut each: impl FnMut(&Route) -> ControlFlow<()>,
     ) -> Result<u64, Error> {
         let board = question.board();
-        watcher.progress(Progress::exact(0.0));
+        watcher.progress(Progress::PLANNING);
         let Some(source) = Source::choose(question, self.distinct, self.method, watcher)? else {
             return Ok(0);
         };

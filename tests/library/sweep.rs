@@ -252,7 +252,6 @@ fn every_engines_progress_rises_to_the_whole_and_to_the_total() {
             heard.is_sorted_by(|a, b| a.share() <= b.share() + 1e-9 && a.tours() <= b.tours()),
             "{engine:?}"
         );
-        assert!(!earlier.iter().any(|progress| progress.is_exact()));
         assert!(earlier.last().unwrap().share() > 0.99, "{engine:?}");
     }
 }

@@ -55,13 +55,12 @@ impl<'a> Adder<'a> {
         words: &mut Words,
         sieve: impl Sieve,
     ) -> Result<Option<Head>, Error> {
-        if self.sums.len() < pairings + REACH || pairings > MOST_ARRAYED {
-            if self.is_listed(terms.clone(), pairings)? {
-                self.entries.sort_unstable_by_key(|&(pairing, _)| pairing);
-                self.entries
-                    .dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
-                return self.write(pairings, words);
-            }
+        let is_large = self.sums.len() < pairings + REACH || pairings > MOST_ARRAYED;
+        if is_large && self.is_listed(terms.clone(), pairings)? {
+            self.entries.sort_unstable_by_key(|&(pairing, _)| pairing);
+            self.entries
+                .dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+            return self.write(pairings, words);
         }
         let (Self { sums, seen, peak, .. }, mut len, mut is_dense) = (&mut *self, 0, false);
         let (sums, seen) = (&mut sums[..], &mut seen[..]);

@@ -86,7 +86,8 @@ impl<'p> Crew<'p> {
     /// Some items of a layer in waves. Links only add to a profile, so going down from the top
     /// spends the source on the way.
     pub(super) fn waves<'a, T>(&self, items: &'a [T]) -> std::slice::RChunks<'a, T> {
-        let least = if self.means.is_tiny { 2 } else { 8 * self.workers.len() };
+        // Each thread but one has to wait at the end of a wave.
+        let least = if self.means.is_tiny { 2 } else { 8 + 20 * (self.workers.len() - 1) };
         items.rchunks((items.len() / WAVES).max(least))
     }
 

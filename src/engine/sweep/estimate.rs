@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 use super::crew::Crew;
 use super::half::{Half, Window};
 use super::layer::Layer;
+use super::pager::spared;
+use super::repeats::{WIRE_BYTES, WORTH};
 use super::size::Size;
 use super::trace::{PLENTY, most_kept};
 use super::{Fold, Means};
@@ -35,7 +37,16 @@ pub(crate) struct Estimate {
     pub(crate) states: f64,
     pub(crate) seconds: f64,
     pub(crate) bytes: f64,
+    /// The bytes of the wires that it would keep besides.
+    wires: f64,
     pub(crate) need: Need,
+}
+
+impl Estimate {
+    /// About the most bytes that it holds at once, out of so many.
+    pub(crate) fn peak(self, limit: f64) -> f64 {
+        (self.bytes + self.wires.min(spared(limit as usize) as f64)).min(limit)
+    }
 }
 
 /// About the least that a count can make do with, in bytes.
@@ -125,6 +136,10 @@ impl Fold {
                     if is_traced { size(step).products(size(half.stages.len() - 1)) } else { 0.0 };
                 sum.seconds += share * (size(step).work() + products / TRACED) / 1e9;
                 sum.states += share * size(step).states;
+                if stage.later >= WORTH {
+                    sum.wires =
+                        sum.wires.max(size(step).states * (stage.period * WIRE_BYTES) as f64);
+                }
             }
             let kept = (PLENTY as f64).max(most_kept(half) as f64 * trunk).min(trunk_trail);
             let (bytes, more) =

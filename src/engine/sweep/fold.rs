@@ -31,8 +31,8 @@ const FEW_STATES: f64 = 3e4;
 
 /// A fold that should take more seconds than these is worth comparing with a sweep right across, and
 /// then with another cut.
-const BRIEF: f64 = 0.03;
-const LONG: f64 = 10.0;
+const BRIEF: f64 = 0.02;
+const LONG: f64 = 6.0;
 
 pub(crate) struct Fold {
     /// In reading order.

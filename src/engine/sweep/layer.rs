@@ -236,7 +236,7 @@ impl Layer {
         let piece = if crew.means.is_tiny {
             4 * ROW_BYTES
         } else {
-            (self.weight() / 2 / crew.workers.len()).clamp(PIECE_BYTES / 8, PIECE_BYTES)
+            (self.weight() / 2 / crew.workers.len()).clamp(PIECE_BYTES / 32, PIECE_BYTES)
         };
         let mut marks = Vec::new();
         for chunk in &self.chunks {

@@ -10,8 +10,10 @@ use super::scratch::{Scratch, Stored};
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
 
-/// What only saves work may take a third of the memory, and no more than these bytes.
-const MOST_SPARED: usize = 3 << 30;
+/// What only saves work may take this much of some memory.
+pub(super) fn spared(limit: usize) -> usize {
+    (limit / 3).min(3 << 30)
+}
 
 /// Rows or numbers: in memory, on disk, or both.
 pub(super) struct Block {
@@ -87,7 +89,7 @@ impl<'a> Pager<'a> {
     /// Whether so many more bytes can be spared for what only saves work.
     pub(super) fn has_plenty(&self, bytes: usize) -> bool {
         let limit = self.pool.limit();
-        bytes.saturating_add(limit - self.free()) <= (limit / 3).min(MOST_SPARED)
+        bytes.saturating_add(limit - self.free()) <= spared(limit)
     }
 
     /// The blocks that are made from now on belong to a new layer.

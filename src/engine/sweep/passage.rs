@@ -22,6 +22,9 @@ use crate::run::error::Error;
 /// The bundles and the wires of a chunk whose step will come again.
 pub(super) type Kept = OnceLock<(Vec<Bundle>, Buffer)>;
 
+/// The bundles of a chunk, their wires, and the counts that those lead from.
+type Laid<'a> = (&'a [Bundle], &'a [Wire], &'a [u64]);
+
 /// A step between two layers whose rows are known.
 #[derive(Clone, Copy)]
 pub(super) struct Passage<'a> {
@@ -135,7 +138,7 @@ impl Passage<'_> {
         chunk: usize,
         worker: &'w mut Worker,
         lanes: Lanes,
-    ) -> Result<(&'w [Bundle], &'w [Wire], &'w [u64]), Error> {
+    ) -> Result<Laid<'w>, Error> {
         let (kept, pager) = (self.kept.get(chunk), worker.writer.pager);
         if let Some((bundles, buffer)) = kept.and_then(OnceLock::get) {
             return Ok((bundles, cast_slice(buffer.bytes()), &[]));

@@ -15,7 +15,7 @@ const TURNS: usize = 2;
 
 /// Taking the counts out of the rows pays only if a step comes so many times more. With a way back,
 /// once is enough.
-const WORTH: usize = 3;
+pub(super) const WORTH: usize = 3;
 
 /// About the bytes of the wires of one state.
 pub(super) const WIRE_BYTES: usize = 24;

@@ -66,8 +66,8 @@ impl Size {
 
     /// About the nanoseconds that making it takes.
     pub(super) fn work(self) -> f64 {
-        let rows = if self.is_repeat { 0.0 } else { 120.0 * self.rows + 10.0 * self.states };
-        2000.0 + self.limbs().map_or(rows, |limbs| 1.5 * rows + (2.0 + limbs) * self.states)
+        let rows = if self.is_repeat { 0.0 } else { 75.0 * self.rows + 6.0 * self.states };
+        2000.0 + self.limbs().map_or(rows, |limbs| 2.0 * rows + (2.0 + limbs) * self.states)
     }
 
     /// The same of multiplying its counts by their completions, in a half that has this `last` layer.

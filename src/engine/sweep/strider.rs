@@ -12,7 +12,7 @@ use crate::run::error::Error;
 use crate::run::watch::Progress;
 
 /// A layer that weighs less than this for each thread is not worth splitting.
-const LIGHT: usize = 4 << 20;
+const LIGHT: usize = 2 << 20;
 
 pub(super) struct Strider<'a> {
     pub(super) fold: &'a Fold,
