@@ -15,7 +15,7 @@ pub(super) const PAGE: usize = 4 << 10;
 
 /// Small pages cost far more to touch than huge ones. So where memory is plenty, small buffers are
 /// cut from a *shelf* of huge pages, which takes one byte in so many, and is within these bounds.
-const SHELF_SHARE: usize = 16;
+const SHELF_SHARE: usize = 32;
 const SHELF_BYTES: [usize; 2] = [32 << 20, 256 << 20];
 
 pub(super) struct Pool {

@@ -96,10 +96,14 @@ impl Strider<'_> {
         }
     }
 
-    /// The smaller parts, each with its goal. If memory is too short for one, the first shows it.
+    /// The smaller parts, each with its goal. The first has the most memory, since no completions
+    /// wait for it yet, and if that is too little, it shows before much work is done.
     fn largest_first(&self, part: Part, goal: f64) -> Vec<(Part, f64)> {
-        let parts = self.fold.seam.split(part).into_iter().map(|own| (own, self.fold.share(own)));
-        self.goals(parts.sorted_by(|one, other| other.1.total_cmp(&one.1)).collect(), goal)
+        let (fold, mut parts) = (self.fold, self.fold.seam.split(part));
+        // One layer that serves for both halves is larger than two of half its share.
+        let size = |own: &Part| fold.share(*own) + fold.seam.share(*own) / 2.0;
+        parts.sort_by(|one, other| size(other).total_cmp(&size(one)));
+        self.goals(parts.into_iter().map(|own| (own, fold.share(own))).collect(), goal)
     }
 
     /// Takes the layers of both halves on to the seam, and adds a part's completions to their
