@@ -51,9 +51,11 @@ struct Trail<'a> {
 }
 
 impl Trail<'_> {
-    fn push(&mut self, layer: &Layer) {
+    /// Keeps a layer, if its step leaves room for that. If not, the step frees it as it goes.
+    fn push(&mut self, layer: &Layer, pager: &Pager) {
         self.bytes += layer.bytes();
         self.layers.push(layer.clone());
+        self.make_room(ROOM_BACK * layer.bytes(), layer.steps + 1, pager);
     }
 
     fn take(&mut self, place: usize) -> Layer {
@@ -124,8 +126,7 @@ impl Strider<'_> {
         for ((half, part), layer) in sides {
             let mut trail = Trail { half, part, layers: Vec::new(), bytes: 0 };
             lasts.push(self.advance(half, layer.clone(), part, rate, |own, _| {
-                trail.make_room(ROOM_BACK * own.bytes(), own.steps, pager);
-                trail.push(own);
+                trail.push(own, pager);
                 Ok(())
             })?);
             trails.push(trail);
@@ -185,7 +186,7 @@ impl Strider<'_> {
             next.numbers = None;
             self.repeats.make_room(ROOM_BACK * completions.bytes(), pager);
             while layer.steps + 1 < next.steps {
-                trail.push(&layer);
+                trail.push(&layer, pager);
                 layer = self.step(half, layer, part)?;
                 let more = if completions.limbs > 1 { completions.bytes() } else { 0 };
                 trail.make_room(ROOM_BACK * (layer.bytes() + more), layer.steps, pager);
