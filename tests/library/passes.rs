@@ -1,7 +1,9 @@
 //! The sweep in residues, on disk, and under checkpoints.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -133,8 +135,9 @@ fn a_stop_or_a_changed_block_is_an_error_that_leaves_the_folder_clean() {
         outcome
     };
     assert!(matches!(count(&polls(|_| blocks().count() > 0)), Err(Error::Stopped)));
+    let flipped = Mutex::new(HashSet::new());
     let flipping = polls(|_| {
-        for file in blocks() {
+        for file in blocks().filter(|file| flipped.lock().unwrap().insert(file.clone())) {
             let mut bytes = fs::read(&file).unwrap();
             bytes[0] = bytes[0].wrapping_add(1);
             fs::write(file, bytes).unwrap();
