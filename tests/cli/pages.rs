@@ -89,7 +89,8 @@ impl Server {
     /// Sends a request's first line and these headers.
     fn send(&self, request: &str, headers: &str) -> TcpStream {
         let mut stream = TcpStream::connect(&self.host).unwrap();
-        write!(stream, "{request} HTTP/1.0\r\n{headers}\r\n").unwrap();
+        // In one piece, since the server may refuse its first word and hang up.
+        stream.write_all(format!("{request} HTTP/1.0\r\n{headers}\r\n").as_bytes()).unwrap();
         stream
     }
 
