@@ -142,7 +142,8 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
         Ok(())
     }
 
-    /// The upper row is listed already.
+    /// The upper row is listed already. Where few pairings occur below, it takes the first end's
+    /// mates there one at a time, and only those that occur.
     #[inline(always)]
     fn complete(
         &mut self,
@@ -155,18 +156,6 @@ impl<'a, 'p, S: Sieve> Joiner<'a, 'p, S> {
             self.enqueue(ends, below, scale);
             return Ok(());
         }
-        self.split(ends, upper, below, scale)
-    }
-
-    /// Takes the first end's mates below one at a time, and only those that occur.
-    #[inline(always)]
-    fn split(
-        &mut self,
-        ends: usize,
-        upper: Row,
-        below: &[Entry],
-        scale: Scale,
-    ) -> Result<(), Error> {
         // By their pairs of ends: what is left of the upper row.
         let mut rows = vec![(upper.head, Words::default()); ends / 2 + 1];
         let mut pending = Vec::from_iter(blocks(ends, below));

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
+use super::numbers::bits;
 use super::renumber::{Renumbering, Visitor};
 
 /// A pairing's number, and its count.
@@ -111,7 +112,7 @@ impl Head {
 /// The bits of a pairing's number.
 #[inline(always)]
 pub(super) fn index_bits(pairings: usize) -> u32 {
-    usize::BITS - (pairings - 1).leading_zeros()
+    bits(pairings as u64 - 1)
 }
 
 #[derive(Clone, Copy)]
