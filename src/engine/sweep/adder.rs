@@ -11,7 +11,7 @@ use crate::run::error::Error;
 /// Sums of at most this many pairings always have an array.
 const MOST_ARRAYED: usize = 135_135;
 
-/// Where more than one pairing in so many occurs, it pays to look at every sum.
+/// Where there is more than one count for so many pairings, it pays to look at every sum.
 const SCANNED: usize = 4;
 
 /// Room in which rows are added up. No sum may pass 64 bits.
@@ -20,8 +20,9 @@ pub(super) struct Adder<'a> {
     room: Room,
     /// A sum for each pairing, one for the loops, and some to spare. Between rows they are all zero.
     sums: Vec<u64>,
-    /// The pairings whose sums are not.
+    /// The pairing of each count, and then its sum, unless an earlier count has taken that.
     seen: Vec<u32>,
+    taken: Vec<u64>,
     entries: Vec<Entry>,
     /// Of the rows that it made.
     pub(super) peak: Peak,
@@ -35,15 +36,15 @@ pub(super) fn is_too_thin(counts: usize, pairings: usize) -> bool {
 
 impl<'a> Adder<'a> {
     pub(super) fn new(pager: &'a Pager<'a>) -> Self {
-        let (room, sums, seen, entries, peak) = Default::default();
-        Self { pager, room, sums, seen, entries, peak }
+        let (room, sums, seen, taken, entries, peak) = Default::default();
+        Self { pager, room, sums, seen, taken, entries, peak }
     }
 
     /// Answers for the memory of lists of so many entries, and of so many sums.
     #[inline(always)]
     fn require_room(&mut self, entries: usize, sums: usize) -> Result<(), Error> {
         // The entries are then written as a row.
-        self.room.require(24 * entries + 12 * sums.max(self.sums.len()), self.pager)
+        self.room.require(24 * entries + 14 * sums.max(self.sums.len()), self.pager)
     }
 
     /// Writes the sum of some terms as a row of so many pairings, unless it is empty.
@@ -62,49 +63,45 @@ impl<'a> Adder<'a> {
                 .dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
             return self.write(pairings, words);
         }
-        let (Self { sums, seen, peak, .. }, mut len, mut is_dense) = (&mut *self, 0, false);
-        let (sums, seen) = (&mut sums[..], &mut seen[..]);
+        let (Self { sums, seen, taken, entries, peak, .. }, mut len) = (&mut *self, 0);
+        let (sums, most) = (&mut sums[..], if pairings < GROUP { 0 } else { pairings / SCANNED });
         for term @ Term { row, link, weight } in terms {
-            is_dense |= row.is_dense();
+            // A dense term does not say which sums it has touched.
+            len += if row.is_dense() { most + 1 } else { row.head.len };
             match row.head.form {
                 Form::Dense16 => link.add_all::<u16>(row.items(), weight, sums),
                 Form::Dense32 => link.add_all::<u32>(row.items(), weight, sums),
                 Form::Dense64 => link.add_all::<u64>(row.items(), weight, sums),
-                _ => term.give(Noting { sums, seen, len: &mut len, weight }),
+                _ if len > most => term.give(Summing { sums, weight }),
+                _ => term.give(Noting(Summing { sums, weight }, &mut seen[len - row.head.len..])),
             }
         }
         sums[pairings] = 0;
-        // A dense term does not say which sums it has touched.
-        if is_dense || SCANNED * len > pairings.max(GROUP) {
+        if len > most {
             // Most rows are short, and for those the loops are unrolled.
+            let all = pairings.next_multiple_of(GROUP);
             return Ok(match pairings {
                 ..GROUP => drain(&mut sums[..GROUP], pairings, peak, words, sieve),
                 105 => drain(&mut sums[..7 * GROUP], 105, peak, words, sieve),
-                _ => drain(
-                    &mut sums[..pairings.next_multiple_of(GROUP)],
-                    pairings,
-                    peak,
-                    words,
-                    sieve,
-                ),
+                _ => drain(&mut sums[..all], pairings, peak, words, sieve),
             });
         }
-        // Most rows like this are narrow and sparse, so it is written as that on the way.
-        let (seen, bits, mut kept, mut own) = (&seen[..len], index_bits(pairings), 0, 0);
-        let row = words.room::<u32>(len);
-        for &pairing in seen {
-            let sum = sums[pairing as usize];
-            row[kept] = (sum << bits) as u32 | pairing;
-            (kept, own) = (kept + usize::from(sum != 0), own | sum);
+        // No address here waits for a sum to be read, as it would if each pairing were noted once.
+        taken[len..][..GROUP].fill(0);
+        for (own, &pairing) in taken[..len].iter_mut().zip(&*seen) {
+            *own = std::mem::take(&mut sums[pairing as usize]);
         }
-        if let head @ Some(Head { form: Form::Sparse32, .. }) = peak.head(pairings, kept, own) {
-            seen.iter().for_each(|&pairing| sums[pairing as usize] = 0);
-            return Ok(head);
+        let (taken, bits) = (&mut taken[..len.next_multiple_of(GROUP)], index_bits(pairings));
+        let ((len, own), seen) = (measure(taken.iter().copied()), seen.as_chunks::<GROUP>().0);
+        let Some(head) = peak.head(pairings, len, own) else { return Ok(None) };
+        if head.form == Form::Sparse32 {
+            let word = |own, sum| (sum as u32) << bits | own;
+            sift(taken, words.room(len + GROUP), sieve, |group| seen[group], word);
+            return Ok(Some(head));
         }
-        self.entries.clear();
-        self.entries.extend(
-            self.seen[..len].iter().map(|&own| (own, std::mem::take(&mut self.sums[own as usize]))),
-        );
+        let all = seen.as_flattened().iter().copied().zip(taken.iter().copied());
+        entries.clear();
+        entries.extend(all.filter(|&(_, sum)| sum != 0));
         self.write(pairings, words)
     }
 
@@ -168,6 +165,7 @@ impl<'a> Adder<'a> {
         self.require_room(counts.min(pairings) / SCANNED, pairings + REACH)?;
         if self.sums.len() < pairings + REACH {
             (self.sums, self.seen) = (vec![0; pairings + REACH], vec![0; pairings + REACH]);
+            self.taken = vec![0; self.sums.len() / SCANNED];
         }
         Ok(false)
     }
@@ -182,32 +180,37 @@ impl<'a> Adder<'a> {
     }
 }
 
-/// The adding of counts that are not zero, which notes each pairing as it is first seen.
-struct Noting<'a> {
+struct Summing<'a> {
     sums: &'a mut [u64],
-    seen: &'a mut [u32],
-    len: &'a mut usize,
     weight: u64,
 }
+
+impl Sink for Summing<'_> {
+    #[inline(always)]
+    fn take(self, entries: impl Iterator<Item = Entry>) {
+        assert!(self.sums.len() >= REACH);
+        for (pairing, count) in entries {
+            let sum = &mut self.sums[pairing as usize];
+            // Only the sum of the loops can wrap, and that is thrown away.
+            *sum = sum.wrapping_add(count * self.weight);
+        }
+    }
+}
+
+/// The same, with a note of each count's pairing.
+struct Noting<'a>(Summing<'a>, &'a mut [u32]);
 
 impl Sink for Noting<'_> {
     #[inline(always)]
     fn take(self, entries: impl Iterator<Item = Entry>) {
-        let (sums, mut len) = (&mut self.sums[..self.seen.len().max(REACH)], *self.len);
-        // Each note is kept or overwritten, so that no branch can be mispredicted.
-        for (pairing, count) in entries {
-            debug_assert_ne!(count, 0, "its pairing would be noted twice");
-            let sum = &mut sums[pairing as usize];
-            self.seen[len] = pairing;
-            len += usize::from(*sum == 0);
-            // Only the sum of the loops can wrap, and that is thrown away.
-            *sum = sum.wrapping_add(count * self.weight);
-        }
-        *self.len = len;
+        self.0.take(entries.zip(self.1).map(|(entry, seen)| {
+            *seen = entry.0;
+            entry
+        }));
     }
 }
 
-/// The same where it only matters which counts are not zero.
+/// The noting of each pairing that has a count, as it is first seen.
 struct Marking<'a> {
     sums: &'a mut [u64],
     seen: &'a mut [u32],
@@ -217,9 +220,13 @@ struct Marking<'a> {
 impl Sink for Marking<'_> {
     #[inline(always)]
     fn take(self, entries: impl Iterator<Item = Entry>) {
-        let Self { sums, seen, len } = self;
-        Noting { sums, seen, len, weight: 1 }
-            .take(entries.filter(|&(_, count)| count != 0).map(|(own, _)| (own, 1)));
+        let mut len = *self.len;
+        // Each note is kept or overwritten, so that no branch can be mispredicted.
+        for (pairing, _) in entries.filter(|&(_, count)| count != 0) {
+            self.seen[len] = pairing;
+            len += usize::from(std::mem::replace(&mut self.sums[pairing as usize], 1) == 0);
+        }
+        *self.len = len;
     }
 }
 
@@ -233,14 +240,15 @@ fn drain(
 ) -> Option<Head> {
     let (len, own) = measure(sums.iter().copied());
     let (head, bits) = (peak.head(pairings, len, own)?, index_bits(pairings));
+    let all = |group: usize| std::array::from_fn(|lane| (group * GROUP + lane) as u32);
     match head.form {
         Form::Dense16 => narrow(sums, words, |sum| sum as u16),
         Form::Dense32 => narrow(sums, words, |sum| sum as u32),
         Form::Sparse32 => {
-            sift(sums, words.room(len + GROUP), sieve, |own, sum| (sum as u32) << bits | own)
+            sift(sums, words.room(len + GROUP), sieve, all, |own, sum| (sum as u32) << bits | own)
         }
         Form::Sparse64 => {
-            sift(sums, words.room(len + GROUP), sieve, |own, sum| sum << bits | u64::from(own))
+            sift(sums, words.room(len + GROUP), sieve, all, |own, sum| sum << bits | u64::from(own))
         }
         Form::Dense64 | Form::Full => narrow(sums, words, |sum| sum),
     }
@@ -263,12 +271,12 @@ fn narrow<W: Pod>(sums: &mut [u64], words: &mut Words, word: impl Fn(u64) -> W) 
 }
 
 #[inline(always)]
-fn sift<W: Word>(sums: &mut [u64], row: &mut [W], sieve: impl Sieve, word: impl Fn(u32, u64) -> W) {
+fn sift<W: Word>(sums: &mut [u64], row: &mut [W], sieve: impl Sieve, pairings: impl Fn(usize) -> [u32; GROUP], word: impl Fn(u32, u64) -> W) {
     let mut len = 0;
     for (group, sums) in sums.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
-        let (own, mut words) = (std::mem::take(sums), [W::ZERO; GROUP]);
+        let (own, pairings, mut words) = (std::mem::take(sums), pairings(group), [W::ZERO; GROUP]);
         for lane in 0..GROUP {
-            words[lane] = word((group * GROUP + lane) as u32, own[lane]).only_if(own[lane] != 0);
+            words[lane] = word(pairings[lane], own[lane]).only_if(own[lane] != 0);
         }
         len += sieve.sift([&words], [&mut row[len..]]);
     }

@@ -24,7 +24,6 @@ use super::trace::PLENTY;
 use super::walk::Walk;
 use super::{Fold, Job, Means};
 use crate::board::Square;
-use crate::graph::Graph;
 use crate::run::error::Error;
 use crate::run::watch::Watcher;
 
@@ -34,8 +33,6 @@ const BITS: u32 = 52;
 /// The weighed layers of a job's paths.
 pub(crate) struct Descent {
     fold: Fold,
-    /// In the order of the sweep.
-    graph: Graph,
     /// Their rows are bare.
     layers: Vec<Layer>,
     repeats: Repeats,
@@ -61,12 +58,10 @@ pub(super) struct Scales {
 }
 
 impl Scales {
-    /// The weight of a state, which is zero if it does not occur.
-    pub(super) fn of(&self, profile: Profile, pairing: impl FnOnce() -> Option<usize>) -> u64 {
-        let weight = |(chunk, row): (usize, Row)| {
-            Some(self.buffers[chunk].as_ref()?.words()[row.place(pairing()?)?])
-        };
-        OpenChunk::find(&self.chunks, profile).and_then(weight).unwrap_or(0)
+    /// The row of a profile, and the weights of its chunk, unless those are all zero.
+    pub(super) fn row(&self, profile: Profile) -> Option<(Row<'_>, &[u64])> {
+        let (chunk, row) = OpenChunk::find(&self.chunks, profile)?;
+        Some((row, self.buffers[chunk].as_ref()?.words()))
     }
 }
 
@@ -107,10 +102,8 @@ impl Descent {
             if all <= PLENTY.min(pager.free() / 2) as f64 { 0.0 } else { (all * widest).sqrt() };
         let last = &layers[stages.len()];
         let mut next = Weights { steps: last.steps, numbers: Numbers::of(last, crew)?, shift: 0 };
-        let graph =
-            Graph::new(&job.board, fold.cut.halves[0].iter().map(|&own| fold.graph.square(own)));
         let (kept, weight) = (vec![next.clone()], BigUint::ZERO);
-        let mut new = Self { fold, graph, layers, repeats, kept, weight, bytes };
+        let mut new = Self { fold, layers, repeats, kept, weight, bytes };
         let (mut passed, mut shift) = (0.0, 0);
         while next.steps > 0 {
             next = new.before(&next, crew)?;
@@ -138,7 +131,7 @@ impl Descent {
         watcher: &dyn Watcher,
     ) -> Result<Vec<Option<Vec<Square>>>, Error> {
         let means = Means::new(self.bytes.saturating_add(Crew::BYTES), watcher);
-        let (pager, graph) = (Crew::pager(means, None), &self.graph);
+        let (pager, graph) = (Crew::pager(means, None), &self.fold.graph);
         let crew = &mut Crew::new(&pager, means, self.fold.radix(None, false));
         let weight = self.first_weight(crew)?;
         let mut walks = Vec::from_iter(dice.map(|dice| (Some(Walk::new(graph, weight)), dice)));
@@ -149,12 +142,10 @@ impl Descent {
             }
             for next in between.into_iter().rev() {
                 watcher.carry_on()?;
-                let (step, scales) = (
-                    &self.fold.halves[0].stages[next.steps - 1].stride.step,
-                    self.open(&next, crew)?,
-                );
+                let stage = &self.fold.halves[0].stages[next.steps - 1];
+                let scales = self.open(&next, crew)?;
                 walks.par_iter_mut().with_min_len(64).for_each(|(walk, dice)| {
-                    walk.take_if(|walk| !walk.advance(graph, step, shift, &scales, dice));
+                    walk.take_if(|walk| !walk.advance(stage, shift, &scales, dice));
                 });
                 shift = next.shift;
             }
@@ -199,6 +190,6 @@ impl Descent {
     }
 
     fn first_weight(&self, crew: &Crew) -> Result<u64, Error> {
-        Ok(self.open(&self.kept[0], crew)?.of(Profile::UNTOUCHED, || Some(0)))
+        Ok(self.open(&self.kept[0], crew)?.row(Profile::UNTOUCHED).map_or(0, |(_, own)| own[0]))
     }
 }

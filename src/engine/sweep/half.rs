@@ -10,7 +10,7 @@ use super::frontier::{End, Frontier};
 use super::numbers::bits;
 use super::pairings::MOST_ENDS;
 use super::profile::{HUB, ONES, Profile};
-use super::renumber::Sides;
+use super::renumber::{Renumbering, Sides};
 use super::seam::Seam;
 use super::size::{Size, Sizer};
 use super::step::Step;
@@ -84,10 +84,18 @@ pub(super) struct Way {
     pub(super) adds: u64,
     pub(super) barred: u64,
     /// Its link, and the end that the square itself is before that, if any.
-    pub(super) sides: Sides,
-    pub(super) own: u64,
+    sides: Sides,
+    own: u64,
     /// The power of two that it multiplies a count by.
     pub(super) weight: u64,
+}
+
+impl Way {
+    /// What it makes of the pairings of a profile that has this [rest](Step::rest).
+    #[inline(always)]
+    pub(super) fn link(&self, rest: Profile) -> &'static Renumbering {
+        self.sides.among(rest.ends() | self.own)
+    }
 }
 
 /// The profiles in which some digits lie within bounds.
@@ -277,11 +285,13 @@ impl Half {
 fn ways(step: &Step, shared: u64, cut: &Cut) -> Vec<Way> {
     let doubles_hub = cut.shares_hub() && shared & HUB == 0;
     let shared = if cut.shares_hub() { shared & !HUB } else { shared };
+    // The square comes before every digit, and this bit is no digit's low one.
+    let own = |links: usize| u64::from(links == 1) << 63;
     let way = |links: usize, adds: u64| Way {
         links,
         adds,
-        sides: Sides::new(Step::link(links, Profile::UNTOUCHED, adds).sides),
-        own: Step::link(links, Profile::UNTOUCHED, adds).ends,
+        sides: Sides::new(adds & ONES | own(links)),
+        own: own(links),
         barred: ((adds & ONES) << 1) | (3 * (adds >> 1 & ONES)),
         weight: 1 << ((shared & !adds).count_ones() + u32::from(doubles_hub && adds & HUB != 0)),
     };

@@ -43,7 +43,7 @@ impl Edge {
     #[inline(always)]
     pub(super) fn term<'a>(self, runs: &[Run<'a>]) -> Term<'a> {
         let way = runs[self.run()].1;
-        let link = way.sides.among(Profile(self.target.0 - way.adds).ends() | way.own);
+        let link = way.link(Profile(self.target.0 - way.adds));
         Term { row: Row { pairings: link.len, ..self.row(runs) }, link, weight: way.weight }
     }
 }

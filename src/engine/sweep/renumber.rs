@@ -166,6 +166,8 @@ impl Renumbering {
     pub(super) fn apply(&self, pairing: u32) -> u32 {
         if self.depth == 0 {
             return self.table[pairing as usize].into();
+        } else if self.is_idle {
+            return pairing;
         }
         let block = &self.blocks[(pairing / self.block_len) as usize];
         self.lift(block, block.rest.apply(pairing % self.block_len))

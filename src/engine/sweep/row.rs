@@ -154,13 +154,11 @@ impl<'a> Row<'a> {
     }
 
     /// The place in its chunk of a pairing of this bare row, if that occurs.
-    pub(super) fn place(self, pairing: usize) -> Option<usize> {
+    pub(super) fn place(self, pairing: u32) -> Option<usize> {
         let own = match self.head.form {
-            Form::Full => pairing,
-            _ => self
-                .items()
-                .binary_search(&(1 << index_bits(self.pairings) | pairing as u32))
-                .ok()?,
+            _ if pairing as usize == self.pairings => return None,
+            Form::Full => pairing as usize,
+            _ => self.items().binary_search(&(1 << index_bits(self.pairings) | pairing)).ok()?,
         };
         Some(self.first as usize + own)
     }

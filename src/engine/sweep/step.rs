@@ -2,8 +2,7 @@
 
 use super::frontier::{End, Frontier};
 use super::outlook::Outlook;
-use super::pairings::Link;
-use super::profile::{HUB, ONES, Profile};
+use super::profile::{HUB, Profile};
 use crate::graph::{Graph, Vertex};
 
 /// The way from one layer to the next. Bits are those of the next layer's profiles.
@@ -13,8 +12,6 @@ pub(super) struct Step {
     top: u32,
     /// For each square that joins the frontier, the digits below its own.
     arrivals: Vec<u64>,
-    /// The links that the square may take or leave.
-    pub(super) links: Vec<u64>,
     /// Each way to finish the square, by the links that it has: the links that it then takes.
     pub(super) ways: [Vec<u64>; 3],
     pub(super) outlook: Outlook,
@@ -32,7 +29,7 @@ impl Step {
         links.sort_unstable();
         let outlook = frontier.outlook();
         let ways = ways(&links, frontier.used(vertex, graph.neighbours(vertex)), end);
-        Self { top, arrivals, ways, links, outlook, least }
+        Self { top, arrivals, ways, outlook, least }
     }
 
     /// The step that offers a square its links to some `others`, and leaves it on the frontier.
@@ -60,7 +57,7 @@ impl Step {
         }
         let ways = [taking.chain(none).collect(), Vec::new(), Vec::new()];
         let arrivals = arrivals.into_iter().map(|bit| bit - 1).collect();
-        Self { top, arrivals, links, ways, outlook: frontier.outlook(), least: frontier.least() }
+        Self { top, arrivals, ways, outlook: frontier.outlook(), least: frontier.least() }
     }
 
     /// The links that the square has in a profile.
@@ -104,15 +101,6 @@ impl Step {
         let rest = Profile(target.0.saturating_sub(way));
         let others = self.arrivals.iter().rev().fold(rest, |rest, &below| rest.without_gap(below));
         Profile(((links as u64) << self.top) + others.0.min(1 << self.top)).max(self.least)
-    }
-
-    /// What taking the links of `way` does to the ends of a profile with this [`Self::rest`], in
-    /// which the square has so many `links`.
-    #[inline(always)]
-    pub(super) fn link(links: usize, rest: Profile, way: u64) -> Link {
-        // The square comes before every digit, and this bit is no digit's low one.
-        let own = if links == 1 { 1 << 63 } else { 0 };
-        Link { ends: rest.0 & ONES | own, sides: way & ONES | own }
     }
 }
 

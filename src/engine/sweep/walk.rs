@@ -1,18 +1,14 @@
 //! One walk down the layers: its state, and the links that it has taken.
 
 use super::descent::Scales;
-use super::pairings::number;
+use super::half::Stage;
 use super::profile::Profile;
-use super::step::Step;
 use crate::board::Square;
 use crate::graph::{Graph, Vertex};
 
 pub(super) struct Walk {
-    /// The square to be finished next.
-    vertex: Vertex,
     profile: Profile,
-    /// For each fragment, the bits of its two ends.
-    pairs: Vec<u64>,
+    pairing: u32,
     weight: u64,
     /// For each square, the exclusive or of one more than the number of each square linked to it.
     /// Given one of them, that leaves the other. The hub is zero.
@@ -24,41 +20,28 @@ pub(super) struct Walk {
 impl Walk {
     pub(super) fn new(graph: &Graph, weight: u64) -> Self {
         let (profile, beside) = (Profile::UNTOUCHED, vec![0; graph.len()]);
-        Self {
-            vertex: Vertex::new(0),
-            profile,
-            pairs: Vec::new(),
-            weight,
-            beside,
-            end: Vertex::new(0),
-        }
+        Self { profile, pairing: 0, weight, beside, end: Vertex::new(0) }
     }
 
     /// Finishes a square, unless the draw falls in the `shift` bits that were rounded up.
     pub(super) fn advance(
         &mut self,
-        graph: &Graph,
-        step: &Step,
+        stage: &Stage,
         shift: u32,
         next: &Scales,
         dice: &mut impl FnMut(u64) -> u64,
     ) -> bool {
+        let (step, mut draw) = (&stage.stride.step, dice(self.weight << shift));
         let (links, rest) = (step.links_in(self.profile), step.rest(self.profile));
-        for pair in &mut self.pairs {
-            // The square's own digit is gone from the next layer, and a link names it by this bit.
-            let others = step.rest(Profile(*pair)).0;
-            *pair = others | u64::from(others.is_power_of_two()) << 63;
-        }
-        let (mut draw, mut pairs) = (dice(self.weight << shift), Vec::new());
-        // A square with two links has the high bit of its digit.
-        for &way in step.ways[links].iter().filter(|&&way| rest.0 >> 1 & way == 0) {
-            let link = Step::link(links, rest, way);
-            let pairing =
-                || (link.join(&self.pairs, &mut pairs) || link.is_idle()).then(|| number(&pairs));
-            let weight = next.of(rest.with(way), pairing);
+        for way in stage.stride.ways.iter().filter(|way| way.links == links) {
+            let profile = rest.with(way.adds);
+            let row = (rest.0 & way.barred == 0).then(|| next.row(profile));
+            let Some((row, weights)) = row.flatten() else { continue };
+            let pairing = way.link(rest).apply(self.pairing);
+            let weight = row.place(pairing).map_or(0, |place| weights[place]);
             if draw < weight {
-                (self.profile, self.pairs, self.weight) = (rest.with(way), pairs, weight);
-                self.take(graph, step, way);
+                (self.profile, self.pairing, self.weight) = (profile, pairing, weight);
+                self.take(stage, way.adds);
                 return true;
             }
             draw -= weight;
@@ -66,31 +49,23 @@ impl Walk {
         false
     }
 
-    /// The later a square, the lower its digit. The hub's is below them all.
-    fn take(&mut self, graph: &Graph, step: &Step, way: u64) {
-        let vertex = self.vertex;
-        self.vertex = Vertex::new(vertex.index() + 1);
-        let mut later = Vec::from_iter(graph.neighbours(vertex).filter(|&next| next > vertex));
-        later.sort_unstable();
-        let mut untaken = way;
-        for (next, link) in later.into_iter().zip(step.links.iter().rev()) {
-            if way & link != 0 {
-                self.beside[vertex] ^= next.index() as u32 + 1;
-                self.beside[next] ^= vertex.index() as u32 + 1;
-                untaken ^= link;
-            }
-        }
-        if untaken != 0 {
-            self.end = vertex;
+    fn take(&mut self, stage: &Stage, adds: u64) {
+        for &(_, [one, other]) in stage.links.iter().filter(|(bit, _)| adds & bit != 0) {
+            // A link to the hub cancels itself.
+            self.beside[one] ^= other.index() as u32 + 1;
+            self.beside[other] ^= one.index() as u32 + 1;
+            self.end = if one == other { one } else { self.end };
         }
     }
 
     /// The path of a walk that has finished every square.
     pub(super) fn path(&self, graph: &Graph) -> Vec<Square> {
-        let onward = |&(last, own): &(u32, u32)| {
-            Some((own, self.beside[own as usize - 1] ^ last)).filter(|&(_, next)| next != 0)
+        let (mut last, mut own) = (0, self.end.index() as u32 + 1);
+        let next = |_| {
+            let vertex = Vertex::new(own as usize - 1);
+            (last, own) = (own, self.beside[vertex] ^ last);
+            graph.square(vertex)
         };
-        let numbers = std::iter::successors(Some((0, self.end.index() as u32 + 1)), onward);
-        numbers.map(|(_, own)| graph.square(Vertex::new(own as usize - 1))).collect()
+        (0..graph.len()).map(next).collect()
     }
 }
