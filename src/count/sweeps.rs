@@ -57,10 +57,11 @@ impl Sweeps {
         let [_, .., last] = questions else { return Ok(None) };
         let held = Rows::new(last, By::Board).held_for(questions.len())?;
         let Some(nest) = Nest::new(questions, means.watcher)? else { return Ok(None) };
-        let (folds, mut singly) = (Folds::of_heads(nest.jobs, held, means)?, 0.0);
+        let folds = Folds::of_heads(nest.jobs, held, means)?;
+        let (sweeps, mut singly) = (Self::fitted(vec![folds], nest.questions, means)?, 0.0);
         for question in questions.iter().rev() {
-            if folds.seconds() < singly + QUICK {
-                return Self::fitted(vec![folds], nest.questions, means).map(Some);
+            if sweeps.seconds() < singly + QUICK {
+                return Ok(Some(sweeps));
             }
             singly += Folds::new(&Rows::new(question, By::Board), means)?.seconds();
         }

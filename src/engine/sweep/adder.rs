@@ -271,7 +271,13 @@ fn narrow<W: Pod>(sums: &mut [u64], words: &mut Words, word: impl Fn(u64) -> W) 
 }
 
 #[inline(always)]
-fn sift<W: Word>(sums: &mut [u64], row: &mut [W], sieve: impl Sieve, pairings: impl Fn(usize) -> [u32; GROUP], word: impl Fn(u32, u64) -> W) {
+fn sift<W: Word>(
+    sums: &mut [u64],
+    row: &mut [W],
+    sieve: impl Sieve,
+    pairings: impl Fn(usize) -> [u32; GROUP],
+    word: impl Fn(u32, u64) -> W,
+) {
     let mut len = 0;
     for (group, sums) in sums.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
         let (own, pairings, mut words) = (std::mem::take(sums), pairings(group), [W::ZERO; GROUP]);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::frontier::End;
 use super::pairings::MOST_ENDS;
 use crate::board::orbit;
-use crate::graph::order::sweep::{Order, crossings, log_states_of};
+use crate::graph::order::sweep::{Crossing, Order, crossings, log_states_of, there_and_back};
 use crate::graph::{Graph, Vertex};
 
 /// On a graph of more vertices than this, listing every symmetry could take longer than the sweep.
@@ -77,6 +77,17 @@ impl Cut {
     }
 }
 
+/// What a cut is chosen for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Manner {
+    Usual,
+    /// It splits the count as soon as it can, which saves memory, though the flip may then save
+    /// less time.
+    Hasty,
+    /// It has no mirror, and may lie off the middle, where the seam is simpler.
+    Lopsided,
+}
+
 /// Finds the cuts of one graph.
 pub(super) struct Cutter<'a> {
     graph: &'a Graph,
@@ -104,15 +115,14 @@ impl<'a> Cutter<'a> {
     }
 
     /// The cheapest of the cuts across each of several orders, or along a long board across its `usual`
-    /// one. A hasty cut splits the count as soon as it can, which saves memory, though the flip may
-    /// then save less time.
-    pub(super) fn best(&self, usual: &Order, is_hasty: bool) -> Option<Cut> {
+    /// one.
+    pub(super) fn best(&self, usual: &Order, manner: Manner) -> Option<Cut> {
         let orders = if usual.is_long() {
-            vec![usual.vertices.clone()]
+            vec![there_and_back(usual.vertices.clone())]
         } else {
             crossings(self.graph).collect()
         };
-        let cuts = orders.iter().flat_map(|order| self.cuts(order, is_hasty, usual.is_long()));
+        let cuts = orders.iter().flat_map(|order| self.cuts(order, manner, usual));
         // The forecast is too coarse to overrule the usual order for a small gain.
         let better =
             |best: (f64, Cut), next: (f64, Cut)| if next.0 < best.0 - 0.05 { next } else { best };
@@ -180,17 +190,19 @@ impl<'a> Cutter<'a> {
     }
 
     /// The cuts whose upper half is made of the first vertices of `order`, or of most of those.
-    fn cuts(&self, order: &[Vertex], is_hasty: bool, is_long: bool) -> Vec<Cut> {
+    fn cuts(&self, crossing @ [order, _]: &Crossing, manner: Manner, usual: &Order) -> Vec<Cut> {
         let is_narrow = |(halves, _): &([Vec<Vertex>; 2], _)| is_narrow(halves, order.len());
-        let mirrors = self.symmetries.iter().filter(|_| self.may_mirror());
+        let (is_hasty, is_lopsided) = (manner == Manner::Hasty, manner == Manner::Lopsided);
+        let mirrors = self.symmetries.iter().filter(|_| self.may_mirror() && !is_lopsided);
         let mirrored = mirrors.map(|mirror| (self.mirrored_halves(order, mirror), Some(mirror)));
         let mut all = Vec::from_iter(mirrored.filter(is_narrow));
         // A mirror saves half of a long board, which no other cut makes up for.
-        if all.is_empty() || !is_long {
+        if all.is_empty() || !usual.is_long() {
             let lens = Vec::from_iter(0..=order.len() / 2);
-            let even = lens.partition_point(|&len| len < self.halves(order, len)[1].len());
-            let plain = (even.saturating_sub(2)..order.len().min(even + 2))
-                .map(|len| (self.halves(order, len), None));
+            let even = lens.partition_point(|&len| len < self.halves(crossing, len)[1].len());
+            let slack = if is_lopsided { usual.width / 2 } else { 2 };
+            let plain = (even.saturating_sub(slack)..order.len().min(even + 2))
+                .map(|len| (self.halves(crossing, len), None));
             all.extend(plain.filter(is_narrow));
         }
         all.into_iter().map(|(halves, mirror)| self.cut(order, halves, mirror, is_hasty)).collect()
@@ -210,14 +222,12 @@ impl<'a> Cutter<'a> {
         [upper, lower]
     }
 
-    /// The first so many vertices, and from the last back, those that are not beside them.
-    fn halves(&self, order: &[Vertex], len: usize) -> [Vec<Vertex>; 2] {
-        let ((upper, rest), mut is_met) = (order.split_at(len), vec![false; order.len()]);
-        upper
-            .iter()
-            .flat_map(|&own| self.graph.neighbours(own))
-            .for_each(|near| is_met[near] = true);
-        [upper.to_vec(), rest.iter().rev().copied().filter(|&own| !is_met[own]).collect()]
+    /// The first so many vertices, and on the way back, the others that are not beside them.
+    fn halves(&self, [order, back]: &Crossing, len: usize) -> [Vec<Vertex>; 2] {
+        let (upper, mut is_met) = (&order[..len], vec![false; order.len()]);
+        let met = upper.iter().flat_map(|&own| self.graph.neighbours(own).chain([own]));
+        met.for_each(|near| is_met[near] = true);
+        [upper.to_vec(), back.iter().copied().filter(|&own| !is_met[own]).collect()]
     }
 
     fn links(&self, seam: &[Vertex]) -> Vec<SeamLink> {

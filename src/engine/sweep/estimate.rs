@@ -6,7 +6,6 @@ use super::crew::Crew;
 use super::half::{Half, Window};
 use super::layer::Layer;
 use super::pager::spared;
-use super::repeats::{WIRE_BYTES, WORTH};
 use super::size::Size;
 use super::trace::{PLENTY, most_kept};
 use super::{Fold, Means};
@@ -31,6 +30,9 @@ const SQUEEZED: f64 = 0.8;
 /// The same if the layers may go to disk.
 const STREAMED: f64 = 0.03;
 
+/// Buffers that wait to be used again take half as much as the layers, up to about so many bytes.
+const IDLE_BYTES: f64 = 150e6;
+
 /// About what a fold takes on one thread, if it has all the memory that it can use.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Estimate {
@@ -45,7 +47,8 @@ pub(crate) struct Estimate {
 impl Estimate {
     /// About the most bytes that it holds at once, out of so many.
     pub(crate) fn peak(self, limit: f64) -> f64 {
-        (self.bytes + self.wires.min(spared(limit as usize) as f64)).min(limit)
+        let idle = (self.bytes / 2.0).min(IDLE_BYTES);
+        (self.bytes + idle + self.wires.min(spared(limit as usize) as f64)).min(limit)
     }
 }
 
@@ -136,9 +139,8 @@ impl Fold {
                     if is_traced { size(step).products(size(half.stages.len() - 1)) } else { 0.0 };
                 sum.seconds += share * (size(step).work() + products / TRACED) / 1e9;
                 sum.states += share * size(step).states;
-                if stage.later >= WORTH {
-                    sum.wires =
-                        sum.wires.max(size(step).states * (stage.period * WIRE_BYTES) as f64);
+                if stage.size.is_repeat {
+                    sum.wires = sum.wires.max(size(step).wires(stage.period));
                 }
             }
             let kept = (PLENTY as f64).max(most_kept(half) as f64 * trunk).min(trunk_trail);
@@ -206,8 +208,8 @@ fn mended(half: &Half, found: &[[f64; 2]]) -> Vec<Size> {
             (None, Some([ratios, _, most])) => (guess[kind] * ratios[kind]).min(most[kind]),
             (None, None) => guess[kind] * ratios[kind],
         });
-        ratios = [0, 1].map(|kind| own[kind] / guess[kind]);
         if step < found.len() {
+            ratios = [0, 1].map(|kind| lasting(own[kind] / guess[kind]));
             let growth =
                 |kind: usize| last.map_or(f64::MAX, |[_, last, _]| own[kind] / last[kind].max(1.0));
             seen.insert(
@@ -215,7 +217,12 @@ fn mended(half: &Half, found: &[[f64; 2]]) -> Vec<Size> {
                 [ratios, own, [0, 1].map(|kind| own[kind] * growth(kind) * growth(kind))],
             );
         }
-        sizes.push(Size { rows: own[0], states: own[1], ..stage.size });
+        sizes.push(stage.size.resized(own));
     }
     sizes
+}
+
+/// What is left of an early layer's ratio to the formula. A small one says little of later layers.
+fn lasting(ratio: f64) -> f64 {
+    ratio.powf(1.0 - 1.0 / (1.0 + ratio.ln().powi(2)))
 }

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::crew::Crew;
-use super::cut::{Cut, Cutter, SeamLink};
+use super::cut::{Cut, Cutter, Manner, SeamLink};
 use super::frontier::End;
 use super::half::Half;
 use super::layer::Layer;
@@ -30,7 +30,7 @@ use crate::run::error::Error;
 const FEW_STATES: f64 = 3e4;
 
 /// A fold that should take more seconds than these is worth comparing with a sweep right across, and
-/// then with another cut.
+/// then with other cuts.
 const BRIEF: f64 = 0.02;
 const LONG: f64 = 6.0;
 
@@ -81,11 +81,14 @@ impl Fold {
         let across = || Self::of(job, &graph, &ends, Cut::across(order.vertices.clone()));
         let folded = || {
             let cutter = Cutter::new(&graph, &ends);
-            let fold = |is_hasty| Self::of(job, &graph, &ends, cutter.best(&order, is_hasty)?);
-            let (usual, cost) =
-                (fold(false)?, |own: &Self| own.seconds() * own.estimate(1.0, false).bytes.sqrt());
-            let hasty = (usual.seconds() > LONG && !order.is_long()).then(|| fold(true)).flatten();
-            Some(hasty.filter(|hasty| cost(hasty) < 0.99 * cost(&usual)).unwrap_or(usual))
+            let fold = |manner| Self::of(job, &graph, &ends, cutter.best(&order, manner)?);
+            let cost = |own: &Self| own.seconds() * own.estimate(1.0, false).bytes.sqrt();
+            let better =
+                |best: Self, next: Self| if cost(&next) < 0.99 * cost(&best) { next } else { best };
+            let usual = fold(Manner::Usual)?;
+            let is_worth = usual.seconds() > LONG && !order.is_long();
+            let others = [Manner::Hasty, Manner::Lopsided].into_iter().filter(|_| is_worth);
+            Some(others.filter_map(fold).fold(usual, better))
         };
         let is_cut = job.heads.is_none() && means.cuts.unwrap_or(order.cost > FEW_STATES.ln());
         let fold = match is_cut.then(folded).flatten() {

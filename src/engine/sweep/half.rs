@@ -158,8 +158,8 @@ impl Half {
         order.iter().zip(graph.vertices()).for_each(|(&own, name)| names[own] = name);
         let renamed = |own: &Vertex| names[*own];
         let ends = Vec::from_iter(order.iter().filter_map(|own| ends.get(own.index()).copied()));
-        let (mut frontier, mut sizer) =
-            (Frontier::new(&graph, &ends, heads), Sizer::new(whole, &ends));
+        let mut frontier = Frontier::new(&graph, &ends, heads);
+        let mut sizer = Sizer::new(&graph, &ends, !heads.is_empty());
         let offers =
             |own: &Vertex| tasks.iter().map(|task| task.offers(whole, *own)).sum::<usize>();
         let mut to_come = Vec::from_iter(cut.seam.iter().map(offers));
@@ -181,14 +181,14 @@ impl Half {
                             most,
                         )
                         .then_some(())?;
-                    sizer.finish(*vertex);
+                    sizer.finish(own);
                     (Step::finishing(&graph, &mut frontier, own), 0)
                 }
                 Task::Offer(vertex, others) => {
                     let shared = others.iter().filter(|&&other| cut.is_shared([*vertex, other]));
                     let (own, shared) = (renamed(vertex), shared.map(renamed).collect_vec());
                     others.iter().for_each(|&other| {
-                        sizer.offer([*vertex, other], cut.is_shared([*vertex, other]))
+                        sizer.offer([own, renamed(&other)], cut.is_shared([*vertex, other]))
                     });
                     let (others, most) =
                         (others.iter().map(renamed).collect_vec(), Profile::MOST_DIGITS - 1);
@@ -240,10 +240,12 @@ impl Half {
             .for_each(|(own, step)| places.entry(own.identity()).or_default().push(step));
         for steps in places.values() {
             for (turn, &step) in steps.iter().enumerate() {
-                let stage = &mut self.stages[step];
-                (stage.later, stage.period) =
-                    (steps.len() - 1 - turn, step - steps[turn.saturating_sub(1)]);
-                stage.size.note_turn(turn, stage.period);
+                let before = steps[turn.saturating_sub(1)];
+                let (last, stage) = (self.stages[before].size, &mut self.stages[step]);
+                (stage.later, stage.period) = (steps.len() - 1 - turn, step - before);
+                if turn > 0 {
+                    stage.size.note_turn(last, stage.period, stage.later);
+                }
             }
         }
     }

@@ -75,10 +75,18 @@ impl Order {
     }
 }
 
-/// Some orders that cross a whole board's graph from one side to the other.
-pub(crate) fn crossings(graph: &Graph) -> impl Iterator<Item = Vec<Vertex>> {
-    let headings =
-        [Heading::Down, Heading::Right].into_iter().filter(|_| !graph.board().is_graph());
+/// An order that crosses a graph from one side to the other, and one that crosses it back.
+pub(crate) type Crossing = [Vec<Vertex>; 2];
+
+pub(crate) fn there_and_back(order: Vec<Vertex>) -> Crossing {
+    let back = order.iter().rev().copied().collect();
+    [order, back]
+}
+
+/// Some of those for a whole board's graph.
+pub(crate) fn crossings(graph: &Graph) -> impl Iterator<Item = Crossing> {
+    let headings = [[Heading::Down, Heading::Up], [Heading::Right, Heading::Left]];
+    let headings = headings.into_iter().filter(|_| !graph.board().is_graph());
     // A cheap order may stray from side to side, so it is also held to one end of the graph at first.
     let found = crossing(graph).into_iter().flat_map(|order| {
         let mut length = lengthwise(graph);
@@ -91,8 +99,14 @@ pub(crate) fn crossings(graph: &Graph) -> impl Iterator<Item = Vec<Vertex>> {
         });
         held.into_iter().chain([order.iter().rev().copied().collect(), order])
     });
-    let weaves = headings.flat_map(|heading| Weave::usual(graph.board(), heading));
-    weaves.map(|weave| weave.vertices(graph)).chain(found).chain(greedy(graph))
+    // A weave comes back in the same turns, so that both halves settle the same end of a seam first.
+    let weaves = headings.flat_map(move |both| {
+        let vertices = move |Weave { turns, .. }| {
+            both.map(|heading| Weave { heading, turns: turns.clone() }.vertices(graph))
+        };
+        Weave::usual(graph.board(), both[0]).map(vertices)
+    });
+    weaves.chain(found.chain(greedy(graph)).map(there_and_back))
 }
 
 /// An order that goes line by line, and takes the squares of each in the same turns.
@@ -216,12 +230,18 @@ impl Model<'_> {
 /// The pairings of k ends are the mean of z^k for a normal z. So the states of a frontier are the
 /// mean of a product with a factor for each square: z, 1 + z or 2 + z. This takes it at its peak.
 pub(crate) fn log_states_of(freedoms: Freedoms) -> f64 {
-    let factors = || freedoms.into_iter().map(f64::from).zip([0.0, 1.0, 2.0]);
-    let step = |z: f64, _| {
-        factors().map(|(count, rest)| count * z / (rest + z)).sum::<f64>().sqrt().max(0.5)
-    };
-    let z = (0..8).fold(2.0, step);
-    factors().map(|(count, rest)| count * (rest + z).ln()).sum::<f64>() - z * z / 2.0
+    let z = peak(freedoms);
+    factors(freedoms).map(|(count, rest)| count * (rest + z).ln()).sum::<f64>() - z * z / 2.0
+}
+
+/// The z of that peak.
+pub(crate) fn peak(freedoms: Freedoms) -> f64 {
+    let ends = |z: f64| factors(freedoms).map(|(count, rest)| count * z / (rest + z)).sum::<f64>();
+    (0..8).fold(2.0, |z, _| ends(z).sqrt().max(0.5))
+}
+
+fn factors(freedoms: Freedoms) -> impl Iterator<Item = (f64, f64)> {
+    freedoms.into_iter().map(f64::from).zip([0.0, 1.0, 2.0])
 }
 
 /// About the natural logarithm of the tours through some squares, from the moves that each has: the
