@@ -3,8 +3,10 @@
 use bytemuck::Pod;
 
 use super::pager::{Pager, Room};
+use super::piece::{Edge, Run};
 use super::renumber::REACH;
 use super::row::{Entry, Form, Head, Peak, Sink, Term, Words, index_bits};
+use crate::board::ones;
 use crate::graph::lanes::{GROUP, Sieve, Word};
 use crate::run::error::Error;
 
@@ -23,6 +25,8 @@ pub(super) struct Adder<'a> {
     /// The pairing of each count, and then its sum, unless an earlier count has taken that.
     seen: Vec<u32>,
     taken: Vec<u64>,
+    /// A bit for each pairing, where the sums do not matter. Between rows they are all clear.
+    marks: Vec<u64>,
     entries: Vec<Entry>,
     /// Of the rows that it made.
     pub(super) peak: Peak,
@@ -36,15 +40,15 @@ pub(super) fn is_too_thin(counts: usize, pairings: usize) -> bool {
 
 impl<'a> Adder<'a> {
     pub(super) fn new(pager: &'a Pager<'a>) -> Self {
-        let (room, sums, seen, taken, entries, peak) = Default::default();
-        Self { pager, room, sums, seen, taken, entries, peak }
+        let (room, sums, seen, taken, marks, entries, peak) = Default::default();
+        Self { pager, room, sums, seen, taken, marks, entries, peak }
     }
 
     /// Answers for the memory of lists of so many entries, and of so many sums.
     #[inline(always)]
     fn require_room(&mut self, entries: usize, sums: usize) -> Result<(), Error> {
         // The entries are then written as a row.
-        self.room.require(24 * entries + 14 * sums.max(self.sums.len()), self.pager)
+        self.room.require(24 * entries + 11 * sums.max(self.sums.len()), self.pager)
     }
 
     /// Writes the sum of some terms as a row of so many pairings, unless it is empty.
@@ -57,8 +61,9 @@ impl<'a> Adder<'a> {
         sieve: impl Sieve,
     ) -> Result<Option<Head>, Error> {
         let is_large = self.sums.len() < pairings + REACH || pairings > MOST_ARRAYED;
-        if is_large && self.is_listed(terms.clone(), pairings)? {
-            self.entries.sort_unstable_by_key(|&(pairing, _)| pairing);
+        let counts = || terms.clone().map(|term| term.row.head.len).sum();
+        if is_large && !self.has_array(counts(), pairings)? {
+            self.list(terms, pairings);
             self.entries
                 .dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
             return self.write(pairings, words);
@@ -105,69 +110,72 @@ impl<'a> Adder<'a> {
         self.write(pairings, words)
     }
 
-    /// The same for the bare row of the pairings that the terms lead to.
+    /// The same for the bare row of the pairings that some edges lead to.
     #[inline(always)]
-    pub(super) fn unite<'t>(
+    pub(super) fn unite(
         &mut self,
-        terms: impl Iterator<Item = Term<'t>> + Clone,
+        edges: &[Edge],
+        runs: &[Run],
         pairings: usize,
         words: &mut Words,
     ) -> Result<Option<Head>, Error> {
-        let full = Head { form: Form::Full, len: pairings };
-        // A link that adds no ends leads to every pairing from some other.
-        if terms
-            .clone()
-            .any(|Term { row, .. }| row.head.form == Form::Full && row.pairings >= pairings)
-        {
+        let (full, mut counts) = (Head { form: Form::Full, len: pairings }, 0);
+        for edge in edges {
+            let row = edge.row(runs);
+            // A link that adds no ends leads to every pairing from some other.
+            if row.head.form == Form::Full && row.pairings >= pairings {
+                return Ok(Some(full));
+            }
+            counts += row.head.len;
+        }
+        self.require_room(counts.min(pairings), 0)?;
+        if 64 * counts < pairings {
+            // The counts only say what occurs, and may be too large to weigh.
+            self.list(edges.iter().map(|edge| Term { weight: 1, ..edge.term(runs) }), pairings);
+            self.entries.dedup_by_key(|&mut (pairing, _)| pairing);
+            self.entries.iter_mut().for_each(|(_, count)| *count = 1);
+        } else {
+            let Self { marks, entries, .. } = self;
+            marks.resize(marks.len().max(pairings / 64 + 1), 0);
+            for edge in edges {
+                edge.term(runs).give(Marking(marks));
+            }
+            marks[pairings / 64] &= !(1 << (pairings % 64));
+            entries.clear();
+            for (word, first) in marks[..=pairings / 64].iter_mut().zip((0..).step_by(64)) {
+                entries.extend(ones(std::mem::take(word)).map(|bit| (first + bit as u32, 1)));
+            }
+        }
+        if self.entries.len() == pairings {
             return Ok(Some(full));
         }
-        // The counts only say what occurs, and may be too large to weigh or to add up.
-        let terms = terms.map(|term| Term { weight: 1, ..term });
-        if !self.is_listed(terms.clone(), pairings)? {
-            let (Self { sums, seen, entries, .. }, mut len) = (&mut *self, 0);
-            terms.for_each(|term| term.give(Marking { sums, seen, len: &mut len }));
-            seen[..len].iter().for_each(|&pairing| sums[pairing as usize] = 0);
-            entries.clear();
-            entries.extend(
-                seen[..len].iter().filter(|&&own| (own as usize) < pairings).map(|&own| (own, 1)),
-            );
-        }
-        if self.entries.len() < pairings {
-            self.entries.iter_mut().for_each(|(_, count)| *count = 1);
-            self.entries.sort_unstable_by_key(|&(pairing, _)| pairing);
-            self.entries.dedup();
-            let head = Head { form: Form::Sparse32, len: self.entries.len() };
-            words.write(head, &self.entries, pairings);
-            return Ok(Some(head).filter(|head| head.len > 0));
-        }
-        Ok(Some(full))
+        let head = Head { form: Form::Sparse32, len: self.entries.len() };
+        words.write(head, &self.entries, pairings);
+        Ok(Some(head).filter(|head| head.len > 0))
     }
 
-    /// Lists the counts of some terms, if those are too few for an array, or else makes room for that.
+    /// Lists the counts of some terms in the order of their pairings.
     #[inline(never)]
-    fn is_listed<'t>(
-        &mut self,
-        terms: impl Iterator<Item = Term<'t>> + Clone,
-        pairings: usize,
-    ) -> Result<bool, Error> {
-        let counts = if pairings > MOST_ARRAYED {
-            terms.clone().map(|term| term.row.head.len).sum()
-        } else {
-            pairings
-        };
+    fn list<'t>(&mut self, terms: impl Iterator<Item = Term<'t>>, pairings: usize) {
+        self.entries.clear();
+        terms.for_each(|term| term.append_to(&mut self.entries));
+        self.entries.retain(|&(pairing, count)| (pairing as usize) < pairings && count != 0);
+        self.entries.sort_unstable_by_key(|&(pairing, _)| pairing);
+    }
+
+    /// Makes room for the sums of so many counts, unless those are too few for an array.
+    #[inline(never)]
+    fn has_array(&mut self, counts: usize, pairings: usize) -> Result<bool, Error> {
         if is_too_thin(counts, pairings) {
-            self.require_room(counts, 0)?;
-            self.entries.clear();
-            terms.for_each(|term| term.append_to(&mut self.entries));
-            self.entries.retain(|&(pairing, count)| (pairing as usize) < pairings && count != 0);
-            return Ok(true);
+            return self.require_room(counts, 0).map(|()| false);
         }
-        self.require_room(counts.min(pairings) / SCANNED, pairings + REACH)?;
-        if self.sums.len() < pairings + REACH {
-            (self.sums, self.seen) = (vec![0; pairings + REACH], vec![0; pairings + REACH]);
-            self.taken = vec![0; self.sums.len() / SCANNED];
+        let len = pairings + REACH;
+        self.require_room(counts.min(pairings) / SCANNED, len)?;
+        if self.sums.len() < len {
+            (self.sums, self.seen) = (vec![0; len], vec![0; len / SCANNED]);
+            self.taken = vec![0; len / SCANNED];
         }
-        Ok(false)
+        Ok(true)
     }
 
     /// Writes the entries as a row, unless it is empty.
@@ -210,23 +218,15 @@ impl Sink for Noting<'_> {
     }
 }
 
-/// The noting of each pairing that has a count, as it is first seen.
-struct Marking<'a> {
-    sums: &'a mut [u64],
-    seen: &'a mut [u32],
-    len: &'a mut usize,
-}
+/// The setting of a bit for each pairing that has a count.
+struct Marking<'a>(&'a mut [u64]);
 
 impl Sink for Marking<'_> {
     #[inline(always)]
     fn take(self, entries: impl Iterator<Item = Entry>) {
-        let mut len = *self.len;
-        // Each note is kept or overwritten, so that no branch can be mispredicted.
-        for (pairing, _) in entries.filter(|&(_, count)| count != 0) {
-            self.seen[len] = pairing;
-            len += usize::from(std::mem::replace(&mut self.sums[pairing as usize], 1) == 0);
+        for (pairing, count) in entries {
+            self.0[pairing as usize / 64] |= u64::from(count != 0) << (pairing % 64);
         }
-        *self.len = len;
     }
 }
 

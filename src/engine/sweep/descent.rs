@@ -21,7 +21,7 @@ use super::profile::Profile;
 use super::repeats::Repeats;
 use super::row::Row;
 use super::trace::PLENTY;
-use super::walk::Walk;
+use super::walk::{Walk, Walking};
 use super::{Fold, Job, Means};
 use crate::board::Square;
 use crate::run::error::Error;
@@ -59,6 +59,7 @@ pub(super) struct Scales {
 
 impl Scales {
     /// The row of a profile, and the weights of its chunk, unless those are all zero.
+    #[inline(always)]
     pub(super) fn row(&self, profile: Profile) -> Option<(Row<'_>, &[u64])> {
         let (chunk, row) = OpenChunk::find(&self.chunks, profile)?;
         Some((row, self.buffers[chunk].as_ref()?.words()))
@@ -144,8 +145,8 @@ impl Descent {
                 watcher.carry_on()?;
                 let stage = &self.fold.halves[0].stages[next.steps - 1];
                 let scales = self.open(&next, crew)?;
-                walks.par_iter_mut().with_min_len(64).for_each(|(walk, dice)| {
-                    walk.take_if(|walk| !walk.advance(stage, shift, &scales, dice));
+                walks.par_chunks_mut(64).for_each(|walks| {
+                    means.lanes.run(Walking { walks, stage, shift, next: &scales });
                 });
                 shift = next.shift;
             }

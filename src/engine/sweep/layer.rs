@@ -88,6 +88,7 @@ impl Chunk {
 
 impl OpenChunk {
     /// The row of a profile and the place of its chunk, if that is among some that are in order.
+    #[inline(always)]
     pub(super) fn find(chunks: &[Self], profile: Profile) -> Option<(usize, Row<'_>)> {
         let place = chunks.partition_point(|chunk| chunk.span[1] < profile);
         let rows = chunks.get(place)?.rows();

@@ -181,7 +181,7 @@ impl<const IS_BARE: bool> Kernel for Making<'_, '_, IS_BARE> {
                 &mut writer.words,
             );
             let head = match edges {
-                _ if IS_BARE => adder.unite(terms, target.states(), words)?,
+                _ if IS_BARE => adder.unite(edges, &runs, target.states(), words)?,
                 [edge] if matches!(runs[edge.run()].1, Way { adds: 0, weight: 1, .. }) => {
                     let row = edge.row(&runs);
                     words.room(row.head.words()).copy_from_slice(&row.words[..row.head.words()]);

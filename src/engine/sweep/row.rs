@@ -154,6 +154,7 @@ impl<'a> Row<'a> {
     }
 
     /// The place in its chunk of a pairing of this bare row, if that occurs.
+    #[inline(always)]
     pub(super) fn place(self, pairing: u32) -> Option<usize> {
         let own = match self.head.form {
             _ if pairing as usize == self.pairings => return None,

@@ -4,6 +4,7 @@ use super::descent::Scales;
 use super::half::Stage;
 use super::profile::Profile;
 use crate::board::Square;
+use crate::graph::lanes::{Kernel, Sieve};
 use crate::graph::{Graph, Vertex};
 
 pub(super) struct Walk {
@@ -17,26 +18,45 @@ pub(super) struct Walk {
     end: Vertex,
 }
 
+/// The taking of a step by some walks that are not given up yet, each with its dice.
+pub(super) struct Walking<'a, D> {
+    pub(super) walks: &'a mut [(Option<Walk>, D)],
+    pub(super) stage: &'a Stage,
+    /// The bits that were rounded up in the weights before the step.
+    pub(super) shift: u32,
+    pub(super) next: &'a Scales,
+}
+
+impl<D: FnMut(u64) -> u64> Kernel for Walking<'_, D> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, _: impl Sieve) {
+        for (slot, dice) in self.walks {
+            let Some(walk) = slot else { continue };
+            if !walk.advance(self.stage, dice(walk.weight << self.shift), self.next) {
+                *slot = None;
+            }
+        }
+    }
+}
+
 impl Walk {
     pub(super) fn new(graph: &Graph, weight: u64) -> Self {
         let (profile, beside) = (Profile::UNTOUCHED, vec![0; graph.len()]);
         Self { profile, pairing: 0, weight, beside, end: Vertex::new(0) }
     }
 
-    /// Finishes a square, unless the draw falls in the `shift` bits that were rounded up.
-    pub(super) fn advance(
-        &mut self,
-        stage: &Stage,
-        shift: u32,
-        next: &Scales,
-        dice: &mut impl FnMut(u64) -> u64,
-    ) -> bool {
-        let (step, mut draw) = (&stage.stride.step, dice(self.weight << shift));
+    /// Finishes a square, unless the draw falls in what was rounded up.
+    #[inline(always)]
+    fn advance(&mut self, stage: &Stage, mut draw: u64, next: &Scales) -> bool {
+        let step = &stage.stride.step;
         let (links, rest) = (step.links_in(self.profile), step.rest(self.profile));
-        for way in stage.stride.ways.iter().filter(|way| way.links == links) {
+        for way in
+            stage.stride.ways.iter().filter(|own| own.links == links && rest.0 & own.barred == 0)
+        {
             let profile = rest.with(way.adds);
-            let row = (rest.0 & way.barred == 0).then(|| next.row(profile));
-            let Some((row, weights)) = row.flatten() else { continue };
+            let Some((row, weights)) = next.row(profile) else { continue };
             let pairing = way.link(rest).apply(self.pairing);
             let weight = row.place(pairing).map_or(0, |place| weights[place]);
             if draw < weight {
