@@ -46,7 +46,8 @@ impl Sweeps {
             return Err(largest.estimate(1.0, false).need.refusal(board, left));
         }
         let folds = Folds::new(rows, means)?;
-        let is_tight = folds.is_traced() && folds.need(false).disk > left.bytes as f64;
+        let need = folds.need(false);
+        let is_tight = folds.is_traced() && need.memory + need.disk > left.bytes as f64;
         let untraced = is_tight.then(|| Folds::untraced(rows, means)).flatten();
         Self::fitted([folds].into_iter().chain(untraced).collect(), Vec::new(), means)
     }

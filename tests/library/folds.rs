@@ -153,7 +153,7 @@ fn a_trace_makes_its_layers_again_where_memory_runs_short() {
 #[test]
 fn a_trace_waits_on_disk_where_nothing_fits_without() {
     let (question, folder) = (question("7x7"), tempdir().unwrap());
-    let (counter, limits) = (Counter::new().with_scratch(folder.path()), within(20));
+    let (counter, limits) = (Counter::new().with_scratch(folder.path()), within(19));
     let forecast = counter.forecast(slice::from_ref(&question), &limits).unwrap();
     assert!(forecast.passes == 2 && forecast.disk > 0, "{forecast:?}");
     let [counts, truth] = [limits, within(999)].map(|own| counter.count(&question, &own).unwrap());
@@ -192,6 +192,20 @@ fn a_board_whose_seam_would_outgrow_its_layers_is_swept_across() {
             [Counter::new().by(By::Board), fold()].map(|own| forecast(&own, &question));
         assert!(chosen.states < folded.states, "{chosen:?} {folded:?}");
     }
+}
+
+#[test]
+fn a_board_with_no_good_mirror_costs_about_its_two_halves() {
+    let seconds = |board: &str| forecast(&Counter::new().by(By::Board), &closed(board)).seconds;
+    assert!(seconds("8x13") < 1.2 * (seconds("8x12") + seconds("8x14")));
+    assert!(seconds("8x8 b8 c8") < 3.0 * seconds("8x8"));
+}
+
+#[test]
+fn a_range_is_not_swept_in_several_passes_where_its_boards_would_be_quicker() {
+    let questions = Vec::from_iter((5..=13).map(|length| closed(&format!("8x{length}"))));
+    let seconds = |own: &[Question]| Counter::new().forecast(own, &within(5000)).unwrap().seconds;
+    assert!(seconds(&questions) < 1.2 * questions.chunks(1).map(seconds).sum::<f64>());
 }
 
 #[test]

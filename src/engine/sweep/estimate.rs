@@ -226,3 +226,30 @@ fn mended(half: &Half, found: &[[f64; 2]]) -> Vec<Size> {
 fn lasting(ratio: f64) -> f64 {
     ratio.powf(1.0 - 1.0 / (1.0 + ratio.ln().powi(2)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::sweep::{Ends, Job};
+    use crate::run::watch::Unwatched;
+
+    #[test]
+    fn the_formula_alone_puts_the_states_within_a_factor_of_two() {
+        for name in ["5x12", "5x13 a1", "6x9 c3 c4", "6x10", "8x8 piece=king"] {
+            let (board, means) = (name.parse::<Board>().unwrap(), Means::new(1 << 30, &Unwatched));
+            let mut squares = board.squares();
+            let from_corner = Ends { anchor: squares.next(), others: squares.collect() };
+            for job in
+                [Job::new(&board, None), Job::new(&board, Some(from_corner)), Job::paths(&board)]
+            {
+                let fold = Fold::new(&job, means).unwrap();
+                let (half, pager) = (&fold.halves[0], Crew::pager(means, None));
+                let crew = &mut Crew::new(&pager, means, fold.radix(None, false));
+                let found = first_sizes(half, f64::MAX, crew).unwrap();
+                let ratio = half.stages.iter().map(|stage| stage.size.states).sum::<f64>()
+                    / found.iter().map(|[_, states]| states).sum::<f64>();
+                assert!((0.5..2.0).contains(&ratio), "{name} {:?}: {ratio}", job.ends);
+            }
+        }
+    }
+}

@@ -90,7 +90,7 @@ impl Size {
 
     /// Those of the numbers beside its rows, if it has such.
     fn limbs(self) -> Option<f64> {
-        let limbs = Radix::new(0, None, false).limbs(self.bits as u32 + 8);
+        let limbs = Radix::new(0, None, false).limbs(self.bits as u32 + 7);
         (self.is_repeat || self.bits > NARROW_BITS).then_some(limbs as f64)
     }
 
