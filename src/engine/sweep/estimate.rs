@@ -222,9 +222,10 @@ fn mended(half: &Half, found: &[[f64; 2]]) -> Vec<Size> {
     sizes
 }
 
-/// What is left of an early layer's ratio to the formula. A small one says little of later layers.
+/// What is left in later layers of an early one's ratio to the formula. They may make up for one
+/// that is small.
 fn lasting(ratio: f64) -> f64 {
-    ratio.powf(1.0 - 1.0 / (1.0 + ratio.ln().powi(2)))
+    if ratio < 1.0 { (2.5 * ratio).min(1.0) } else { ratio.powf(0.7) }
 }
 
 #[cfg(test)]
