@@ -13,7 +13,7 @@ use itertools::iproduct;
 use super::frontier::End;
 use super::radix::Radix;
 use super::repeats::{WIRE_BYTES, WORTH};
-use crate::board::{Colour, Colouring};
+use crate::board::{Colour, Colouring, Wrap};
 use crate::graph::order::sweep::{freedom, log_tours, peak};
 use crate::graph::{Graph, Vertex};
 
@@ -45,6 +45,10 @@ const FILLINGS: [Filling; 2] = [
     Filling { least: -0.02, end: 0.92, square: -0.333, link: 0.191, power: 0.457, full: 0.85 },
     Filling { least: -0.43, end: 1.12, square: -0.407, link: 0.253, power: 0.6, full: 1.35 },
 ];
+
+/// Where moves never cross, few pairings occur. Their logarithm is a fit: this much, so much for each
+/// free end, and this share of the logarithm of them all.
+const UNCROSSED: [f64; 3] = [1.1, 0.7, 0.7];
 
 /// Of the even colour and the odd.
 const SIGNS: [f64; 2] = [1.0, -1.0];
@@ -118,6 +122,8 @@ pub(super) struct Sizer<'a> {
     ends: &'a [End],
     /// None unless every move changes colour.
     colouring: Option<Colouring>,
+    /// Whether no two moves cross.
+    is_plane: bool,
     frontier: BTreeMap<Vertex, Member>,
     /// The links that the finished squares have given the even colour, less those of the odd.
     surplus: f64,
@@ -147,10 +153,14 @@ impl<'a> Sizer<'a> {
     /// Boards that are counted on the way may have their ends on any colours.
     pub(super) fn new(graph: &'a Graph, ends: &'a [End], has_heads: bool) -> Self {
         let anchor = graph.vertices().zip(ends).find(|(_, end)| **end == End::Always);
+        let board = graph.board();
         let mut new = Self {
             graph,
             ends,
-            colouring: Colouring::of(graph.board()),
+            colouring: Colouring::of(board),
+            is_plane: !board.is_graph()
+                && board.piece().leaps().all(|(down, across)| down + across == 1)
+                && board.wrap() != Wrap::Both,
             frontier: BTreeMap::new(),
             surplus: 0.0,
             hub: [2; 2],
@@ -253,7 +263,11 @@ impl<'a> Sizer<'a> {
         let kinds = self.frontier.values().filter_map(|own| freedom(own.behind, own.ahead));
         kinds.for_each(|kind| freedoms[kind] += 1);
         let (z, ends) = (peak(freedoms), self.hub_links.len() as f64);
-        let all = [self.profiles(1.0), self.profiles(z) * (-z * z / 2.0).exp()];
+        let mut all = [self.profiles(1.0), self.profiles(z) * (-z * z / 2.0).exp()];
+        if self.is_plane {
+            let [least, end, power] = UNCROSSED;
+            all[1] = all[1].min((least + end * ends).exp() * all[1].powf(power));
+        }
         // So many do not occur yet for each that does.
         let missing = |kind: usize| {
             let Filling { least, end, power, .. } = FILLINGS[kind];
