@@ -43,15 +43,13 @@ impl Link {
         self.sides == 0 || self.sides == self.ends
     }
 
-    /// Puts the pairs after it in `joined`, the highest first, unless it closes a loop.
-    pub(super) fn join(self, pairs: &[u64], joined: &mut Vec<u64>) -> bool {
-        joined.clear();
-        joined.extend(pairs.iter().filter(|&pair| pair & self.sides == 0));
-        let touched = pairs.iter().filter(|&pair| pair & self.sides != 0);
+    /// The pairs after it, the highest first, unless it closes a loop.
+    pub(super) fn join(self, mut pairs: Vec<u64>) -> Option<Vec<u64>> {
+        let touched = pairs.extract_if(.., |pair| *pair & self.sides != 0);
         let ends = touched.fold(self.sides, |ends, pair| ends ^ pair);
-        joined.extend((ends != 0).then_some(ends));
-        joined.sort_unstable_by(|one, other| other.cmp(one));
-        ends != 0
+        pairs.push((ends != 0).then_some(ends)?);
+        pairs.sort_unstable_by(|one, other| other.cmp(one));
+        Some(pairs)
     }
 }
 

@@ -117,10 +117,9 @@ impl Renumbering {
                 );
             }
         } else {
-            let mut joined = Vec::new();
             table.extend((0..count(link.ends)).map(|own| {
-                let is_sound = link.join(&pairs(link.ends, own), &mut joined);
-                if is_sound { number(&joined) as u16 } else { new.past as u16 }
+                let joined = link.join(pairs(link.ends, own));
+                joined.map_or(new.past as u16, |pairs| number(&pairs) as u16)
             }));
         }
         if !table.is_empty() {
